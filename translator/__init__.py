@@ -1,0 +1,1 @@
+"""Translate CUDA source to other GPU languages."""

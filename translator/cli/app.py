@@ -1,0 +1,22 @@
+"""The `uncuda` command: registers the subcommands and turns our exceptions into exit statuses."""
+
+import sys
+
+import typer
+
+from translator.errors import UncudaError
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def _root() -> None:
+    """Translate CUDA source, and prove the result by running it."""
+
+
+def main() -> None:
+    try:
+        app()
+    except UncudaError as error:
+        print(f"uncuda: error: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
