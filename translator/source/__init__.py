@@ -1,0 +1,1 @@
+"""Bytes, text, tokens and diagnostics: what every other layer is made of."""

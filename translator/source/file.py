@@ -1,0 +1,77 @@
+"""A source file as text that turns back into the very bytes it came from."""
+
+import codecs
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from translator.errors import UsageError
+
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """Bytes that are not UTF-8 (Latin-1 or GBK comments) travel as lone surrogates, so none is lost."""
+
+    codec: str = "utf-8"
+    mark: bytes = b""
+
+    @property
+    def _errors(self) -> str:
+        return "surrogateescape" if self.codec == "utf-8" else "surrogatepass"
+
+    def decode(self, data: bytes) -> str:
+        return data[len(self.mark) :].decode(self.codec, self._errors)
+
+    def encode(self, text: str) -> bytes:
+        return self.mark + text.encode(self.codec, self._errors)
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: str
+    text: str
+    encoding: Encoding = Encoding()
+
+    @classmethod
+    def from_bytes(cls, path: str, data: bytes) -> Self:
+        marked = (Encoding(codec, mark) for mark, codec in _BYTE_ORDER_MARKS.items() if data.startswith(mark))
+        encoding = next(marked, Encoding())
+        try:
+            text = encoding.decode(data)
+        except UnicodeError as error:
+            raise UsageError(f"it starts as {encoding.codec} but is not valid {encoding.codec}") from error
+        if "\0" in text:
+            raise UsageError("it holds NUL bytes, so it is binary, or UTF-16 with no byte order mark")
+        return cls(path, text, encoding)
+
+    @cached_property
+    def newline(self) -> str:
+        """The line ending that lines added to this file get."""
+        first = _LINE_BREAK.search(self.text)
+        return first[0] if first else "\n"
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in _LINE_BREAK.finditer(self.text))]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset, both from 1."""
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def line_start(self, offset: int) -> int:
+        return offset - self.position(offset)[1] + 1
+
+    def line_end(self, offset: int) -> int:
+        """Where the line that holds `offset` ends, before its line break."""
+        match = _LINE_BREAK.search(self.text, offset)
+        return match.start() if match else len(self.text)

@@ -1,0 +1,144 @@
+"""Matching brackets, also where `#if` arms each open their own."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from translator.source.tokens import Tokens, is_word
+from translator.syntax.arms import Arms, Taken
+from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION, Directive
+
+OPENERS = frozenset("([{")
+CLOSERS = frozenset(")]}")
+_OPENER_OF = {")": "(", "]": "[", "}": "{"}
+_BRACKETS = OPENERS | CLOSERS
+_NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({"", ";", ")", "]", "}", "{"})
+_FOLLOWS_TEMPLATE_ARGUMENTS = frozenset({"(", ")", ",", "::", "{", ">", "*", "&", ""})
+_LONGEST_TEMPLATE_ARGUMENTS = 2000
+
+
+@dataclass
+class Brackets:
+    texts: list[str]
+    partner: dict[int, int] = field(default_factory=dict)
+    depth_at: dict[Directive, int] = field(default_factory=dict)
+    """How many brackets are open around each directive."""
+    unmatched: list[int] = field(default_factory=list)
+    """Brackets in code that lack a partner; empty where uneven `#if` arms make that guesswork."""
+    has_uneven_macro: bool = False
+
+    def close_angle(self, opener: int) -> int | None:
+        """The `>` that closes a `<`, if it is read as the start of template arguments."""
+        depth, index = 0, opener
+        while index < opener + _LONGEST_TEMPLATE_ARGUMENTS:
+            text = self.texts[index]
+            if text in _NEVER_IN_TEMPLATE_ARGUMENTS:
+                break
+            if text == "<" and self.texts[index + 1] == "<":
+                index += 1
+            elif text == "<" and (index == opener or is_word(self.texts[index - 1])):
+                depth += 1
+            elif text == ">" and (depth := depth - 1) == 0:
+                return index
+            index = self.partner.get(index, index) + 1
+        return None
+
+    def split(self, opener: int, closer: int, separator: str = ",") -> list[range]:
+        """The arguments between two brackets. A comma within `name<...>` does not separate."""
+        texts, parts, first, index = self.texts, [], opener + 1, opener + 1
+        while index < closer:
+            if texts[index] == separator:
+                parts.append(range(first, index))
+                first = index + 1
+            elif texts[index] == "<" and is_word(texts[index - 1]):
+                end = self.close_angle(index)
+                if end and end < closer and texts[end + 1] in _FOLLOWS_TEMPLATE_ARGUMENTS:
+                    index = end
+            index = max(index, self.partner.get(index, index)) + 1
+        return [*parts, range(first, closer)] if parts or first < closer else []
+
+    def arguments(self, opener: int) -> list[range] | None:
+        """The arguments of the call whose `(` is at `opener`; None if there is no such call."""
+        if self.texts[opener] != "(" or opener not in self.partner:
+            return None
+        return self.split(opener, self.partner[opener])
+
+    def enclosing(self, index: int) -> int | None:
+        """The nearest opening bracket around a token."""
+        index -= 1
+        while self.texts[index]:
+            if self.texts[index] in OPENERS:
+                return index
+            index = min(index, self.partner.get(index, index)) - 1
+        return None
+
+
+_Stack = list[tuple[int, ...]]
+"""Open brackets. An entry holds several where alternative arms each opened one for the same closer."""
+
+
+@dataclass
+class _Group:
+    before: _Stack
+    after: list[_Stack] = field(default_factory=list)
+    arm_is_dead: bool = False
+
+
+def match_brackets(tokens: Tokens, directives: Sequence[Directive], arms: Arms) -> Brackets:
+    brackets = Brackets(tokens.texts)
+    stack: _Stack = []
+    groups: list[_Group] = []
+    done, uneven = tokens.code.start, False
+    for directive in directives:
+        strays = _match(brackets, range(done, directive.code_after), stack)
+        if arms.at(directive.start - 1).taken is not Taken.NEVER:
+            brackets.unmatched += strays
+        done = directive.code_after
+        if groups and (directive.kind in CONTINUES_CONDITION or directive.kind == "endif"):
+            group = groups[-1]
+            if not group.arm_is_dead:
+                group.after.append(stack)
+                uneven = uneven or stack != group.before
+            stack = _merge(groups.pop()) if directive.kind == "endif" else list(group.before)
+        elif directive.kind in OPENS_CONDITION:
+            groups.append(_Group(list(stack)))
+        if groups and directive.kind in OPENS_CONDITION | CONTINUES_CONDITION:
+            groups[-1].arm_is_dead = arms.at(directive.end).taken is Taken.NEVER
+        brackets.depth_at[directive] = len(stack)
+        if directive.kind in ("define", "if", "elif"):
+            own: _Stack = []
+            if _match(brackets, directive.operand, own) or own:
+                brackets.has_uneven_macro = True
+    brackets.unmatched += _match(brackets, range(done, tokens.code.stop), stack)
+    brackets.unmatched += [entry[0] for entry in stack]
+    if uneven:
+        brackets.unmatched.clear()
+    return brackets
+
+
+def _merge(group: _Group) -> _Stack:
+    if not group.after:
+        return group.before
+    alike = [stack for stack in group.after if len(stack) == len(group.after[0])]
+    return [_unique(index for entry in level for index in entry) for level in zip(*alike, strict=True)]
+
+
+def _unique(indices: Iterable[int]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(indices))
+
+
+def _match(brackets: Brackets, run: range, stack: _Stack) -> list[int]:
+    """Pair the brackets of a run of tokens, and return those that turned out to have no partner."""
+    texts, partner, strays = brackets.texts, brackets.partner, []
+    for index in [index for index in run if texts[index] in _BRACKETS]:
+        opener = _OPENER_OF.get(texts[index])
+        if opener is None:
+            stack.append((index,))
+            continue
+        while opener == "{" and stack and texts[stack[-1][0]] != "{":
+            strays.append(stack.pop()[0])
+        if stack and texts[stack[-1][0]] == opener:
+            for first in stack.pop():
+                partner[first], partner[index] = index, first
+        else:
+            strays.append(index)
+    return strays

@@ -1,0 +1,83 @@
+"""Preprocessor lines: includes, macro definitions and conditions."""
+
+import re
+from dataclasses import dataclass
+
+from translator.source.tokens import Tokens, is_word
+
+OPENS_CONDITION = frozenset({"if", "ifdef", "ifndef"})
+CONTINUES_CONDITION = frozenset({"elif", "elifdef", "elifndef", "else"})
+_HEADER_NAME = re.compile(r'<[^>\r\n]*>|"[^"\r\n]*"')
+
+
+@dataclass(frozen=True)
+class Directive:
+    kind: str
+    operand: range
+    """The tokens after `#` and the directive's name."""
+    start: int
+    end: int
+    code_after: int
+    """The index of the first code token that follows."""
+
+
+@dataclass(frozen=True)
+class Include:
+    name: str
+    """As written, with forward slashes."""
+    quoted: bool
+    start: int
+    end: int
+    """`start` and `end` enclose the name with its quotes or brackets."""
+    directive: Directive
+
+
+@dataclass(frozen=True)
+class Macro:
+    name: str
+    parameters: tuple[str, ...] | None
+    """None for an object-like macro."""
+    body: range
+    directive: Directive
+
+
+def read_directives(tokens: Tokens) -> list[Directive]:
+    return [
+        Directive(
+            tokens.texts[line.start + 1],
+            line[2:] or range(line.stop, line.stop),
+            tokens.starts[line.start],
+            tokens.ends[line[-1]],
+            code_after,
+        )
+        for line, code_after in zip(tokens.directives, tokens.code_before, strict=True)
+    ]
+
+
+def read_include(text: str, tokens: Tokens, directive: Directive) -> Include | None:
+    """None where a macro names the file."""
+    header = directive.operand and _HEADER_NAME.match(text, tokens.starts[directive.operand.start])
+    if not header:
+        return None
+    name = re.sub(r"[\\/]+", "/", header[0][1:-1].strip())
+    return Include(name, header[0][0] == '"', header.start(), header.end(), directive)
+
+
+def read_macro(tokens: Tokens, directive: Directive) -> Macro | None:
+    texts, name, stop = tokens.texts, directive.operand.start, directive.operand.stop
+    if not is_word(texts[name]):
+        return None
+    if texts[name + 1] != "(" or not tokens.touch(name):
+        return Macro(texts[name], None, range(name + 1, stop), directive)
+    close = next((index for index in range(name + 2, stop) if texts[index] == ")"), stop - 1)
+    parameters = tuple(filter(is_word, texts[name + 2 : close]))
+    return Macro(texts[name], parameters, range(close + 1, stop), directive)
+
+
+def condition_text(tokens: Tokens, directive: Directive) -> str:
+    """The operand with comments and continuations blanked, so that offsets into it still hold."""
+    pieces, done = [], tokens.starts[directive.operand.start]
+    for index in directive.operand:
+        pieces.append(tokens.texts[index].rjust(tokens.ends[index] - done))
+        done = tokens.ends[index]
+    return "".join(pieces)

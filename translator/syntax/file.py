@@ -1,0 +1,119 @@
+"""All views of one file's syntax. Each is built when first asked for, and the tree seldom is."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+
+from translator.source.file import SourceFile
+from translator.source.tokens import tokenize
+from translator.syntax.arms import Arms, Taken, read_arms
+from translator.syntax.brackets import Brackets, match_brackets
+from translator.syntax.conditions import Macros
+from translator.syntax.directives import Directive, Include, Macro, read_directives, read_include, read_macro
+from translator.syntax.keywords import EXECUTION_SPACES
+from translator.syntax.launches import Launch, find_launches
+from translator.syntax.masks import masked_text
+from translator.syntax.outline import Function, Outline, Scope
+from translator.syntax.tree import SyntaxTree
+
+_HOLDS_CODE = frozenset({"define", "undef", "if", "elif", "ifdef", "ifndef", "elifdef", "elifndef"})
+
+
+class FileSyntax:
+    def __init__(
+        self,
+        source: SourceFile,
+        passes: Sequence[Macros] = ({},),
+        qualifier_macros: frozenset[str] = frozenset(),
+    ) -> None:
+        """`passes` holds the macros known in each pass of the compiler."""
+        self.source = source
+        self.tokens = tokenize(source.text)
+        self.texts = self.tokens.texts
+        self._passes = passes
+        self._qualifier_macros = qualifier_macros
+
+    @cached_property
+    def directives(self) -> list[Directive]:
+        return read_directives(self.tokens)
+
+    @cached_property
+    def includes(self) -> list[Include]:
+        lines = (directive for directive in self.directives if directive.kind == "include")
+        return [found for line in lines if (found := read_include(self.source.text, self.tokens, line))]
+
+    @cached_property
+    def macros(self) -> dict[Directive, Macro]:
+        lines = (directive for directive in self.directives if directive.kind == "define")
+        return {line: macro for line in lines if (macro := read_macro(self.tokens, line))}
+
+    @cached_property
+    def arms(self) -> Arms:
+        return read_arms(self.tokens, self.directives, self._passes)
+
+    @cached_property
+    def brackets(self) -> Brackets:
+        return match_brackets(self.tokens, self.directives, self.arms)
+
+    @cached_property
+    def launches(self) -> list[Launch]:
+        return [launch for launch in find_launches(self.tokens, self.brackets) if self.is_code(launch.opener)]
+
+    @cached_property
+    def outline(self) -> Outline:
+        outline = Outline(self.brackets)
+        outline.read(self.tokens.code)
+        for macro in self.macros.values():
+            if not EXECUTION_SPACES.isdisjoint(self.texts[macro.body.start : macro.body.stop]):
+                outline.read(macro.body)
+        return outline
+
+    @cached_property
+    def tree(self) -> SyntaxTree:
+        views = self.source, self.tokens, self.brackets, self.directives, self.launches
+        return SyntaxTree.parse(masked_text(*views, self._qualifier_macros))
+
+    @cached_property
+    def _directive_starts(self) -> list[int]:
+        return [line.start for line in self.tokens.directives]
+
+    @cached_property
+    def _function_starts(self) -> list[int]:
+        return [function.start for function in self.outline.functions]
+
+    def directive_at(self, index: int) -> Directive | None:
+        if index <= self.tokens.code.stop:
+            return None
+        return self.directives[bisect_right(self._directive_starts, index) - 1]
+
+    def macro_at(self, index: int) -> Macro | None:
+        directive = self.directive_at(index)
+        return self.macros.get(directive) if directive else None
+
+    def function_at(self, index: int) -> Function | None:
+        position = bisect_right(self._function_starts, index)
+        function = self.outline.functions[position - 1] if position else None
+        return function if function and index <= function.end else None
+
+    def scope_at(self, index: int) -> Scope:
+        if function := self.function_at(index):
+            return function.declared.scope
+        around = (block for block in reversed(self.outline.blocks) if block.opener < index < block.closer)
+        return next((block.scope for block in around), ())
+
+    def is_code(self, index: int) -> bool:
+        """False for the words of an `#include`, `#error` or `#pragma`."""
+        directive = self.directive_at(index)
+        return directive is None or (directive.kind in _HOLDS_CODE and index in directive.operand)
+
+    def taken(self, index: int) -> Taken:
+        return self.arms.at(self.tokens.starts[index]).taken
+
+    def span(self, run: range) -> tuple[int, int]:
+        """The offsets that enclose a run of tokens."""
+        start = self.tokens.starts[run.start]
+        return start, self.tokens.ends[run[-1]] if run else start
+
+    def text(self, run: range) -> str:
+        start, end = self.span(run)
+        return self.source.text[start:end]

@@ -1,0 +1,254 @@
+"""What a file declares outside function bodies, read from tokens in one quick walk.
+
+Bodies are skipped whole, so a statement macro or a split construct inside one cannot derail the walk.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from translator.source.tokens import is_word
+from translator.syntax.brackets import Brackets
+from translator.syntax.keywords import ATTRIBUTES, CLASS_KEYWORDS, STATEMENT_KEYWORDS, TYPE_KEYWORDS
+
+_ACCESS = frozenset({"public", "private", "protected"})
+_FOLLOWS_PARAMETERS = frozenset({"const", "noexcept", "override", "final", "try", "throw", "__attribute__"})
+_ENDS_DECLARATOR = frozenset({"=", "[", ":", "{", "(", ",", ";"})
+_NOT_A_NAME = TYPE_KEYWORDS | STATEMENT_KEYWORDS | ATTRIBUTES | CLASS_KEYWORDS
+_STOPS = frozenset(";{}([<:")
+
+Scope = tuple[str, ...]
+"""The names of the enclosing namespaces and classes, outermost first."""
+
+
+class Kind(Enum):
+    MACRO = auto()
+    NAMESPACE = auto()
+    TYPE = auto()
+    FUNCTION = auto()
+    VARIABLE = auto()
+
+
+@dataclass(frozen=True)
+class Declared:
+    name: str
+    kind: Kind
+    index: int
+    scope: Scope
+    specifiers: frozenset[str] = frozenset()
+    """The words before a function's or variable's name; for a class, the words of its base clause."""
+    is_member: bool = False
+
+
+@dataclass(frozen=True)
+class Function:
+    declared: Declared
+    start: int
+    parameters: int
+    """The `(` of the parameter list."""
+    body: int | None
+    end: int
+    """The closing `}` or `;`."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """The braces of a namespace or class."""
+
+    scope: Scope
+    is_class: bool
+    opener: int
+    closer: int
+
+
+@dataclass
+class Outline:
+    brackets: Brackets
+    declared: list[Declared] = field(default_factory=list)
+    functions: list[Function] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+
+    def read(self, run: range) -> None:
+        """Add the declarations of a run of tokens: the file's code, or a macro's body."""
+        texts, partner = self.brackets.texts, self.brackets.partner
+        open_blocks = [Block((), False, run.start - 1, run.stop)]
+        start = index = run.start
+        while index < run.stop:
+            text, block = texts[index], open_blocks[-1]
+            if text not in _STOPS:
+                index += 1
+                continue
+            ends_statement = text in ";}"
+            if text == ";":
+                self._declaration(start, index, block)
+            elif text == "}" and index >= block.closer:
+                open_blocks.pop()
+            elif text == ":":
+                ends_statement = texts[index - 1] in _ACCESS
+            elif text == "<" and texts[index - 1] == "template":
+                index = self.brackets.close_angle(index) or index
+            elif text in "([":
+                closer = partner.get(index, index)
+                ends_statement = index == start + 1 and self._is_statement_macro(index, closer)
+                index = closer
+            elif text == "{":
+                closer = partner.get(index, run.stop - 1)
+                if inner := self._block(start, index, closer, block):
+                    open_blocks.append(inner)
+                    ends_statement = True
+                else:
+                    ends_statement = self._definition(start, index, closer, block)
+                    index = closer
+            index += 1
+            if ends_statement:
+                start = index
+
+    def _is_statement_macro(self, opener: int, closer: int) -> bool:
+        texts = self.brackets.texts
+        after = texts[closer + 1]
+        is_call = texts[opener] == "(" and texts[opener - 1] not in ATTRIBUTES | TYPE_KEYWORDS
+        return is_call and is_word(after) and after not in _FOLLOWS_PARAMETERS
+
+    def _top_level(self, start: int, stop: int) -> list[int]:
+        """The tokens of a declaration, with each bracketed group and template argument list as its opener."""
+        texts, indices, index = self.brackets.texts, [], start
+        while index < stop:
+            indices.append(index)
+            if texts[index] == "<" and "operator" not in (texts[index - 1], texts[index - 2]):
+                index = self.brackets.close_angle(index) or index
+            else:
+                index = max(index, self.brackets.partner.get(index, index))
+            index += 1
+        return indices
+
+    def _block(self, start: int, opener: int, closer: int, outer: Block) -> Block | None:
+        texts, head = self.brackets.texts, self._top_level(start, opener)
+        words = [texts[index] for index in head]
+        if len(words) >= 2 and words[-2] == "extern" and words[-1].startswith('"'):
+            return Block(outer.scope, False, opener, closer)
+        if "namespace" in words:
+            names = [index for index in head[words.index("namespace") + 1 :] if is_word(texts[index])]
+            scope = outer.scope
+            for index in names:
+                self.declared.append(Declared(texts[index], Kind.NAMESPACE, index, scope))
+                scope += (texts[index],)
+            self.blocks.append(Block(scope, False, opener, closer))
+            return self.blocks[-1]
+        if CLASS_KEYWORDS.isdisjoint(words) or "enum" in words or "=" in words:
+            return None
+        bases = words.index(":") if ":" in words else len(words)
+        if "(" in words[:bases] and self._parameters(head[:bases]) == head[bases - 1]:
+            return None
+        if words[-1] in _FOLLOWS_PARAMETERS - {"final"}:
+            return None
+        names = [index for index in head[:bases] if self._is_name(index) and texts[index] != "final"]
+        name = texts[names[-1]] if names and texts[names[-1]] != "typedef" else ""
+        if name:
+            self._add(names[-1], Kind.TYPE, outer, frozenset(words[bases:]))
+        self.blocks.append(Block((*outer.scope, name), True, opener, closer))
+        return self.blocks[-1]
+
+    def _definition(self, start: int, opener: int, closer: int, block: Block) -> bool:
+        """Read what braces that are no namespace or class belong to; true if they end the declaration."""
+        texts, head = self.brackets.texts, self._top_level(start, opener)
+        words = [texts[index] for index in head]
+        parameters = self._parameters(head)
+        if parameters is None and "enum" in words:
+            self._enumeration(head[words.index("enum") + 1 :], opener, closer, block)
+        if parameters is None or texts[closer + 1] in (",", "{"):  # `Type() : member{1} {`
+            return start == opener
+        self._function(head, parameters, opener, closer, block)
+        return True
+
+    def _enumeration(self, head: list[int], opener: int, closer: int, block: Block) -> None:
+        texts = self.brackets.texts
+        name = next((index for index in head if self._is_name(index)), None)
+        if name is not None:
+            self._add(name, Kind.TYPE, block)
+            if texts[head[0]] in CLASS_KEYWORDS:
+                block = Block((*block.scope, texts[name]), True, opener, closer)
+        for item in self.brackets.split(opener, closer):
+            if item and self._is_name(item.start):
+                self._add(item.start, Kind.VARIABLE, block)
+
+    def _declaration(self, start: int, end: int, block: Block) -> None:
+        texts, head = self.brackets.texts, self._top_level(start, end)
+        words = [texts[index] for index in head]
+        if not words or words[0] in STATEMENT_KEYWORDS:
+            return
+        if "using" in words or words[0] == "namespace":
+            if "=" in words:
+                self._add(head[words.index("=") - 1], Kind.TYPE, block)
+            return
+        kind = Kind.TYPE if "typedef" in words or (len(words) == 2 and words[0] in CLASS_KEYWORDS) else None
+        parameters = self._parameters(head)
+        if parameters is not None and not kind:
+            if parameters > start + 1 or block.is_class:
+                self._function(head, parameters, None, end, block)
+            return
+        for name in self.declarators(head, has_type=texts[start - 1] != "}"):
+            specifiers = frozenset(texts[index] for index in head if index < name and is_word(texts[index]))
+            self._add(name, kind or Kind.VARIABLE, block, specifiers)
+
+    def declarators(self, head: list[int], has_type: bool) -> list[int]:
+        """The names in `int a, *b[2] = {...}, (*c)(int)`."""
+        texts, names, in_initializer = self.brackets.texts, [], False
+        for index in head:
+            if texts[index] in (",", "="):
+                in_initializer = texts[index] == "="
+            elif in_initializer:
+                continue
+            elif texts[index] == "(" and texts[index + 1] in ("*", "&") and self._is_name(index + 2):
+                names.append(index + 2)
+            elif self._is_name(index) and (index != head[0] or not has_type):
+                after = texts[index + 1]
+                if after in ATTRIBUTES or (after in _ENDS_DECLARATOR and texts[index + 2] != "*"):
+                    names.append(index)
+        return names
+
+    def variables_after(self, index: int) -> list[int]:
+        """The names that the statement declares which goes on at `index`."""
+        texts, end = self.brackets.texts, index
+        while texts[end] not in (";", "", ")", "}"):
+            end = self.brackets.partner.get(end, end) + 1
+        return self.declarators(self._top_level(index, end), has_type=True)
+
+    def _parameters(self, head: list[int]) -> int | None:
+        """The `(` of the parameter list, if this head declares a function."""
+        texts, found = self.brackets.texts, None
+        for position, index in enumerate(head):
+            text, before = texts[index], texts[index - 1]
+            if text == "operator":
+                rest = head[position + 2 :]
+                return next((later for later in rest if texts[later] == "("), None)
+            if text == "=" or (found is not None and text in (":", "->")):
+                break
+            if text != "(" or position == 0 or texts[index + 1] in ("*", "&"):
+                continue
+            names_function = self._is_name(index - 1) or before == ">"
+            if names_function and (found is None or not before.isupper()):
+                found = index
+        return found
+
+    def _function(self, head: list[int], parameters: int, body: int | None, end: int, block: Block) -> None:
+        texts = self.brackets.texts
+        before = [index for index in head if index < parameters]
+        operator = next((index for index in before if texts[index] == "operator"), None)
+        index = operator or next((index for index in reversed(before) if is_word(texts[index])), before[0])
+        name = "".join(texts[index:parameters]) if operator else texts[index]
+        position, qualifiers = before.index(index), list[str]()
+        while position >= 2 and texts[before[position - 1]] == "::":
+            position -= 3 if texts[before[position - 2]] == "<" else 2
+            qualifiers.insert(0, texts[before[max(position, 0)]])
+        specifiers = frozenset(texts[word] for word in before if word < index and is_word(texts[word]))
+        is_member = block.is_class and "friend" not in specifiers
+        declared = Declared(name, Kind.FUNCTION, index, (*block.scope, *qualifiers), specifiers, is_member)
+        self.declared.append(declared)
+        self.functions.append(Function(declared, head[0], parameters, body, end))
+
+    def _is_name(self, index: int) -> bool:
+        text = self.brackets.texts[index]
+        return is_word(text) and text not in _NOT_A_NAME
+
+    def _add(self, index: int, kind: Kind, block: Block, specifiers: frozenset[str] = frozenset()) -> None:
+        name = self.brackets.texts[index]
+        self.declared.append(Declared(name, kind, index, block.scope, specifiers, block.is_class))
