@@ -1,0 +1,3 @@
+__global__ void STAGE(int *values, int operand) { values[threadIdx.x] OPERATOR operand; }
+#undef STAGE
+#undef OPERATOR
