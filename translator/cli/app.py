@@ -4,14 +4,20 @@ import sys
 
 import typer
 
+from translator.cli import run
+from translator.cli import translate
 from translator.errors import UncudaError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(run.run)
 
 
 @app.callback()
 def _root() -> None:
     """Translate CUDA source, and prove the result by running it."""
+
+
+app.command()(translate.translate)
 
 
 def main() -> None:

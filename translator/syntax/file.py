@@ -106,6 +106,11 @@ class FileSyntax:
         directive = self.directive_at(index)
         return directive is None or (directive.kind in _HOLDS_CODE and index in directive.operand)
 
+    def is_split(self, first: int, last: int) -> bool:
+        """Whether a directive stands between two tokens."""
+        code_after = self.tokens.code_before
+        return bisect_right(code_after, first) != bisect_right(code_after, last)
+
     def taken(self, index: int) -> Taken:
         return self.arms.at(self.tokens.starts[index]).taken
 

@@ -35,7 +35,7 @@ class Declared:
     index: int
     scope: Scope
     specifiers: frozenset[str] = frozenset()
-    """The words before a function's or variable's name; for a class, the words of its base clause."""
+    """The words before a function's or variable's name; a class's bases; an alias's type, with `typedef`."""
     is_member: bool = False
 
 
@@ -177,7 +177,8 @@ class Outline:
             return
         if "using" in words or words[0] == "namespace":
             if "=" in words:
-                self._add(head[words.index("=") - 1], Kind.TYPE, block)
+                equals = words.index("=")
+                self._add(head[equals - 1], Kind.TYPE, block, frozenset(["typedef", *words[equals + 1 :]]))
             return
         kind = Kind.TYPE if "typedef" in words or (len(words) == 2 and words[0] in CLASS_KEYWORDS) else None
         parameters = self._parameters(head)

@@ -1,0 +1,60 @@
+"""The call graph, by name: overloads of one name are one node."""
+
+from collections.abc import Iterable
+
+from translator.analysis.facts import FunctionFact
+from translator.analysis.project import Project, View
+from translator.syntax.outline import Kind
+
+
+def kernels(project: Project) -> list[FunctionFact]:
+    return [
+        function
+        for path, facts in project.files.items()
+        for view in [project.view(path)]
+        for function in facts.functions
+        if function.is_defined and "__global__" in view.spaces(function.specifiers)
+    ]
+
+
+def reachable(view: View, names: Iterable[str]) -> frozenset[str]:
+    """These names and all that they call, through the functions and macros that one file sees."""
+    seen = set(names)
+    waiting = list(seen)
+    while waiting:
+        name = waiting.pop()
+        functions = (f.calls for f in view.project.functions.get(name, ()) if f.path in view.visible)
+        macros = (found.words for found in view.declarations(name) if found.kind is Kind.MACRO)
+        for calls in (*functions, *macros):
+            waiting += calls - seen
+            seen |= calls
+    return frozenset(seen)
+
+
+def device_symbols_from_other_units(view: View) -> frozenset[str]:
+    """What the kernels of a compiled file use, but another compiled file defines."""
+    project = view.project
+    own = project.graph.below([view.path])
+    used = reachable(
+        view,
+        (
+            function.name
+            for path in own
+            for function in project.files[path].functions
+            if function.is_defined and "__global__" in view.spaces(function.specifiers)
+        ),
+    )
+    foreign = set()
+    for name in used & project.functions.keys():
+        seen_here = [f for f in project.functions[name] if f.path in own]
+        only_declared = seen_here and not any(function.is_defined for function in seen_here)
+        on_device = any("__device__" in view.spaces(function.specifiers) for function in seen_here)
+        if only_declared and on_device and any(function.is_defined for function in project.functions[name]):
+            foreign.add(name)
+    for path in own:
+        for variable in project.files[path].variables:
+            if variable.is_extern and variable.space != "shared":
+                defined_in = {v.path for v in project.variables[variable.name] if not v.is_extern}
+                if defined_in and defined_in.isdisjoint(own):
+                    foreign.add(variable.name)
+    return frozenset(foreign)

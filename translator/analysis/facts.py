@@ -1,0 +1,148 @@
+"""What one file tells the rest of the project: small, frozen, and cheap to send between processes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from translator.source.tokens import is_word
+from translator.syntax.arms import Taken
+from translator.syntax.file import FileSyntax
+from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES
+from translator.syntax.outline import Function, Kind, Scope
+
+
+@dataclass(frozen=True)
+class Header:
+    """An `#include`."""
+
+    name: str
+    quoted: bool
+    taken: Taken
+    nested: bool
+    """Whether it stands within braces, where the header cannot include others."""
+
+
+@dataclass(frozen=True)
+class Name:
+    """A name that the user declares outside any function."""
+
+    name: str
+    kind: Kind
+    path: str
+    scope: Scope
+    taken: Taken
+    words: frozenset[str]
+    """A macro's body, a declaration's specifiers, or a class's bases."""
+    is_member: bool = False
+
+
+@dataclass(frozen=True)
+class FunctionFact:
+    name: str
+    path: str
+    specifiers: frozenset[str]
+    is_defined: bool
+    calls: frozenset[str]
+    """The names that its body calls or launches."""
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A variable in one of the GPU's named memory spaces."""
+
+    name: str
+    path: str
+    space: str
+    is_extern: bool
+    function: str | None
+
+
+@dataclass(frozen=True)
+class FileFacts:
+    path: str
+    words: frozenset[str]
+    members: frozenset[str]
+    """The words that follow `.` or `->`."""
+    lone_arguments: frozenset[str]
+    """The tokens that are a whole argument of some call."""
+    headers: tuple[Header, ...]
+    names: tuple[Name, ...]
+    functions: tuple[FunctionFact, ...]
+    variables: tuple[Variable, ...]
+    used_namespaces: frozenset[str]
+    namespace_aliases: Mapping[str, str]
+    has_launch: bool
+    has_uneven_macro: bool
+
+
+def gather_facts(syntax: FileSyntax) -> FileFacts:
+    texts, path = syntax.texts, syntax.source.path
+    headers = tuple(
+        Header(
+            include.name,
+            include.quoted,
+            syntax.arms.at(include.start).taken,
+            syntax.brackets.depth_at[include.directive] > 0,
+        )
+        for include in syntax.includes
+    )
+    functions = tuple(
+        FunctionFact(f.declared.name, path, f.declared.specifiers, f.body is not None, _calls(texts, f))
+        for f in syntax.outline.functions
+        if syntax.taken(f.declared.index) is not Taken.NEVER
+    )
+    namespaces = syntax.tokens.find("namespace")
+    return FileFacts(
+        path,
+        syntax.tokens.words,
+        frozenset(texts[index + 1] for index in syntax.tokens.find(".", "->")),
+        frozenset(texts[i + 1] for i in syntax.tokens.find("(", ",") if texts[i + 2] in (",", ")")),
+        headers,
+        tuple(name for name in _names(syntax) if name.taken is not Taken.NEVER),
+        functions,
+        tuple(_variables(syntax)),
+        frozenset(_qualified(texts, index + 1) for index in namespaces if texts[index - 1] == "using"),
+        {texts[index + 1]: _qualified(texts, index + 3) for index in namespaces if texts[index + 2] == "="},
+        bool(syntax.launches),
+        syntax.brackets.has_uneven_macro,
+    )
+
+
+def _calls(texts: list[str], function: Function) -> frozenset[str]:
+    if function.body is None:
+        return frozenset()
+    body = texts[function.body : function.end]
+    before_bracket = {text for text, after in zip(body, body[1:], strict=False) if after in ("(", "<")}
+    return frozenset(filter(is_word, before_bracket))
+
+
+def _names(syntax: FileSyntax) -> Iterator[Name]:
+    path = syntax.source.path
+    for found in syntax.outline.declared:
+        taken = syntax.taken(found.index)
+        yield Name(found.name, found.kind, path, found.scope, taken, found.specifiers, found.is_member)
+    for directive, macro in syntax.macros.items():
+        body = frozenset(syntax.texts[macro.body.start : macro.body.stop])
+        yield Name(macro.name, Kind.MACRO, path, (), syntax.arms.at(directive.start).taken, body)
+
+
+def _variables(syntax: FileSyntax) -> Iterator[Variable]:
+    texts = syntax.texts
+    for index in syntax.tokens.find(*MEMORY_SPACES):
+        function = syntax.function_at(index)
+        in_body = function is not None and function.body is not None and index > function.body
+        is_redundant = texts[index] == "__device__" and (
+            texts[index - 1] == "]" or {texts[index - 1], texts[index + 1]} & (MEMORY_SPACES | EXECUTION_SPACES)
+        )
+        if (function and not in_body) or is_redundant or syntax.taken(index) is Taken.NEVER:
+            continue
+        is_extern = "extern" in texts[max(index - 2, 0) : index + 2]
+        owner = function.declared.name if function else None
+        for name in syntax.outline.variables_after(index):
+            yield Variable(texts[name], syntax.source.path, texts[index].strip("_"), is_extern, owner)
+
+
+def _qualified(texts: list[str], index: int) -> str:
+    first = index = index + (texts[index] == "::")
+    while texts[index + 1] == "::" and texts[index + 2]:
+        index += 2
+    return "".join(texts[first : index + 1])

@@ -1,0 +1,91 @@
+"""Which file each `#include` means, and so which files see each other."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from translator.analysis.facts import FileFacts, Header
+from translator.syntax.arms import Taken
+
+FindOutside = Callable[[str], FileFacts | None]
+"""Reads a file that is not being translated, given its path from the source root."""
+
+
+@dataclass
+class IncludeGraph:
+    targets: dict[tuple[str, str], str] = field(default_factory=dict)
+    """(including file, name as written) -> included file."""
+    included: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    includers: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    nested: set[str] = field(default_factory=set)
+    """Files that are included within braces."""
+
+    def below(self, paths: Iterable[str]) -> frozenset[str]:
+        """These files and all that they include."""
+        return _reach(paths, self.included)
+
+    def above(self, path: str) -> frozenset[str]:
+        """This file and all that include it."""
+        return _reach([path], self.includers)
+
+
+def _reach(starts: Iterable[str], edges: Mapping[str, set[str]]) -> frozenset[str]:
+    seen = set(starts)
+    waiting = list(seen)
+    while waiting:
+        fresh = edges.get(waiting.pop(), set()) - seen
+        seen |= fresh
+        waiting += fresh
+    return frozenset(seen)
+
+
+def link_includes(
+    files: dict[str, FileFacts],
+    include_dirs: Sequence[str],
+    find_outside: FindOutside,
+    is_system: Callable[[str], bool],
+) -> IncludeGraph:
+    """Resolve every include, adding to `files` the headers that lie outside the tree."""
+    graph = IncludeGraph()
+    by_base_name = defaultdict(list)
+    for path in sorted(files):
+        by_base_name[posixpath.basename(path)].append(path)
+    waiting = sorted(files)
+
+    def resolve(includer: str, header: Header) -> str | None:
+        folders = [posixpath.dirname(includer)] * header.quoted + list(include_dirs)
+        for position, folder in enumerate(folders):
+            path = posixpath.normpath(posixpath.join(folder, header.name))
+            is_beside = header.quoted and position == 0
+            if not is_beside and is_system(header.name):
+                return None  # `-I` often names the CUDA SDK, whose headers are not the user's.
+            if path not in files and (outside := find_outside(path)):
+                files[path] = outside
+                waiting.append(path)
+            if path in files:
+                return path
+        if is_system(header.name):
+            return None
+        return _guess(includer, header.name, by_base_name.get(posixpath.basename(header.name), []))
+
+    while waiting:
+        includer = waiting.pop()
+        for header in files[includer].headers:
+            if (path := resolve(includer, header)) is None:
+                continue
+            graph.targets[includer, header.name] = path
+            if header.taken is not Taken.NEVER and path != includer:
+                graph.included[includer].add(path)
+                graph.includers[path].add(includer)
+                if header.nested:
+                    graph.nested.add(path)
+    graph.nested = set(graph.below(graph.nested))
+    return graph
+
+
+def _guess(includer: str, name: str, same_base_name: list[str]) -> str | None:
+    """With no `-I` to go by: the file nearest to the includer whose path ends in `name`."""
+    tail = posixpath.normpath(name)
+    matches = [path for path in same_base_name if f"/{path}".endswith(f"/{tail}")]
+    return max(matches, key=lambda path: len(posixpath.commonpath([path, includer.lstrip("/")])), default=None)

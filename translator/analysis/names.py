@@ -1,0 +1,125 @@
+"""What a name means at one place in a file: a local, a member, one of the user's globals, or not theirs."""
+
+from functools import cached_property
+
+from translator.analysis.facts import Name
+from translator.analysis.project import View
+from translator.source.tokens import is_word
+from translator.syntax.file import FileSyntax
+from translator.syntax.keywords import CLASS_KEYWORDS, STATEMENT_KEYWORDS, TYPE_KEYWORDS
+
+_QUALIFIES_TYPE = frozenset({"const", "volatile", "__restrict__", "__restrict", "restrict"})
+_FOLLOWS_DECLARED_NAME = frozenset({"=", ";", ",", ")", "[", "(", "{", ":", "}"})
+_NEVER_A_TYPE = STATEMENT_KEYWORDS | CLASS_KEYWORDS | {"enum", "typename", "typedef", "namespace", "operator"}
+_DEVICE_SPACES = frozenset({"__device__", "__global__"})
+
+
+class Names:
+    def __init__(self, syntax: FileSyntax, view: View) -> None:
+        self._syntax = syntax
+        self._view = view
+        self._local_scopes: dict[tuple[str, int], list[range]] = {}
+
+    def is_local(self, index: int) -> bool:
+        """Whether a parameter or local variable of this name is in scope."""
+        syntax, name = self._syntax, self._syntax.texts[index]
+        macro = syntax.macro_at(index)
+        if macro and name in (macro.parameters or ()):
+            return True
+        function = syntax.function_at(index)
+        run = range(function.start, function.end) if function else macro.body if macro else range(0)
+        if index not in run or (function and index == function.declared.index):
+            return False
+        if (name, run.start) not in self._local_scopes:
+            own_name = function.declared.index if function else None
+            places = (at for at in run if syntax.texts[at] == name and at != own_name and self.declares(at))
+            self._local_scopes[name, run.start] = [range(at, self._scope_end(at, run)) for at in places]
+        return any(index in scope for scope in self._local_scopes[name, run.start])
+
+    def in_own_scope(self, index: int) -> bool:
+        """Whether one of the user's namespaces or classes supplies this unqualified name."""
+        scoped = [name for name in self._view.declarations(self._syntax.texts[index]) if name.scope]
+        if not scoped:
+            return False
+        if index in self._declared_in_scopes:
+            return True
+        opened = {part for name in self._view.used_namespaces for part in name.split("::")}
+        around = self._view.expand(self._syntax.scope_at(index)) | opened
+        return any(name.scope[-1] in around for name in scoped)
+
+    def global_declarations(self, index: int) -> list[Name]:
+        return [name for name in self._view.declarations(self._syntax.texts[index]) if not name.scope]
+
+    def declares(self, index: int) -> bool:
+        """Whether this token is the name in a declaration. The tree settles what tokens leave open."""
+        syntax, texts = self._syntax, self._syntax.texts
+        before = index - 1
+        while texts[before] in _QUALIFIES_TYPE:
+            before -= 1
+        previous = texts[before]
+        if texts[index + 1] not in _FOLLOWS_DECLARED_NAME or previous in _NEVER_A_TYPE:
+            return False
+        if previous in TYPE_KEYWORDS:
+            return True
+        if previous in ("*", "&") and not (is_word(texts[before - 1]) or texts[before - 1] in "*>,("):
+            return False
+        if previous in (",", "{"):
+            opener = syntax.brackets.enclosing(index)
+            in_call = opener is not None and texts[opener] == "(" and texts[opener - 1] != "for"
+            if in_call or (previous == "{" and "enum" not in texts[before - 3 : before]):
+                return False
+        elif previous not in ("*", "&", ">") and not is_word(previous):
+            return False
+        if syntax.directive_at(index):
+            return is_word(previous) and texts[index + 1] != "("
+        return syntax.tree.declares(syntax.tokens.starts[index], syntax.tokens.ends[index])
+
+    def spaces(self, index: int) -> frozenset[str] | None:
+        """Where the code at a token runs; None outside functions, as in most macros."""
+        function = self._syntax.function_at(index)
+        if function is None:
+            return None
+        if any(index in body for body in self._device_lambdas):
+            return frozenset({"__device__"})
+        declared = function.declared
+        spaces = self._view.spaces(declared.specifiers)
+        if not spaces and declared.scope:  # A method's specifiers may stand only in its class.
+            same = (name for name in self._view.declarations(declared.name) if name.scope[-1:] == declared.scope[-1:])
+            spaces = self._view.spaces(frozenset[str]().union(*(name.words for name in same)))
+        return spaces or frozenset({"__host__"})
+
+    def runs_on_device(self, index: int) -> bool:
+        return bool((self.spaces(index) or frozenset()) & _DEVICE_SPACES)
+
+    def may_run_on_host(self, index: int) -> bool:
+        spaces = self.spaces(index)
+        return spaces is None or "__host__" in spaces
+
+    @cached_property
+    def _declared_in_scopes(self) -> frozenset[int]:
+        return frozenset(declared.index for declared in self._syntax.outline.declared if declared.scope)
+
+    @cached_property
+    def _device_lambdas(self) -> list[range]:
+        texts, partner, bodies = self._syntax.texts, self._syntax.brackets.partner, []
+        for index in self._syntax.tokens.find("__device__"):
+            if texts[index - 1 - (texts[index - 1] == "__host__")] == "]":
+                while texts[index] not in ("{", ";", ""):
+                    index += 1
+                bodies.append(range(index, partner.get(index, index)))
+        return bodies
+
+    def _scope_end(self, index: int, run: range) -> int:
+        brackets, texts = self._syntax.brackets, self._syntax.texts
+        opener = brackets.enclosing(index)
+        if opener is not None and "enum" in texts[opener - 3 : opener]:
+            opener = brackets.enclosing(opener)
+        if opener is None or opener not in brackets.partner:
+            return run.stop
+        end = brackets.partner[opener]
+        if texts[opener] == "{":
+            return end
+        # A parameter, or the variable of a `for`: it lives through the statement that follows.
+        while texts[end] not in ("{", ";", ""):
+            end = max(end, brackets.partner.get(end, end)) + 1
+        return brackets.partner.get(end, end)

@@ -1,0 +1,1 @@
+"""From sources to a Result. It reads no file and writes none."""

@@ -1,0 +1,120 @@
+"""The steps of a translation: facts of each file, the project, each file's rewrite, the support headers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
+
+from translator.analysis.facts import FileFacts, gather_facts
+from translator.analysis.files import is_standard_header
+from translator.analysis.includes import link_includes
+from translator.analysis.project import Project
+from translator.pipeline.naming import name_outputs
+from translator.pipeline.result import Result
+from translator.pipeline.workers import map_files
+from translator.rewrite.file import FileOutput, rewrite_file
+from translator.rewrite.job import Job, compiler_passes
+from translator.rewrite.settings import Settings
+from translator.rewrite.support import is_support_header, support_files
+from translator.rewrite.target import Target
+from translator.source.codes import Code
+from translator.source.diagnostics import Diagnostic
+from translator.source.file import SourceFile
+from translator.source.tokens import COMMENT
+from translator.syntax.file import FileSyntax
+
+Progress = Callable[[int, int], None]
+"""Told the steps done and the steps in all."""
+ReadOutside = Callable[[str], SourceFile | None]
+
+
+def translate_sources(
+    sources: Sequence[SourceFile],
+    target: Target,
+    settings: Settings,
+    *,
+    other_paths: Collection[str] = (),
+    read_outside: ReadOutside = lambda path: None,
+    jobs: int = 1,
+    progress: Progress = lambda done, total: None,
+) -> Result:
+    """`other_paths` are the tree's files that are not source; `read_outside` fetches included files."""
+    total, facts, outputs = 2 * len(sources), {}, {}
+    read_facts = partial(_facts, target, settings)
+    rules = target.rules  # Loaded before the workers start, so that they share it.
+    for done, found in enumerate(map_files(read_facts, sources, jobs), 1):
+        facts[found.path] = found
+        progress(done, total)
+
+    def find_outside(path: str) -> FileFacts | None:
+        return read_facts(source) if (source := read_outside(path)) else None
+
+    def is_system(name: str) -> bool:
+        return is_standard_header(name) or bool(rules.for_header(name))
+
+    inside = frozenset(facts)
+    graph = link_includes(facts, settings.include_dirs, find_outside, is_system)
+    paths, notes = name_outputs(inside, other_paths, target.suffix)
+    job = Job(target, settings, Project(facts, frozenset(facts) - inside, graph, settings.units), paths)
+    for source, output in zip(sources, map_files(partial(_rewrite, job), sources, jobs), strict=True):
+        outputs[source.path] = output
+        progress(len(sources) + len(outputs), total)
+
+    wanted = {header for output in outputs.values() for header in output.headers if is_support_header(header)}
+    support = support_files(target.name, wanted, settings.arch)
+    inherited = _headers_for_units(job, outputs, support)
+    for source in sources:
+        if source.path in inherited:
+            outputs[source.path] = _rewrite(job, source, frozenset(inherited[source.path]))
+
+    diagnostics = sorted([*notes, *(found for output in outputs.values() for found in output.diagnostics)])
+    codes = {diagnostic.code for diagnostic in diagnostics}
+    return Result(
+        files={paths[path]: outputs[path].text for path in sorted(outputs)} | support,
+        diagnostics=tuple(diagnostics),
+        paths=paths,
+        units=tuple(sorted(paths[path] for path in job.project.units)),
+        build_flags=tuple(flag for code, flag in target.build_flags.items() if code.label in codes),
+        rewrites=sum(output.rewrites for output in outputs.values()),
+    )
+
+
+def _facts(target: Target, settings: Settings, source: SourceFile) -> FileFacts:
+    try:
+        return gather_facts(FileSyntax(source, compiler_passes(target, settings, source.path, {})))
+    except Exception:  # The rewrite meets the same fault and reports it.
+        return gather_facts(FileSyntax(SourceFile(source.path, "")))
+
+
+def _rewrite(job: Job, source: SourceFile, inherited: frozenset[str] = frozenset()) -> FileOutput:
+    if source.path.endswith(".hip"):
+        return FileOutput(source.text)
+    try:
+        return rewrite_file(job, source, inherited)
+    except Exception as error:  # One file must not stop the others, nor pass for translated.
+        message = (
+            f"uncuda failed on this file and copied it unchanged ({type(error).__name__}: {error}). "
+            "Please report this, with the file."
+        )
+        position = source.position(getattr(error, "offset", 0))
+        return FileOutput(source.text, (Diagnostic.of(Code.INTERNAL, message, source.path, *position),))
+
+
+def _headers_for_units(
+    job: Job, outputs: Mapping[str, FileOutput], support: Mapping[str, str]
+) -> dict[str, set[str]]:
+    """Headers that compiled files must include first, on behalf of the files that they include.
+
+    A file that is included within braces can include nothing, and a user's macro that is defined by then
+    could garble a support header.
+    """
+    inherited = defaultdict(set)
+    words = frozenset(re.findall(r"\b[A-Za-z]\w*", COMMENT.sub("", "".join(support.values()))))
+    clashes = words & job.project.names.keys()
+    for path, output in outputs.items():
+        if output.headers and path not in job.project.units:
+            view = job.project.view(path)
+            if path in job.project.graph.nested or any(map(view.is_macro, clashes)):
+                for unit in view.units:
+                    inherited[unit] |= output.headers
+    return inherited

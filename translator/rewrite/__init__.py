@@ -1,0 +1,1 @@
+"""Span edits, and the passes that every target shares."""

@@ -1,0 +1,50 @@
+"""All that a pass may know about the file in hand."""
+
+from functools import cached_property
+
+from translator.analysis.names import Names
+from translator.rewrite.changes import Edit, Finding, Span
+from translator.rewrite.job import Job, compiler_passes
+from translator.rewrite.uses import Use, UseFinder
+from translator.source.codes import Code
+from translator.source.file import SourceFile
+from translator.syntax.file import FileSyntax
+
+
+class Context:
+    def __init__(self, job: Job, source: SourceFile) -> None:
+        self.job = job
+        self.source = source
+        self.rules = job.target.rules
+        self.view = job.project.view(source.path)
+        passes = compiler_passes(job.target, job.settings, source.path, job.absent_guards)
+        self.syntax = FileSyntax(source, passes, self.view.qualifier_macros)
+        self.tokens = self.syntax.tokens
+        self.texts = self.tokens.texts
+        self.names = Names(self.syntax, self.view)
+
+    @cached_property
+    def uses(self) -> list[Use]:
+        """Each place where the file uses a name of CUDA's."""
+        return UseFinder(self.job, self.syntax, self.view, self.names).find()
+
+    def span(self, run: range) -> Span:
+        return Span(*self.syntax.span(run))
+
+    def replace(self, first: int, last: int, *parts: str | Span, needs: tuple[str, ...] = ()) -> Edit:
+        """Put `parts` for the tokens from `first` to `last`."""
+        return Edit(self.tokens.starts[first], self.tokens.ends[last], parts, needs)
+
+    def insert_before(self, index: int, text: str, needs: tuple[str, ...] = ()) -> Edit:
+        return Edit(self.tokens.starts[index], self.tokens.starts[index], (text,), needs)
+
+    def insert_after(self, index: int, text: str, needs: tuple[str, ...] = ()) -> Edit:
+        return Edit(self.tokens.ends[index], self.tokens.ends[index], (text,), needs)
+
+    def remove(self, index: int) -> Edit:
+        """Take out a token and the blank after it."""
+        end = self.tokens.ends[index]
+        return Edit(self.tokens.starts[index], end + self.source.text.startswith(" ", end), ())
+
+    def finding(self, index: int, code: Code, message: str, once: bool = False) -> Finding:
+        return Finding(self.tokens.starts[index], code, message, once)

@@ -1,0 +1,89 @@
+"""Apply nested span edits."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from translator.rewrite.changes import Edit, Span
+
+
+class OverlapError(Exception):
+    """Two edits overlap in part, which is a fault in the passes, never in the input."""
+
+    def __init__(self, offset: int) -> None:
+        super().__init__("two rewrites overlap")
+        self.offset = offset
+
+
+@dataclass
+class Rendering:
+    text: str = ""
+    applied: list[Edit] = field(default_factory=list)
+    copied: list[tuple[int, int]] = field(default_factory=list)
+    """The spans of the source that reached the output as they were, in source order."""
+
+    def survives(self, offset: int) -> bool:
+        position = bisect_right(self.copied, offset, key=lambda span: span[0])
+        return position > 0 and offset < self.copied[position - 1][1]
+
+
+@dataclass
+class _Node:
+    edit: Edit
+    inner: list["_Node"] = field(default_factory=list)
+
+
+def render(text: str, edits: Iterable[Edit]) -> Rendering:
+    """An edit within another applies only if a Span of the outer one carries it.
+
+    Of edits with one span the first is the outer, and insertions at one place keep their order.
+    """
+    rendering, pieces = Rendering(), []
+    whole = Edit(0, len(text), (Span(0, len(text)),))
+    root = _nest(whole, edits)
+    waiting: list[str | tuple[int, int] | _Node] = [*reversed(_contents(Span(0, len(text)), root))]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, str):
+            pieces.append(item)
+        elif isinstance(item, tuple):
+            pieces.append(text[item[0] : item[1]])
+            rendering.copied.append(item)
+        else:
+            rendering.applied.append(item.edit)
+            for part in reversed(item.edit.parts):
+                waiting += [part] if isinstance(part, str) else reversed(_contents(part, item))
+    rendering.text = "".join(pieces)
+    rendering.copied.sort()
+    return rendering
+
+
+def _nest(whole: Edit, edits: Iterable[Edit]) -> _Node:
+    around = [_Node(whole)]
+    for edit in sorted(dict.fromkeys(edits), key=lambda edit: (edit.start, edit.end > edit.start, -edit.end)):
+        while len(around) > 1 and edit.start >= around[-1].edit.end:
+            around.pop()
+        if edit.end > around[-1].edit.end:
+            raise OverlapError(edit.start)
+        node = _Node(edit)
+        around[-1].inner.append(node)
+        around.append(node)
+    return around[0]
+
+
+def _contents(span: Span, owner: _Node) -> list[tuple[int, int] | _Node]:
+    """A span as alternating stretches of source and the edits between them."""
+    contents: list[tuple[int, int] | _Node] = []
+    done = span.start
+    first = bisect_left(owner.inner, span.start, key=lambda node: node.edit.start)
+    if first and owner.inner[first - 1].edit.end > span.start:
+        raise OverlapError(span.start)
+    for node in owner.inner[first:]:
+        if node.edit.end > span.end:
+            if node.edit.start < span.end:
+                raise OverlapError(node.edit.start)
+            break
+        contents += [(done, node.edit.start), node]
+        done = node.edit.end
+    contents.append((done, span.end))
+    return [item for item in contents if not isinstance(item, tuple) or item[0] < item[1]]

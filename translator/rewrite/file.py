@@ -1,0 +1,79 @@
+"""Translate one file: run the target's passes, apply their edits, and scan what is left."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from translator.rewrite.changes import Edit, Finding, Need
+from translator.rewrite.context import Context
+from translator.rewrite.edits import render
+from translator.rewrite.job import Job
+from translator.rewrite.leftovers import find_leftovers
+from translator.rewrite.needs import include_needs
+from translator.rewrite.protected import Protected
+from translator.source.codes import Code, Severity
+from translator.source.diagnostics import Diagnostic
+from translator.source.file import SourceFile
+from translator.syntax.arms import Taken
+
+MARKER = "UNCUDA"
+
+
+@dataclass(frozen=True)
+class FileOutput:
+    text: str
+    diagnostics: tuple[Diagnostic, ...] = ()
+    headers: frozenset[str] = frozenset()
+    """What the file's code needs included."""
+    rewrites: int = 0
+
+
+def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = frozenset()) -> FileOutput:
+    """`inherited` are headers to include for the sake of the files that this one includes."""
+    context = Context(job, source)
+    protected = Protected(source, context.tokens)
+    changes = [change for run_pass in job.target.passes for change in run_pass(context)]
+    edits = [edit for edit in changes if isinstance(edit, Edit) and not protected.touches(edit.start, edit.end)]
+    rendering = render(source.text, edits)
+
+    def counts(offset: int) -> bool:
+        return context.syntax.arms.at(offset).taken is not Taken.NEVER and not protected.touches(offset, offset)
+
+    needs = [need for need in changes if isinstance(need, Need)]
+    needs += [Need(header, edit.start) for edit in rendering.applied for header in edit.needs]
+    needs = [need for need in needs if counts(need.offset)] + [Need(header, 0) for header in inherited]
+    findings = [finding for finding in changes if isinstance(finding, Finding)]
+    findings += [finding for edit in rendering.applied for finding in edit.findings]
+    findings += find_leftovers(context, rendering)
+    findings = list(_without_repeats(f for f in findings if f.code is Code.MALFORMED or counts(f.offset)))
+
+    additions = list(_markers(context, findings))
+    if source.path not in job.project.graph.nested:
+        additions += include_needs(context, needs)
+    text = render(source.text, [*additions, *edits]).text if additions else rendering.text
+    diagnostics = (Diagnostic.of(f.code, f.message, source.path, *source.position(f.offset)) for f in findings)
+    return FileOutput(text, tuple(diagnostics), frozenset(need.header for need in needs), len(rendering.applied))
+
+
+def _without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:
+    seen = set()
+    for finding in sorted(findings, key=lambda finding: (finding.offset, finding.code.label, finding.message)):
+        key = finding.code, finding.message.partition(": ")[2] if finding.once else finding
+        if key not in seen:
+            seen.add(key)
+            yield finding
+
+
+def _markers(context: Context, findings: list[Finding]) -> Iterator[Edit]:
+    """A searchable comment after the last token of each line with an error, so that lines keep their numbers."""
+    source, ends = context.source, sorted(context.tokens.ends) if findings else []
+    codes = defaultdict(set)
+    for finding in findings:
+        if finding.code.severity is Severity.ERROR and finding.code is not Code.MALFORMED:
+            codes[source.line_end(finding.offset)].add(finding.code.label)
+    for line_end, labels in codes.items():
+        offset = ends[bisect_right(ends, line_end) - 1]
+        marker = f" /* {MARKER}[{', '.join(sorted(labels))}]: not translated */"
+        if not source.text.startswith(marker, offset):
+            yield Edit(offset, offset, (marker,))

@@ -1,0 +1,69 @@
+"""The closing scan: CUDA that is still there in the output."""
+
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Finding
+from translator.rewrite.context import Context
+from translator.rewrite.edits import Rendering
+from translator.rewrite.passes.names import is_macro_name
+from translator.rewrite.uses import Use
+from translator.rules.model import Action
+from translator.source.codes import Code
+
+
+def find_leftovers(context: Context, rendering: Rendering) -> Iterator[Finding]:
+    """Judge by what reached the output, not by what the passes meant to do."""
+    starts = context.tokens.starts
+    for use in context.uses:
+        if rendering.survives(starts[use.last]) and (finding := _leftover(context, use)):
+            yield finding
+    for index in _unknown_names(context):
+        if rendering.survives(starts[index]):
+            yield _unknown(context, index)
+
+
+def _leftover(context: Context, use: Use) -> Finding | None:
+    rule = next((rule for rule in use.rules if rule.arguments is None), use.rules[-1])
+    if rule.action is Action.KEEP or is_macro_name(context, use.first):
+        return None
+    if rule.action is Action.REFUSE and rule.advice:
+        return context.finding(use.first, rule.advice.code, rule.advice.about(use.name))
+    message = (
+        f"{use.name}: its translation changes the arguments, and this use does not show them plainly. "
+        "Call it directly, with each argument written out."
+    )
+    return context.finding(use.first, Code.CANNOT_ADAPT, message)
+
+
+def _unknown_names(context: Context) -> Iterator[int]:
+    """Names that follow a CUDA library's pattern, have no rule, and are declared nowhere in the project."""
+    job, rules, texts = context.job, context.rules, context.texts
+    for word in filter(rules.claimant, context.tokens.words - rules.names):
+        if word in job.project.names or word in job.settings.macros or word in rules.guards:
+            continue
+        places = [index for index in context.tokens.find(word) if context.syntax.is_code(index)]
+        if not any(_shows_ownership(context, index) for index in places):
+            is_used_as_api = word.endswith("_t") or any(texts[index + 1] == "(" for index in places)
+            if is_used_as_api or not context.view.has_unfound_header:
+                yield from (index for index in places if texts[index - 1] not in (".", "->", "::", "##", "#"))
+
+
+def _shows_ownership(context: Context, index: int) -> bool:
+    texts = context.texts
+    directive = context.syntax.directive_at(index)
+    if (directive and directive.kind != "define") or texts[index + 1] == "##" or texts[index - 1] == "goto":
+        return True
+    opener = context.syntax.brackets.enclosing(index) if texts[index + 1] in ",)" else None
+    may_be_declared_by_macro = opener is not None and context.view.is_macro(texts[opener - 1])
+    return may_be_declared_by_macro or context.names.is_local(index) or context.names.declares(index)
+
+
+def _unknown(context: Context, index: int) -> Finding:
+    word = context.texts[index]
+    library = context.rules.claimant(word)
+    start = f"{word}: it is spelled like a name of {library.name if library else 'CUDA'} that uncuda has no rule for"
+    if context.view.has_unfound_header:
+        advice = "If a header that was not found declares it, name that header's folder with -I."
+        return context.finding(index, Code.MAYBE_CUDA, f"{start}. {advice}")
+    advice = "Port it by hand; if it is your own, add the file that declares it to the sources."
+    return context.finding(index, Code.UNKNOWN_NAME, f"{start}. {advice}")

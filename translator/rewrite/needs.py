@@ -1,0 +1,105 @@
+"""Add the `#include` lines that the passes asked for, each once and as narrowly as is safe."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from translator.rewrite.changes import Edit, Need
+from translator.rewrite.context import Context
+from translator.rewrite.passes.includes import output_header
+from translator.rewrite.support import is_support_header, spell_header
+from translator.syntax.arms import Arm
+from translator.syntax.directives import Directive
+
+_CONFIGURES_HEADERS = re.compile(r"_[A-Z_]\w*|NDEBUG|NOMINMAX|WIN32_LEAN_AND_MEAN")
+
+
+def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
+    """A header that only one `#if` arm needs goes into that arm: other compilers may read the rest."""
+    places = defaultdict(list)
+    for need in needs:
+        places[need.header].append(need.offset)
+    by_arm: dict[Arm, list[str]] = defaultdict(list)
+    for header in sorted(places, key=lambda name: (is_support_header(name), name)):
+        arm = _common_arm(context, places[header])
+        if not _is_included(context, header, arm, min(places[header])):
+            by_arm[arm].append(header)
+    newline = context.source.newline
+    for arm, headers in by_arm.items():
+        lines = newline.join(f"#include {spell_header(header)}" for header in headers)
+        if last := _opening_lines(context, arm)[-1:]:
+            offset = _after_line(context, last[0].end)
+            yield Edit(offset, offset, (newline + lines,))
+        else:
+            offset = _before_first_token(context)
+            yield Edit(offset, offset, (lines + newline,))
+
+
+def _ancestry(arm: Arm | None) -> list[Arm]:
+    arms = []
+    while arm is not None:
+        arms.append(arm)
+        arm = arm.parent
+    return arms
+
+
+def _common_arm(context: Context, offsets: list[int]) -> Arm:
+    first, *others = (_ancestry(arm) for arm in {context.syntax.arms.at(offset) for offset in offsets})
+    depth_at = context.syntax.brackets.depth_at
+    shared = (arm for arm in first if all(arm in other for other in others))
+    return next(arm for arm in shared if arm.directive is None or depth_at[arm.directive] == 0)
+
+
+def _is_included(context: Context, header: str, arm: Arm, before: int) -> bool:
+    around, opening = _ancestry(arm), _opening_lines(context, arm)
+    return any(
+        output_header(context.job, include.name) == header
+        and context.syntax.arms.at(include.start) in around
+        and (include.start <= before or include.directive in opening)
+        for include in context.syntax.includes
+    )
+
+
+def _opening_lines(context: Context, arm: Arm) -> list[Directive]:
+    """The directives that may stay ahead of a new include: guards, feature macros and system headers."""
+    directives, texts = context.syntax.directives, context.texts
+    opening = [arm.directive] if arm.directive else []
+    position = directives.index(arm.directive) + 1 if arm.directive else 0
+    code_after = arm.directive.code_after if arm.directive else context.tokens.code.start
+    users = context.job.project.graph.targets
+    system = {
+        include.directive
+        for include in context.syntax.includes
+        if (context.source.path, include.name) not in users
+        and (not include.quoted or context.job.header_rule(include.name))
+    }
+    for directive in directives[position:]:
+        operand = texts[directive.operand.start]
+        is_guard = arm.is_guard and len(opening) == 1
+        is_setting = directive.kind == "define" and (is_guard or _CONFIGURES_HEADERS.fullmatch(operand))
+        stays = is_setting or directive in system or (directive.kind, operand) == ("pragma", "once")
+        if directive.code_after != code_after or not stays:
+            break
+        opening.append(directive)
+    return opening
+
+
+def _after_line(context: Context, offset: int) -> int:
+    """The end of a directive's line; or of its last token, where a comment runs on from it."""
+    end = context.source.line_end(offset)
+    rest = context.source.text[offset:end]
+    return offset if rest.count("/*") > rest.count("*/") or rest.rstrip().endswith("\\") else end
+
+
+def _before_first_token(context: Context) -> int:
+    """The start of the file, or the end of its opening comments, unless those describe the first declaration."""
+    tokens, text = context.tokens, context.source.text
+    first = min(tokens.starts[run.start] for run in (tokens.code, *tokens.directives[:1]) if run)
+    line = context.source.line_start(first)
+    if text[line:first].strip():
+        return 0
+    if text[first] == "#":
+        return line
+    blank_lines = [match.end() for match in re.finditer(r"(?:\*/|^//.*)\s*\n\r?\n", text[:line], re.MULTILINE)]
+    is_between_comments = blank_lines and text.count("/*", 0, blank_lines[-1]) <= text.count("*/", 0, blank_lines[-1])
+    return blank_lines[-1] if is_between_comments else 0

@@ -1,0 +1,1 @@
+"""Passes that every target shares. Each takes a Context and yields changes."""

@@ -1,0 +1,87 @@
+"""Replace inline PTX with C++."""
+
+import re
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change, Edit, Span
+from translator.rewrite.context import Context
+from translator.rewrite.ptx.lowering import CARRY, lower
+from translator.rewrite.ptx.table import table
+from translator.source.codes import Code
+from translator.syntax.assembly import ASM_KEYWORDS, Assembly, read_assembly
+from translator.syntax.outline import Function
+from translator.syntax.ptx import PtxError, parse_ptx
+
+_LOOKS_LIKE_PTX = re.compile(r"\b[a-z]\w*(\.\w+)*\.([busf](8|16|32|64)|pred|sync|gl|cta|sys|async)\b|\b(exit|trap);")
+_SETS_CARRY = re.compile(rf"\bfalse, {CARRY}\)")
+
+
+def lower_inline_ptx(context: Context) -> Iterator[Change]:
+    lowered: list[tuple[Assembly, list[str]]] = []
+    for keyword in context.tokens.find_any(set(ASM_KEYWORDS)):
+        assembly = read_assembly(context.syntax.brackets, keyword)
+        if assembly and context.syntax.is_code(keyword) and _is_ptx(context, assembly):
+            try:
+                lowered.append((assembly, _statements(context, assembly)))
+            except PtxError as error:
+                yield _refusal(context, assembly, str(error))
+
+    # The carry flag outlives a statement. Where one reads what an earlier one set, the function holds it.
+    has_set_carry: set[Function | None] = set()
+    shares_carry: set[Function | None] = set()
+    for assembly, statements in list(lowered):
+        function = context.syntax.function_at(assembly.first)
+        first_use = next((statement for statement in statements if CARRY in statement), None)
+        if first_use and _SETS_CARRY.search(first_use):
+            has_set_carry.add(function)
+        elif first_use and function and function in has_set_carry:
+            shares_carry.add(function)
+        elif first_use:
+            lowered.remove((assembly, statements))
+            yield _refusal(context, assembly, "it reads a carry that is set outside this function")
+    for function in sorted(filter(None, shares_carry), key=lambda function: function.start):
+        yield context.insert_after(function.body or function.end, f" bool {CARRY} = false;")
+    for assembly, statements in lowered:
+        is_own = context.syntax.function_at(assembly.first) not in shares_carry
+        carry = [f"bool {CARRY} = false"] * (is_own and any(CARRY in statement for statement in statements))
+        yield _edit(context, assembly, carry + statements)
+
+
+def _is_ptx(context: Context, assembly: Assembly) -> bool:
+    """Host code has assembly of its own, and so has the host side of a function that runs on both."""
+    if assembly.text is not None and not assembly.text.strip() and not assembly.bindings:
+        return False  # A barrier to the optimizer, in any assembly language.
+    written = context.syntax.text(range(assembly.first, assembly.last))
+    if context.names.may_run_on_host(assembly.first):
+        return bool(_LOOKS_LIKE_PTX.search(written))
+    return not re.search(r'"\s*[sv]_[a-z]\w+|"[=+]?v"', written)  # AMD's own, in a half-ported file.
+
+
+def _statements(context: Context, assembly: Assembly) -> list[str]:
+    if assembly.text is None or context.syntax.is_split(assembly.first, assembly.last):
+        raise PtxError("macros or directives put its text together")
+    ptx = parse_ptx(assembly.text)
+    if not ptx.instructions and not ptx.registers:
+        return ['asm volatile("" ::: "memory")']
+    return lower(ptx, [binding.constraint for binding in assembly.bindings])
+
+
+def _refusal(context: Context, assembly: Assembly, reason: str) -> Change:
+    return context.finding(assembly.first, Code.INLINE_PTX, f"inline PTX: {reason}. Write it in C++ instead.")
+
+
+def _edit(context: Context, assembly: Assembly, statements: list[str]) -> Edit:
+    code = statements[0]
+    if len(statements) > 1 or code.endswith("}"):
+        start = context.tokens.starts[assembly.first]
+        indent = re.match(r"[ \t]*", context.source.text[context.source.line_start(start) : start])
+        margin = " " if context.syntax.directive_at(assembly.first) else context.source.newline + (indent[0] if indent else "")
+        step = "  " * (margin != " ")
+        body = "".join(f"{margin}{step}{line}{'' if line.endswith('}') else ';'}" for line in statements)
+        code = f"do {{{body}{margin}}} while (0)"
+    parts: list[str | Span] = [
+        context.span(assembly.bindings[int(piece)].expression) if position % 2 else piece
+        for position, piece in enumerate(re.split(r"%(\d+)", code))
+    ]
+    needs = tuple(header for header, pattern in table()["headers"].items() if re.search(pattern, code))
+    return context.replace(assembly.first, assembly.last, *parts, needs=needs)

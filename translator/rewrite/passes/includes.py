@@ -1,0 +1,130 @@
+"""Make `#include` lines follow the rules for CUDA's headers and the renaming of the user's files."""
+
+import posixpath
+from collections.abc import Iterator
+
+from translator.analysis.files import is_cuda_file, is_standard_header
+from translator.rewrite.changes import Change, Edit, Finding
+from translator.rewrite.context import Context
+from translator.rewrite.job import Job
+from translator.rewrite.passes.names import rule_findings
+from translator.rewrite.support import is_support_header, spell_header
+from translator.rules.model import Action, Rule
+from translator.source.codes import Code
+from translator.syntax.arms import Arm, Taken
+from translator.syntax.directives import Include
+from translator.syntax.keywords import DEVICE_SYNTAX
+
+
+def output_header(job: Job, name: str) -> str:
+    """What a header from beyond the project is called after translation."""
+    rule = job.header_rule(name)
+    if rule is None or rule.action is not Action.REPLACE:
+        return name
+    wildcard = name[len(rule.subject) - len("<*>") :]
+    return str(rule.replacement[0]).strip("<>").replace("*", wildcard)
+
+
+def rewrite_includes(context: Context) -> Iterator[Change]:
+    written: set[tuple[Arm, str]] = set()
+    for include in context.syntax.includes:
+        arm = context.syntax.arms.at(include.start)
+        if path := context.job.project.graph.targets.get((context.source.path, include.name)):
+            yield from _project_header(context, include, path)
+        elif rule := context.job.header_rule(include.name):
+            header = output_header(context.job, include.name)
+            yield from _cuda_header(context, include, rule, header, is_repeat=(arm, header) in written)
+            written.add((arm, header))
+        else:
+            yield from _unfound_header(context, include, arm)
+    yield from _file_names_in_strings(context)
+
+
+def _cuda_header(context: Context, include: Include, rule: Rule, header: str, is_repeat: bool) -> Iterator[Change]:
+    subject, directive, source = f"<{include.name}>", include.directive, context.source
+    if rule.action is Action.REFUSE and rule.advice:
+        yield Finding(include.start, Code.UNSUPPORTED_HEADER, rule.advice.about(subject))
+        return
+    yield from rule_findings(context, rule, subject, include.start)
+    if rule.action is Action.KEEP:
+        return
+    line_start, line_end = source.line_start(directive.start), source.line_end(directive.end)
+    if is_repeat and source.text[line_start:line_end].strip() == source.text[directive.start : directive.end]:
+        yield Edit(line_start, min(line_end + len(source.newline), len(source.text)), ())
+        return
+    for name in rule.defines:
+        lines = (f"#ifndef {name}", f"#define {name}", "#endif", "")
+        yield Edit(directive.start, directive.start, (source.newline.join(lines),))
+    needs = (header,) if is_support_header(header) else ()
+    yield Edit(include.start, include.end, (spell_header(header),), needs + rule.needs)
+
+
+def _project_header(context: Context, include: Include, path: str) -> Iterator[Change]:
+    job = context.job
+    if path not in job.project.outside:
+        new_name = posixpath.basename(job.output_paths[path])
+        written = context.source.text[include.start : include.end]
+        if new_name != posixpath.basename(path) or "\\" in written:
+            yield _respell(include, posixpath.join(posixpath.dirname(include.name), new_name))
+    elif name := _cuda_in_outside_header(context, path):
+        message = (
+            f"{include.name} lies outside the sources being translated and uses CUDA ({name}). "
+            "Name its folder as a source too."
+        )
+        yield Finding(include.start, Code.CUDA_OUTSIDE, message)
+    elif path == posixpath.normpath(posixpath.join(posixpath.dirname(context.source.path), include.name)):
+        message = (
+            f"{include.name} lies outside the sources being translated, so the output has no copy of it. "
+            "Name its folder as a source too, or pass the compiler -I with this file's old folder."
+        )
+        yield Finding(include.start, Code.INCLUDE_OUTSIDE, message)
+
+
+def _cuda_in_outside_header(context: Context, path: str) -> str | None:
+    """Something in a header, or in what it includes, that translation would have had to change."""
+    job, project = context.job, context.job.project
+    files = project.graph.below([path]) & project.outside
+    words = frozenset[str]().union(*(project.files[file].words for file in files))
+    names = (
+        word
+        for word in sorted(words & context.rules.names)
+        if word not in project.names and word not in DEVICE_SYNTAX
+        if any(rule.action is not Action.KEEP and not rule.is_namespace for rule in context.rules[word])
+    )
+    rules = ((name, job.header_rule(name)) for name in sorted(project.headers_of(files)))
+    headers = (f"<{name}>" for name, rule in rules if rule and rule.action is not Action.KEEP)
+    return next(headers, None) or next(names, None)
+
+
+def _unfound_header(context: Context, include: Include, arm: Arm) -> Iterator[Change]:
+    if is_cuda_file(include.name):
+        yield _respell(include, posixpath.splitext(include.name)[0] + context.job.target.suffix)
+    is_users = include.quoted and not is_standard_header(include.name) and not is_support_header(include.name)
+    if is_users and arm.taken is Taken.ALWAYS and not include.name.startswith(f"{context.job.target.name}/"):
+        message = (
+            f"{include.name} was not found, so any CUDA in it is not translated. "
+            "Name its folder as a source, or with -I."
+        )
+        yield Finding(include.start, Code.INCLUDE_NOT_FOUND, message)
+
+
+def _respell(include: Include, name: str) -> Edit:
+    return Edit(include.start + 1, include.end - 1, (name,))
+
+
+def _file_names_in_strings(context: Context) -> Iterator[Change]:
+    """A string that names a renamed file: a macro for `#include`, or a file that is read at run time."""
+    if ".cu" not in context.source.text:
+        return
+    computed = {context.texts[line.operand.start] for line in context.syntax.directives if line.kind == "include"}
+    for index, text in enumerate(context.texts):
+        if not text.endswith('.cu"') or not context.syntax.is_code(index):
+            continue
+        old = posixpath.basename(text.strip('"'))
+        new = context.job.renamed_files.get(old)
+        macro = context.syntax.macro_at(index)
+        if new and macro and macro.name in computed:
+            yield context.replace(index, index, f'{text[: -len(old) - 1]}{new}"')
+        elif new and old != posixpath.basename(context.source.path):
+            message = f"this string names {old}, which is now {new}. Change it if the program opens that file."
+            yield context.finding(index, Code.RENAMED_FILE_IN_STRING, message)

@@ -1,0 +1,69 @@
+"""CUDA names that a macro glues together, as in `cublas##type##gemm`."""
+
+import re
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change
+from translator.rewrite.context import Context
+from translator.rewrite.passes.names import rule_findings
+from translator.rules.model import Action, Rule
+from translator.source.codes import Code
+from translator.syntax.directives import Macro
+
+_SHORTEST_TELLING_PIECE = 2
+
+
+def rewrite_pasted_names(context: Context) -> Iterator[Change]:
+    texts = context.texts
+    for index in context.tokens.find("##"):
+        macro = context.syntax.macro_at(index)
+        if macro is None or texts[index - 2] == "##":
+            continue
+        last = index + 1
+        while texts[last + 1] == "##":
+            last += 2
+        yield from _rewrite(context, macro, range(index - 1, last + 1, 2))
+
+
+def _rewrite(context: Context, macro: Macro, pieces: range) -> Iterator[Change]:
+    words = [None if context.texts[at] in (macro.parameters or ()) else context.texts[at] for at in pieces]
+    if sum(len(word) for word in words if word) < _SHORTEST_TELLING_PIECE:
+        return
+    spelled = dict(_names_it_can_spell(context, words))
+    if not spelled:
+        return
+    # The macro can be mended if one change to its fixed pieces turns each of those names into the new one.
+    outcomes = {_new_pieces(rule, filled) for rule, filled in spelled.items()}
+    example = min(spelled, key=lambda rule: rule.subject)
+    fixed = [at for at, word in zip(pieces, words, strict=True) if word is not None]
+    if len(outcomes) == 1 and (new := outcomes.pop()) is not None and len(new) == len(fixed):
+        for at, text in zip(fixed, new, strict=True):
+            yield context.replace(at, at, text, needs=example.needs)
+        yield from rule_findings(context, example, example.subject, context.tokens.starts[pieces.start])
+    else:
+        message = (
+            f"this macro pastes together CUDA names such as {example.subject}, whose translations follow no "
+            "single pattern. Pass whole names to the macro."
+        )
+        yield context.finding(pieces.start, Code.PASTED_NAME, message)
+
+
+def _names_it_can_spell(context: Context, words: list[str | None]) -> Iterator[tuple[Rule, list[str | None]]]:
+    """Each CUDA name that the pieces make with words of the project; None marks a fixed piece."""
+    pattern = re.compile("".join(r"(\w+)" if word is None else f"({re.escape(word)})" for word in words))
+    longest = max(filter(None, words), key=len)
+    for name in context.rules.names:
+        match = pattern.fullmatch(name) if longest in name else None
+        if match is None or name in context.job.project.names:
+            continue
+        filled = [found if word is None else None for word, found in zip(words, match.groups(), strict=True)]
+        rule = next(filter(context.job.enables, context.rules[name]), None)
+        is_passed = all(context.view.is_passed_to_macro(word) for word in filled if word)
+        if rule and rule.action is not Action.KEEP and is_passed:
+            yield rule, filled
+
+
+def _new_pieces(rule: Rule, filled: list[str | None]) -> tuple[str, ...] | None:
+    pattern = "".join(r"([\w:]+)" if word is None else re.escape(word) for word in filled)
+    match = re.fullmatch(pattern, rule.new_name or "")
+    return match.groups() if match else None

@@ -1,0 +1,1 @@
+"""Lower inline PTX to C++ that any target can use."""

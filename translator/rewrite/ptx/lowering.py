@@ -1,0 +1,170 @@
+"""Turn one statement's PTX into C++ statements, in which `%0`, `%1`... stand for the bound expressions."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from translator.rewrite.ptx.table import bit_width, cpp_type, meaning_of, table
+from translator.syntax.ptx import Instruction, Operand, Ptx, PtxError
+
+CARRY = "ptx_carry"
+
+
+@dataclass(frozen=True)
+class _Register:
+    code: str
+    type: str
+    is_declared: bool
+    """Whether `code` is a variable of just this type, rather than some expression of the user's."""
+
+
+def lower(ptx: Ptx, constraints: Sequence[str]) -> list[str]:
+    """Each bound expression is evaluated once, and all inputs are read before any output is written."""
+    types = [_constraint_type(constraint) for constraint in constraints]
+    direct = _statements(ptx, [_Register(f"%{n}", type_, False) for n, type_ in enumerate(types)])
+    mentions = sorted(map(int, re.findall(r"%(\d+)", " ".join(direct))))
+    if len(direct) == 1 and mentions == list(range(len(types))):
+        return direct
+
+    registers = [_Register(f"ptx_{n}", type_, True) for n, type_ in enumerate(types)]
+    before, after = [], []
+    for n, (constraint, register) in enumerate(zip(constraints, registers, strict=True)):
+        type_, bound = cpp_type(register.type), _Register(f"%{n}", register.type, False)
+        if constraint.startswith("+"):
+            before.append(f"auto &{register.code}_target = %{n}")
+            bound = replace(bound, code=f"{register.code}_target")
+        value = "0" if constraint.startswith("=") else _convert(bound, register.type)
+        before.append(f"{type_} {register.code} = {value}")
+        if constraint[0] in "=+":
+            after.append(_assign(bound, register.code, register.type))
+    return [*before, *_statements(ptx, registers), *after]
+
+
+def _constraint_type(constraint: str) -> str:
+    if (type_ := table()["constraints"].get(constraint.lstrip("=+&"))) is None:
+        raise PtxError(f'the constraint "{constraint}" is not translated')
+    return str(type_)
+
+
+def _statements(ptx: Ptx, bound: list[_Register]) -> list[str]:
+    named = {name: _Register("ptx_" + re.sub(r"\W", "_", name), t, True) for name, t in ptx.registers.items()}
+    declarations = [f"{cpp_type(register.type)} {register.code} = 0" for register in named.values()]
+    emitter = _Emitter(named | {f"%{n}": register for n, register in enumerate(bound)})
+    return [*declarations, *(line for instruction in ptx.instructions for line in emitter.emit(instruction))]
+
+
+def _convert(register: _Register, wanted: str) -> str:
+    """A register's bits as a PTX type: an expression that binds as tightly as a cast."""
+    have, code = cpp_type(register.type), register.code
+    if register.type.startswith("f") != wanted.startswith("f"):
+        exact = code if register.is_declared else _cast(have, code)
+        return f"uncuda::ptx::bits<{cpp_type(wanted)}>({exact})"
+    return code if register.is_declared and have == cpp_type(wanted) else _cast(cpp_type(wanted), code)
+
+
+def _cast(type_: str, code: str) -> str:
+    return f"({type_})({code})" if " " in type_ else f"{type_}({code})"
+
+
+def _assign(target: _Register, value: str, value_type: str) -> str:
+    if target.type.startswith("f") != value_type.startswith("f"):
+        value = f"uncuda::ptx::bits<{cpp_type(target.type)}>({_cast(cpp_type(value_type), value)})"
+    elif bit_width(value_type) < bit_width(target.type):
+        value = _cast(cpp_type(value_type), value)
+    if target.type == "b64" and not target.is_declared:
+        return f"uncuda::ptx::set({target.code}, {value})"
+    return f"{target.code} = {value}"
+
+
+@dataclass(frozen=True)
+class _Emitter:
+    registers: dict[str, _Register]
+
+    def emit(self, instruction: Instruction) -> Iterator[str]:
+        lines = list(self._unguarded(instruction))
+        if instruction.guard is None:
+            yield from lines
+        else:
+            yield f"if ({self._read(instruction.guard, 'pred')}) {{ {'; '.join(lines)}; }}"
+
+    def _unguarded(self, instruction: Instruction) -> Iterator[str]:
+        opcode, operands = instruction.opcode, instruction.operands
+        vector = next((operand for operand in operands if operand.kind == "vector"), None)
+        if vector and opcode.startswith("mov.b") and len(operands) == 2:
+            yield from self._pack(opcode[4:], *operands)
+        elif vector and (plain := re.sub(r"\.v[24]\b", "", opcode)) != opcode:
+            yield from self._each_element(plain, operands, vector)
+        else:
+            yield from self._scalar(opcode, operands)
+
+    def _scalar(self, opcode: str, operands: Sequence[Operand]) -> Iterator[str]:
+        meaning = meaning_of(opcode.replace(".ftz", ""))
+        inputs = operands[1:] if meaning.result else operands
+        if len(operands) != len(meaning.operands) + bool(meaning.result):
+            raise PtxError(f"the instruction {opcode} has no portable form with {len(operands)} operands")
+
+        def flushed(code: str, type_: str | None) -> str:
+            return f"uncuda::ptx::ftz({code})" if ".ftz" in opcode and type_ == "f32" else code
+
+        values = [flushed(self._read(o, t), t) for o, t in zip(inputs, meaning.operands, strict=True)]
+
+        def filled(code: str) -> str:
+            return re.sub(r"\$(\d)", lambda hole: values[int(hole[1]) - 1], code)
+
+        if meaning.result is None:
+            yield filled(meaning.code)
+            return
+        target, value = operands[0], flushed(filled(meaning.code), meaning.result)
+        if target.kind == "pair" and meaning.predicate_code:
+            yield _assign(self._register(target.items[1]), filled(meaning.predicate_code), "pred")
+            target = target.items[0]
+        yield _assign(self._register(target), value, meaning.result)
+
+    def _each_element(self, opcode: str, operands: Sequence[Operand], vector: Operand) -> Iterator[str]:
+        """A vector load or store, one element at a time."""
+        size = bit_width(opcode.rpartition(".")[2]) // 8 if re.search(r"\.[busf]\d+$", opcode) else 0
+        for position, element in enumerate(vector.items):
+            step = Operand("number", str(position * size))
+            moved = (replace(o, items=(*o.items, step)) if o.kind == "address" and position else o for o in operands)
+            yield from self._scalar(opcode, [element if operand is vector else operand for operand in moved])
+
+    def _pack(self, type_: str, target: Operand, source: Operand) -> Iterator[str]:
+        """`mov.b64 %0, {lo, hi}` and its reverse."""
+        whole, parts = cpp_type(type_), (source if source.kind == "vector" else target).items
+        width = bit_width(type_) // len(parts)
+        if source.kind == "vector":
+            shifted = (f"({whole}){self._read(part, f'b{width}')} << {n * width}" for n, part in enumerate(parts))
+            yield _assign(self._register(target), " | ".join(shifted), type_)
+            return
+        for n, part in enumerate(parts):
+            if part.text != "_":
+                value = _cast(cpp_type(f"b{width}"), f"{self._read(source, type_)} >> {n * width}")
+                yield _assign(self._register(part), value, f"b{width}")
+
+    def _register(self, operand: Operand) -> _Register:
+        if operand.text not in self.registers:
+            raise PtxError(f"the operand {operand.text or operand.kind} has no portable form")
+        return self.registers[operand.text]
+
+    def _read(self, operand: Operand, type_: str) -> str:
+        if type_.startswith("[") != (operand.kind == "address"):
+            raise PtxError("an address stands where a value belongs, or the reverse")
+        if operand.kind == "address":
+            if bit_width(self._register(operand.items[0]).type) != 64:
+                raise PtxError("it uses a 32-bit address, which has no meaning outside PTX")
+            terms = [self._read(operand.items[0], "u64"), *(item.text for item in operand.items[1:])]
+            return terms[0] if len(terms) == 1 else f"({' + '.join(terms)})"
+        if operand.kind == "negated":
+            return f"!{self._read(operand.items[0], 'pred')}"
+        if operand.kind == "number":
+            return _number(operand.text, type_)
+        if special := table()["special_registers"].get(operand.text):
+            return _convert(_Register(special, "b32", "64" not in operand.text), type_)
+        return _convert(self._register(operand), type_)
+
+
+def _number(text: str, type_: str) -> str:
+    if hexadecimal_float := re.fullmatch(r"0([fFdD])(\w+)", text):
+        bits = "b32" if hexadecimal_float[1] in "fF" else "b64"
+        return _convert(_Register(f"0x{hexadecimal_float[2]}", bits, False), type_)
+    return _cast(cpp_type(type_), text)

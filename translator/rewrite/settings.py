@@ -1,0 +1,27 @@
+"""The user's choices, and the macros that follow from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from translator.rules.model import DecidedMacro, Version
+from translator.syntax.conditions import Macros
+
+DEFAULT_ARCH = 800
+
+
+@dataclass(frozen=True)
+class Settings:
+    arch: int = DEFAULT_ARCH
+    """The value of `__CUDA_ARCH__` for which tests of it are decided."""
+    target_version: Version | None = None
+    """None for the newest."""
+    macros: Macros = field(default_factory=dict)
+    """From `-D` and `-U`."""
+    include_dirs: tuple[str, ...] = ()
+    """Relative to the source root."""
+    units: frozenset[str] = frozenset()
+    """Files that the compilation database lists."""
+
+    def value_of(self, macro: DecidedMacro) -> int:
+        options: Mapping[str, int] = {"arch": self.arch}
+        return options[macro.value] if isinstance(macro.value, str) else macro.value

@@ -1,0 +1,78 @@
+"""The support headers: rendered from templates, and only those that the output includes."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING
+
+from translator.resources import TEMPLATES
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+FOLDER = "uncuda/"
+_INCLUDE = re.compile(rf'^#include "({FOLDER}\w+\.hpp)"(?:\r\n?|\n|\Z)', re.MULTILINE)
+
+
+def is_support_header(name: str) -> bool:
+    return name.startswith(FOLDER)
+
+
+def spell_header(name: str) -> str:
+    return f'"{name}"' if is_support_header(name) else f"<{name}>"
+
+
+@cache
+def _environment(target: str) -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    return Environment(
+        loader=FileSystemLoader([TEMPLATES / target, TEMPLATES / "common"]),
+        undefined=StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+@cache
+def render_header(target: str, name: str, arch: int) -> str:
+    environment, stem = _environment(target), name.removeprefix(FOLDER)
+    body = environment.get_template(f"{stem}.j2").render(arch=arch)
+    guard = re.sub(r"\W", "_", name).upper()
+    return environment.get_template("frame.j2").render(guard=guard, body=body.rstrip("\n"))
+
+
+def support_files(target: str, wanted: Iterable[str], arch: int) -> dict[str, str]:
+    """The wanted headers and all that they include."""
+    files: dict[str, str] = {}
+    waiting = sorted(wanted)
+    while waiting:
+        if (name := waiting.pop()) not in files:
+            files[name] = render_header(target, name, arch)
+            waiting += _INCLUDE.findall(files[name])
+    return dict(sorted(files.items()))
+
+
+def inline_support(text: str, files: dict[str, str], newline: str) -> str:
+    """Put each support header's text for its `#include`, so that one file stands alone."""
+
+    def expand(name: str, written: set[str]) -> str:
+        if name in written:
+            return ""
+        written.add(name)
+        return _INCLUDE.sub(lambda inner: expand(inner[1], written), files[name])
+
+    written: set[str] = set()
+    done = 0
+
+    def outermost(match: re.Match[str]) -> str:
+        nonlocal done
+        if match[1] not in files:
+            return match[0]
+        if text[done : match.start()].strip():  # An `#if` may lie between, so earlier copies may not count.
+            written.clear()
+        done = match.end()
+        return expand(match[1], written).replace("\n", newline)
+
+    return _INCLUDE.sub(outermost, text)

@@ -1,0 +1,36 @@
+"""What the shared machinery needs to know of a target."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from translator.rewrite.changes import Change
+from translator.rules.table import RuleTable
+from translator.source.codes import Code
+from translator.syntax.conditions import Macros
+
+if TYPE_CHECKING:
+    from translator.rewrite.context import Context
+
+Pass = Callable[["Context"], Iterable[Change]]
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    platform: str
+    """What the versions in `since` are versions of."""
+    suffix: str
+    """What `.cu` becomes."""
+    rules_folder: Path
+    passes: tuple[Pass, ...]
+    macros: Macros
+    """What the target's compiler is known to define, or to leave undefined."""
+    build_flags: dict[Code, str]
+    """The compiler flag that a finding calls for."""
+
+    @cached_property
+    def rules(self) -> RuleTable:
+        return RuleTable.from_files(sorted(self.rules_folder.glob("*.rules")))

@@ -1,0 +1,154 @@
+"""Find where a file uses CUDA's names, as opposed to the user's own that are spelled alike."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from translator.analysis.names import Names
+from translator.analysis.project import View
+from translator.rewrite.job import Job
+from translator.rules.model import Action, Rule
+from translator.source.tokens import is_word
+from translator.syntax.arms import Taken
+from translator.syntax.file import FileSyntax
+from translator.syntax.keywords import STATEMENT_KEYWORDS, TYPE_KEYWORDS
+from translator.syntax.outline import Kind
+
+_NOT_A_QUALIFIER = STATEMENT_KEYWORDS | TYPE_KEYWORDS | {"using", "namespace", "typename", "typedef", "public"}
+
+
+@dataclass(frozen=True)
+class Use:
+    name: str
+    """In full, with aliases resolved."""
+    first: int
+    last: int
+    rules: tuple[Rule, ...]
+    """Those that may apply here, in order; never empty."""
+    is_overloaded: bool = False
+    """Whether the user declares a function of this name too."""
+
+
+class UseFinder:
+    def __init__(self, job: Job, syntax: FileSyntax, view: View, names: Names) -> None:
+        self._job, self._syntax, self._view, self._names = job, syntax, view, names
+        self._rules = job.target.rules
+        self._texts = syntax.texts
+
+    def find(self) -> list[Use]:
+        opened = frozenset[str]().union(*(self._rules.members[name] for name in self._open_namespaces))
+        words = self._syntax.tokens.words
+        wanted = (words & self._rules.heads) | (words & opened) | (words & self._aliases.keys())
+        starts = (index for index in self._syntax.tokens.find_any(wanted) if self._starts_name(index))
+        return [*(use for index in starts for use in self._uses_at(index)), *self._member_uses()]
+
+    def _member_uses(self) -> Iterator[Use]:
+        """`.name` subjects: members of CUDA's structs, known by name alone unless the user has one too."""
+        members = self._view.project.files[self._view.path].members
+        wanted = {name for name in members if f".{name}" in self._rules and not self._view.declarations(name)}
+        for index in self._syntax.tokens.find_any(wanted):
+            subject = f".{self._texts[index]}"
+            rules = tuple(filter(self._job.enables, self._rules[subject]))
+            if rules and self._texts[index - 1] in (".", "->"):
+                yield Use(subject[1:], index, index, rules)
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        """The user's aliases of CUDA's namespaces."""
+        prefixes = ["", *(f"{name}::" for name in sorted(self._view.used_namespaces))]
+        return {
+            alias: prefix + written
+            for alias, written in self._view.namespace_aliases.items()
+            for prefix in prefixes
+            if prefix + written in self._rules.members
+        }
+
+    @cached_property
+    def _open_namespaces(self) -> list[str]:
+        used = {self._aliases.get(name, name) for name in self._view.used_namespaces}
+        inner = {f"{outer}::{name}" for outer in used for name in used}
+        return sorted((used | inner) & self._rules.members.keys())
+
+    def _starts_name(self, index: int) -> bool:
+        before = self._texts[index - 1]
+        if before == "::":
+            owner = self._texts[index - 2]
+            is_global = owner in _NOT_A_QUALIFIER or not (is_word(owner) or owner == ">")
+            if not is_global and (self._syntax.tokens.touch(index - 2) or not self._syntax.tokens.touch(index - 1)):
+                return False
+        return before not in (".", "->") and self._syntax.is_code(index) and not self._is_pasted(index)
+
+    def _is_pasted(self, index: int) -> bool:
+        return self._texts[index - 1] in ("##", "#") or self._texts[index + 1] == "##"
+
+    def _uses_at(self, first: int) -> Iterator[Use]:
+        """The longest qualified name that has a rule. If that is kept, its namespace may still be renamed."""
+        texts, last = self._texts, first
+        while texts[last + 1] == "::" and is_word(texts[last + 2]):
+            last += 2
+        head = texts[first]
+        if last > first and head in self._aliases:
+            prefixes, shortest = [self._aliases[head]], first + 2
+        else:
+            opened = (f"{name}::{head}" for name in self._open_namespaces if head in self._rules.members[name])
+            prefixes, shortest = [head, *opened], first
+        for end in range(last, shortest - 1, -2):
+            for prefix in prefixes:
+                name = "::".join([prefix, *texts[first + 2 : end + 1 : 2]])
+                if use := self._use(name, first, end):
+                    yield use
+                    if use.rules[-1].action is not Action.KEEP:
+                        return
+                    break
+
+    def _use(self, name: str, first: int, last: int) -> Use | None:
+        subject = name if name in self._rules or last == first else f"{name.rpartition('::')[0]}::*"
+        rules = tuple(rule for rule in self._rules[subject] if self._may_apply(rule, first, last))
+        if not rules:
+            return None
+        rule = rules[0]
+        if rule.action is Action.KEEP and not (rule.advice or rule.since or rule.where):
+            return Use(name, first, last, rules) if rule.needs or "::" in name else None
+        if self._texts[first - 1] != "::" and (self._names.is_local(first) or self._names.in_own_scope(first)):
+            return None
+        if last > first or rule.is_namespace:  # Users reopen CUDA's namespaces to add to them.
+            is_own = self._names.global_declarations(first) and rule.library not in self._libraries
+            return None if is_own and self._texts[first] not in self._aliases else Use(name, first, last, rules)
+        return self._unless_declared(Use(name, first, last, rules))
+
+    def _may_apply(self, rule: Rule, first: int, last: int) -> bool:
+        texts = self._texts
+        if rule.is_namespace:
+            before = texts[first - 1 - (texts[first - 1] == "::")]
+            names_it = before == "namespace" or (before == "=" and "namespace" in texts[first - 4 : first])
+            if texts[last + 1] != "::" and (not names_it or texts[last + 1] == "="):
+                return False
+        return self._job.enables(rule) and not (
+            ("called" in rule.where and texts[last + 1] != "(")
+            or ("nvcc" in rule.where and not self._view.is_nvcc_code)
+            or ("host" in rule.where and not self._names.may_run_on_host(first))
+        )
+
+    @cached_property
+    def _libraries(self) -> frozenset[object]:
+        return self._job.libraries(self._view.system_headers)
+
+    def _unless_declared(self, use: Use) -> Use | None:
+        """Weigh the user's global declarations of a name that CUDA has too."""
+        declared, rule = self._names.global_declarations(use.first), use.rules[-1]
+        if not declared:
+            return use
+        if not rule.library.is_implicit and rule.library not in self._libraries:
+            return None
+        macro = self._syntax.macro_at(use.first)
+        in_own_macro = macro is not None and macro.name == use.name and use.first in macro.body
+        # A macro over a name that is merely renamed is renamed with it, and goes on wrapping the call.
+        follows_rename = rule.new_name is not None and "::" not in rule.new_name and not rule.needs
+        for name in declared:
+            is_hiding = name.kind is not Kind.FUNCTION and name.taken is Taken.ALWAYS
+            if is_hiding and not (name.kind is Kind.MACRO and (follows_rename or in_own_macro)):
+                return None
+        is_overloaded = any(name.kind is Kind.FUNCTION for name in declared)
+        if rule.action is Action.REFUSE and (is_overloaded or not in_own_macro):
+            return None  # The user supplies what the target lacks.
+        return Use(use.name, use.first, use.last, use.rules, is_overloaded)

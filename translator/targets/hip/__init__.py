@@ -1,0 +1,51 @@
+"""CUDA to HIP."""
+
+from pathlib import Path
+
+from translator.rewrite.passes.assembly import lower_inline_ptx
+from translator.rewrite.passes.cases import report_merged_cases
+from translator.rewrite.passes.conditions import decide_conditions
+from translator.rewrite.passes.includes import rewrite_includes
+from translator.rewrite.passes.malformed import report_malformed
+from translator.rewrite.passes.names import apply_rules
+from translator.rewrite.passes.pasting import rewrite_pasted_names
+from translator.rewrite.target import Target
+from translator.source.codes import Code
+from translator.syntax.conditions import DEFINED, UNDEFINED
+from translator.targets.hip import builtins, dialect, hazards, last_error, launches, overloads, runtime_header
+
+TARGET = Target(
+    name="hip",
+    platform="ROCm",
+    suffix=".hip",
+    rules_folder=Path(__file__).parent / "rules",
+    # Of two edits to the same tokens the earlier wins, so the passes that override a rule come before the rules.
+    passes=(
+        report_malformed,
+        rewrite_includes,
+        runtime_header.include_runtime,
+        decide_conditions,
+        overloads.prefer_users_overloads,
+        last_error.keep_launch_errors,
+        apply_rules,
+        rewrite_pasted_names,
+        lower_inline_ptx,
+        launches.join_launch_brackets,
+        builtins.convert_builtin_indices,
+        dialect.mend_nvcc_dialect,
+        launches.report_device_side_calls,
+        report_merged_cases,
+        hazards.report_compute_capability,
+        hazards.report_spin_locks,
+        hazards.report_device_linking,
+        hazards.report_unmended_warp_size,
+        hazards.report_hip_only_arms,
+    ),
+    macros={
+        "__HIP_PLATFORM_AMD__": DEFINED,
+        "__HIP_PLATFORM_NVIDIA__": UNDEFINED,
+        "__HIP_PLATFORM_NVCC__": UNDEFINED,
+        "__CUDACC_RTC__": UNDEFINED,
+    },
+    build_flags={Code.NEEDS_DEVICE_LINKING: "-fgpu-rdc"},
+)

@@ -1,0 +1,90 @@
+"""Code that translates, but that a person must look at."""
+
+from collections.abc import Iterator
+
+from translator.analysis.calls import device_symbols_from_other_units
+from translator.rewrite.changes import Finding
+from translator.rewrite.context import Context
+from translator.source.codes import Code
+from translator.syntax.arms import Taken
+from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION
+
+_USES_THE_NUMBER = frozenset({"<", ">", "<=", ">=", "==", "!=", "*"})
+_CAPABILITY_ATTRIBUTES = frozenset(
+    {"cudaDevAttrComputeCapabilityMajor", "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"}
+)
+_PROPERTY_SOURCES = frozenset({"cudaGetDeviceProperties", "hipGetDeviceProperties", "get_device_properties"})
+_LOCKS = frozenset({"atomicCAS", "atomicExch"})
+_HIP_MACROS = frozenset({"__HIPCC__", "__HIP__", "__HIP_PLATFORM_AMD__", "__HIP_PLATFORM_HCC__", "USE_ROCM"})
+
+
+def report_compute_capability(context: Context) -> Iterator[Finding]:
+    texts = context.texts
+    places = [use.first for use in context.uses if use.name in _CAPABILITY_ATTRIBUTES]
+    if "cudaDeviceProp" in context.job.project.words and not context.view.declarations("major"):
+        members = (index for index in context.tokens.find_any({"major"}) if texts[index - 1] in (".", "->"))
+        places += [i for i in members if texts[i + 1] in _USES_THE_NUMBER and texts[i + 2] != "<"]
+    for index in places:
+        message = (
+            "compute capability: AMD GPUs report their own generation here (9 for gfx90a, 11 for gfx1100). "
+            "Check that this still chooses what you want."
+        )
+        yield context.finding(index, Code.COMPUTE_CAPABILITY, message, once=True)
+
+
+def report_spin_locks(context: Context) -> Iterator[Finding]:
+    """`while (atomicCAS(&lock, 0, 1) != 0);`: the lane that wins waits at the loop's end for those that lost."""
+    texts, brackets = context.texts, context.syntax.brackets
+    for index in context.tokens.find_any(_LOCKS):
+        opener = brackets.enclosing(index)
+        if opener is None or texts[opener - 1] != "while" or opener not in brackets.partner:
+            continue
+        after = texts[brackets.partner[opener] + 1 :][:2]
+        ends_do_loop = texts[opener - 2] == "}" and texts[brackets.partner.get(opener - 2, 1) - 1] == "do"
+        only_waits = texts[opener - 3] == "{" if ends_do_loop else after[0] == ";" or after == ["{", "}"]
+        if only_waits:
+            message = (
+                "a spin lock deadlocks on AMD GPUs if two threads of one wavefront compete for it. "
+                "Let one thread in 64 take it, or do the locked work inside the loop."
+            )
+            yield context.finding(opener - 1, Code.SPIN_LOCK, message)
+
+
+def report_device_linking(context: Context) -> Iterator[Finding]:
+    project = context.job.project
+    if len(project.units) < 2 or context.source.path not in project.units or not context.view.is_nvcc_code:
+        return
+    if foreign := device_symbols_from_other_units(context.view):
+        places = context.tokens.find_any(foreign)
+        name = context.texts[places[0]] if places else min(foreign)
+        message = f"{name} is device code or data of another file. Compile and link with -fgpu-rdc."
+        yield Finding(context.tokens.starts[places[0]] if places else 0, Code.NEEDS_DEVICE_LINKING, message)
+
+
+def report_unmended_warp_size(context: Context) -> Iterator[Finding]:
+    """Properties that this project fetches are mended; those that a library hands it are not."""
+    if context.view.declarations("warpSize") or not _PROPERTY_SOURCES.isdisjoint(context.job.project.words):
+        return
+    for index in context.tokens.find_any({"warpSize"}):
+        if context.texts[index - 1] in (".", "->"):
+            message = (
+                "these device properties come from outside the sources, so warpSize will be 64 on many AMD GPUs, "
+                "while the translated kernels have 32-lane warps. Write 32 here."
+            )
+            yield context.finding(index, Code.NEEDS_REWORK, message)
+
+
+def report_hip_only_arms(context: Context) -> Iterator[Finding]:
+    """Arms written for HIP by hand come alive, and may assume other warps than the translated code."""
+    if not any("warp" in header for use in context.uses for header in use.rules[0].needs):
+        return
+    for index in context.tokens.find_any(_HIP_MACROS):
+        directive = context.syntax.directive_at(index)
+        if directive and directive.kind in OPENS_CONDITION | CONTINUES_CONDITION:
+            tests_cuda_too = "__CUDACC__" in context.texts[directive.operand.start : directive.operand.stop]
+            if not tests_cuda_too and context.syntax.taken(index) is not Taken.NEVER:
+                message = (
+                    f"{context.texts[index]}: this test now takes its HIP side, which the CUDA build never did. "
+                    "Check that this side assumes 32-lane warps, as the translated warp calls do."
+                )
+                yield context.finding(index, Code.TARGET_ONLY_ARM, message, once=True)

@@ -1,0 +1,76 @@
+"""The user's overloads of names that HIP declares too. They stay, and keep their meaning."""
+
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change
+from translator.rewrite.context import Context
+from translator.rewrite.uses import Use
+from translator.source.tokens import is_word
+from translator.syntax.outline import Function
+from translator.syntax.vectors import VECTOR_TYPES
+
+_HEADER = ("uncuda/overload.hpp",)
+_MARK = "UNCUDA_PREFERRED"
+_NAMESPACE = "uncuda::"
+_COMPLEX_TYPES = frozenset({"float2", "double2", "cuComplex", "cuFloatComplex", "cuDoubleComplex"})
+_LIBRARY_VECTORS = _COMPLEX_TYPES | {"cufftComplex", "cufftDoubleComplex"}
+_COMPOUND_OPERATORS = frozenset(f"operator{operator}=" for operator in [*"+-*/%&|^", "<<", ">>"])
+_COMPLEX_HEADERS = ("cuComplex.h", "cublas", "cufft", "cusparse", "cusolver")
+
+
+def prefer_users_overloads(context: Context) -> Iterator[Change]:
+    overloaded = {use.first: use for use in context.uses if use.is_overloaded}
+    for function in context.syntax.outline.functions:
+        declared, use = function.declared, overloaded.get(function.declared.index)
+        closer = context.syntax.brackets.partner.get(function.parameters)
+        if declared.is_member or closer is None or _MARK in context.texts[closer : function.end]:
+            continue
+        if use and (use.rules[-1].new_name or "").startswith(_NAMESPACE):
+            yield from _join_support_namespace(context, function, use)
+        elif not (_collides_with_operator(context, function) or _collides_with_function(context, function)):
+            continue
+        yield context.insert_after(_end_of_declarator(context, closer), f" {_MARK}", _HEADER)
+
+
+def _join_support_namespace(context: Context, function: Function, use: Use) -> Iterator[Change]:
+    """Calls are renamed to `uncuda::name`, so the overload must be found there."""
+    rule = use.rules[-1]
+    yield context.insert_before(function.start, "namespace uncuda { ", rule.needs)
+    yield context.replace(use.first, use.first, (rule.new_name or "").removeprefix(_NAMESPACE))
+    yield context.insert_after(function.end, " }")
+
+
+def _parameter_types(context: Context, function: Function) -> list[frozenset[str]]:
+    parameters = context.syntax.brackets.arguments(function.parameters) or []
+    return [context.view.expand(filter(is_word, context.texts[run.start : run.stop])) for run in parameters]
+
+
+def _collides_with_operator(context: Context, function: Function) -> bool:
+    """HIP's vectors have compound and unary operators as members; its complex numbers have all."""
+    name = function.declared.name
+    if not name.startswith("operator"):
+        return False
+    types = _parameter_types(context, function)
+    has_complex = any(header.startswith(_COMPLEX_HEADERS) for header in context.view.system_headers)
+    if has_complex and name not in ("operator<<", "operator>>") and any(t & _LIBRARY_VECTORS for t in types):
+        return True
+    all_vectors = bool(types) and all(type_ & (VECTOR_TYPES | _LIBRARY_VECTORS) for type_ in types)
+    return all_vectors and (name in _COMPOUND_OPERATORS or len(types) == 1)
+
+
+def _collides_with_function(context: Context, function: Function) -> bool:
+    declared = function.declared
+    if declared.scope or not context.view.is_nvcc_code or "<" in context.texts[declared.index : function.parameters]:
+        return False
+    if not any(rule.collides for rule in context.rules[declared.name]):
+        return False
+    # Only an overload on types that HIP knows too can meet one of HIP's.
+    own_types = (word for type_ in _parameter_types(context, function) for word in type_)
+    return not any(word in VECTOR_TYPES or context.view.is_class(word) for word in own_types)
+
+
+def _end_of_declarator(context: Context, closer: int) -> int:
+    """An attribute goes after `noexcept`, and before a trailing return type."""
+    if context.texts[closer + 1] not in ("noexcept", "throw"):
+        return closer
+    return context.syntax.brackets.partner.get(closer + 2, closer) if context.texts[closer + 2] == "(" else closer + 1

@@ -1,0 +1,1 @@
+"""Files on disk: finding and reading a source tree, and writing its translation safely."""
