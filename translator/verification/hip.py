@@ -1,0 +1,91 @@
+"""HIP: run on the simulator at both of AMD's wavefront sizes, and compiled by hipcc where there is one."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from translator.errors import ToolchainError
+from translator.verification.execution import Executable
+from translator.verification.simulation import host_compiler, simulate, store
+from translator.verification.toolchain import Program, Tool, first_line_with, include_name
+from translator.verification.verdict import Concluded, Outcome
+
+_LANES = (64, 32)
+_GPU = "gfx90a"
+_COMPILE_SECONDS = 1800
+_QUOTED_LINES = 20
+_REMEDY = "install ROCm, or on Debian: apt-get install hipcc libamdhip64-dev rocm-device-libs"
+
+
+class Hip:
+    def tools(self) -> Sequence[Tool]:
+        path = _find_hipcc()
+        version = (
+            first_line_with("HIP", [path, "--version", f"--offload-arch={_GPU}"], _amd()) if path else ""
+        )
+        purpose = f"checks that HIP compiles and links for {_GPU}"
+        return host_compiler(), Tool("hipcc", purpose, _REMEDY, path, version)
+
+    def executables(self, program: Program, work: Path) -> Iterator[Executable]:
+        if not any(unit.suffix == ".hip" for unit in program.units):
+            # One .hip file makes the simulator read all as HIP, so code that is still CUDA cannot pass.
+            program = replace(program, units=[*program.units, store({"empty.hip": ""}) / "empty.hip"])
+        for lanes in _LANES:
+            yield simulate(program, f"HIP on the simulator at {lanes} lanes", lanes)
+
+    def compile_for_hardware(self, program: Program, work: Path) -> str:
+        hipcc = _find_hipcc()
+        if not hipcc:
+            raise ToolchainError(f"hipcc is not installed: {_REMEDY}")
+        across_files = ["-fgpu-rdc"] * (len(program.units) > 1)
+        command = [hipcc, f"--offload-arch={_GPU}", "-std=c++17", "-O1", "-w"]
+        command += across_files if program.flags is None else program.flags
+        try:
+            done = subprocess.run(
+                [*command, *_inputs(program, work), "-o", "program"],
+                cwd=work,
+                env=_amd(),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=_COMPILE_SECONDS,
+            )
+        except subprocess.TimeoutExpired as error:
+            raise Concluded(Outcome.DID_NOT_BUILD, f"hipcc did not finish in {_COMPILE_SECONDS} s") from error
+        if done.returncode:
+            complaint = "\n".join(done.stderr.splitlines()[:_QUOTED_LINES])
+            raise Concluded(Outcome.DID_NOT_BUILD, f"hipcc refuses the translation:\n{complaint}")
+        return f"hipcc compiles and links it for {_GPU}"
+
+
+def _find_hipcc() -> str | None:
+    return shutil.which("hipcc") or shutil.which(
+        "hipcc", path=f"{os.environ.get('ROCM_PATH', '/opt/rocm')}/bin"
+    )
+
+
+def _amd() -> dict[str, str]:
+    return {**os.environ, "HIP_PLATFORM": "amd"}
+
+
+def _inputs(program: Program, work: Path) -> list[str]:
+    """hipcc hands its command line to a shell, so users' paths and macros reach it only through files."""
+    words = []
+    for number, folder in enumerate(
+        dict.fromkeys([*program.include_dirs, *(u.parent for u in program.units)])
+    ):
+        (work / f"include{number}").symlink_to(folder.resolve())
+        words.append(f"-Iinclude{number}")
+    macros = (define.partition("=") for define in program.defines)
+    preamble = "".join(f"#define {name} {value if equals else 1}\n" for name, equals, value in macros)
+    for number, unit in enumerate(program.units):
+        (work / f"folder{number}").symlink_to(unit.parent.resolve())
+        name = f"unit{number}{'.c' if unit.suffix == '.c' else '.hip'}"
+        text = f'{preamble}#include "folder{number}/{include_name(unit.name)}"\n'
+        (work / name).write_text(text, encoding="utf-8", errors="surrogateescape")
+        words.append(name)
+    return words

@@ -1,0 +1,68 @@
+"""The steps of one verification, and the verdict that they add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from translator.errors import ToolchainError
+from translator.source.diagnostics import Diagnostic
+from translator.verification.comparison import Rules
+from translator.verification.execution import Scratch
+from translator.verification.reference import Reference
+from translator.verification.simulation import simulate
+from translator.verification.targets import toolchain_for
+from translator.verification.toolchain import Program, Toolchain
+from translator.verification.trials import Trial
+from translator.verification.verdict import Outcome, Verdict
+
+ORIGINAL = "the original on the simulator"
+
+
+@dataclass
+class Judge:
+    """Keeps the record of the steps that passed, which a verdict shows even when a later one fails."""
+
+    target: str
+    translated: Path | None
+    rules: Rules
+    timeout: float
+    vendor_compiler: bool
+    _checks: list[str] = field(default_factory=list)
+    _notes: list[str] = field(default_factory=list)
+    _diagnostics: Sequence[Diagnostic] = ()
+    _reference: Reference | None = None
+
+    def examine(self, trial: Trial, work: Path) -> None:
+        """Returns only if the translation is the same; otherwise raises `Concluded` or `ToolchainError`."""
+        toolchain = toolchain_for(self.target)
+        translation = trial.translation(self.target, self.translated, self._keep_diagnostics)
+        scratch = Scratch(work, trial.inputs, trial.arguments, self.timeout)
+        rules = replace(self.rules, buffers=trial.buffers)
+        self._reference = reference = Reference(simulate(trial.original, ORIGINAL), scratch, rules)
+        self._checks.append(f"{ORIGINAL} runs to its end")
+        for executable in toolchain.executables(translation, work):
+            reference.require_same(executable)
+            self._checks.append(f"{executable.label} does the same")
+        reference.require_evidence(trial.has_kernels)
+        if trial.has_kernels:
+            self._checks.append("what was compared depends on the kernels")
+        self._compile_for_hardware(toolchain, translation, work)
+
+    def verdict(self, outcome: Outcome, detail: str = "") -> Verdict:
+        notes = [*self._reference.notes, *self._notes] if self._reference else self._notes
+        ignored = self._reference.comparison.ignored.values() if self._reference else ()
+        return Verdict(
+            outcome, detail, tuple(self._checks), tuple(notes), tuple(ignored), tuple(self._diagnostics)
+        )
+
+    def _keep_diagnostics(self, diagnostics: Sequence[Diagnostic]) -> None:
+        self._diagnostics = diagnostics
+
+    def _compile_for_hardware(self, toolchain: Toolchain, translation: Program, work: Path) -> None:
+        try:
+            if not self.vendor_compiler:
+                self._notes.append("Not compiled for a GPU, as asked.")
+            elif check := toolchain.compile_for_hardware(translation, work):
+                self._checks.append(check)
+        except ToolchainError as error:
+            self._notes.append(f"Not compiled for a GPU, because {error}.")

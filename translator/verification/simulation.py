@@ -1,0 +1,55 @@
+"""All that verification asks of the simulator."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from translator import simulator
+from translator.simulator.cache import cached, digest
+from translator.verification.execution import Executable
+from translator.verification.toolchain import Program, Tool, first_line_with
+from translator.verification.verdict import Concluded, Outcome
+
+IN_ORDER = {"UNCUDA_SIM_THREADS": "1"}
+WITHOUT_KERNELS = {"UNCUDA_SKIP_KERNELS": "1"}
+# The watch for stalled kernels reads the clock, so it must rest while the clock is warped.
+WITHOUT_WATCHDOG = {"UNCUDA_SIM_STALL_SECONDS": str(10**9)}
+DEVICE_NAMES: tuple[str, ...] = ()
+
+
+def host_compiler() -> Tool:
+    path = simulator.find_compiler()
+    return Tool(
+        name="C++ compiler",
+        purpose="builds programs for the simulator",
+        remedy="install g++ or clang++ (Debian: apt-get install g++), or name one in UNCUDA_CXX",
+        path=str(path) if path else None,
+        version=first_line_with("", [str(path), "--version"]) if path else "",
+    )
+
+
+def simulate(program: Program, label: str, lanes: int = 32) -> Executable:
+    try:
+        path = simulator.build(
+            program.units,
+            warp_size=lanes,
+            sanitize=program.sanitize,
+            include_dirs=program.include_dirs,
+            defines=program.defines,
+            arch=program.arch,
+        )
+    except simulator.BuildError as error:
+        raise Concluded(Outcome.DID_NOT_BUILD, f"{label}: {error}") from error
+    return Executable(label, path, fault_status=simulator.FAULT_STATUS)
+
+
+def store(files: Mapping[str, str]) -> Path:
+    """A folder that holds these files. The same files get the same folder, so their builds are cached too."""
+
+    def write(folder: Path) -> None:
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(text.encode("utf-8", "surrogateescape"))
+
+    return cached(
+        "programs", digest("sources", *(part for item in sorted(files.items()) for part in item)), write
+    )

@@ -1,0 +1,119 @@
+"""The sources under verification, and the two programs that are made from them."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from translator.analysis.facts import FileFacts, gather_facts
+from translator.analysis.files import is_standard_header, is_unit_file
+from translator.analysis.includes import IncludeGraph, link_includes
+from translator.api import translate_read_tree
+from translator.pipeline.result import Result
+from translator.source.file import SourceFile
+from translator.syntax.file import FileSyntax
+from translator.tree.discovery import SourceTree, absolute, read_tree
+from translator.verification.simulation import store
+from translator.verification.toolchain import Program
+from translator.verification.verdict import Concluded, Outcome, UnusableSources
+
+
+@dataclass(frozen=True)
+class Subject:
+    tree: SourceTree
+    include_dirs: Sequence[Path]
+    defines: Sequence[str]
+    exclude: Sequence[str]
+    arch: int
+    sanitize: bool
+
+    @cached_property
+    def _linked(self) -> tuple[dict[str, FileFacts], IncludeGraph]:
+        def find_outside(path: str) -> FileFacts | None:
+            source = self.tree.read_outside(path)
+            return gather_facts(FileSyntax(source)) if source else None
+
+        facts = {source.path: gather_facts(FileSyntax(source)) for source in self.tree.sources}
+        folders = [*map(self.tree.relative, self.include_dirs), "."]
+        return facts, link_includes(facts, folders, find_outside, _is_system_header)
+
+    @property
+    def has_kernels(self) -> bool:
+        return any("__global__" in facts.words or facts.has_launch for facts in self._linked[0].values())
+
+    def reached_from(self, path: str) -> list[SourceFile]:
+        """A file and all that it includes from within the source root."""
+        inside = (name for name in sorted(self._linked[1].below([path])) if not name.startswith("../"))
+        return [source for name in inside if (source := self.tree.read_outside(name))]
+
+    def program(self) -> Program:
+        units = [
+            self.tree.root / source.path
+            for source in self.tree.sources
+            if is_unit_file(source.path) and not self._linked[1].includers.get(source.path)
+        ]
+        if not units:
+            raise UnusableSources(
+                f"nothing to compile in {self.tree.root}: for a kernel in a header, use --kernel"
+            )
+        return self.built_from(units)
+
+    def built_from(self, units: Sequence[Path], first_dirs: Iterable[Path] = ()) -> Program:
+        folders = dict.fromkeys([*first_dirs, *map(absolute, self.include_dirs), self.tree.root])
+        return Program(units, list(folders), self.defines, None, self.arch, self.sanitize)
+
+    def translate(self, target: str) -> Result:
+        return translate_read_tree(
+            self.tree,
+            target,
+            include_dirs=self.include_dirs,
+            defines=self.defines,
+            undefines=(),
+            compile_commands=None,
+            arch=self.arch,
+            target_version=None,
+            jobs=1,
+            progress=None,
+        )
+
+    def translated_program(self, result: Result, units: Iterable[str]) -> Program:
+        """The source root stays on the include path, last, for headers that are not part of the tree."""
+        if not result.ok:
+            raise Concluded(
+                Outcome.DID_NOT_BUILD,
+                "the translation has errors: finish it by hand, then verify that with --translated DIR",
+            )
+        out = store(result.files)
+        program = self.built_from([out / unit for unit in units], [*self._mirrored_dirs(out), out])
+        return replace(program, flags=result.build_flags)
+
+    def finished_by_hand(self, folder: Path) -> "Subject":
+        """Its includes never resolve into the original, which would then stand in for the translation."""
+        if not folder.is_dir():
+            raise UnusableSources(f"--translated {folder}: no such folder")
+        if folder.resolve() == self.tree.root:
+            raise UnusableSources(f"--translated {folder} is the original itself")
+        elsewhere = [path for path in self.include_dirs if not absolute(path).is_relative_to(self.tree.root)]
+        include_dirs = [*self._mirrored_dirs(absolute(folder)), *elsewhere]
+        return replace(self, tree=read_sources([folder], self.exclude), include_dirs=include_dirs)
+
+    def _mirrored_dirs(self, out: Path) -> list[Path]:
+        inside = (path for path in map(absolute, self.include_dirs) if path.is_relative_to(self.tree.root))
+        return [out / path.relative_to(self.tree.root) for path in inside]
+
+
+def read_sources(paths: Sequence[Path], exclude: Sequence[str], skip: Path | None = None) -> SourceTree:
+    tree = read_tree(paths, [*exclude, "CMakeFiles"], skip)
+    if tree.diagnostics:
+        raise UnusableSources(str(tree.diagnostics[0]))
+    return tree
+
+
+def listed(values: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> list[str]:
+    """A lone string is one value, not a sequence of letters."""
+    return [os.fspath(value) for value in ([values] if isinstance(values, str | os.PathLike) else values)]
+
+
+def _is_system_header(name: str) -> bool:
+    return is_standard_header(name) or name.startswith(("cuda_runtime", "hip/"))

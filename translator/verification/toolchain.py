@@ -1,0 +1,70 @@
+"""What a target must provide for its translations to be verified."""
+
+import subprocess
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from translator.errors import UsageError
+from translator.verification.execution import Executable
+
+_VERSION_SECONDS = 30
+_CANNOT_BE_INCLUDED = frozenset('"\r\n')
+
+
+@dataclass(frozen=True)
+class Program:
+    """Sources that link into one executable."""
+
+    units: Sequence[Path]
+    include_dirs: Sequence[Path] = ()
+    defines: Sequence[str] = ()
+    flags: Sequence[str] | None = None
+    """What the translator says that its output needs; None for code that it did not write."""
+    arch: int = 800
+    sanitize: bool = False
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    purpose: str
+    remedy: str
+    path: str | None
+    version: str = ""
+
+
+class Toolchain(Protocol):
+    """Methods raise `Concluded` for code that does not build, and `ToolchainError` for a missing tool."""
+
+    def tools(self) -> Sequence[Tool]: ...
+
+    def executables(self, program: Program, work: Path) -> Iterator[Executable]:
+        """Build the program for each way in which it is to be run."""
+
+    def compile_for_hardware(self, program: Program, work: Path) -> str | None:
+        """Build it with the vendor's compiler, and name the check; None if the runs have done so."""
+
+
+def include_name(path: str) -> str:
+    """A path as it may stand between the quotes of an `#include`, which has no escapes."""
+    if not _CANNOT_BE_INCLUDED.isdisjoint(path):
+        raise UsageError(f"{path!r} cannot be included, for the quote or line break in its name: rename it")
+    return path
+
+
+def first_line_with(word: str, command: Sequence[str], environment: dict[str, str] | None = None) -> str:
+    """A tool's version, as it reports it; empty if it does not."""
+    try:
+        done = subprocess.run(
+            command,
+            env=environment,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_VERSION_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return next((line.strip() for line in done.stdout.splitlines() if word in line), "")
