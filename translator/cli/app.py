@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from translator.cli import doctor, verify
 from translator.cli import run
 from translator.cli import translate
 from translator.errors import UncudaError
@@ -18,6 +19,8 @@ def _root() -> None:
 
 
 app.command()(translate.translate)
+app.command()(verify.verify)
+app.command()(doctor.doctor)
 
 
 def main() -> None:

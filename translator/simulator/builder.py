@@ -1,0 +1,242 @@
+"""Sources to executable: preprocess, lower to plain C++, compile, and link with the runtime library."""
+
+import os
+import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from translator.errors import UsageError
+from translator.simulator.cache import cached, digest
+from translator.simulator.compiler import FAULT_STATUS, BuildError, Compiler
+from translator.simulator.fronts import RUNTIME, Front, cuda_front, hip_front
+from translator.simulator.preprocessed import Preprocessed
+from translator.simulator.program import GPU_SUFFIXES, find_program
+
+# No contraction and wrapping overflow: the same arithmetic gives the same bits, however it is spelled.
+_CODE = (
+    "-fno-pie",
+    "-pthread",
+    "-fno-strict-aliasing",
+    "-fwrapv",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-w",
+)
+_LANGUAGE = ("-std=gnu++17", "-fno-stack-protector", "-U_FORTIFY_SOURCE")
+_LENIENCY = {False: ("-fpermissive", "-Wno-narrowing"), True: ("-Wno-everything",)}
+_SANITIZE = {
+    False: (
+        "-O1",
+        "-g1",
+        "-fsanitize=thread",
+        "--param=tsan-instrument-func-entry-exit=0",
+        "-fno-toplevel-reorder",
+    ),
+    True: (
+        "-O1",
+        "-gline-tables-only",
+        "-gdwarf-4",
+        "-fsanitize=thread",
+        "-mllvm",
+        "-tsan-instrument-read-before-write",
+    ),
+}
+_GPU_CODE = re.compile(r"\b__(?:global|device|shared|constant|managed)__\b|<<\s*<")
+_DEFINE = re.compile(r"[A-Za-z_]\w*(?:\([\w\s,.]*\))?(?:=.*)?")
+
+
+def build(
+    sources: Sequence[Path],
+    *,
+    warp_size: int = 32,
+    sanitize: bool = False,
+    include_dirs: Sequence[Path] = (),
+    defines: Sequence[str] = (),
+    arch: int = 800,
+) -> Path:
+    """Build the CUDA or HIP program in `sources`, files or folders, and return its executable in the cache."""
+    if warp_size not in (32, 64):
+        raise UsageError(f"the warp size must be 32 or 64, not {warp_size}")
+    if not 100 <= arch < 10000 or arch % 10:
+        raise UsageError(f"the architecture is a value of __CUDA_ARCH__ such as 800, not {arch}")
+    if malformed := [define for define in defines if not _DEFINE.fullmatch(define)]:
+        raise UsageError(f"a macro is defined as NAME or NAME=VALUE, not as '{malformed[0]}'")
+    program = find_program(sources)
+    if warp_size == 64 and not program.is_hip:
+        raise UsageError(
+            "this is a CUDA program, and CUDA's warps have 32 lanes: a warp size of 64 is for HIP"
+        )
+    folders = [*(folder.absolute() for folder in include_dirs), *program.folders]
+    return _Builder(
+        Compiler.find(),
+        hip_front(warp_size, arch) if program.is_hip else cuda_front(arch),
+        sanitize,
+        (*(f"-I{folder}" for folder in folders), *(f"-D{define}" for define in defines)),
+    ).build(program.candidates)
+
+
+@dataclass(frozen=True)
+class _Unit:
+    path: Path
+    host: Preprocessed
+    device: Preprocessed | None = None  # only where the two passes can differ
+    is_c: bool = False
+
+
+@dataclass(frozen=True)
+class _Builder:
+    compiler: Compiler
+    front: Front
+    sanitize: bool
+    user_options: tuple[str, ...]
+
+    def build(self, candidates: Sequence[Path]) -> Path:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            runtime = pool.submit(self._runtime_library)
+            units = _not_included(candidates, list(pool.map(self._try_to_read, candidates)))
+            converges = any(self._converges(unit) for unit in units)
+            objects = [*pool.map(lambda unit: self._object(unit, converges), units), runtime.result()]
+        libraries = ["-fopenmp"] if any(unit.host.includes("omp.h") for unit in units) else []
+        options = ["-no-pie", "-pthread", *objects, *libraries]
+
+        def link(folder: Path) -> None:
+            self.compiler.run([*options, "-o", folder / "program"], "link the program")
+
+        return cached("programs", digest(*map(str, options)), link) / "program"
+
+    @cached_property
+    def _version(self) -> str:
+        files = sorted(path for path in RUNTIME.parent.rglob("*.*") if path.suffix != ".pyc")
+        stamps = (
+            f"{path} {status.st_size} {status.st_mtime_ns}" for path in files for status in [path.stat()]
+        )
+        return digest(self.compiler.identity, *stamps)
+
+    @cached_property
+    def _code_options(self) -> tuple[str, ...]:
+        clang = self.compiler.is_clang
+        return (*_CODE, *_LANGUAGE, *_LENIENCY[clang], *(_SANITIZE[clang] if self.sanitize else ("-O2",)))
+
+    def _front_options(self, gpu: bool) -> list[str]:
+        macros = [
+            *self.front.macros,
+            f"UNCUDA_SANITIZE={int(self.sanitize)}",
+            *(self.front.gpu_macros if gpu else ()),
+        ]
+        folders = ["-isystem", str(self.front.headers), "-isystem", str(RUNTIME / "common")]
+        return [*self._code_options, *folders, *(f"-D{macro}" for macro in macros)]
+
+    def _runtime_library(self) -> Path:
+        def make(folder: Path) -> None:
+            whole = folder / "runtime.cpp"
+            whole.write_text(
+                "".join(f"#include <{path.name}>\n" for path in sorted(RUNTIME.glob("src/*.cpp")))
+            )
+            options = [*_CODE, *_LANGUAGE, "-O2", f"-DUNCUDA_FAULT_STATUS={FAULT_STATUS}"]
+            folders = [f"-I{RUNTIME / 'src'}", f"-I{RUNTIME / 'common'}"]
+            self.compiler.run(
+                [*options, *folders, "-c", whole, "-o", folder / "runtime.o"], "build the simulator"
+            )
+
+        return cached("runtime", self._version, make) / "runtime.o"
+
+    def _prelude_options(self) -> list[str]:
+        """g++ reads the headers that every GPU unit starts with from a precompiled copy."""
+        options = self._front_options(gpu=True)
+        header = self.front.headers / self.front.prelude
+
+        def make(folder: Path) -> None:
+            (folder / "prelude.hpp").write_text(f"#include <{self.front.prelude}>\n")
+            if not self.compiler.is_clang:
+                output = folder / "prelude.hpp.gch"
+                self.compiler.run([*options, "-x", "c++-header", header, "-o", output], "build the simulator")
+
+        folder = cached("preludes", digest(self._version, *options), make)
+        return [
+            *([] if self.compiler.is_clang else ["-fpch-preprocess"]),
+            "-include",
+            str(folder / "prelude.hpp"),
+        ]
+
+    def _preprocess(self, path: Path, options: Sequence[str], language: str = "c++") -> Preprocessed:
+        arguments = ["-E", *options, *self.user_options, "-x", language, str(path)]
+        text = Preprocessed(self.compiler.run(arguments, f"compile {path}"))
+        if foreign := text.installed_gpu_header():
+            raise BuildError(f"cannot compile {path}: the simulator lacks {foreign}")
+        return text
+
+    def _try_to_read(self, path: Path) -> _Unit | BuildError:
+        try:
+            return self._read(path)
+        except BuildError as error:
+            return error  # no matter, if the file turns out to be included by another
+
+    def _read(self, path: Path) -> _Unit:
+        if path.suffix == ".c" and not re.search(
+            rb'include\s*[<"](?:cuda|hip/)|__global__', path.read_bytes()
+        ):
+            return _Unit(path, self._preprocess(path, _CODE, "c"), is_c=True)
+        if path.suffix not in GPU_SUFFIXES:
+            checks = ["-include", "uncuda_sim/checked_libc.hpp"] if self.sanitize else []
+            plain = self._preprocess(path, [*self._front_options(self.front.compiles_all_units), *checks])
+            if not _GPU_CODE.search(plain.user_code):
+                return _Unit(path, plain)
+        options = [*self._front_options(gpu=True), *self._prelude_options()]
+        unit = _Unit(path, self._preprocess(path, options))
+        names = [macro.partition("=")[0] for macro in self.front.device_macros]
+        if not unit.host.sources_mention(names) and not any(
+            name in " ".join(self.user_options) for name in names
+        ):
+            return unit
+        device = self._preprocess(path, [*options, *(f"-D{macro}" for macro in self.front.device_macros)])
+        if extra := [header for header in device.library_includes if header not in unit.host.files]:
+            # The merged unit keeps the host pass's library headers, so it must hold those of both.
+            unit = _Unit(path, self._preprocess(path, [*options, *(f"-include{header}" for header in extra)]))
+        return replace(unit, device=device)
+
+    def _converges(self, unit: _Unit) -> bool:
+        words = "|".join([*sorted(self.front.converging_calls), "activemask.b32"])
+        return any(
+            re.search(rf"\b(?:{words})\b", text.user_code) for text in (unit.host, unit.device) if text
+        )
+
+    def _object(self, unit: _Unit, converges: bool) -> Path:
+        def make(folder: Path) -> None:
+            from translator.simulator.lowering import lower
+
+            source = folder / ("unit.i" if unit.is_c else "unit.ii")
+            text = unit.host.text
+            if not unit.is_c:
+                text = lower(unit.host, unit.device, self.front, converges=converges, sanitize=self.sanitize)
+            source.write_text(text, encoding="utf-8", errors="surrogateescape")
+            options = [*_CODE, "-O2", "-fcommon", "-x", "cpp-output"] if unit.is_c else self._code_options
+            self.compiler.run(
+                [*options, "-pipe", "-c", source, "-o", folder / "unit.o"], f"compile {unit.path}"
+            )
+            source.unlink()
+
+        texts = (unit.host.text, unit.device.text if unit.device else "")
+        key = digest(self._version, *self._front_options(gpu=True), str(converges), *texts)
+        return cached("objects", key, make) / "unit.o"
+
+
+def _not_included(candidates: Sequence[Path], attempts: Sequence[_Unit | BuildError]) -> list[_Unit]:
+    included = {
+        Path(name).resolve()
+        for unit in attempts
+        if isinstance(unit, _Unit)
+        for text in (unit.host, unit.device)
+        if text
+        for name in text.user_files
+        if Path(name).resolve() != unit.path.resolve()
+    }
+    units = []
+    for path, attempt in zip(candidates, attempts, strict=True):
+        if path.resolve() not in included:
+            if isinstance(attempt, BuildError):
+                raise attempt
+            units.append(attempt)
+    return units

@@ -1,0 +1,87 @@
+"""The host's C++ compiler: finding it, running it, and explaining its refusals."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from translator.errors import ToolchainError, UncudaError
+
+FAULT_STATUS = 86
+
+_CANDIDATES = ("g++", "clang++")
+_MESSAGE_LINES = 60
+_GPU_NAME = (
+    r"(?:cu(?:da|blas|fft|rand|sparse|solver|dnn)?[A-Z_]|hip[A-Za-z]|nvml|nvtx|nccl|__|atomic|tex|surf)\w+"
+)
+_UNDECLARED = re.compile(
+    rf"'({_GPU_NAME})' (?:was not declared|has not been declared|does not name a type)"
+    rf"|(?:undeclared identifier|unknown type name|arguments to) '({_GPU_NAME})'"
+)
+_GPU_HEADER = r"(?:cu|hip|roc|nv|nccl|rccl|miopen|thrust|mma|cooperative_groups)[\w/.]*"
+_MISSING_HEADER = re.compile(rf"fatal error: '?({_GPU_HEADER})(?:: No such file|' file not found)")
+
+
+class BuildError(UncudaError):
+    """The program does not build for the simulator; the message holds the compiler's own."""
+
+
+def find_compiler() -> Path | None:
+    """`$UNCUDA_CXX` if that is set, or else g++ or clang++ from the PATH."""
+    chosen = os.environ.get("UNCUDA_CXX")
+    found = (shutil.which(name) for name in ([chosen] if chosen else _CANDIDATES))
+    return next((Path(path).absolute() for path in found if path), None)
+
+
+@dataclass(frozen=True)
+class Compiler:
+    path: Path
+
+    @staticmethod
+    def find() -> "Compiler":
+        path = find_compiler()
+        if path is None:
+            raise ToolchainError(
+                "the simulator needs a C++17 compiler: install g++ or clang++ (Debian: apt install g++), "
+                "or name one in UNCUDA_CXX"
+            )
+        return Compiler(path)
+
+    @property
+    def is_clang(self) -> bool:
+        return "clang" in self.path.resolve().name
+
+    @property
+    def identity(self) -> str:
+        """Changes when the compiler is upgraded."""
+        status = self.path.stat()
+        return f"{self.path.resolve()} {status.st_size} {status.st_mtime_ns}"
+
+    def run(self, arguments: Sequence[str | Path], what: str) -> str:
+        """Return the compiler's output, or raise BuildError saying that `what` failed."""
+        try:
+            done = subprocess.run(
+                [self.path, *arguments],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                env=os.environ | {"LC_ALL": "C"},
+                check=False,
+            )
+        except OSError as error:
+            raise ToolchainError(f"cannot run {self.path}: {error.strerror}") from error
+        if done.returncode:
+            raise BuildError(_explain(what, done.stderr.decode(errors="replace")))
+        return done.stdout.decode(errors="surrogateescape")
+
+
+def _explain(what: str, messages: str) -> str:
+    lacking = [first or second for first, second in _UNDECLARED.findall(messages)]
+    lacking += [f"<{header}>" for header in _MISSING_HEADER.findall(messages)]
+    summary = f": the simulator lacks {', '.join(dict.fromkeys(lacking))}" if lacking else ":"
+    lines = messages.strip().splitlines()
+    if len(lines) > _MESSAGE_LINES:
+        lines[_MESSAGE_LINES:] = [f"... and {len(lines) - _MESSAGE_LINES} more lines"]
+    return "\n".join([f"cannot {what}{summary}", *lines])

@@ -1,0 +1,33 @@
+"""Turns preprocessed CUDA or HIP into plain C++ that calls the runtime, line for line."""
+
+from translator.simulator.fronts import Front
+from translator.simulator.lowering.calls import lower_device_calls, remove_markers
+from translator.simulator.lowering.declarations import device_functions
+from translator.simulator.lowering.launches import lower_kernel, lower_launches
+from translator.simulator.lowering.lockstep import add_positions
+from translator.simulator.lowering.ptx import lower_ptx
+from translator.simulator.lowering.sides import merge_sides
+from translator.simulator.lowering.tokens import parse, render
+from translator.simulator.lowering.variables import lower_variables
+from translator.simulator.preprocessed import Preprocessed
+
+
+def lower(
+    host: Preprocessed, device: Preprocessed | None, front: Front, *, converges: bool, sanitize: bool
+) -> str:
+    """`converges` says that somewhere in the program a call depends on which lanes arrive together."""
+    unit = parse(host)
+    if device:
+        unit = merge_sides(unit, parse(device))
+    functions = list(device_functions(unit))
+    add_positions(unit, functions, front.converging_calls if converges else frozenset())
+    for function in functions:
+        lower_ptx(function.body, allowed=not front.compiles_all_units)
+        lower_device_calls(function)
+    lower_launches(unit, {function.name for function in functions if function.is_kernel})
+    lower_variables(unit, sanitize)
+    for function in functions:
+        if function.is_kernel:
+            lower_kernel(function)
+    remove_markers(unit)
+    return render(unit)

@@ -1,0 +1,236 @@
+"""Lets the scheduler run lanes as the hardware does: together where their paths meet.
+
+Device code reports its position (statement, loop round, call), so the scheduler can tell which lanes are
+behind. Statements that touch volatile memory run in lock step, and loops that watch it give way to others.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from translator.simulator.lowering.declarations import Declaration, declarators, scope_members
+from translator.simulator.lowering.tokens import Node, group, sequences, split, text_at, walk
+
+_NESTED = "::uncuda_sim::Nested uncuda_nested;"
+_LOCK_STEP = "::uncuda_sim::lock_step();"
+_BRANCH = "__extension__ "  # the space tells our statement expressions from the user's
+_ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="})
+_HEADS = frozenset({"if", "switch", "for", "while", "catch"})
+_ENDS_OPERAND = {
+    "?": (":",),
+    ":": (",", ";"),
+    "&&": ("&&", "||", "?", ":", ",", ";"),
+    "||": ("||", "?", ":", ",", ";"),
+}
+_CONSTANT_CONTEXTS = frozenset(
+    {"constexpr", "static_assert", "using", "typedef", "static", "__shared__", "enum"}
+)
+
+
+def add_positions(unit: list[Node], functions: list[Declaration], converging_calls: frozenset[str]) -> None:
+    everywhere: set[str] = set()
+    for declaration in scope_members(unit):
+        if declaration.kind == "other":
+            everywhere |= _volatile_names(declaration.items, plain_variables=True)
+    watched = [everywhere | _local_volatile_names(function) for function in functions]
+    if not converging_calls and not any(
+        _touches(function.body.items, names) for function, names in zip(functions, watched, strict=True)
+    ):
+        return
+    serials = count(1)
+    converging = _reaching(functions, converging_calls)
+    for function, names in zip(functions, watched, strict=True):
+        if not function.says("constexpr"):
+            entry = "::uncuda_sim::start_kernel();" if function.is_kernel else _NESTED
+            _Positions(serials, names, converging).function(function.body, entry)
+
+
+def _volatile_names(items: Sequence[Node], plain_variables: bool) -> set[str]:
+    words = {node.text for node in items}
+    if "volatile" not in words or not words.isdisjoint(("asm", "__asm__", "__asm")):
+        return set()
+    if not plain_variables and words.isdisjoint(("*", "&", "__shared__")):
+        return set()  # a volatile local is nobody else's business
+    return {name.text for name in declarators(items)} - {"volatile"}
+
+
+def _local_volatile_names(function: Declaration) -> set[str]:
+    parts = split(function.parameters.items, ",") if function.parameters else []
+    names = set()
+    for items in sequences(function.body.items, device_only=True):
+        for statement in split(items, ";") if any(node.text == ";" for node in items) else ():
+            ends = [
+                at
+                for at, node in enumerate(statement)
+                if node.text == "{" and text_at(statement, at - 1) != "="
+            ]
+            parts.append(statement[ends[-1] + 1 :] if ends else statement)
+            if text_at(parts[-1], 0) == "auto" and _touches(parts[-1], set()):
+                names |= {name.text for name in declarators(parts[-1])}
+    return names.union(*(_volatile_names(part, plain_variables=False) for part in parts))
+
+
+def _touches(items: Sequence[Node], names: set[str]) -> bool:
+    """Whether the code names volatile memory, or casts to it."""
+    nodes = list(walk(items))
+    return any(
+        node.text in names or (node.text == "volatile" and text_at(nodes, at - 1) in ("(", "<", "const"))
+        or (node.text == "volatile" and text_at(nodes, at + 1) in ("*", "&"))
+        for at, node in enumerate(nodes)
+    )  # fmt: skip
+
+
+def _reaching(functions: list[Declaration], calls: frozenset[str]) -> set[str]:
+    """The calls themselves, and the names of the functions that may lead to one."""
+    mentions = [(function.name, {node.text for node in walk(function.body.items)}) for function in functions]
+    names = set(calls)
+    while fresh := {name for name, words in mentions if name not in names and not names.isdisjoint(words)}:
+        names |= fresh
+    return names
+
+
+@dataclass
+class _Positions:
+    serials: Iterator[int]
+    volatile: set[str]
+    converging: set[str]
+
+    def function(self, body: Node, entry: str) -> None:
+        self._block(body)
+        body.items.insert(0, Node(entry))
+
+    def _block(self, block: Node) -> None:
+        items, done, index = block.items, [], 0
+        while index < len(items) and not block.host_only:
+            statement, index = self._statement(items, index)
+            done += statement
+        block.items = done or items
+
+    def _mark(self, code: Sequence[Node]) -> list[Node]:
+        step = _LOCK_STEP if _touches(code, self.volatile) else ""
+        return [Node(f"::uncuda_sim::at({next(self.serials)}); {step}")]
+
+    def _statement(self, items: list[Node], start: int) -> tuple[list[Node], int]:
+        if start >= len(items):
+            return [], start
+        first = items[start]
+        if first.text == "{":
+            self._block(first)
+            return [first], start + 1
+        if length := _prefix_length(items, start):
+            rest, end = self._statement(items, start + length)
+            return [*items[start : start + length], *rest], end
+        if first.text == "do":
+            return self._do_loop(items, start)
+        if first.text in _HEADS:
+            return self._headed(items, start)
+        end = next((at + 1 for at in range(start, len(items)) if items[at].text == ";"), len(items))
+        return self._simple(items[start:end]), end
+
+    def _headed(self, items: list[Node], start: int) -> tuple[list[Node], int]:
+        keyword = items[start].text
+        body_start = start + 2 + (text_at(items, start + 1) == "constexpr")
+        head = items[start:body_start]
+        mark = [] if keyword == "catch" else self._mark(head)
+        if len(head) == 2:
+            self._expression(head[1].items)
+        body, end = self._statement(items, body_start)
+        if keyword in ("for", "while"):
+            counted = keyword == "for" and bool(split(head[-1].items, ";")[-1])
+            return [*mark, *head, self._round(body, head if counted else [*head, *body])], end
+        statement = [*mark, *head, group("{", *body)]
+        if keyword == "if" and text_at(items, end) == "else":
+            otherwise, after = self._statement(items, end + 1)
+            return [*statement, items[end], group("{", *otherwise)], after
+        return statement, end
+
+    def _do_loop(self, items: list[Node], start: int) -> tuple[list[Node], int]:
+        mark = self._mark([])
+        body, end = self._statement(items, start + 1)
+        tail = items[end : end + 3]
+        self._expression(tail)
+        return [*mark, items[start], self._round(body, [*body, *tail]), *tail], end + 3
+
+    def _round(self, body: list[Node], watched: list[Node]) -> Node:
+        poll = "::uncuda_sim::poll();" if _touches(watched, self.volatile) else ""
+        return group("{", f"{_NESTED} {poll}", group("{", *body))
+
+    def _simple(self, statement: list[Node]) -> list[Node]:
+        words = {node.text for node in statement}
+        if len(statement) == 1 or not words.isdisjoint(_CONSTANT_CONTEXTS) or _defines_class(statement):
+            return statement
+        mark = self._mark(statement)
+        self._expression(statement)
+        writes = [at for at, node in enumerate(statement) if node.text in _ASSIGNMENTS]
+        if not writes or "volatile" in words or not _touches(statement[: writes[-1]], self.volatile):
+            return [*mark, *statement]
+        value = statement[writes[-1] + 1 : -1]
+        if len(value) > 1 and "," not in words and "?" not in {node.text for node in statement[: writes[-1]]}:
+            statement[writes[-1] + 1 : -1] = [Node("::uncuda_sim::in_lock_step"), group("(", *value)]
+        return [*mark, *statement, Node(_LOCK_STEP)]
+
+    def _expression(self, items: list[Node]) -> None:
+        """Lambdas are functions, and an operand that only some lanes evaluate is a branch."""
+        index, in_lambda = 0, False
+        while index < len(items):
+            node = items[index]
+            if node.text == "{" and in_lambda:
+                self.function(node, _NESTED)
+                in_lambda = False
+            elif node.items and text_at(items, index - 1) != _BRANCH:
+                self._expression(node.items)
+            in_lambda = (in_lambda and node.text != "constexpr") or _introduces_lambda(items, index)
+            if node.text in _ENDS_OPERAND and not in_lambda:
+                self._branch(items, index)
+            index += 1
+
+    def _branch(self, items: list[Node], operator: int) -> None:
+        text = items[operator].text
+        if text == ":" and not any(node.text == "?" for node in items[:operator]):
+            return
+        end, open_questions, angles = operator + 1, 0, 0
+        while end < len(items):
+            word = items[end].text
+            if not open_questions and word in (*_ENDS_OPERAND[text], ":") and not (word == "," and angles):
+                break
+            open_questions += {"?": 1, ":": -1}.get(word, 0)
+            angles += (word == "<" and items[end - 1].text in self.converging) - (word == ">" and angles > 0)
+            end += 1
+        operand = items[operator + 1 : end]
+        is_declarator = any(node.text == "=" for node in operand)  # auto &&name = ...
+        if not is_declarator and self._calls_converging(operand):
+            self._expression(operand)
+            body = group("{", f"::uncuda_sim::Branch uncuda_branch({next(self.serials)});", *operand, ";")
+            items[operator + 1 : end] = [Node(_BRANCH), group("(", body)]
+
+    def _calls_converging(self, operand: list[Node]) -> bool:
+        nodes = list(walk(operand))
+        return any(
+            node.text in self.converging and text_at(nodes, at + 1) in ("(", "<")
+            for at, node in enumerate(nodes)
+        )
+
+
+def _prefix_length(items: list[Node], start: int) -> int:
+    """Labels, attributes and pragmas stand before a statement without being one."""
+    first = items[start]
+    if first.text == "case":
+        return next((at + 1 - start for at in range(start, len(items)) if items[at].text == ":"), 1)
+    if first.is_name and text_at(items, start + 1) == ":":
+        return 2
+    is_hint = (
+        first.text == "["
+        and len(first.items) == 1
+        and text_at(first.items[0].items, 0) in ("likely", "unlikely")
+    )
+    return int(bool(first.verbatim) or first.text == "try" or is_hint)
+
+
+def _defines_class(statement: list[Node]) -> bool:
+    return statement[0].text in ("struct", "class", "union") and any(node.text == "{" for node in statement)
+
+
+def _introduces_lambda(items: list[Node], index: int) -> bool:
+    before = text_at(items, index - 1)
+    follows_operand = before in ("(", "[", ">", "&") or (before.isidentifier() and before != "return")
+    return items[index].text == "[" and not follows_operand and text_at(items[index].items, 0) != "["

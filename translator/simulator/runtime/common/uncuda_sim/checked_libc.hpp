@@ -1,0 +1,7 @@
+// Under --sanitize, routes the C library's block operations through the checks.
+#pragma once
+extern "C" {
+void *memcpy(void *, const void *, __SIZE_TYPE__) noexcept __asm__("uncuda_checked_memmove");
+void *memmove(void *, const void *, __SIZE_TYPE__) noexcept __asm__("uncuda_checked_memmove");
+void *memset(void *, int, __SIZE_TYPE__) noexcept __asm__("uncuda_checked_memset");
+}

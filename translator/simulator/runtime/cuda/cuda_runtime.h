@@ -1,0 +1,10 @@
+// nvcc includes this before every .cu file. Other files get only the host API.
+#ifndef __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_H__
+#include "cuda_runtime_api.h"
+#ifdef __CUDACC__
+#include "uncuda_intrinsics.hpp"
+#include "uncuda_ptx.hpp"
+#include "uncuda_simd.hpp"
+#endif
+#endif

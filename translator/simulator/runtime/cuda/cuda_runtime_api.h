@@ -1,0 +1,29 @@
+// The host API of CUDA 12.4, as far as the simulator has it.
+#ifndef __CUDA_RUNTIME_API_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+#define __VECTOR_TYPES_H__
+#define __VECTOR_FUNCTIONS_H__
+#define __HOST_DEFINES_H__
+#define CUDART_VERSION 12040
+
+#if UNCUDA_SANITIZE
+#include "uncuda_sim/checked_libc.hpp"
+#endif
+#include <limits.h>
+#include <stdlib.h>
+
+#include "uncuda_sim/api_arrays.hpp"
+
+#define cudaStreamLegacy ((cudaStream_t)1)
+#define cudaStreamPerThread ((cudaStream_t)2)
+
+enum cudaSharedCarveout { cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveoutMaxL1, cudaSharedmemCarveoutMaxShared = 100 };
+
+inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) { return cudaEventCreateWithFlags(event, flags); }
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *result, cudaGraph_t graph, unsigned long long flags = 0) {
+    return cudaGraphInstantiateWithFlags(result, graph, flags);
+}
+#endif

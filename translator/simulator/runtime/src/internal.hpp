@@ -1,0 +1,91 @@
+// What the files of the runtime library share with each other.
+#pragma once
+#define UNCUDA_RUNTIME_LIBRARY
+#include <atomic>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "uncuda_sim/host.hpp"
+
+// Defined by the front's header; a program that never includes one never calls the runtime.
+extern "C" __attribute__((weak)) const uncuda_sim::Machine uncuda_machine;
+
+namespace uncuda_sim {
+
+// Never destroyed: the user's static destructors may still call the API.
+template <class State> State &immortal() {
+    static State *state = new State;
+    return *state;
+}
+
+inline bool sanitizing() { return &uncuda_machine && uncuda_machine.sanitize; }
+inline Bits volume(Coordinates extent) { return Bits(extent.x) * extent.y * extent.z; }
+inline Coordinates coordinates_of(Bits rank, Coordinates extent) {
+    return {unsigned(rank % extent.x), unsigned(rank / extent.x % extent.y), unsigned(rank / extent.x / extent.y)};
+}
+long setting(const char *variable, long fallback);
+
+struct Grid {
+    Kernel kernel;
+    Coordinates extent, block;
+    size_t shared_bytes;
+    bool cooperative;
+};
+extern __thread const Grid *running_grid;
+
+// fiber.cpp
+struct Fiber {
+    void *stack_pointer;
+    char *stack;
+};
+constexpr size_t stack_bytes = 640 * 1024;  // a GPU thread may have 512 KiB of local memory
+Fiber *create_fiber();
+void rewind_fiber(Fiber &fiber, void (*entry)());
+extern "C" void uncuda_switch_stacks(void **save, void *resume);
+
+// block.cpp
+void run_block();
+[[noreturn]] void abandon_block();
+
+// grid.cpp
+Status run_grid(const Grid &grid);
+void fail_grid(Status status);
+bool grid_failed();
+bool wait_for_other_blocks(unsigned idle_rounds);  // false once the whole grid has stalled
+void meet_other_blocks(const Site &site);
+
+// device.cpp
+void set_sticky_error(Status status);
+Status sticky_error();
+
+// memory.cpp
+bool in_device_arena(const void *address);
+Allocation nearest_allocation(const void *address);
+Bits allocation_generation();
+bool has_unlisted_symbols();
+void release_device(int device);
+
+// streams.cpp
+Status issue(Ordering ordering, std::function<Status()> work);
+
+// report.cpp
+std::string describe_thread(Coordinates thread);
+std::string source_line(const void *return_address);
+std::string calling_source_line();
+void flush_device_output();
+void watch_for_crashes();
+
+// races.cpp
+void races_start_block();
+void races_settle();
+void races_pass_barrier();
+void races_sync_lanes(unsigned first_rank, Bits lanes);
+bool check_shared_access(const char *address, size_t bytes, bool write, bool atomic, const void *caller);
+
+}  // namespace uncuda_sim
