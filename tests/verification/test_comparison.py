@@ -128,12 +128,20 @@ def test_a_result_beside_a_timing_is_still_compared():
     assert compare("1.5 ms PASS", "2.5 ms FAIL", warped="900.0 ms PASS")[0]
 
 
-def test_only_the_device_name_is_masked_on_its_line():
-    names = {"device_names": ("Card A", "Card B 64")}
-    difference, comparison = compare("on Card A: 7", "on Card B 64: 7", **names)
-    assert difference is None
-    assert [entry.reason for entry in comparison.ignored.values()] == ["device name"]
-    assert compare("on Card A: 7", "on Card B 64: 8", **names)[0]
+@pytest.mark.parametrize(
+    ("original", "other", "reason"),
+    [
+        ("on uncuda simulator: 7", "on Card (R) 64: 7", "device name"),
+        ("on uncuda simulator: 7", "on Card (R) 64: 8", None),
+        ("on uncuda simulator", "on uncuda simulator FAIL", None),
+        ("compute capability 8.0, sum 1", "compute capability 11.0, sum 1", "device version"),
+        ("compute capability 8.0, sum 8.0", "compute capability 9.0, sum 9.0", None),
+        ("Compute 7.5", "Compute 9.0", None),
+    ],
+)
+def test_only_the_description_of_the_device_is_masked_on_its_line(original, other, reason):
+    difference, comparison = compare(original, other)
+    assert (None if difference else next(iter(comparison.ignored.values())).reason) == reason
 
 
 def test_ignore_drops_lines_on_both_sides_and_lists_them():

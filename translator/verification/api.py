@@ -11,13 +11,14 @@ from typing import Any
 from translator.errors import ToolchainError, UncudaError, UsageError
 from translator.verification.arguments import to_array
 from translator.verification.comparison import Rules, compile_patterns
+from translator.verification.device import Device
 from translator.verification.elements import Array
 from translator.verification.execution import Scratch
 from translator.verification.judge import ORIGINAL, Judge
 from translator.verification.numbers import Tolerance
 from translator.verification.reference import describe
 from translator.verification.signature import find_kernel
-from translator.verification.simulation import DEVICE_NAMES, simulate
+from translator.verification.simulation import simulate
 from translator.verification.subject import Subject, listed, read_sources
 from translator.verification.targets import toolchain_for
 from translator.verification.trials import Extent, kernel_trial, launch_shape, program_trial
@@ -74,7 +75,7 @@ def verify(
     _check_timeout(timeout)
     shape = launch_shape(grid, block, shared_bytes)
     sources, finished = [Path(path) for path in listed(src)], None if translated is None else Path(translated)
-    rules = Rules(Tolerance(rtol, atol), compile_patterns(listed(ignore)), DEVICE_NAMES)
+    rules = Rules(Tolerance(rtol, atol), compile_patterns(listed(ignore)), Device(arch))
     subject = Subject(
         read_sources(sources, listed(exclude), skip=finished),
         [Path(folder) for folder in listed(include_dirs)],

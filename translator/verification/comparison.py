@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from translator.errors import UsageError
+from translator.verification.device import Device
 from translator.verification.execution import Observation
 from translator.verification.numbers import Tolerance, same_wording, split_numbers
 from translator.verification.timings import reads_as_timing
@@ -35,9 +36,9 @@ BufferComparer = Callable[[bytes, bytes, Tolerance], Difference | int]
 
 @dataclass(frozen=True)
 class Rules:
-    tolerance: Tolerance = Tolerance()  # noqa: RUF009 (frozen)
+    tolerance: Tolerance = field(default_factory=Tolerance)
     ignore: Sequence[re.Pattern[str]] = ()
-    device_names: Sequence[str] = ()
+    device: Device = field(default_factory=Device)
     buffers: Mapping[str, BufferComparer] = field(default_factory=dict)
     """The written files that are typed arrays, by name."""
 
@@ -106,10 +107,10 @@ class Comparison:
         number, text = ours
         if text == theirs[1]:
             return None
-        expected, actual = self._split(text), self._split(theirs[1])
-        if expected == actual:
+        if self.rules.device.is_renamed(text, theirs[1]):
             self._ignore(name, ours, "device name")
             return None
+        expected, actual = split_numbers(text), split_numbers(theirs[1])
         place, shown_pair = f"{name}, line {number}", _excerpts(text, theirs[1])
         if not same_wording(expected, actual) or expected[1::2] == actual[1::2]:
             return Difference(place, *shown_pair)
@@ -118,6 +119,8 @@ class Comparison:
                 continue
             if reads_as_timing(expected, position) and self._varies(name, index, expected, position):
                 self._ignore(name, ours, "timing")
+            elif self.rules.device.is_version(expected[position - 1], expected[position], actual[position]):
+                self._ignore(name, ours, "device version")
             elif self.rules.tolerance.accepts(expected[position], actual[position]):
                 self.close_numbers += 1
             else:
@@ -127,7 +130,7 @@ class Comparison:
     def _varies(self, name: str, index: int, parts: list[str], position: int) -> bool:
         """Whether a number moves with the clock. A computed one, however it is worded, does not."""
         for lines in self._lines_in_reruns(name):
-            again = self._split(lines[index][1]) if index < len(lines) else []
+            again = split_numbers(lines[index][1]) if index < len(lines) else []
             moved = same_wording(parts, again) and parts[position] != again[position]
             if moved and not _WOBBLE.accepts(parts[position], again[position]):
                 return True
@@ -149,11 +152,6 @@ class Comparison:
 
     def _pattern_for(self, line: _Line) -> re.Pattern[str] | None:
         return next((pattern for pattern in self.rules.ignore if pattern.search(line[1])), None)
-
-    def _split(self, text: str) -> list[str]:
-        for name in sorted(self.rules.device_names, key=len, reverse=True):
-            text = text.replace(name, "\0")
-        return split_numbers(text)
 
     def _ignore(self, name: str, line: _Line, reason: str) -> None:
         entry = Ignored(name, line[0], reason, printable(line[1][:_SHOWN_WIDTH]))

@@ -13,7 +13,6 @@ IN_ORDER = {"UNCUDA_SIM_THREADS": "1"}
 WITHOUT_KERNELS = {"UNCUDA_SKIP_KERNELS": "1"}
 # The watch for stalled kernels reads the clock, so it must rest while the clock is warped.
 WITHOUT_WATCHDOG = {"UNCUDA_SIM_STALL_SECONDS": str(10**9)}
-DEVICE_NAMES: tuple[str, ...] = ()
 
 
 def host_compiler() -> Tool:

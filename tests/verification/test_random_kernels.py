@@ -1,0 +1,30 @@
+"""Random kernels, three ways: NumPy's answer, the CUDA on the simulator, and each translation."""
+
+import os
+import subprocess
+
+import pytest
+
+from tests.toolchains import require
+from tests.verification.random_kernels import program
+from translator import simulator, verify
+from translator.verification.targets import TOOLCHAINS
+
+SEEDS = range(int(os.environ.get("UNCUDA_RANDOM_PROGRAMS", "3")))
+
+
+def test_a_seed_decides_the_program():
+    assert program(7, kernels=2) == program(7, kernels=2) != program(8, kernels=2)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_numpy_the_simulator_and_the_translations_agree(seed, tmp_path):
+    require("g++")
+    text, expected = program(seed)
+    source = tmp_path / "random.cu"
+    source.write_text(text)
+    done = subprocess.run([simulator.build([source])], capture_output=True, text=True, timeout=120)
+    assert (done.stdout, done.stderr) == (expected, "")
+    for target in TOOLCHAINS:
+        verdict = verify(source, target, vendor_compiler=seed == 0)
+        assert verdict.ok, "\n".join([verdict.detail, *map(str, verdict.diagnostics)])
