@@ -57,7 +57,7 @@ def build(
     defines: Sequence[str] = (),
     arch: int = 800,
 ) -> Path:
-    """Build the CUDA or HIP program in `sources`, files or folders, and return its executable in the cache."""
+    """Build the CUDA or HIP program in `sources`, files or folders, and return its cached executable."""
     if warp_size not in (32, 64):
         raise UsageError(f"the warp size must be 32 or 64, not {warp_size}")
     if not 100 <= arch < 10000 or arch % 10:
@@ -100,20 +100,16 @@ class _Builder:
             converges = any(self._converges(unit) for unit in units)
             objects = [*pool.map(lambda unit: self._object(unit, converges), units), runtime.result()]
         libraries = ["-fopenmp"] if any(unit.host.includes("omp.h") for unit in units) else []
-        options = ["-no-pie", "-pthread", *objects, *libraries]
+        options = ["-no-pie", "-pthread", *map(str, objects), *libraries]
 
         def link(folder: Path) -> None:
             self.compiler.run([*options, "-o", folder / "program"], "link the program")
 
-        return cached("programs", digest(*map(str, options)), link) / "program"
+        return cached("programs", digest(*options), link) / "program"
 
     @cached_property
     def _version(self) -> str:
-        files = sorted(path for path in RUNTIME.parent.rglob("*.*") if path.suffix != ".pyc")
-        stamps = (
-            f"{path} {status.st_size} {status.st_mtime_ns}" for path in files for status in [path.stat()]
-        )
-        return digest(self.compiler.identity, *stamps)
+        return digest(self.compiler.identity, *_stamps(RUNTIME, "*.*"), *_CODE, *_LANGUAGE)
 
     @cached_property
     def _code_options(self) -> tuple[str, ...]:
@@ -219,8 +215,14 @@ class _Builder:
             source.unlink()
 
         texts = (unit.host.text, unit.device.text if unit.device else "")
-        key = digest(self._version, *self._front_options(gpu=True), str(converges), *texts)
+        lowering = _stamps(RUNTIME.parent, "*.py")
+        key = digest(self._version, *lowering, *self._front_options(gpu=True), str(converges), *texts)
         return cached("objects", key, make) / "unit.o"
+
+
+def _stamps(folder: Path, pattern: str) -> list[str]:
+    statuses = ((path, path.stat()) for path in sorted(folder.rglob(pattern)))
+    return [f"{path} {status.st_size} {status.st_mtime_ns}" for path, status in statuses]
 
 
 def _not_included(candidates: Sequence[Path], attempts: Sequence[_Unit | BuildError]) -> list[_Unit]:

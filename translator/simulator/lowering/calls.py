@@ -10,11 +10,13 @@ _DEVICE_CALLS = {
     "printf": "::uncuda_sim::print",
     "malloc": "::uncuda_sim::device_malloc",
     "free": "::uncuda_sim::device_free",
+    "clock": "::uncuda_sim::device_clock",
     "__assert_fail": "::uncuda_sim::assertion_failed",
 }
 _BARRIERS = frozenset(f"__syncthreads{vote}" for vote in ("", "_count", "_and", "_or"))
 _FUNCTION_NAMES = frozenset({"__func__", "__FUNCTION__"})
-_MARKERS = SPACES | {"__constant__", "__managed__"}
+# With `restrict`, a CPU compiler may keep a value in a register across a barrier.
+_MARKERS = SPACES | {"__constant__", "__managed__", "__restrict__", "__restrict"}
 _BEFORE_CALLS = frozenset({"return", "else", "do"})
 
 

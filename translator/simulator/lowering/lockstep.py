@@ -1,15 +1,16 @@
 """Lets the scheduler run lanes as the hardware does: together where their paths meet.
 
 Device code reports its position (statement, loop round, call), so the scheduler can tell which lanes are
-behind. Statements that touch volatile memory run in lock step, and loops that watch it give way to others.
+behind. Statements that touch watched memory run in lock step, and loops that wait on it give way to others.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from translator.simulator.lowering.declarations import Declaration, declarators, scope_members
-from translator.simulator.lowering.tokens import Node, group, sequences, split, text_at, walk
+from translator.simulator.lowering.declarations import Declaration
+from translator.simulator.lowering.tokens import Node, group, split, text_at, walk
+from translator.simulator.lowering.watched import Watched, reaching, touches, watched_names
 
 _NESTED = "::uncuda_sim::Nested uncuda_nested;"
 _LOCK_STEP = "::uncuda_sim::lock_step();"
@@ -28,71 +29,21 @@ _CONSTANT_CONTEXTS = frozenset(
 
 
 def add_positions(unit: list[Node], functions: list[Declaration], converging_calls: frozenset[str]) -> None:
-    everywhere: set[str] = set()
-    for declaration in scope_members(unit):
-        if declaration.kind == "other":
-            everywhere |= _volatile_names(declaration.items, plain_variables=True)
-    watched = [everywhere | _local_volatile_names(function) for function in functions]
-    if not converging_calls and not any(
-        _touches(function.body.items, names) for function, names in zip(functions, watched, strict=True)
-    ):
+    watching = list(zip(functions, watched_names(unit, functions), strict=True))
+    if not converging_calls and not any(touches(it.body.items, names.lock_step) for it, names in watching):
         return
     serials = count(1)
-    converging = _reaching(functions, converging_calls)
-    for function, names in zip(functions, watched, strict=True):
+    converging = reaching(functions, converging_calls)
+    for function, names in watching:
         if not function.says("constexpr"):
             entry = "::uncuda_sim::start_kernel();" if function.is_kernel else _NESTED
             _Positions(serials, names, converging).function(function.body, entry)
 
 
-def _volatile_names(items: Sequence[Node], plain_variables: bool) -> set[str]:
-    words = {node.text for node in items}
-    if "volatile" not in words or not words.isdisjoint(("asm", "__asm__", "__asm")):
-        return set()
-    if not plain_variables and words.isdisjoint(("*", "&", "__shared__")):
-        return set()  # a volatile local is nobody else's business
-    return {name.text for name in declarators(items)} - {"volatile"}
-
-
-def _local_volatile_names(function: Declaration) -> set[str]:
-    parts = split(function.parameters.items, ",") if function.parameters else []
-    names = set()
-    for items in sequences(function.body.items, device_only=True):
-        for statement in split(items, ";") if any(node.text == ";" for node in items) else ():
-            ends = [
-                at
-                for at, node in enumerate(statement)
-                if node.text == "{" and text_at(statement, at - 1) != "="
-            ]
-            parts.append(statement[ends[-1] + 1 :] if ends else statement)
-            if text_at(parts[-1], 0) == "auto" and _touches(parts[-1], set()):
-                names |= {name.text for name in declarators(parts[-1])}
-    return names.union(*(_volatile_names(part, plain_variables=False) for part in parts))
-
-
-def _touches(items: Sequence[Node], names: set[str]) -> bool:
-    """Whether the code names volatile memory, or casts to it."""
-    nodes = list(walk(items))
-    return any(
-        node.text in names or (node.text == "volatile" and text_at(nodes, at - 1) in ("(", "<", "const"))
-        or (node.text == "volatile" and text_at(nodes, at + 1) in ("*", "&"))
-        for at, node in enumerate(nodes)
-    )  # fmt: skip
-
-
-def _reaching(functions: list[Declaration], calls: frozenset[str]) -> set[str]:
-    """The calls themselves, and the names of the functions that may lead to one."""
-    mentions = [(function.name, {node.text for node in walk(function.body.items)}) for function in functions]
-    names = set(calls)
-    while fresh := {name for name, words in mentions if name not in names and not names.isdisjoint(words)}:
-        names |= fresh
-    return names
-
-
 @dataclass
 class _Positions:
     serials: Iterator[int]
-    volatile: set[str]
+    watched: Watched
     converging: set[str]
 
     def function(self, body: Node, entry: str) -> None:
@@ -107,7 +58,7 @@ class _Positions:
         block.items = done or items
 
     def _mark(self, code: Sequence[Node]) -> list[Node]:
-        step = _LOCK_STEP if _touches(code, self.volatile) else ""
+        step = _LOCK_STEP if touches(code, self.watched.lock_step) else ""
         return [Node(f"::uncuda_sim::at({next(self.serials)}); {step}")]
 
     def _statement(self, items: list[Node], start: int) -> tuple[list[Node], int]:
@@ -152,7 +103,7 @@ class _Positions:
         return [*mark, items[start], self._round(body, [*body, *tail]), *tail], end + 3
 
     def _round(self, body: list[Node], watched: list[Node]) -> Node:
-        poll = "::uncuda_sim::poll();" if _touches(watched, self.volatile) else ""
+        poll = "::uncuda_sim::poll();" if touches(watched, self.watched.volatile) else ""
         return group("{", f"{_NESTED} {poll}", group("{", *body))
 
     def _simple(self, statement: list[Node]) -> list[Node]:
@@ -162,7 +113,11 @@ class _Positions:
         mark = self._mark(statement)
         self._expression(statement)
         writes = [at for at, node in enumerate(statement) if node.text in _ASSIGNMENTS]
-        if not writes or "volatile" in words or not _touches(statement[: writes[-1]], self.volatile):
+        if (
+            not writes
+            or _is_declaration(statement)
+            or not touches(statement[: writes[-1]], self.watched.lock_step)
+        ):
             return [*mark, *statement]
         value = statement[writes[-1] + 1 : -1]
         if len(value) > 1 and "," not in words and "?" not in {node.text for node in statement[: writes[-1]]}:
@@ -224,6 +179,15 @@ def _prefix_length(items: list[Node], start: int) -> int:
         and text_at(first.items[0].items, 0) in ("likely", "unlikely")
     )
     return int(bool(first.verbatim) or first.text == "try" or is_hint)
+
+
+def _is_declaration(statement: list[Node]) -> bool:
+    target = split(statement, "=")[0]
+    return (
+        len(target) > 1
+        and target[0].is_name
+        and (target[1].is_name or target[1].text in ("*", "&", "<", "::"))
+    )
 
 
 def _defines_class(statement: list[Node]) -> bool:

@@ -48,14 +48,14 @@ def lower_ptx(body: Node, *, allowed: bool) -> None:
 
 def _lower_statement(inside: list[Node], allowed: bool) -> list[Node]:
     colons = [part for node in inside for part in ([Node(":"), Node(":")] if node.text == "::" else [node])]
-    template, outputs, inputs, *_ = [*split(colons, ":"), [], []]
+    template, *sections = split(colons, ":")
     text = _COMMENT.sub(" ", "".join(_string_value(node.text) for node in template)).strip()
     if not text:
         return [Node('asm volatile("" ::: "memory");')]
     try:
         if not allowed:
             raise _Unsupported("inline assembly in HIP device code")
-        operands = [part for part in split(outputs, ",") + split(inputs, ",") if part]
+        operands = [part for section in sections[:2] for part in split(section, ",") if part]
         loads, stores = _bind(operands)
         program = _Program(len(operands))
         code = program.translate(text.replace("%%", "%"))
@@ -216,7 +216,8 @@ class _Instruction:
 
     def _assign(self, letter: str, target: str, expression: str) -> str:
         first, _, second = (part.strip() for part in target.partition("|"))
-        code = f"auto result = {expression}; Bits all = bits_of({self._flushed(f'{self._type(letter)}(result)')});"
+        value = self._flushed(f"{self._type(letter)}(result)")
+        code = f"auto result = {expression}; Bits all = bits_of({value});"
         parts = [part.strip() for part in first.strip("{}").split(",")]
         for index, part in enumerate(parts):
             value = f"unpack<T>(all, {index}, {len(parts)})" if len(parts) > 1 else "all"

@@ -1,7 +1,7 @@
 """The PTX that the simulator runs, as data. The functions named here are in runtime/cuda/uncuda_ptx.hpp.
 
-A signature has a letter for each operand, a capital if it is the result: `t` the instruction's type, `s` its last
-type, `w` twice as wide, `u` 32 bits, `p` a predicate, `m` an address. The sources are a, b, c and d.
+A signature has a letter for each operand, a capital if it is the result: `t` the instruction's type, `s` its
+last type, `w` twice as wide, `u` 32 bits, `p` a predicate, `m` an address. The sources are a, b, c and d.
 """
 
 TYPES = {

@@ -127,7 +127,7 @@ def _conflicts(host: Sequence[Node], device: Sequence[Node], in_class: bool) -> 
                 ):
                     place = theirs.items[0].place
                     raise BuildError(
-                        f"{place}: error: the member '{name}' has one type on the host and another on the device"
+                        f"{place}: error: the member '{name}' differs between host and device code"
                     )
                 if _device_may_use(theirs) and not _device_only(host_names[name]):
                     yield name

@@ -124,7 +124,8 @@ def _scan(pieces: list[Piece]) -> Iterator[Node]:
             space, text = match["space"], match["text"]
             line += space.count("\n")
             if text:
-                yield Node(text, space.rpartition("\n")[2] or space[-1:].replace("\n", " "), piece.file, line)
+                starts_line = "\n" in space or match.start() == 0
+                yield Node(text, space.rpartition("\n")[2] or " " * starts_line, piece.file, line)
                 line += text.count("\n")
             elif _KEPT_PRAGMA.match(match["directive"]):
                 yield Node(VERBATIM, file=piece.file, line=line, verbatim=match["directive"])

@@ -25,7 +25,7 @@ def lower_variables(unit: list[Node], sanitize: bool) -> None:
 
 
 def _once(serials: Iterator[int], call: str) -> Node:
-    return Node(f"[[maybe_unused]] static const int uncuda_once_{next(serials)} = (::uncuda_sim::{call}, 0);")
+    return Node(f"static const ::uncuda_sim::Once uncuda_once_{next(serials)}((::uncuda_sim::{call}, 0));")
 
 
 def _extent(name: str) -> str:
@@ -33,7 +33,7 @@ def _extent(name: str) -> str:
 
 
 def _register_symbols(items: list[Node], serials: Iterator[int]) -> None:
-    """Symbol copies and the sanitizer need to know which globals are on the device, and how large they are."""
+    """Symbol copies and the sanitizer need to know which globals are on the device, and their sizes."""
     registered: list[Node] = []
     for declaration in declarations(items):
         registered += declaration.items

@@ -26,14 +26,14 @@ template <class Value> Value extreme(Value x, Value y, bool least) {
 }
 }  // namespace uncuda_sim
 
-UNCUDA_YIELDING int min(int x, int y) { return x < y ? x : y; }
-UNCUDA_YIELDING int max(int x, int y) { return x > y ? x : y; }
-template <class Left, class Right = Left> uncuda_sim::ExtremeOf<Left, Right> min(Left x, Right y) {
-    return uncuda_sim::extreme<std::common_type_t<Left, Right>>(x, y, true);
-}
-template <class Left, class Right = Left> uncuda_sim::ExtremeOf<Left, Right> max(Left x, Right y) {
-    return uncuda_sim::extreme<std::common_type_t<Left, Right>>(x, y, false);
-}
+// The pack makes these less specialised than any template of the user's, and so makes them lose to it.
+#define UNCUDA_EXTREME(name, least)                                                                  \
+    template <int = 0> constexpr int name(int x, int y) { return (x < y) == least ? x : y; }         \
+    template <class Left, class... Right> uncuda_sim::ExtremeOf<Left, std::common_type_t<Right...>> name(Left x, Right... y) { \
+        return uncuda_sim::extreme<std::common_type_t<Left, Right...>>(x, y..., least);              \
+    }
+UNCUDA_EXTREME(min, true)
+UNCUDA_EXTREME(max, false)
 
 inline unsigned __lane_id() { return uncuda_sim::lane_id(); }
 inline unsigned __smid() { return blockIdx.x % uncuda_sim::multiprocessors; }

@@ -242,7 +242,7 @@ bool is_local(const volatile void *address) {
 void report_deadlock(const Block &block) {
     static const char *const reasons[] = {"", "wait at the barrier", "wait at the named barrier",
                                           "wait for the lanes of their mask", "wait for the rest of their warp",
-                                          "spin on memory that nothing changes"};
+                                          "spin on memory that nothing changes (UNCUDA_SIM_STALL_SECONDS sets the patience)"};
     std::string message;
     std::vector<bool> listed(block.size);
     for (unsigned rank = 0; rank < block.size; ++rank) {
@@ -255,7 +255,7 @@ void report_deadlock(const Block &block) {
                 (!located || same_site(*block.threads[other].site, *first.site)))
                 listed[other] = ++count;
         if (message.empty()) message = "deadlock in " + describe_thread(first.index);
-        char line[128];
+        char line[256];
         snprintf(line, sizeof line, "\n  %u thread(s), from (%u,%u,%u) on, %s", count, first.index.x, first.index.y,
                  first.index.z, reasons[int(first.wait)]);
         message += line;

@@ -61,6 +61,8 @@ Bits nanoseconds() {
     return now.tv_sec * 1000000000ull + now.tv_nsec;
 }
 
+long device_clock() { return on_device ? nanoseconds() : clock(); }
+
 long setting(const char *variable, long fallback) {
     const char *text = getenv(variable);
     if (!text || !*text) return fallback;

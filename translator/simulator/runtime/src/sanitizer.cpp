@@ -76,7 +76,8 @@ void check_access(const volatile void *pointer, size_t bytes, bool write, bool a
     }
     if (!in_device_arena(address)) {
         const Kernel &kernel = running_grid->kernel;
-        if (is_local(address) || check_shared_access(address, bytes, write, atomic, caller) ||
+        bool is_static_guard = atomic && !write && bytes == 1;
+        if (is_static_guard || is_local(address) || check_shared_access(address, bytes, write, atomic, caller) ||
             within(address, bytes, kernel.arguments, kernel.argument_bytes) || is_program_data(address, bytes))
             return;
     }

@@ -3,22 +3,21 @@
 
 #include "internal.hpp"
 
-namespace uncuda_sim {
-
-struct Graph {
-    std::vector<std::function<Status()>> work;
+struct CUgraph_st {
+    std::vector<std::function<uncuda_sim::Status()>> work;
 };
-struct Stream {
+struct CUstream_st {
     unsigned flags;
     int priority;
-    Graph *capture;
+    CUgraph_st *capture;
 };
-struct Event {
+struct CUevent_st {
     bool timed;
-    Bits recorded_at;
-    Graph *capture;
+    uncuda_sim::Bits recorded_at;
+    CUgraph_st *capture;
 };
 
+namespace uncuda_sim {
 namespace {
 
 template <class Object> struct Handles {

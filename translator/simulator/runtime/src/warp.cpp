@@ -32,6 +32,15 @@ Bits combine(WarpOp op, Bits total, Bits value) {
     }
 }
 
+void match_values(Thread *lanes, Bits unmatched) {
+    while (unmatched) {
+        Bits value = lanes[__builtin_ctzll(unmatched)].value, same = 0;
+        for_each_lane(unmatched, [&](unsigned id) { same |= Bits(lanes[id].value == value) << id; });
+        for_each_lane(same, [&](unsigned id) { lanes[id].result = same; });
+        unmatched &= ~same;
+    }
+}
+
 void complete(Block &block, Thread *lanes, Bits group) {
     const Thread &leader = lanes[__builtin_ctzll(group)];
     WarpOp op = leader.op;
@@ -40,15 +49,12 @@ void complete(Block &block, Thread *lanes, Bits group) {
     if (op >= WarpOp::add)
         for_each_lane(group & (group - 1), [&](unsigned id) { total = combine(op, total, lanes[id].value); });
     if (op == WarpOp::sync && sanitizing()) races_sync_lanes(lanes - block.threads, group);
+    if (op == WarpOp::match) match_values(lanes, group);
     for_each_lane(group, [&](unsigned id) {
         Thread &thread = lanes[id];
-        thread.result = total;
         // A lane that takes no part reads as 0 on AMD, and is undefined on NVIDIA.
         if (op == WarpOp::shuffle) thread.result = group >> thread.source_lane & 1 ? lanes[thread.source_lane].value : 0;
-        if (op == WarpOp::match) {
-            thread.result = 0;
-            for_each_lane(group, [&](unsigned peer) { thread.result |= Bits(lanes[peer].value == thread.value) << peer; });
-        }
+        else if (op != WarpOp::match) thread.result = total;
         block.wake(thread);
     });
 }

@@ -74,6 +74,7 @@ int print(const char *format, ...);
 void *device_malloc(size_t bytes);
 void device_free(void *pointer);
 Bits nanoseconds();
+long device_clock();
 
 struct BarrierVotes {
     unsigned yes, voters;

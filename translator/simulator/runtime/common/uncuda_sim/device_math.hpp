@@ -46,9 +46,16 @@ template <class Real> double euclidean_norm(int count, const Real *values) {
 
 }  // namespace uncuda_sim
 
-#define UNCUDA_UNARY(name, result)                            \
-    UNCUDA_YIELDING double name(double x) { return result; }  \
-    UNCUDA_YIELDING float name##f(float x) { return name(double(x)); } \
+// A HIP program may add host versions as templates, since HIP's own are for device code only.
+#if UNCUDA_AMD
+#define UNCUDA_MATH inline
+#else
+#define UNCUDA_MATH UNCUDA_YIELDING
+#endif
+
+#define UNCUDA_UNARY(name, result)                                           \
+    UNCUDA_MATH double name(double x) noexcept { return result; }            \
+    UNCUDA_MATH float name##f(float x) noexcept { return name(double(x)); }  \
     template <class Real, std::enable_if_t<std::is_same<Real, float>::value, int> = 0> float name(Real x) { return name##f(x); }
 UNCUDA_UNARY(rsqrt, 1 / sqrt(x))
 UNCUDA_UNARY(rcbrt, 1 / cbrt(x))
@@ -70,7 +77,7 @@ UNCUDA_UNARY(cyl_bessel_i1, uncuda_sim::bessel_i(1, x))
     UNCUDA_YIELDING Real rnorm4d##f(Real x, Real y, Real z, Real w) { return 1 / norm4d(x, y, z, w); }         \
     UNCUDA_YIELDING Real norm##f(int count, const Real *values) { return uncuda_sim::euclidean_norm(count, values); } \
     UNCUDA_YIELDING Real rnorm##f(int count, const Real *values) { return 1 / uncuda_sim::euclidean_norm(count, values); } \
-    UNCUDA_YIELDING void sincospi##f(Real x, Real *sine, Real *cosine) { *sine = sinpi##f(x), *cosine = cospi##f(x); }
+    UNCUDA_MATH void sincospi##f(Real x, Real *sine, Real *cosine) { *sine = sinpi##f(x), *cosine = cospi##f(x); }
 UNCUDA_NORMS(double, )
 UNCUDA_NORMS(float, f)
 

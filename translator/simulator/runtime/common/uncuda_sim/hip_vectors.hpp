@@ -2,7 +2,7 @@
 #pragma once
 #include <type_traits>
 
-namespace uncuda_sim {
+namespace uncuda_vectors {
 template <class Element, unsigned Rank> struct Components;
 template <class Element> struct Components<Element, 1> { Element x; };
 template <class Element> struct alignas(2 * sizeof(Element)) Components<Element, 2> { Element x, y; };
@@ -16,14 +16,14 @@ template <class Element, unsigned Rank> constexpr Components<Element, Rank> spla
     else return {value, value, value, value};
 }
 template <class Scalar> using IfScalar = std::enable_if_t<std::is_arithmetic<Scalar>::value>;
-}  // namespace uncuda_sim
+}  // namespace uncuda_vectors
 
-template <class Element, unsigned Rank> struct HIP_vector_type : uncuda_sim::Components<Element, Rank> {
+template <class Element, unsigned Rank> struct HIP_vector_type : uncuda_vectors::Components<Element, Rank> {
     using value_type = Element;
-    using Base = uncuda_sim::Components<Element, Rank>;
+    using Base = uncuda_vectors::Components<Element, Rank>;
     HIP_vector_type() = default;
     template <class Scalar, std::enable_if_t<std::is_convertible<Scalar, Element>::value, int> = 0>
-    constexpr explicit HIP_vector_type(Scalar all) : Base(uncuda_sim::splat<Element, Rank>(all)) {}
+    constexpr explicit HIP_vector_type(Scalar all) : Base(uncuda_vectors::splat<Element, Rank>(all)) {}
     template <class... Scalars, std::enable_if_t<(Rank > 1) && sizeof...(Scalars) == Rank, int> = 0>
     constexpr HIP_vector_type(Scalars... each) : Base{static_cast<Element>(each)...} {}
 };
@@ -39,11 +39,11 @@ template <class Element, unsigned Rank> struct HIP_vector_type : uncuda_sim::Com
         if constexpr (Rank > 3) result.w = left.w op right.w;                                     \
         return result;                                                                            \
     }                                                                                             \
-    UNCUDA_VECTOR_TEMPLATE, class Scalar, class = uncuda_sim::IfScalar<Scalar>>                   \
+    UNCUDA_VECTOR_TEMPLATE, class Scalar, class = uncuda_vectors::IfScalar<Scalar>>                   \
     UNCUDA_VECTOR operator op(const UNCUDA_VECTOR &left, Scalar right) {                          \
         return operator op<Element, Rank>(left, UNCUDA_VECTOR(right));                            \
     }                                                                                             \
-    UNCUDA_VECTOR_TEMPLATE, class Scalar, class = uncuda_sim::IfScalar<Scalar>>                   \
+    UNCUDA_VECTOR_TEMPLATE, class Scalar, class = uncuda_vectors::IfScalar<Scalar>>                   \
     UNCUDA_VECTOR operator op(Scalar left, const UNCUDA_VECTOR &right) {                          \
         return operator op<Element, Rank>(UNCUDA_VECTOR(left), right);                            \
     }                                                                                             \

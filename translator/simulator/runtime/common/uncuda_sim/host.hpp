@@ -2,6 +2,11 @@
 #pragma once
 #include "core.hpp"
 
+// Outside the namespace, so that a call with a handle as its argument finds only the user's functions.
+struct CUstream_st;
+struct CUevent_st;
+struct CUgraph_st;
+
 namespace uncuda_sim {
 
 // CUDA and HIP agree on these numbers.
@@ -57,9 +62,9 @@ Allocation find_allocation(const void *pointer);
 size_t allocated_bytes();
 Status find_symbol(const void *symbol, size_t offset, size_t bytes, void **address);
 
-struct Stream;
-struct Event;
-struct Graph;
+using Stream = CUstream_st;
+using Event = CUevent_st;
+using Graph = CUgraph_st;
 
 // Work runs when it is issued, unless its stream is being captured.
 struct Ordering {

@@ -61,6 +61,11 @@ template <class... Parameters> auto remember(void (*kernel)(Parameters...)) {
 }
 inline void *remember(const void *kernel) { return const_cast<void *>(kernel); }
 
+// As a static variable, evaluates its argument once, in a function or outside of one.
+struct Once {
+    explicit Once(int) {}
+};
+
 template <class Reference> Reference dynamic_shared() {
     return *reinterpret_cast<std::remove_reference_t<Reference> *>(dynamic_shared_memory);
 }
