@@ -25,7 +25,10 @@ def off_by_one(programs, tmp_path, altered):
 def test_timings_and_the_device_are_ignored_and_listed(moods):
     verdict = moods(args=["timed"])
     assert verdict.ok, verdict.detail
-    assert {(entry.line, entry.reason) for entry in verdict.ignored} == {(1, "device version"), (2, "timing")}
+    assert {(entry.line, entry.reason) for entry in verdict.ignored} == {
+        (1, "device property"),
+        (2, "timing"),
+    }
 
 
 def test_a_wrong_result_shows_wherever_the_program_puts_it(moods, off_by_one, tmp_path, monkeypatch):
@@ -62,6 +65,7 @@ def test_any_sign_of_the_result_is_enough(moods, mood):
         ([], "usage: moods MOOD"),
         (["silent"], "depends on its kernels"),
         (["only-timed"], "depends on its kernels"),
+        (["unread"], "depends on its kernels"),
         (["crash"], "ended by a signal"),
     ],
 )
@@ -71,9 +75,17 @@ def test_agreement_that_shows_no_result_is_not_a_pass(moods, args, reason):
     assert reason in verdict.detail
 
 
-def test_ignoring_or_tolerating_everything_is_not_a_pass(moods):
-    assert moods(args=["real"], ignore=["."]).outcome == "nothing to compare"
-    assert moods(args=["real"], atol=100).outcome == "nothing to compare"
+def test_ignoring_or_tolerating_everything_does_not_pass_a_wrong_result(moods, off_by_one):
+    assert moods(args=["real"], translated=off_by_one, ignore=["."]).outcome == "nothing to compare"
+    assert moods(args=["real"], translated=off_by_one, atol=100).outcome == "nothing to compare"
+
+
+def test_a_self_check_that_cannot_fail_passes_only_on_the_bytes_copied_back(moods, off_by_one):
+    right, wrong = moods(args=["lax"]), moods(args=["lax"], translated=off_by_one)
+    assert right.ok, right.detail
+    assert "the bytes copied back to the host are identical" in right.checks[-1]
+    assert wrong.outcome == "nothing to compare"
+    assert "are not identical" in wrong.detail
 
 
 def test_an_original_that_hangs_is_stopped(moods):

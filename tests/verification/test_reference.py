@@ -6,7 +6,7 @@ import pytest
 
 from tests.toolchains import require
 from translator.verification.comparison import Rules
-from translator.verification.execution import Executable, Scratch
+from translator.verification.execution import Executable, Scratch, gather_inputs
 from translator.verification.reference import Reference
 from translator.verification.verdict import Concluded
 
@@ -69,3 +69,14 @@ def test_each_run_starts_from_the_same_inputs_and_its_changes_are_recorded(scrip
     program = script("writer", "open('deep/grown', 'a').write('b'); os.remove('removed')")
     scratch = Scratch(tmp_path, inputs, (), 60)
     assert [scratch.run(program).files for _ in range(2)] == [{"deep/grown": b"ab", "removed": None}] * 2
+
+
+def test_the_scratch_folder_mirrors_empty_and_linked_folders_but_not_loops(script, tmp_path):
+    for name in ("source/empty", "source/.git", "elsewhere"):
+        (tmp_path / name).mkdir(parents=True)
+    (tmp_path / "elsewhere" / "data").write_text("a")
+    (tmp_path / "source" / "linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "source" / "loop").symlink_to(tmp_path)
+    program = script("lister", "print(sorted(os.listdir()), open('linked/data').read())")
+    run = Scratch(tmp_path, *gather_inputs([tmp_path / "source"], []), 60).run(program)
+    assert run.stdout == b"['empty', 'linked'] a\n"

@@ -119,8 +119,8 @@ class Comparison:
                 continue
             if reads_as_timing(expected, position) and self._varies(name, index, expected, position):
                 self._ignore(name, ours, "timing")
-            elif self.rules.device.is_version(expected[position - 1], expected[position], actual[position]):
-                self._ignore(name, ours, "device version")
+            elif self.rules.device.is_property(expected[position - 1], expected[position]):
+                self._ignore(name, ours, "device property")
             elif self.rules.tolerance.accepts(expected[position], actual[position]):
                 self.close_numbers += 1
             else:

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 _NAME = "uncuda simulator"
-_VERSION = re.compile(r"\d{1,2}\.\d")
-_ANNOUNCES_VERSION = re.compile(r"(?:[Cc]apabilit\D*|\bSM ?|\bCompute )$")
+_CAPABILITY = re.compile(r"(?:[Cc]apabilit\D*|\bSM ?|\bCompute )$")
+_SHARED_MEMORY = re.compile(r"shared.*mem.*per ?block[^,;|]*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,10 @@ class Device:
             return False
         return len(other) > len(before + after) and other.startswith(before) and other.endswith(after)
 
-    def is_version(self, label: str, original: str, other: str) -> bool:
-        """Whether a number is the compute [Cc]apability, both by its label and by its value."""
-        is_ours = original == f"{self.arch // 100}.{self.arch % 100 // 10}"
-        return is_ours and bool(_VERSION.fullmatch(other) and _ANNOUNCES_VERSION.search(label))
+    def is_property(self, label: str, original: str) -> bool:
+        """Whether a number describes the device, both by its label and by its value."""
+        values = {
+            _CAPABILITY: [f"{self.arch // 100}.{self.arch % 100 // 10}"],
+            _SHARED_MEMORY: ["49152", "48"],
+        }
+        return any(original in ours and announces.search(label) for announces, ours in values.items())

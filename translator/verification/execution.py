@@ -37,6 +37,8 @@ class Observation:
     failure: str = ""
     """How the run was cut short, if it was."""
     seconds: float = 0.0
+    downloads: bytes = b""
+    """The size and digest of each copy from the device to the host, where the runtime logs them."""
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,16 @@ class Scratch:
     def run(self, executable: Executable) -> Observation:
         folder = self._refill()
         before = _stamps(folder)
+        log = self.home / "downloads"
+        log.write_bytes(b"")
+        environment = {**os.environ, "PWD": str(folder), "UNCUDA_DOWNLOAD_LOG": str(log)}
         with (self.home / "stdout").open("w+b") as stdout, (self.home / "stderr").open("w+b") as stderr:
             started = time.monotonic()
             process = subprocess.Popen(
                 [_PROGRAM_NAME, *self.arguments],
                 executable=executable.path,
                 cwd=folder,
-                env={**os.environ, "PWD": str(folder), **executable.environment},
+                env={**environment, **executable.environment},
                 stdin=subprocess.DEVNULL,
                 stdout=stdout,
                 stderr=stderr,
@@ -76,9 +81,9 @@ class Scratch:
             for name in sorted(before.keys() | after.keys())
             if before.get(name) != after.get(name)
         }
-        printed = ((self.home / name).read_bytes() for name in ("stdout", "stderr"))
+        printed, complaints = ((self.home / name).read_bytes() for name in ("stdout", "stderr"))
         failure = failure or _abnormal_end(process.returncode, executable)
-        return Observation(process.returncode, next(printed), next(printed), files, failure, seconds)
+        return Observation(process.returncode, printed, complaints, files, failure, seconds, log.read_bytes())
 
     def _refill(self) -> Path:
         folder = self.home / "run"
@@ -87,7 +92,9 @@ class Scratch:
         folder.mkdir()
         for name, source in self.inputs.items():
             copy = folder / name
-            copy.parent.mkdir(parents=True, exist_ok=True)
+            (copy if source.is_dir() else copy.parent).mkdir(parents=True, exist_ok=True)
+            if source.is_dir():
+                continue
             try:
                 shutil.copyfile(source, copy)
             except OSError as error:
@@ -108,7 +115,7 @@ class Scratch:
 
 def gather_inputs(sources: Sequence[Path], arguments: Sequence[str]) -> tuple[dict[str, Path], list[str]]:
     """The files to copy into the scratch folder, and the arguments that find them there."""
-    inputs = {name: path for folder in sources if folder.is_dir() for name, path in files_under(folder)}
+    inputs = {name: path for folder in sources if folder.is_dir() for name, path in _contents(folder)}
     rewritten = list(arguments)
     for position, argument in enumerate(arguments):
         path = Path(argument)
@@ -120,12 +127,19 @@ def gather_inputs(sources: Sequence[Path], arguments: Sequence[str]) -> tuple[di
     return inputs, rewritten
 
 
-def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
-    """Each regular file by its relative path, leaving out hidden folders such as `.git`."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        paths = (Path(parent, name) for name in sorted(names))
-        yield from ((path.relative_to(folder).as_posix(), path) for path in paths if path.is_file())
+def _contents(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each folder and regular file by its relative path, leaving out hidden folders such as `.git`."""
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        here = Path(parent)
+        around = [path.resolve() for path in (here, *here.parents) if path.is_relative_to(folder)]
+        folders[:] = [
+            name
+            for name in folders
+            if not name.startswith(".")
+            and not any(seen.is_relative_to((here / name).resolve()) for seen in around)
+        ]
+        files = [here / name for name in names if os.path.isfile(here / name)]  # noqa: PTH113 (links may loop)
+        yield from ((path.relative_to(folder).as_posix(), path) for path in (here, *files))
 
 
 def _stamps(folder: Path) -> dict[str, int]:

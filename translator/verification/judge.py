@@ -43,9 +43,7 @@ class Judge:
         for executable in toolchain.executables(translation, work):
             reference.require_same(executable)
             self._checks.append(f"{executable.label} does the same")
-        reference.require_evidence(trial.has_kernels)
-        if trial.has_kernels:
-            self._checks.append("what was compared depends on the kernels")
+        self._checks.append(reference.require_evidence(trial.has_kernels))
         self._compile_for_hardware(toolchain, translation, work)
 
     def verdict(self, outcome: Outcome, detail: str = "") -> Verdict:

@@ -16,6 +16,7 @@ _QUOTED_LINES = 12
 _UNSTABLE = (
     "The original does not repeat itself either: fix its random seed, or use --rtol, --atol or --ignore."
 )
+_BY_DOWNLOADS = "the output hides the kernels' results, but the bytes copied back to the host are identical"
 _RACE = "They agree when blocks run one after another, so the translation has a race between blocks."
 _ORDERED = "The original's output depends on the order of its blocks, so they were run one after another."
 
@@ -25,6 +26,7 @@ class Reference:
         self._executable, self._scratch, self._rules = executable, scratch, rules
         self._clocks = warped_clocks(scratch.home)
         self._warped_runs: list[Observation] = []
+        self._downloads: set[bytes] = set()
         self._in_order = False
         self.observed = scratch.run(executable)
         if self.observed.failure:
@@ -40,17 +42,22 @@ class Reference:
                 difference = replace(difference, hint=_UNSTABLE)
             raise Concluded(Outcome.DIFFERENT, f"{translation.label}: {difference}")
 
-    def require_evidence(self, has_kernels: bool) -> None:
-        """Two runs that agree prove nothing unless what they show was computed by the kernels."""
+    def require_evidence(self, has_kernels: bool) -> str:
+        """Runs that agree prove nothing unless the kernels computed what they show. Names the evidence."""
+        comparison = self._against(self.observed)
         if has_kernels:
             idle = self._probe(WITHOUT_KERNELS)
-            if idle.failure or self._against(self.observed).first_difference(idle):
-                return
+            if idle.failure or comparison.first_difference(idle):
+                return "what was compared depends on the kernels"
             problem = "nothing that the original prints, writes or returns depends on its kernels"
+            if comparison.has_content() and idle.downloads != self.observed.downloads:
+                if self._downloads == {self.observed.downloads}:
+                    return _BY_DOWNLOADS
+                problem += ", and the results that the two sides copy to the host are not identical"
         elif self.observed.status:
             problem = "the original has no kernels, and it failed"
-        elif self._against(self.observed).has_content():
-            return
+        elif comparison.has_content():
+            return "the program has no kernels, and its output was compared"
         else:
             problem = "the original prints and writes no result"
         remedy = "Make it print a result, give it its arguments after `--`, or try one kernel with --kernel."
@@ -87,6 +94,7 @@ class Reference:
         run = self._scratch.run(_with(translation, IN_ORDER if in_order else {}))
         if run.failure:
             raise Concluded(Outcome.DIFFERENT, f"{translation.label}: {describe('the translation', run)}")
+        self._downloads.add(run.downloads)
         return comparison.first_difference(run)
 
     def _against(self, original: Observation) -> Comparison:

@@ -17,7 +17,7 @@ int main(int count, char **words) {
     cudaMalloc(&cell, sizeof value);
     cudaMemset(cell, 0, sizeof value);
     answer<<<1, 1>>>(cell);
-    cudaMemcpy(&value, cell, sizeof value, cudaMemcpyDeviceToHost);
+    if (!wants("unread")) cudaMemcpy(&value, cell, sizeof value, cudaMemcpyDeviceToHost);
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
 
     if (wants("timed")) {
@@ -26,7 +26,9 @@ int main(int count, char **words) {
         printf("Running on %s, SM %d.%d\n", properties.name, properties.major, properties.minor);
         printf("Kernel time: %.9f s, answer %d\n", took.count(), value);
     }
-    if (wants("only-timed")) printf("Starting with n = 1\nKernel time: %.9f s\nDone\n", took.count());
+    if (wants("only-timed")) printf("Kernel time: %.9f s\n", took.count());
+    if (wants("lax")) puts(value < 100 ? "PASS" : "FAIL");
+    if (wants("unread")) puts("PASS");
     if (wants("travel")) printf("Travel time: %.1f s\n", value / 4.0);
     if (wants("real")) printf("%.6f\n", value + 1000.0);
     if (wants("random")) printf("process %d answers %d\n", int(getpid()), value);
