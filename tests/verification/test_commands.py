@@ -55,6 +55,7 @@ def test_each_sums_up_and_one_failure_fails_the_run(programs, tmp_path):
     (tmp_path / "notes").mkdir()
     table = uncuda("verify", tmp_path, "--each", "-j", 2, *QUICK)
     assert table.returncode == 1
+    assert "note on every pass: Not compiled for a GPU" in table.stdout
     assert table.stdout.splitlines()[-6:] == [
         "program  verdict",
         "moods    nothing to compare",

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from textwrap import indent
 from typing import Any
 
@@ -25,11 +25,18 @@ def verdict_json(verdict: Verdict) -> str:
 def table_text(verdicts: Mapping[str, Verdict]) -> str:
     """What went wrong or was let pass, program by program; then a row for each, and the totals."""
     shown = {printable(name): verdict for name, verdict in verdicts.items()}
-    sections = [
-        f"{name}:\n" + indent("\n".join(lines), "  ") + "\n"
-        for name, verdict in shown.items()
-        if (lines := [*map(str, verdict.diagnostics), *_particulars(verdict)])
-    ]
+    passes = [verdict for verdict in shown.values() if verdict.ok]
+    common = (
+        [note for note in passes[0].notes if all(note in other.notes for other in passes)] if passes else []
+    )
+    sections = []
+    for name, verdict in shown.items():
+        own = replace(
+            verdict, notes=tuple(note for note in verdict.notes if note not in common or not verdict.ok)
+        )
+        if lines := [*map(str, own.diagnostics), *_particulars(own)]:
+            sections.append(f"{name}:\n" + indent("\n".join(lines), "  ") + "\n")
+    sections += [f"note on every pass: {note}\n" for note in common]
     width = max(len("program"), *map(len, shown))
     rows = [f"{'program':{width}}  verdict", *(f"{name:{width}}  {v.outcome}" for name, v in shown.items())]
     totals = ", ".join(f"{count} {outcome}" for outcome, count in _totals(verdicts).items() if count)
