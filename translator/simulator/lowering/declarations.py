@@ -65,11 +65,7 @@ def _read(items: Sequence[Node], start: int) -> Declaration:
         elif assigned:
             continue
         elif node.text == "{":
-            if angles and before in (
-                "(",
-                "const",
-                "noexcept",
-            ):  # a comparison was taken for a template's bracket
+            if angles and before in ("(", "const", "noexcept"):  # a comparison was taken for a bracket
                 at = max(at for at in range(start, index) if items[at].text == "(")
                 found.parameters, found.name, angles = items[at], items[at - 1].text, 0
             if angles or (initialisers and before not in ("(", "{", "...")):
@@ -91,21 +87,24 @@ def _read(items: Sequence[Node], start: int) -> Declaration:
             initialisers = found.parameters is not None
         elif node.text in _CLASS_KEYS:
             is_class = before != "enum"
-        elif (
-            node.text == "("
-            and not found.parameters
-            and found.kind == "other"
-            and _is_parameters(node, before)
-        ):
+        elif node.text == "(" and found.kind == "other" and _is_parameters(items, index):
             found.parameters, found.kind = node, "prototype"
         elif node.is_name and not found.parameters and node.text not in ATTRIBUTES:
             found.name = node.text
     return found
 
 
-def _is_parameters(node: Node, before: str) -> bool:
-    first = text_at(node.items, 0)
-    return before not in _NOT_PARAMETERS and first not in ("*", "&") and not first[:1].isdigit()
+def _is_parameters(items: Sequence[Node], index: int) -> bool:
+    """False for an attribute's arguments, a number that initialises, and both halves of `(*pointer)(int)`."""
+    before = text_at(items, index - 1)
+    if before == "(" and _is_pointer_declarator(items[index - 1]):
+        return False
+    is_number = text_at(items[index].items, 0)[:1].isdigit()
+    return before not in _NOT_PARAMETERS and not is_number and not _is_pointer_declarator(items[index])
+
+
+def _is_pointer_declarator(node: Node) -> bool:
+    return text_at(node.items, 0) in ("*", "&") and all(item.text != "(" for item in node.items)
 
 
 def declarators(declaration: Sequence[Node]) -> list[Node]:

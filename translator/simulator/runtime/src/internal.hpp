@@ -44,7 +44,8 @@ struct Fiber {
     void *stack_pointer;
     char *stack;
 };
-constexpr size_t stack_bytes = 640 * 1024;  // a GPU thread may have 512 KiB of local memory
+// A GPU thread may have 512 KiB of local memory. An odd number of pages spreads the stacks over the TLB.
+constexpr size_t stack_bytes = 161 * 4096;
 Fiber *create_fiber();
 void rewind_fiber(Fiber &fiber, void (*entry)());
 extern "C" void uncuda_switch_stacks(void **save, void *resume);

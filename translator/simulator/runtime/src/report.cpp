@@ -11,8 +11,6 @@
 
 #include "internal.hpp"
 
-extern "C" [[noreturn]] void __assert_fail(const char *, const char *, unsigned, const char *) noexcept;
-
 namespace uncuda_sim {
 namespace {
 
