@@ -13,6 +13,7 @@ from pathlib import Path
 
 from audit.checks import Audit
 from audit.headers import Type, read_api
+
 from translator.rules.table import RuleTable
 from translator.targets import target_named
 
@@ -61,7 +62,9 @@ def main() -> int:
     result = audit(arguments.folders, rules)
     for problem in result.problems:
         print(problem)
-    print(f"{result.names_checked} names and {result.calls_checked} calls checked, {len(result.problems)} problems")
+    print(
+        f"{result.names_checked} names and {result.calls_checked} calls checked, {len(result.problems)} problems"
+    )
     return bool(result.problems)
 
 

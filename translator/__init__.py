@@ -13,7 +13,16 @@ if TYPE_CHECKING:
     from translator.source.diagnostics import Diagnostic
     from translator.verification import Verdict, run_kernel, verify
 
-__all__ = ["Diagnostic", "Result", "UncudaError", "Verdict", "run_kernel", "translate", "translate_tree", "verify"]
+__all__ = [
+    "Diagnostic",
+    "Result",
+    "UncudaError",
+    "Verdict",
+    "run_kernel",
+    "translate",
+    "translate_tree",
+    "verify",
+]
 
 # Each is imported on first use, so that a command loads only what it needs.
 _HOMES = {

@@ -35,9 +35,13 @@ def translate(
 ) -> Result:
     """Translate one text. No file is read or written; `filename` names the output and the diagnostics."""
     if not isinstance(text, str):
-        raise UsageError(f"translate takes source text, not {type(text).__name__}: for files, use translate_tree")
+        raise UsageError(
+            f"translate takes source text, not {type(text).__name__}: for files, use translate_tree"
+        )
     source = SourceFile(posixpath.normpath(os.fspath(filename)), text.removeprefix("\ufeff"))
-    result = translate_sources([source], target_named(target), _settings(defines, undefines, arch, target_version))
+    result = translate_sources(
+        [source], target_named(target), _settings(defines, undefines, arch, target_version)
+    )
     name, mark = result.paths[source.path], text[: len(text) - len(source.text)]
     return replace(result, files={**result.files, name: mark + result.files[name]})
 
@@ -100,8 +104,15 @@ def translate_read_tree(
     """The part of `translate_tree` between reading and writing. It is not public."""
     database = Database() if compile_commands is None else read_database(Path(compile_commands))
     settings = replace(
-        _settings([*database.defines, *_listed(defines)], [*database.undefines, *_listed(undefines)], arch, target_version),
-        include_dirs=tuple(tree.relative(Path(folder)) for folder in (*_listed(include_dirs), *database.include_dirs)),
+        _settings(
+            [*database.defines, *_listed(defines)],
+            [*database.undefines, *_listed(undefines)],
+            arch,
+            target_version,
+        ),
+        include_dirs=tuple(
+            tree.relative(Path(folder)) for folder in _listed(include_dirs) + _listed(database.include_dirs)
+        ),
         units=frozenset(map(tree.relative, database.files)),
     )
     result = translate_sources(

@@ -36,7 +36,7 @@ class Audit:
 
     def _check(self, rule: Rule) -> Iterator[str]:
         call = re.match(r"([\w:]+)(\(|<|$)", self._replacement(rule))
-        if call is None or rule.needs or call[1][0].isdigit():
+        if call is None or rule.needs or call[1].startswith(("uncuda::", "__builtin_")) or call[1].isdigit():
             return  # Our own support code: the tests compile that.
         name = call[1].rpartition("::")[2]
         self.names_checked += 1
@@ -57,7 +57,9 @@ class Audit:
 
     def accepts(self, wanted: Type, given: Type) -> bool:
         """Whether an argument of CUDA's type, once that type is translated, converts without harm."""
-        renamed = next((rule.new_name for rule in self.rules[given.base.rpartition(":")[2]] if rule.new_name), None)
+        renamed = next(
+            (rule.new_name for rule in self.rules[given.base.rpartition(":")[2]] if rule.new_name), None
+        )
         given = self.hip.resolve(Type(renamed or given.base, given.pointers, given.is_const))
         wanted = self.hip.resolve(wanted)
         if given.pointers and given.is_const and not wanted.is_const:
@@ -72,12 +74,18 @@ class Audit:
 
     @staticmethod
     def _replacement(rule: Rule) -> str:
-        return "".join(f"${part.position}" + "…" * part.is_rest if isinstance(part, Hole) else part for part in rule.replacement)
+        return "".join(
+            f"${part.position}" + "…" * part.is_rest if isinstance(part, Hole) else part
+            for part in rule.replacement
+        )
 
     def _passed(self, rule: Rule, given: list[Type]) -> list[Type | None]:
         """The type of each argument that the rule passes on; None for one that it casts or makes up."""
         if rule.arguments is None:
             return list(given)
+        known: list[Type | None] = list(given)
+        if not rule.arguments.accepts(len(given)):  # An overload, whose types the C header does not show.
+            known = [None] * rule.arguments.count
         text = self._replacement(rule)
         inner = text[text.index("(") + 1 : text.rindex(")")]
         while (flatter := re.sub(r"\([^()]*\)", "@", inner)) != inner:
@@ -85,7 +93,7 @@ class Audit:
         passed: list[Type | None] = []
         for argument in filter(None, inner.split(", ")):
             if hole := re.fullmatch(r"\$(\d+)(…?)", argument):
-                passed += given[int(hole[1]) :][: None if hole[2] else 1] or [None] * (not hole[2])
+                passed += known[int(hole[1]) :][: None if hole[2] else 1]
             else:
                 passed.append(None)
         return passed

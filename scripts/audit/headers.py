@@ -90,6 +90,7 @@ def read_api(folders: Sequence[Path], headers: Iterable[str], defines: Iterable[
             continue
         text = COMMENT.sub("", path.read_text(errors="replace"))
         api.words.update(_WORD.findall(text))
+        api.words.update(f"{name}_t" for name in re.findall(r"_STATE\((\w+),", text))  # hipRAND pastes these.
         for base, name in re.findall(r"typedef (\w+)\* (\w+);", text):  # Handles that only C++ sees.
             if base in api.typedefs:
                 api.typedefs.setdefault(name, Type(base, 1))
@@ -141,4 +142,8 @@ def _type(node: Any, anonymous: str = "") -> Type:
         words = [_SCALAR_TYPEDEFS.get(word, word) for word in inner.names]
         base = next((word for word in _SCALARS if word in words), words[0])
         return Type("int" if base in ("signed", "unsigned") else base, pointers, is_const)
-    return Type(f"{'enum' if isinstance(inner, c_ast.Enum) else 'struct'}:{inner.name or anonymous}", pointers, is_const)
+    return Type(
+        f"{'enum' if isinstance(inner, c_ast.Enum) else 'struct'}:{inner.name or anonymous}",
+        pointers,
+        is_const,
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from translator.source.tokens import is_word
 from translator.syntax.arms import Taken
@@ -111,7 +112,7 @@ def _calls(texts: list[str], function: Function) -> frozenset[str]:
     if function.body is None:
         return frozenset()
     body = texts[function.body : function.end]
-    before_bracket = {text for text, after in zip(body, body[1:], strict=False) if after in ("(", "<")}
+    before_bracket = {text for text, after in pairwise(body) if after in ("(", "<")}
     return frozenset(filter(is_word, before_bracket))
 
 
@@ -131,7 +132,8 @@ def _variables(syntax: FileSyntax) -> Iterator[Variable]:
         function = syntax.function_at(index)
         in_body = function is not None and function.body is not None and index > function.body
         is_redundant = texts[index] == "__device__" and (
-            texts[index - 1] == "]" or {texts[index - 1], texts[index + 1]} & (MEMORY_SPACES | EXECUTION_SPACES)
+            texts[index - 1] == "]"
+            or {texts[index - 1], texts[index + 1]} & (MEMORY_SPACES | EXECUTION_SPACES)
         )
         if (function and not in_body) or is_redundant or syntax.taken(index) is Taken.NEVER:
             continue

@@ -45,8 +45,13 @@ def link_includes(
     include_dirs: Sequence[str],
     find_outside: FindOutside,
     is_system: Callable[[str], bool],
+    may_be_copied: Callable[[str], bool] = lambda name: False,
 ) -> IncludeGraph:
-    """Resolve every include, adding to `files` the headers that lie outside the tree."""
+    """Resolve every include, adding to `files` the headers that lie outside the tree.
+
+    A system header is never looked for along `-I`, which often names the CUDA SDK. For some, a copy within
+    the tree counts as the user's.
+    """
     graph = IncludeGraph()
     by_base_name = defaultdict(list)
     for path in sorted(files):
@@ -54,32 +59,30 @@ def link_includes(
     waiting = sorted(files)
 
     def resolve(includer: str, header: Header) -> str | None:
-        folders = [posixpath.dirname(includer)] * header.quoted + list(include_dirs)
-        for position, folder in enumerate(folders):
+        folders = [posixpath.dirname(includer)] * header.quoted
+        folders += [] if is_system(header.name) else include_dirs
+        for folder in folders:
             path = posixpath.normpath(posixpath.join(folder, header.name))
-            is_beside = header.quoted and position == 0
-            if not is_beside and is_system(header.name):
-                return None  # `-I` often names the CUDA SDK, whose headers are not the user's.
             if path not in files and (outside := find_outside(path)):
                 files[path] = outside
                 waiting.append(path)
             if path in files:
                 return path
-        if is_system(header.name):
+        if is_system(header.name) and not may_be_copied(header.name):
             return None
         return _guess(includer, header.name, by_base_name.get(posixpath.basename(header.name), []))
 
     while waiting:
         includer = waiting.pop()
         for header in files[includer].headers:
-            if (path := resolve(includer, header)) is None:
+            if (found := resolve(includer, header)) is None:
                 continue
-            graph.targets[includer, header.name] = path
-            if header.taken is not Taken.NEVER and path != includer:
-                graph.included[includer].add(path)
-                graph.includers[path].add(includer)
+            graph.targets[includer, header.name] = found
+            if header.taken is not Taken.NEVER and found != includer:
+                graph.included[includer].add(found)
+                graph.includers[found].add(includer)
                 if header.nested:
-                    graph.nested.add(path)
+                    graph.nested.add(found)
     graph.nested = set(graph.below(graph.nested))
     return graph
 
@@ -88,4 +91,6 @@ def _guess(includer: str, name: str, same_base_name: list[str]) -> str | None:
     """With no `-I` to go by: the file nearest to the includer whose path ends in `name`."""
     tail = posixpath.normpath(name)
     matches = [path for path in same_base_name if f"/{path}".endswith(f"/{tail}")]
-    return max(matches, key=lambda path: len(posixpath.commonpath([path, includer.lstrip("/")])), default=None)
+    return max(
+        matches, key=lambda path: len(posixpath.commonpath([path, includer.lstrip("/")])), default=None
+    )

@@ -32,7 +32,9 @@ class Names:
             return False
         if (name, run.start) not in self._local_scopes:
             own_name = function.declared.index if function else None
-            places = (at for at in run if syntax.texts[at] == name and at != own_name and self.declares(at))
+            places = (
+                at for at in syntax.tokens.find_within(name, run) if at != own_name and self.declares(at)
+            )
             self._local_scopes[name, run.start] = [range(at, self._scope_end(at, run)) for at in places]
         return any(index in scope for scope in self._local_scopes[name, run.start])
 
@@ -61,6 +63,8 @@ class Names:
             return False
         if previous in TYPE_KEYWORDS:
             return True
+        if texts[index + 1] == "(" and (self._view.is_macro(previous) or self._starts_line(index, previous)):
+            return False  # A statement after a macro that has its own `;`.
         if previous in ("*", "&") and not (is_word(texts[before - 1]) or texts[before - 1] in "*>,("):
             return False
         if previous in (",", "{"):
@@ -84,7 +88,11 @@ class Names:
         declared = function.declared
         spaces = self._view.spaces(declared.specifiers)
         if not spaces and declared.scope:  # A method's specifiers may stand only in its class.
-            same = (name for name in self._view.declarations(declared.name) if name.scope[-1:] == declared.scope[-1:])
+            same = (
+                name
+                for name in self._view.declarations(declared.name)
+                if name.scope[-1:] == declared.scope[-1:]
+            )
             spaces = self._view.spaces(frozenset[str]().union(*(name.words for name in same)))
         return spaces or frozenset({"__host__"})
 
@@ -108,6 +116,12 @@ class Names:
                     index += 1
                 bodies.append(range(index, partner.get(index, index)))
         return bodies
+
+    def _starts_line(self, index: int, previous: str) -> bool:
+        tokens = self._syntax.tokens
+        return (
+            is_word(previous) and self._syntax.source.line_end(tokens.ends[index - 1]) < tokens.starts[index]
+        )
 
     def _scope_end(self, index: int, run: range) -> int:
         brackets, texts = self._syntax.brackets, self._syntax.texts

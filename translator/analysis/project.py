@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from translator.analysis.facts import FileFacts, FunctionFact, Name, Variable
-from translator.analysis.files import is_cuda_file, is_unit_file
+from translator.analysis.files import STANDARD_HEADERS, is_cuda_file, is_unit_file
 from translator.analysis.includes import IncludeGraph
 from translator.syntax.arms import Taken
 from translator.syntax.keywords import EXECUTION_SPACES
@@ -130,7 +130,6 @@ class View:
             or any(self.project.files[path].has_launch for path in self.units | {self.path})
         )
 
-    @cached_property
     def qualifier_macros(self) -> frozenset[str]:
         """Macros such as `HOST_DEVICE`, which stand for nothing but specifiers."""
         return frozenset(
@@ -139,6 +138,11 @@ class View:
             for name in facts.names
             if name.kind is Kind.MACRO and name.words & EXECUTION_SPACES and "(" not in name.words
         )
+
+    def includes_standard_header(self, name: str) -> bool:
+        """In either spelling; but <cmath> lacks some of <math.h>."""
+        spellings = [name] if name == "math.h" else [name, f"c{name.removesuffix('.h')}"]
+        return name in STANDARD_HEADERS and not self.system_headers.isdisjoint(spellings)
 
     def is_passed_to_macro(self, word: str) -> bool:
         """Whether the word is a whole argument of some call, so that a macro could paste it."""

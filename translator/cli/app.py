@@ -4,9 +4,7 @@ import sys
 
 import typer
 
-from translator.cli import doctor, verify
-from translator.cli import run
-from translator.cli import translate
+from translator.cli import doctor, run, translate, verify
 from translator.errors import UncudaError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)

@@ -38,7 +38,11 @@ def report(result: Result, root: Path) -> int:
     for diagnostic in result.diagnostics:
         print(replace(diagnostic, path=_from_here(root / diagnostic.path)), file=sys.stderr)
     severities = Counter(diagnostic.severity for diagnostic in result.diagnostics)
-    counts = [(len(result.paths), "file"), (result.rewrites, "rewrite"), *((severities[s], s) for s in Severity)]
+    counts = [
+        (len(result.paths), "file"),
+        (result.rewrites, "rewrite"),
+        *((severities[s], s) for s in Severity),
+    ]
     print("uncuda: " + ", ".join(f"{n} {noun}{'s' * (n != 1)}" for n, noun in counts), file=sys.stderr)
     if any(diagnostic.code == Code.UNREADABLE.label for diagnostic in result.diagnostics):
         return _UNREADABLE

@@ -15,24 +15,36 @@ _STDIN_NAME = "stdin.cu"
 
 
 def translate(
-    sources: Annotated[list[Path], typer.Argument(metavar="SRC...", help="Files and folders, or - for stdin.")],
+    sources: Annotated[
+        list[Path], typer.Argument(metavar="SRC...", help="Files and folders, or - for stdin.")
+    ],
     to: Annotated[str, typer.Option("--to", metavar="TARGET", help="The language to write: hip.")],
     out: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="OUT", help="The folder that mirrors the sources.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="OUT", help="The folder that mirrors the sources."),
     ] = None,
-    in_place: Annotated[bool, typer.Option("--in-place", help="Change the sources, keeping .orig backups.")] = False,
+    in_place: Annotated[
+        bool, typer.Option("--in-place", help="Change the sources, keeping .orig backups.")
+    ] = False,
     diff: Annotated[bool, typer.Option("--diff", help="Print a patch and write nothing.")] = False,
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="GLOB", help="Leave out matching files and folders.")
     ] = None,
-    include_dirs: Annotated[list[Path] | None, typer.Option("-I", metavar="DIR", help="An include folder.")] = None,
-    defines: Annotated[list[str] | None, typer.Option("-D", metavar="NAME[=VALUE]", help="A defined macro.")] = None,
-    undefines: Annotated[list[str] | None, typer.Option("-U", metavar="NAME", help="An undefined macro.")] = None,
+    include_dirs: Annotated[
+        list[Path] | None, typer.Option("-I", metavar="DIR", help="An include folder.")
+    ] = None,
+    defines: Annotated[
+        list[str] | None, typer.Option("-D", metavar="NAME[=VALUE]", help="A defined macro.")
+    ] = None,
+    undefines: Annotated[
+        list[str] | None, typer.Option("-U", metavar="NAME", help="An undefined macro.")
+    ] = None,
     compile_commands: Annotated[
         Path | None, typer.Option("-p", metavar="PATH", help="A compile_commands.json, or its folder.")
     ] = None,
     arch: Annotated[
-        str, typer.Option("--arch", metavar="ARCH", help="Decides __CUDA_ARCH__ tests: 800, 80, 8.0 or sm_80.")
+        str,
+        typer.Option("--arch", metavar="ARCH", help="Decides __CUDA_ARCH__ tests: 800, 80, 8.0 or sm_80."),
     ] = "800",
     target_version: Annotated[
         str | None, typer.Option(metavar="X.Y", help="Refuse what this version of ROCm lacks.")

@@ -19,7 +19,9 @@ def name_outputs(
         while name != path and name.lower() in taken:
             name = f"{name.removesuffix(suffix)}.cu{suffix}"
         if name != wanted:
-            message = f"{posixpath.basename(wanted)} is taken, so this file becomes {posixpath.basename(name)}."
+            message = (
+                f"{posixpath.basename(wanted)} is taken, so this file becomes {posixpath.basename(name)}."
+            )
             notes.append(Diagnostic.of(Code.NAME_CLASH, message, path))
         taken.add(name.lower())
         paths[path] = name

@@ -17,6 +17,7 @@ from translator.rewrite.job import Job, compiler_passes
 from translator.rewrite.settings import Settings
 from translator.rewrite.support import is_support_header, support_files
 from translator.rewrite.target import Target
+from translator.rules.model import Action
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
@@ -52,8 +53,11 @@ def translate_sources(
     def is_system(name: str) -> bool:
         return is_standard_header(name) or bool(rules.for_header(name))
 
+    def is_refused(name: str) -> bool:
+        return any(rule.action is Action.REFUSE for rule in rules.for_header(name))
+
     inside = frozenset(facts)
-    graph = link_includes(facts, settings.include_dirs, find_outside, is_system)
+    graph = link_includes(facts, settings.include_dirs, find_outside, is_system, may_be_copied=is_refused)
     paths, notes = name_outputs(inside, other_paths, target.suffix)
     job = Job(target, settings, Project(facts, frozenset(facts) - inside, graph, settings.units), paths)
     for source, output in zip(sources, map_files(partial(_rewrite, job), sources, jobs), strict=True):
@@ -108,7 +112,7 @@ def _headers_for_units(
     A file that is included within braces can include nothing, and a user's macro that is defined by then
     could garble a support header.
     """
-    inherited = defaultdict(set)
+    inherited: dict[str, set[str]] = defaultdict(set)
     words = frozenset(re.findall(r"\b[A-Za-z]\w*", COMMENT.sub("", "".join(support.values()))))
     clashes = words & job.project.names.keys()
     for path, output in outputs.items():

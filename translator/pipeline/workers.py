@@ -13,7 +13,9 @@ _FILES_PER_MESSAGE = 8
 _work: Any = None  # Set only in a worker process.
 
 
-def map_files(work: Callable[[SourceFile], Outcome], sources: Sequence[SourceFile], jobs: int) -> Iterator[Outcome]:
+def map_files(
+    work: Callable[[SourceFile], Outcome], sources: Sequence[SourceFile], jobs: int
+) -> Iterator[Outcome]:
     jobs = min(jobs, len(sources), sum(len(source.text) for source in sources) // _CHARACTERS_WORTH_A_PROCESS)
     if jobs < 2:
         yield from map(work, sources)

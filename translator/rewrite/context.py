@@ -17,7 +17,8 @@ class Context:
         self.source = source
         self.rules = job.target.rules
         self.view = job.project.view(source.path)
-        passes = compiler_passes(job.target, job.settings, source.path, job.absent_guards)
+        guards = job.absent_guards(self.view.system_headers)
+        passes = compiler_passes(job.target, job.settings, source.path, guards)
         self.syntax = FileSyntax(source, passes, self.view.qualifier_macros)
         self.tokens = self.syntax.tokens
         self.texts = self.tokens.texts

@@ -34,11 +34,15 @@ def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = froze
     context = Context(job, source)
     protected = Protected(source, context.tokens)
     changes = [change for run_pass in job.target.passes for change in run_pass(context)]
-    edits = [edit for edit in changes if isinstance(edit, Edit) and not protected.touches(edit.start, edit.end)]
+    edits = [
+        edit for edit in changes if isinstance(edit, Edit) and not protected.touches(edit.start, edit.end)
+    ]
     rendering = render(source.text, edits)
 
     def counts(offset: int) -> bool:
-        return context.syntax.arms.at(offset).taken is not Taken.NEVER and not protected.touches(offset, offset)
+        return context.syntax.arms.at(offset).taken is not Taken.NEVER and not protected.touches(
+            offset, offset
+        )
 
     needs = [need for need in changes if isinstance(need, Need)]
     needs += [Need(header, edit.start) for edit in rendering.applied for header in edit.needs]
@@ -52,13 +56,19 @@ def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = froze
     if source.path not in job.project.graph.nested:
         additions += include_needs(context, needs)
     text = render(source.text, [*additions, *edits]).text if additions else rendering.text
-    diagnostics = (Diagnostic.of(f.code, f.message, source.path, *source.position(f.offset)) for f in findings)
-    return FileOutput(text, tuple(diagnostics), frozenset(need.header for need in needs), len(rendering.applied))
+    diagnostics = (
+        Diagnostic.of(f.code, f.message, source.path, *source.position(f.offset)) for f in findings
+    )
+    return FileOutput(
+        text, tuple(diagnostics), frozenset(need.header for need in needs), len(rendering.applied)
+    )
 
 
 def _without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:
     seen = set()
-    for finding in sorted(findings, key=lambda finding: (finding.offset, finding.code.label, finding.message)):
+    for finding in sorted(
+        findings, key=lambda finding: (finding.offset, finding.code.label, finding.message)
+    ):
         key = finding.code, finding.message.partition(": ")[2] if finding.once else finding
         if key not in seen:
             seen.add(key)

@@ -36,19 +36,20 @@ class Job:
         return frozenset(name for name, signs in self.target.rules.features.items() if signs & words)
 
     @cached_property
-    def absent_guards(self) -> Macros:
-        """The guards of libraries that no file includes, so that code for those libraries is dead."""
-        present = self.libraries(self.project.system_headers)
-        guards = self.target.rules.guards.items()
-        return {name: UNDEFINED for name, g in guards if not g.library.is_implicit and g.library not in present}
-
-    @cached_property
     def renamed_files(self) -> Mapping[str, str]:
         """Old base name -> new base name."""
         return {basename(old): basename(new) for old, new in sorted(self.output_paths.items()) if old != new}
 
     def libraries(self, headers: frozenset[str]) -> frozenset[Library]:
         return frozenset(rule.library for name in headers for rule in self.target.rules.for_header(name))
+
+    def absent_guards(self, headers: frozenset[str]) -> Macros:
+        """The guards of libraries that are not among `headers`, so that code for those libraries is dead."""
+        present = self.libraries(headers)
+        guards = self.target.rules.guards.items()
+        return {
+            name: UNDEFINED for name, g in guards if not g.library.is_implicit and g.library not in present
+        }
 
     def enables(self, rule: Rule) -> bool:
         return rule.when <= self.features and self.features.isdisjoint(rule.unless)

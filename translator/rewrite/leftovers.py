@@ -9,6 +9,7 @@ from translator.rewrite.passes.names import is_macro_name
 from translator.rewrite.uses import Use
 from translator.rules.model import Action
 from translator.source.codes import Code
+from translator.syntax.arms import Taken
 
 
 def find_leftovers(context: Context, rendering: Rendering) -> Iterator[Finding]:
@@ -62,8 +63,9 @@ def _unknown(context: Context, index: int) -> Finding:
     word = context.texts[index]
     library = context.rules.claimant(word)
     start = f"{word}: it is spelled like a name of {library.name if library else 'CUDA'} that uncuda has no rule for"
-    if context.view.has_unfound_header:
-        advice = "If a header that was not found declares it, name that header's folder with -I."
+    is_doubtful = context.syntax.taken(index) is Taken.MAYBE and context.texts[index + 1] != "("
+    if is_doubtful or context.view.has_unfound_header:
+        advice = "If it is your own, name the folder of the header that declares it with -I; if not, port it."
         return context.finding(index, Code.MAYBE_CUDA, f"{start}. {advice}")
     advice = "Port it by hand; if it is your own, add the file that declares it to the sources."
     return context.finding(index, Code.UNKNOWN_NAME, f"{start}. {advice}")

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from translator.rewrite.changes import Edit, Need
 from translator.rewrite.context import Context
-from translator.rewrite.passes.includes import output_header
+from translator.rewrite.passes.includes import output_header, remove_line
 from translator.rewrite.support import is_support_header, spell_header
 from translator.syntax.arms import Arm
-from translator.syntax.directives import Directive
+from translator.syntax.directives import Directive, Include
 
 _CONFIGURES_HEADERS = re.compile(r"_[A-Z_]\w*|NDEBUG|NOMINMAX|WIN32_LEAN_AND_MEAN")
 
@@ -18,21 +19,27 @@ def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
     """A header that only one `#if` arm needs goes into that arm: other compilers may read the rest."""
     places = defaultdict(list)
     for need in needs:
-        places[need.header].append(need.offset)
-    by_arm: dict[Arm, list[str]] = defaultdict(list)
-    for header in sorted(places, key=lambda name: (is_support_header(name), name)):
+        if not context.view.includes_standard_header(need.header):
+            places[need.header].append(need.offset)
+    prelude, newline = context.job.target.prelude, context.source.newline
+    at_offset: dict[tuple[int, bool], list[str]] = defaultdict(list)
+    for header in sorted(places, key=lambda name: (name != prelude, is_support_header(name), name)):
         arm = _common_arm(context, places[header])
-        if not _is_included(context, header, arm, min(places[header])):
-            by_arm[arm].append(header)
-    newline = context.source.newline
-    for arm, headers in by_arm.items():
-        lines = newline.join(f"#include {spell_header(header)}" for header in headers)
-        if last := _opening_lines(context, arm)[-1:]:
-            offset = _after_line(context, last[0].end)
-            yield Edit(offset, offset, (newline + lines,))
-        else:
-            offset = _before_first_token(context)
-            yield Edit(offset, offset, (lines + newline,))
+        opening = _opening_lines(context, arm)
+        present = _present(context, header, arm, opening, min(places[header]))
+        if header == prelude and (ahead := _ahead_of_the_target(context, opening)) != opening:
+            if present and present.directive == opening[len(ahead)]:
+                continue
+            if present and present.directive in opening:
+                yield from remove_line(context.source, present.directive)
+                present = None
+            opening = ahead
+        if present is None:
+            offset = _after_line(context, opening[-1].end) if opening else _before_first_token(context)
+            at_offset[offset, bool(opening)].append(f"#include {spell_header(header)}")
+    for (offset, ends_a_line), lines in at_offset.items():
+        text = newline.join(["", *lines] if ends_a_line else [*lines, ""])
+        yield Edit(offset, offset, (text,))
 
 
 def _ancestry(arm: Arm | None) -> list[Arm]:
@@ -50,14 +57,22 @@ def _common_arm(context: Context, offsets: list[int]) -> Arm:
     return next(arm for arm in shared if arm.directive is None or depth_at[arm.directive] == 0)
 
 
-def _is_included(context: Context, header: str, arm: Arm, before: int) -> bool:
-    around, opening = _ancestry(arm), _opening_lines(context, arm)
-    return any(
-        output_header(context.job, include.name) == header
-        and context.syntax.arms.at(include.start) in around
-        and (include.start <= before or include.directive in opening)
-        for include in context.syntax.includes
-    )
+def _present(
+    context: Context, header: str, arm: Arm, opening: list[Directive], before: int
+) -> Include | None:
+    around = _ancestry(arm)
+    early = (i for i in context.syntax.includes if i.start <= before or i.directive in opening)
+    same = (include for include in early if output_header(context.job, include.name) == header)
+    return next((include for include in same if context.syntax.arms.at(include.start) in around), None)
+
+
+def _ahead_of_the_target(context: Context, opening: list[Directive]) -> list[Directive]:
+    """The opening lines before any of the target's headers, which can depend on the prelude coming first."""
+    job, prefix = context.job, f"{context.job.target.name}/"
+    targets = {
+        i.directive for i in context.syntax.includes if job.header_rule(i.name) or i.name.startswith(prefix)
+    }
+    return list(takewhile(lambda directive: directive not in targets, opening))
 
 
 def _opening_lines(context: Context, arm: Arm) -> list[Directive]:
@@ -100,6 +115,10 @@ def _before_first_token(context: Context) -> int:
         return 0
     if text[first] == "#":
         return line
-    blank_lines = [match.end() for match in re.finditer(r"(?:\*/|^//.*)\s*\n\r?\n", text[:line], re.MULTILINE)]
-    is_between_comments = blank_lines and text.count("/*", 0, blank_lines[-1]) <= text.count("*/", 0, blank_lines[-1])
+    blank_lines = [
+        match.end() for match in re.finditer(r"(?:\*/|^//.*)\s*\n\r?\n", text[:line], re.MULTILINE)
+    ]
+    is_between_comments = blank_lines and text.count("/*", 0, blank_lines[-1]) <= text.count(
+        "*/", 0, blank_lines[-1]
+    )
     return blank_lines[-1] if is_between_comments else 0

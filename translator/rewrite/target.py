@@ -24,6 +24,8 @@ class Target:
     """What the versions in `since` are versions of."""
     suffix: str
     """What `.cu` becomes."""
+    prelude: str
+    """The header that stands in for all that nvcc includes unasked."""
     rules_folder: Path
     passes: tuple[Pass, ...]
     macros: Macros

@@ -14,7 +14,9 @@ from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import STATEMENT_KEYWORDS, TYPE_KEYWORDS
 from translator.syntax.outline import Kind
 
-_NOT_A_QUALIFIER = STATEMENT_KEYWORDS | TYPE_KEYWORDS | {"using", "namespace", "typename", "typedef", "public"}
+_NOT_A_QUALIFIER = (
+    STATEMENT_KEYWORDS | TYPE_KEYWORDS | {"using", "namespace", "typename", "typedef", "public"}
+)
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,23 @@ class UseFinder:
     def find(self) -> list[Use]:
         opened = frozenset[str]().union(*(self._rules.members[name] for name in self._open_namespaces))
         words = self._syntax.tokens.words
-        wanted = (words & self._rules.heads) | (words & opened) | (words & self._aliases.keys())
+        wanted = (
+            set(filter(self._matters, words & self._rules.heads))
+            | (words & opened)
+            | (words & self._aliases.keys())
+        )
         starts = (index for index in self._syntax.tokens.find_any(wanted) if self._starts_name(index))
         return [*(use for index in starts for use in self._uses_at(index)), *self._member_uses()]
+
+    def _matters(self, word: str) -> bool:
+        """False for the many names that are kept and ask for nothing that the file lacks."""
+        return word in self._rules.members or any(
+            rule.action is not Action.KEEP
+            or rule.advice
+            or rule.since
+            or not all(map(self._view.includes_standard_header, rule.needs))
+            for rule in self._rules[word]
+        )
 
     def _member_uses(self) -> Iterator[Use]:
         """`.name` subjects: members of CUDA's structs, known by name alone unless the user has one too."""
@@ -74,7 +90,9 @@ class UseFinder:
         if before == "::":
             owner = self._texts[index - 2]
             is_global = owner in _NOT_A_QUALIFIER or not (is_word(owner) or owner == ">")
-            if not is_global and (self._syntax.tokens.touch(index - 2) or not self._syntax.tokens.touch(index - 1)):
+            if not is_global and (
+                self._syntax.tokens.touch(index - 2) or not self._syntax.tokens.touch(index - 1)
+            ):
                 return False
         return before not in (".", "->") and self._syntax.is_code(index) and not self._is_pasted(index)
 
@@ -90,7 +108,9 @@ class UseFinder:
         if last > first and head in self._aliases:
             prefixes, shortest = [self._aliases[head]], first + 2
         else:
-            opened = (f"{name}::{head}" for name in self._open_namespaces if head in self._rules.members[name])
+            opened = (
+                f"{name}::{head}" for name in self._open_namespaces if head in self._rules.members[name]
+            )
             prefixes, shortest = [head, *opened], first
         for end in range(last, shortest - 1, -2):
             for prefix in prefixes:
@@ -107,13 +127,17 @@ class UseFinder:
         if not rules:
             return None
         rule = rules[0]
-        if rule.action is Action.KEEP and not (rule.advice or rule.since or rule.where):
+        if rule.action is Action.KEEP and not (rule.advice or rule.since):  # At worst a needless #include.
             return Use(name, first, last, rules) if rule.needs or "::" in name else None
-        if self._texts[first - 1] != "::" and (self._names.is_local(first) or self._names.in_own_scope(first)):
+        if self._texts[first - 1] != "::" and (
+            self._names.is_local(first) or self._names.in_own_scope(first)
+        ):
             return None
         if last > first or rule.is_namespace:  # Users reopen CUDA's namespaces to add to them.
             is_own = self._names.global_declarations(first) and rule.library not in self._libraries
-            return None if is_own and self._texts[first] not in self._aliases else Use(name, first, last, rules)
+            return (
+                None if is_own and self._texts[first] not in self._aliases else Use(name, first, last, rules)
+            )
         return self._unless_declared(Use(name, first, last, rules))
 
     def _may_apply(self, rule: Rule, first: int, last: int) -> bool:

@@ -6,9 +6,12 @@ either direction stops by itself. Whitespace and comments are the gaps between t
 """
 
 import re
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain, count
 
 _SPLICE = r"\\[ \t]*(?:\r\n?|\n)"
 _LINE_COMMENT = rf"//(?:[^\\\r\n]++|{_SPLICE}|\\)*+"
@@ -56,18 +59,25 @@ class Tokens:
     """For each directive, the index of the first code token after it."""
 
     @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {text: [] for text in set(self.texts)}
+        deque(map(list.append, map(places.__getitem__, self.texts), count()), maxlen=0)  # The loop runs in C.
+        return places
+
+    @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(filter(is_word, set(self.texts)))
+        return frozenset(filter(is_word, self._places))
 
     def find(self, *wanted: str) -> list[int]:
-        """Every index that holds one of a few texts."""
-        return sorted(index for text in wanted for index in _indices(self.texts, text))
+        """Every index that holds one of these texts, in order."""
+        return sorted(chain.from_iterable(self._places.get(text, ()) for text in wanted))
 
-    def find_any(self, wanted: frozenset[str] | set[str]) -> list[int]:
-        present = self.words & wanted
-        if len(present) < 4:
-            return self.find(*present)
-        return [index for index, text in enumerate(self.texts) if text in present]
+    def find_any(self, wanted: Set[str]) -> list[int]:
+        return self.find(*(self.words & wanted))
+
+    def find_within(self, text: str, run: range) -> list[int]:
+        places = self._places.get(text, [])
+        return places[bisect_left(places, run.start) : bisect_left(places, run.stop)]
 
     def touch(self, index: int) -> bool:
         """Whether nothing stands between a token and the next."""
@@ -76,7 +86,7 @@ class Tokens:
 
 def is_word(text: str) -> bool:
     """Whether a token is an identifier or a keyword."""
-    return text.isidentifier() or (text[:1] not in "0123456789.\"'/" and "$" in text and text[-1] not in "\"'")
+    return text.isidentifier() or ("$" in text and text.replace("$", "_").isidentifier())
 
 
 def tokenize(text: str) -> Tokens:

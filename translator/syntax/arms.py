@@ -52,7 +52,7 @@ class Arms:
         position = bisect_right(self._offsets, offset)
         return self._arms[position - 1] if position else self.whole_file
 
-    def _enter(self, offset: int, arm: Arm) -> None:
+    def enter(self, offset: int, arm: Arm) -> None:
         self._offsets.append(offset)
         self._arms.append(arm)
 
@@ -76,15 +76,15 @@ def read_arms(tokens: Tokens, directives: Sequence[Directive], passes: Sequence[
             arms.unmatched.append(directive)
         elif kind == "endif":
             arm = groups.pop().outer
-            arms._enter(directive.start, arm)
+            arms.enter(directive.start, arm)
         else:
             group, is_guard = groups[-1], directive is guard
             holds = [Taken.ALWAYS if is_guard else _holds(tokens, directive, macros) for macros in known]
             arm = Arm(directive, group.outer, tuple(map(min, group.still_open, holds)), is_guard)
             fails = (Taken(Taken.ALWAYS - outcome) for outcome in holds)
             group.still_open = list(map(min, group.still_open, fails))
-            arms._enter(directive.start, group.outer)
-            arms._enter(directive.end, arm)
+            arms.enter(directive.start, group.outer)
+            arms.enter(directive.end, arm)
     arms.unmatched += [group.opening for group in groups]
     return arms
 

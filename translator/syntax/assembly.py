@@ -52,4 +52,6 @@ def read_assembly(brackets: Brackets, keyword: int) -> Assembly | None:
 def _string_value(literal: str) -> str:
     if literal.startswith('R"'):
         return literal[literal.index("(") + 1 : literal.rindex(")")]
-    return re.sub(r"\\(\r\n|.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), literal[1:-1], flags=re.DOTALL)
+    return re.sub(
+        r"\\(\r\n|.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), literal[1:-1], flags=re.DOTALL
+    )

@@ -1,5 +1,6 @@
 """Matching brackets, also where `#if` arms each open their own."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -10,7 +11,6 @@ from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION, D
 OPENERS = frozenset("([{")
 CLOSERS = frozenset(")]}")
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
-_BRACKETS = OPENERS | CLOSERS
 _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({"", ";", ")", "]", "}", "{"})
 _FOLLOWS_TEMPLATE_ARGUMENTS = frozenset({"(", ")", ",", "::", "{", ">", "*", "&", ""})
 _LONGEST_TEMPLATE_ARGUMENTS = 2000
@@ -88,9 +88,14 @@ def match_brackets(tokens: Tokens, directives: Sequence[Directive], arms: Arms) 
     stack: _Stack = []
     groups: list[_Group] = []
     done, uneven = tokens.code.start, False
+    places = tokens.find(*OPENERS, *CLOSERS)
+
+    def within(start: int, stop: int) -> list[int]:
+        return places[bisect_left(places, start) : bisect_left(places, stop)]
+
     for directive in directives:
-        strays = _match(brackets, range(done, directive.code_after), stack)
-        if arms.at(directive.start - 1).taken is not Taken.NEVER:
+        strays = _match(brackets, within(done, directive.code_after), stack)
+        if strays and arms.at(directive.start - 1).taken is not Taken.NEVER:
             brackets.unmatched += strays
         done = directive.code_after
         if groups and (directive.kind in CONTINUES_CONDITION or directive.kind == "endif"):
@@ -106,9 +111,9 @@ def match_brackets(tokens: Tokens, directives: Sequence[Directive], arms: Arms) 
         brackets.depth_at[directive] = len(stack)
         if directive.kind in ("define", "if", "elif"):
             own: _Stack = []
-            if _match(brackets, directive.operand, own) or own:
+            if _match(brackets, within(directive.operand.start, directive.operand.stop), own) or own:
                 brackets.has_uneven_macro = True
-    brackets.unmatched += _match(brackets, range(done, tokens.code.stop), stack)
+    brackets.unmatched += _match(brackets, within(done, tokens.code.stop), stack)
     brackets.unmatched += [entry[0] for entry in stack]
     if uneven:
         brackets.unmatched.clear()
@@ -126,10 +131,10 @@ def _unique(indices: Iterable[int]) -> tuple[int, ...]:
     return tuple(dict.fromkeys(indices))
 
 
-def _match(brackets: Brackets, run: range, stack: _Stack) -> list[int]:
-    """Pair the brackets of a run of tokens, and return those that turned out to have no partner."""
+def _match(brackets: Brackets, run: list[int], stack: _Stack) -> list[int]:
+    """Pair a run of brackets, and return those that turned out to have no partner."""
     texts, partner, strays = brackets.texts, brackets.partner, []
-    for index in [index for index in run if texts[index] in _BRACKETS]:
+    for index in run:
         opener = _OPENER_OF.get(texts[index])
         if opener is None:
             stack.append((index,))

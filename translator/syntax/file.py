@@ -1,7 +1,7 @@
 """All views of one file's syntax. Each is built when first asked for, and the tree seldom is."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from translator.source.file import SourceFile
@@ -24,7 +24,7 @@ class FileSyntax:
         self,
         source: SourceFile,
         passes: Sequence[Macros] = ({},),
-        qualifier_macros: frozenset[str] = frozenset(),
+        qualifier_macros: Callable[[], frozenset[str]] = frozenset,
     ) -> None:
         """`passes` holds the macros known in each pass of the compiler."""
         self.source = source
@@ -71,7 +71,7 @@ class FileSyntax:
     @cached_property
     def tree(self) -> SyntaxTree:
         views = self.source, self.tokens, self.brackets, self.directives, self.launches
-        return SyntaxTree.parse(masked_text(*views, self._qualifier_macros))
+        return SyntaxTree.parse(masked_text(*views, self._qualifier_macros()))
 
     @cached_property
     def _directive_starts(self) -> list[int]:

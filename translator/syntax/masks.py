@@ -75,5 +75,9 @@ def _statement_macros(source: SourceFile, tokens: Tokens, brackets: Brackets) ->
         last = brackets.partner.get(index + 1, index) if texts[index + 1] == "(" else index
         after = texts[last + 1]
         starts_statement = after == "}" or after in STATEMENT_KEYWORDS or (is_word(after) and last > index)
-        if is_word(texts[index]) and starts_statement and tokens.starts[last + 1] > source.line_end(tokens.ends[last]):
+        if (
+            is_word(texts[index])
+            and starts_statement
+            and tokens.starts[last + 1] > source.line_end(tokens.ends[last])
+        ):
             yield tokens.starts[index], tokens.ends[last], ";"

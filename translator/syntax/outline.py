@@ -66,6 +66,7 @@ class Outline:
     declared: list[Declared] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
+    _class_openers: dict[int, int] = field(default_factory=dict)
 
     def read(self, run: range) -> None:
         """Add the declarations of a run of tokens: the file's code, or a macro's body."""
@@ -144,6 +145,7 @@ class Outline:
         name = texts[names[-1]] if names and texts[names[-1]] != "typedef" else ""
         if name:
             self._add(names[-1], Kind.TYPE, outer, frozenset(words[bases:]))
+        self._class_openers[closer] = opener
         self.blocks.append(Block((*outer.scope, name), True, opener, closer))
         return self.blocks[-1]
 
@@ -180,13 +182,17 @@ class Outline:
                 equals = words.index("=")
                 self._add(head[equals - 1], Kind.TYPE, block, frozenset(["typedef", *words[equals + 1 :]]))
             return
-        kind = Kind.TYPE if "typedef" in words or (len(words) == 2 and words[0] in CLASS_KEYWORDS) else None
+        if len(words) == 2 and words[0] in CLASS_KEYWORDS:
+            return  # It may well be a library's struct that is declared ahead.
+        follows_class = start - 1 in self._class_openers
+        opener = self._class_openers.get(start - 1, 0)
+        kind = Kind.TYPE if "typedef" in words or "typedef" in texts[max(opener - 3, 0) : opener] else None
         parameters = self._parameters(head)
         if parameters is not None and not kind:
             if parameters > start + 1 or block.is_class:
                 self._function(head, parameters, None, end, block)
             return
-        for name in self.declarators(head, has_type=texts[start - 1] != "}"):
+        for name in self.declarators(head, has_type=not follows_class):
             specifiers = frozenset(texts[index] for index in head if index < name and is_word(texts[index]))
             self._add(name, kind or Kind.VARIABLE, block, specifiers)
 
@@ -196,13 +202,15 @@ class Outline:
         for index in head:
             if texts[index] in (",", "="):
                 in_initializer = texts[index] == "="
-            elif in_initializer:
+            elif in_initializer or texts[index - 1] in CLASS_KEYWORDS | {"enum"}:
                 continue
             elif texts[index] == "(" and texts[index + 1] in ("*", "&") and self._is_name(index + 2):
                 names.append(index + 2)
             elif self._is_name(index) and (index != head[0] or not has_type):
                 after = texts[index + 1]
-                if after in ATTRIBUTES or (after in _ENDS_DECLARATOR and texts[index + 2] != "*"):
+                if after in ATTRIBUTES or (
+                    after in _ENDS_DECLARATOR and texts[index + 1 : index + 3] != ["(", "*"]
+                ):
                     names.append(index)
         return names
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from translator.syntax.grammar import parser
 
@@ -40,10 +40,10 @@ def parse_ptx(text: str) -> Ptx:
     from lark import LarkError
 
     try:
-        tree = parser("ptx").parse(text + "\n;")
+        tree: Any = parser("ptx").parse(text + "\n;")
     except LarkError:
         raise PtxError(f"uncuda cannot read the instruction `{' '.join(text.split())[:60]}`") from None
-    instructions, registers = [], {}
+    instructions, registers = [], dict[str, str]()
     for item in tree.children:
         if item.data == "label":
             raise PtxError("it has a label, and branches are not translated")

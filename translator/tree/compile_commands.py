@@ -26,7 +26,9 @@ def read_database(path: Path) -> Database:
     try:
         for entry in json.loads(file.read_bytes()):
             folder = file.parent / entry.get("directory", ".")
-            flags = list(_flags(entry["arguments"] if "arguments" in entry else shlex.split(entry["command"])))
+            flags = list(
+                _flags(entry["arguments"] if "arguments" in entry else shlex.split(entry["command"]))
+            )
             database.files.append(folder / entry["file"])
             database.include_dirs += [folder / value for flag, value in flags if flag not in ("-D", "-U")]
             macros.append({(flag, value) for flag, value in flags if flag in ("-D", "-U")})

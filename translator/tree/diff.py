@@ -29,6 +29,6 @@ def _file_patch(old_name: str | None, old: str, name: str, new: str) -> Iterator
     elif old_name != name:
         yield f"rename from {old_name}\nrename to {name}\n"
     labels = f"a/{old_name}" if old_name else "/dev/null", f"b/{name}"
-    ended = (label + "\t" * (" " in label) for label in labels)
-    for line in unified_diff(_LINE.findall(old), _LINE.findall(new), *ended):
+    old_label, new_label = (label + "\t" * (" " in label) for label in labels)
+    for line in unified_diff(_LINE.findall(old), _LINE.findall(new), old_label, new_label):
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"

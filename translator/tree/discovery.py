@@ -40,17 +40,17 @@ class SourceTree:
         except (OSError, ValueError, UsageError):
             return None
 
-    def _refuse(self, path: str, reason: str) -> None:
+    def refuse(self, path: str, reason: str) -> None:
         message = f"cannot read this file: {reason}. Mend it, or leave it out with --exclude."
         self.diagnostics.append(Diagnostic.of(Code.UNREADABLE, message, path))
 
-    def _read(self, path: str) -> None:
+    def add_source(self, path: str) -> None:
         try:
             self.sources.append(SourceFile.from_bytes(path, (self.root / path).read_bytes()))
         except OSError as error:
-            self._refuse(path, error.strerror or str(error))
+            self.refuse(path, error.strerror or str(error))
         except UsageError as error:
-            self._refuse(path, str(error))
+            self.refuse(path, str(error))
             self.others.append(path)
 
 
@@ -67,16 +67,18 @@ def read_tree(paths: Sequence[Path], exclude: Sequence[str] = (), skip: Path | N
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises where it may not look
             raise UsageError(f"{path}: no such file or folder")
     starts = [absolute(path) for path in paths]
-    tree = SourceTree(Path(os.path.commonpath([start if start.is_dir() else start.parent for start in starts])))
+    tree = SourceTree(
+        Path(os.path.commonpath([start if start.is_dir() else start.parent for start in starts]))
+    )
     named = {tree.relative(start) for start in starts if not start.is_dir()}
     walker = _Walker(tree, exclude, skip and skip.resolve())
     found = {path for start in starts if start.is_dir() for path in walker.walk(start)}
-    for path in sorted(found | {path for path in named if not walker.excludes(path)}):
+    for name in sorted(found | {name for name in named if not walker.excludes(name)}):
         # A lone file is a source whatever its name.
-        if is_source_file(path) or (path in named and len(starts) == 1):
-            tree._read(path)
+        if is_source_file(name) or (name in named and len(starts) == 1):
+            tree.add_source(name)
         else:
-            tree.others.append(path)
+            tree.others.append(name)
     _read_included_oddities(tree)
     return tree
 
@@ -85,12 +87,16 @@ def _read_included_oddities(tree: SourceTree) -> None:
     """A file with any suffix is source if some source includes it."""
     pending = tree.sources
     while pending and tree.others:
-        included = {name.replace("\\", "/").rpartition("/")[2] for s in pending for name in _INCLUDE.findall(s.text)}
-        chosen = [path for path in tree.others if not is_source_file(path) and path.rpartition("/")[2] in included]
+        included = {
+            name.replace("\\", "/").rpartition("/")[2] for s in pending for name in _INCLUDE.findall(s.text)
+        }
+        chosen = [
+            path for path in tree.others if not is_source_file(path) and path.rpartition("/")[2] in included
+        ]
         tree.others = [path for path in tree.others if path not in chosen]
         known = len(tree.sources)
         for path in chosen:
-            tree._read(path)
+            tree.add_source(path)
         pending = tree.sources[known:]
 
 
@@ -113,13 +119,17 @@ class _Walker:
             try:
                 entries = list(os.scandir(folder))
             except OSError as error:
-                self.tree._refuse(prefix.rstrip("/") or ".", error.strerror or str(error))
+                self.tree.refuse(prefix.rstrip("/") or ".", error.strerror or str(error))
                 continue
             for entry in entries:
                 path = prefix + entry.name
                 if entry.name in _VERSION_CONTROL or self.excludes(path):
                     continue
-                real = Path(os.path.realpath(entry)) if entry.is_symlink() or entry.is_dir(follow_symlinks=False) else None
+                real = (
+                    Path(os.path.realpath(entry))
+                    if entry.is_symlink() or entry.is_dir(follow_symlinks=False)
+                    else None
+                )
                 if real is not None and real == self.skip:
                     continue
                 if real is not None and entry.is_symlink() and self._stays_a_link(real, start, around):
@@ -134,4 +144,6 @@ class _Walker:
         """Links to files, and to folders elsewhere, are followed; a dangling or looping one cannot be."""
         if not os.path.exists(real):  # noqa: PTH110 - Path.exists raises on a loop
             return True
-        return real.is_dir() and (real.is_relative_to(start) or any(seen.is_relative_to(real) for seen in around))
+        return real.is_dir() and (
+            real.is_relative_to(start) or any(seen.is_relative_to(real) for seen in around)
+        )

@@ -54,7 +54,9 @@ def write_in_place(tree: SourceTree, result: Result) -> None:
 
 def refuse_overwriting(tree: SourceTree, outputs: list[Path]) -> None:
     """Raise if any output is an input, by whatever link or spelling."""
-    inputs = {_identity(tree.root / name) for name in (*(source.path for source in tree.sources), *tree.others)}
+    inputs = {
+        _identity(tree.root / name) for name in (*(source.path for source in tree.sources), *tree.others)
+    }
     for output in outputs:
         if (identity := _identity(output)) and identity in inputs:
             raise UsageError(f"{output} is one of the sources: choose another output, or use --in-place")

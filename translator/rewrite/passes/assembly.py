@@ -12,7 +12,9 @@ from translator.syntax.assembly import ASM_KEYWORDS, Assembly, read_assembly
 from translator.syntax.outline import Function
 from translator.syntax.ptx import PtxError, parse_ptx
 
-_LOOKS_LIKE_PTX = re.compile(r"\b[a-z]\w*(\.\w+)*\.([busf](8|16|32|64)|pred|sync|gl|cta|sys|async)\b|\b(exit|trap);")
+_LOOKS_LIKE_PTX = re.compile(
+    r"\b[a-z]\w*(\.\w+)*\.([busf](8|16|32|64)|pred|sync|gl|cta|sys|async)\b|\b(exit|trap);"
+)
 _SETS_CARRY = re.compile(rf"\bfalse, {CARRY}\)")
 
 
@@ -75,7 +77,11 @@ def _edit(context: Context, assembly: Assembly, statements: list[str]) -> Edit:
     if len(statements) > 1 or code.endswith("}"):
         start = context.tokens.starts[assembly.first]
         indent = re.match(r"[ \t]*", context.source.text[context.source.line_start(start) : start])
-        margin = " " if context.syntax.directive_at(assembly.first) else context.source.newline + (indent[0] if indent else "")
+        margin = (
+            " "
+            if context.syntax.directive_at(assembly.first)
+            else context.source.newline + (indent[0] if indent else "")
+        )
         step = "  " * (margin != " ")
         body = "".join(f"{margin}{step}{line}{'' if line.endswith('}') else ';'}" for line in statements)
         code = f"do {{{body}{margin}}} while (0)"

@@ -39,7 +39,9 @@ def _decide(
     stand_ins = {macros[name].stand_in if name in macros else None for name in names}
     is_test = is_tested or expression.kind == "defined" or expression.text in _LOGICAL | _COMPARISONS
     absent = expression.value(dict.fromkeys(names, UNDEFINED))
-    present = expression.value({name: context.job.settings.value_of(macros[name]) for name in names & macros.keys()})
+    present = expression.value(
+        {name: context.job.settings.value_of(macros[name]) for name in names & macros.keys()}
+    )
     if not is_test or len(stand_ins) > 1 or absent is None or present is None:
         tests_operands = expression.text in _LOGICAL or (expression.kind == "group" and is_tested)
         for operand in expression.operands:

@@ -11,8 +11,9 @@ from translator.rewrite.passes.names import rule_findings
 from translator.rewrite.support import is_support_header, spell_header
 from translator.rules.model import Action, Rule
 from translator.source.codes import Code
+from translator.source.file import SourceFile
 from translator.syntax.arms import Arm, Taken
-from translator.syntax.directives import Include
+from translator.syntax.directives import Directive, Include
 from translator.syntax.keywords import DEVICE_SYNTAX
 
 
@@ -23,6 +24,14 @@ def output_header(job: Job, name: str) -> str:
         return name
     wildcard = name[len(rule.subject) - len("<*>") :]
     return str(rule.replacement[0]).strip("<>").replace("*", wildcard)
+
+
+def remove_line(source: SourceFile, directive: Directive) -> list[Edit]:
+    """No edit where the line holds a comment too."""
+    start, end = source.line_start(directive.start), source.line_end(directive.end)
+    if source.text[start:end].strip() != source.text[directive.start : directive.end]:
+        return []
+    return [Edit(start, min(end + 1 + source.text.startswith("\r\n", end), len(source.text)), ())]
 
 
 def rewrite_includes(context: Context) -> Iterator[Change]:
@@ -40,7 +49,9 @@ def rewrite_includes(context: Context) -> Iterator[Change]:
     yield from _file_names_in_strings(context)
 
 
-def _cuda_header(context: Context, include: Include, rule: Rule, header: str, is_repeat: bool) -> Iterator[Change]:
+def _cuda_header(
+    context: Context, include: Include, rule: Rule, header: str, is_repeat: bool
+) -> Iterator[Change]:
     subject, directive, source = f"<{include.name}>", include.directive, context.source
     if rule.action is Action.REFUSE and rule.advice:
         yield Finding(include.start, Code.UNSUPPORTED_HEADER, rule.advice.about(subject))
@@ -48,9 +59,8 @@ def _cuda_header(context: Context, include: Include, rule: Rule, header: str, is
     yield from rule_findings(context, rule, subject, include.start)
     if rule.action is Action.KEEP:
         return
-    line_start, line_end = source.line_start(directive.start), source.line_end(directive.end)
-    if is_repeat and source.text[line_start:line_end].strip() == source.text[directive.start : directive.end]:
-        yield Edit(line_start, min(line_end + len(source.newline), len(source.text)), ())
+    if is_repeat and (removal := remove_line(source, directive)):
+        yield from removal
         return
     for name in rule.defines:
         lines = (f"#ifndef {name}", f"#define {name}", "#endif", "")
@@ -116,7 +126,9 @@ def _file_names_in_strings(context: Context) -> Iterator[Change]:
     """A string that names a renamed file: a macro for `#include`, or a file that is read at run time."""
     if ".cu" not in context.source.text:
         return
-    computed = {context.texts[line.operand.start] for line in context.syntax.directives if line.kind == "include"}
+    computed = {
+        context.texts[line.operand.start] for line in context.syntax.directives if line.kind == "include"
+    }
     for index, text in enumerate(context.texts):
         if not text.endswith('.cu"') or not context.syntax.is_code(index):
             continue
@@ -126,5 +138,7 @@ def _file_names_in_strings(context: Context) -> Iterator[Change]:
         if new and macro and macro.name in computed:
             yield context.replace(index, index, f'{text[: -len(old) - 1]}{new}"')
         elif new and old != posixpath.basename(context.source.path):
-            message = f"this string names {old}, which is now {new}. Change it if the program opens that file."
+            message = (
+                f"this string names {old}, which is now {new}. Change it if the program opens that file."
+            )
             yield context.finding(index, Code.RENAMED_FILE_IN_STRING, message)

@@ -9,7 +9,9 @@ from translator.source.codes import Code
 
 def report_malformed(context: Context) -> Iterator[Finding]:
     for offset, problem in _problems(context):
-        yield Finding(offset, Code.MALFORMED, f"{problem}. Check that the file is whole and that it compiles.")
+        yield Finding(
+            offset, Code.MALFORMED, f"{problem}. Check that the file is whole and that it compiles."
+        )
         return  # The rest follow from the first.
 
 

@@ -125,7 +125,10 @@ class _Emitter:
         size = bit_width(opcode.rpartition(".")[2]) // 8 if re.search(r"\.[busf]\d+$", opcode) else 0
         for position, element in enumerate(vector.items):
             step = Operand("number", str(position * size))
-            moved = (replace(o, items=(*o.items, step)) if o.kind == "address" and position else o for o in operands)
+            moved = (
+                replace(o, items=(*o.items, step)) if o.kind == "address" and position else o
+                for o in operands
+            )
             yield from self._scalar(opcode, [element if operand is vector else operand for operand in moved])
 
     def _pack(self, type_: str, target: Operand, source: Operand) -> Iterator[str]:
@@ -133,7 +136,9 @@ class _Emitter:
         whole, parts = cpp_type(type_), (source if source.kind == "vector" else target).items
         width = bit_width(type_) // len(parts)
         if source.kind == "vector":
-            shifted = (f"({whole}){self._read(part, f'b{width}')} << {n * width}" for n, part in enumerate(parts))
+            shifted = (
+                f"({whole}){self._read(part, f'b{width}')} << {n * width}" for n, part in enumerate(parts)
+            )
             yield _assign(self._register(target), " | ".join(shifted), type_)
             return
         for n, part in enumerate(parts):

@@ -20,7 +20,9 @@ def convert_builtin_indices(context: Context) -> Iterator[Change]:
         if last > index and _keeps_its_type(context, index) and _is_builtin(context, index):
             yield context.replace(index, last, "unsigned(", context.span(range(index, last + 1)), ")")
         elif last == index and texts[index - 2] != "as_index3" and _is_builtin(context, index):
-            yield context.replace(index, index, f"uncuda::as_index3({texts[index]})", needs=("uncuda/index.hpp",))
+            yield context.replace(
+                index, index, f"uncuda::as_index3({texts[index]})", needs=("uncuda/index.hpp",)
+            )
 
 
 def _is_builtin(context: Context, index: int) -> bool:

@@ -23,5 +23,9 @@ def mend_nvcc_dialect(context: Context) -> Iterator[Change]:
             yield context.remove(index)
     if _MACRO_AFTER_STRING.search(context.source.text):
         for index, text in enumerate(texts):
-            if text.endswith('"') and texts[index + 1].startswith(("PRI", "SCN", "__")) and tokens.touch(index):
+            if (
+                text.endswith('"')
+                and texts[index + 1].startswith(("PRI", "SCN", "__"))
+                and tokens.touch(index)
+            ):
                 yield context.insert_after(index, " ")  # Or it would be a literal's suffix.

@@ -35,15 +35,26 @@ def _keep_in_body(context: Context, launches: list[Launch], stop: int) -> Iterat
     queries, is_mended = [], False
     for index in range(launches[0].opener, stop):
         if index in launch_ends:
-            hidden, unasked = hidden + unasked, [launch_ends[index]]
+            opener = context.syntax.brackets.enclosing(index + 1)
+            is_checked = (
+                opener is not None and texts[opener] == "(" and _only_asks(context, texts[opener - 1])
+            )
+            hidden, unasked = ([], []) if is_checked else (hidden + unasked, [launch_ends[index]])
         elif texts[index + 1] != "(":
             continue
         elif texts[index] in _QUERIES:
             queries.append(index)
             is_mended = is_mended or bool(hidden)
-            yield from (context.insert_after(_end(launch), ", uncuda::keep_launch_error()", _HEADER) for launch in hidden)
+            yield from (
+                context.insert_after(_end(launch), ", uncuda::keep_launch_error()", _HEADER)
+                for launch in hidden
+            )
             hidden, unasked = [], unasked if texts[index] == "cudaPeekAtLastError" else []
-        elif texts[index].startswith("cuda") and texts[index] in context.rules and texts[index] not in _LEAVES_STATUS:
+        elif (
+            texts[index].startswith("cuda")
+            and texts[index] in context.rules
+            and texts[index] not in _LEAVES_STATUS
+        ):
             hidden, unasked = hidden + unasked, []
         elif (hidden or unasked) and _only_asks(context, texts[index]):
             if hidden and not unasked:

@@ -12,7 +12,9 @@ def join_launch_brackets(context: Context) -> Iterator[Change]:
     for launch in context.syntax.launches:
         for first in filter(None, (launch.opener, launch.closer)):
             if not (tokens.touch(first) and tokens.touch(first + 1)):
-                gaps = (context.source.text[tokens.ends[at] : tokens.starts[at + 1]] for at in (first, first + 1))
+                gaps = (
+                    context.source.text[tokens.ends[at] : tokens.starts[at + 1]] for at in (first, first + 1)
+                )
                 kept = "".join(gap for gap in gaps if gap.strip(" \t"))  # Comments and line breaks.
                 yield context.replace(first, first + 2, context.texts[first] * 3 + kept)
         if launch.closer and context.texts[launch.closer - 1] == ">" and tokens.touch(launch.closer - 1):

@@ -60,9 +60,10 @@ def _collides_with_operator(context: Context, function: Function) -> bool:
 
 def _collides_with_function(context: Context, function: Function) -> bool:
     declared = function.declared
-    if declared.scope or not context.view.is_nvcc_code or "<" in context.texts[declared.index : function.parameters]:
+    if declared.scope or not any(rule.collides for rule in context.rules[declared.name]):
         return False
-    if not any(rule.collides for rule in context.rules[declared.name]):
+    is_specialization = context.texts[function.start : function.start + 3] == ["template", "<", ">"]
+    if is_specialization or "__device__" not in context.view.spaces(declared.specifiers):
         return False
     # Only an overload on types that HIP knows too can meet one of HIP's.
     own_types = (word for type_ in _parameter_types(context, function) for word in type_)
@@ -73,4 +74,8 @@ def _end_of_declarator(context: Context, closer: int) -> int:
     """An attribute goes after `noexcept`, and before a trailing return type."""
     if context.texts[closer + 1] not in ("noexcept", "throw"):
         return closer
-    return context.syntax.brackets.partner.get(closer + 2, closer) if context.texts[closer + 2] == "(" else closer + 1
+    return (
+        context.syntax.brackets.partner.get(closer + 2, closer)
+        if context.texts[closer + 2] == "("
+        else closer + 1
+    )

@@ -8,7 +8,7 @@ from translator.rewrite.context import Context
 from translator.rewrite.passes.includes import output_header
 from translator.syntax.keywords import DEVICE_SYNTAX
 
-_RUNTIME = "hip/hip_runtime.h"
+RUNTIME = "hip/hip_runtime.h"
 _RUNTIME_API = "hip/hip_runtime_api.h"
 
 
@@ -16,7 +16,7 @@ def include_runtime(context: Context) -> Iterator[Need]:
     view, project, path = context.view, context.job.project, context.source.path
     if is_cuda_file(path) and path in project.units:
         if context.tokens.code or context.syntax.includes:
-            yield Need(_RUNTIME, 0)
+            yield Need(RUNTIME, 0)
         return
     if view.units and all(map(is_cuda_file, view.units)):
         return
@@ -25,13 +25,15 @@ def include_runtime(context: Context) -> Iterator[Need]:
         return any(output_header(context.job, name) in headers for name in project.headers_of(paths))
 
     places = []
-    if not is_included(project.graph.below([path]), _RUNTIME):
-        places += [index for index in context.tokens.find_any(DEVICE_SYNTAX) if _is_device_syntax(context, index)]
+    if not is_included(project.graph.below([path]), RUNTIME):
+        places += [
+            index for index in context.tokens.find_any(DEVICE_SYNTAX) if _is_device_syntax(context, index)
+        ]
         places += [launch.opener for launch in context.syntax.launches]
-    if not is_included(view.visible, _RUNTIME, _RUNTIME_API) and not any(map(is_cuda_file, view.units)):
+    if not is_included(view.visible, RUNTIME, _RUNTIME_API) and not any(map(is_cuda_file, view.units)):
         uses = (use for use in context.uses if use.rules[0].library.is_implicit)
         places += [use.first for use in uses if (use.rules[0].new_name or "").startswith("hip")]
-    yield from (Need(_RUNTIME, context.tokens.starts[index]) for index in places)
+    yield from (Need(RUNTIME, context.tokens.starts[index]) for index in places)
 
 
 def _is_device_syntax(context: Context, index: int) -> bool:
@@ -41,4 +43,8 @@ def _is_device_syntax(context: Context, index: int) -> bool:
         return False
     if word.startswith("__"):
         return not context.view.is_macro(word)
-    return context.view.is_nvcc_code and not context.names.is_local(index) and not context.view.declarations(word)
+    return (
+        context.view.is_nvcc_code
+        and not context.names.is_local(index)
+        and not context.view.declarations(word)
+    )

@@ -1,0 +1,43 @@
+"""Code that translates with a warning, and the look-alikes that must raise nothing."""
+
+import pytest
+
+import translator
+from tests.toolchains import hipcc
+from tests.translating import found, make_tree, to_hip
+
+PROPERTIES = "void f() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); %s }"
+CHECK = (
+    "#define CHECK() if (cudaGetLastError()) abort()\n__global__ void k();\nvoid f() { k<<<1, 1>>>(); %s }"
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        (PROPERTIES % "if (p.major >= 7) g();", ["UC202"]),
+        (PROPERTIES % 'std::cout << p.major << "." << p.minor;', []),
+        ("__device__ void f(int *l) { while (atomicCAS(l, 0, 1) != 0); }", ["UC204"]),
+        ("__device__ void f(int *l) { do {} while (atomicExch(l, 1)); }", ["UC204"]),
+        ("__device__ void f(int *l, int v) { do { v = *l; } while (atomicCAS(l, v, 2 * v) != v); }", []),
+        (CHECK % "cudaDeviceSynchronize(); CHECK();", ["UC205"]),
+        (CHECK % "CHECK(); cudaDeviceSynchronize(); CHECK();", []),
+        ("#ifdef __HIPCC__\n#define W 64\n#endif\n__device__ int f() { return warpSize; }", ["UC206"]),
+        ("#include <curand.h>\n#include <curand_kernel.h>", ["UC201"]),
+        ("texture<float> t; void f() { cudaBindTexture(0, t, p, 4); }\n__device__ float g() { return tex1Dfetch(t, 0); }", ["UC201"]),
+    ],
+)  # fmt: skip
+def test_warnings(text, codes):
+    result = to_hip(text)
+    assert [diagnostic.code for diagnostic in result.diagnostics] == codes
+    assert result.ok
+
+
+def test_device_code_across_files_asks_for_the_flag_that_links_it(tmp_path):
+    files = {
+        "a.cu": "__device__ int twice(int);\n__global__ void k(int *p) { *p = twice(*p); }\nint main() {}",
+        "b.cu": "__device__ int twice(int v) { return 2 * v; }",
+    }
+    result = translator.translate_tree(make_tree(tmp_path / "src", files), "hip", tmp_path / "out")
+    assert found(result) == [("UC203", 1)]
+    hipcc(*result.build_flags, *result.units, cwd=tmp_path / "out")

@@ -1,0 +1,69 @@
+"""The rules against the installed HIP headers, and the support headers against the installed hipcc."""
+
+import re
+from pathlib import Path
+
+import pytest
+from audit_rules import audit
+
+from tests.toolchains import hipcc, missing, require
+from tests.translating import make_tree
+from translator.resources import TEMPLATES
+from translator.rewrite.support import is_support_header, support_files
+from translator.rules.table import RuleTable
+from translator.targets import target_named
+
+RULES = target_named("hip").rules
+
+
+@pytest.fixture(scope="module")
+def include_folder():
+    folder = Path(require("hipcc")).resolve().parents[1] / "include"
+    return folder if (folder / "hip" / "hip_version.h").is_file() else missing("HIP's header folder")
+
+
+def test_the_audit_finds_nothing_wrong(include_folder):
+    result = audit([include_folder], RULES)
+    assert result.problems == []
+    assert result.names_checked > 1000
+    assert result.calls_checked > 250
+
+
+def test_the_audit_can_fail(include_folder):
+    wrong = """
+<cuda_runtime_api.h> -> <hip/hip_runtime_api.h>
+cudaFree -> hipRelease
+cudaMallocHost -> hipHostMalloc
+cudaMemset(pointer, value, size) -> `hipMemset($value, $pointer, $size)`
+"""
+    assert audit([include_folder], RuleTable.from_texts([("wrong.rules", wrong)])).problems == [
+        "cudaFree: HIP has no hipRelease",
+        "cudaMallocHost: passes 2 arguments, and hipHostMalloc takes 3",
+        "cudaMemset: argument 1 is int, and hipMemset takes void*",
+        "cudaMemset: argument 2 is void*, and hipMemset takes int",
+    ]
+
+
+def test_rules_name_only_features_that_exist():
+    assert {feature for rule in RULES for feature in rule.when | rule.unless} == set(RULES.features)
+
+
+def test_every_helper_that_a_rule_calls_is_in_the_header_that_it_needs():
+    absent = []
+    for rule in RULES:
+        code = "".join(part for part in rule.replacement if isinstance(part, str))
+        if code.startswith("uncuda::") and not rule.is_namespace:
+            text = "".join(support_files("hip", filter(is_support_header, rule.needs), 800).values())
+            name = re.match(r"uncuda::(\w+)", code)[1]
+            absent += [rule.subject] * (f" {name}(" not in text and f" {name} =" not in text)
+    assert absent == []
+
+
+def test_the_support_headers_compile_together_as_cpp11_with_no_warning(tmp_path):
+    templates = [*TEMPLATES.glob("hip/*.hpp.j2"), *TEMPLATES.glob("common/*.hpp.j2")]
+    names = [f"uncuda/{path.stem}" for path in templates if path.stem != "dnn.hpp"]  # That one needs MIOpen.
+    make_tree(
+        tmp_path, support_files("hip", names, 800) | {"all.hip": "".join(f'#include "{n}"\n' for n in names)}
+    )
+    flags = ["-std=c++11", "-Wall", "-Wextra", "-Werror", "-Wno-unused-command-line-argument"]
+    hipcc(*flags, "-fsyntax-only", "-I.", "all.hip", cwd=tmp_path)

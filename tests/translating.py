@@ -1,0 +1,53 @@
+"""Shorthands for tests that translate."""
+
+import subprocess
+import sys
+import textwrap
+
+import translator
+
+RUNTIME = "#include <hip/hip_runtime.h>\n"
+
+
+def to_hip(text, filename="input.cu", **options):
+    return translator.translate(textwrap.dedent(text).lstrip("\n"), "hip", filename, **options)
+
+
+def hip_text(text, filename="input.cu", **options):
+    """The translation of a text that must have no error."""
+    result = to_hip(text, filename, **options)
+    assert result.ok, [str(diagnostic) for diagnostic in result.diagnostics]
+    return result.files[result.paths[filename]]
+
+
+def hip_code(text, **options):
+    """The translation without its #include lines."""
+    lines = hip_text(text, **options).splitlines()
+    return "\n".join(line for line in lines if not line.startswith("#include")).strip()
+
+
+def found(result):
+    return [(diagnostic.code, diagnostic.line) for diagnostic in result.diagnostics]
+
+
+def make_tree(root, files):
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(
+            content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode()
+        )
+    return root
+
+
+def read_tree(root):
+    return {
+        path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()
+    }
+
+
+def uncuda(*arguments, cwd=None, stdin=b""):
+    command = [sys.executable, "-c", "from translator.cli.app import main; main()", *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, timeout=120)
+    assert b"Traceback" not in done.stderr, done.stderr.decode()
+    return done
