@@ -29,8 +29,13 @@ def test_a_mistake_is_caught(mistake, programs, altered):
     port = altered(programs / "rows-by-hand" / "main.hip", old, new)
     verdict = verify(programs / "rows", "hip", translated=port)
     assert (verdict.outcome, verdict.exit_status, bool(verdict)) == ("different", 1, False)
-    assert verdict.detail.startswith("HIP on the simulator at 64 lanes: stdout, line")
+    assert " lanes: stdout, line" in verdict.detail
     assert f"original:    {right}\n  translation: {wrong or ''}" in verdict.detail
+
+
+def test_a_naive_port_fails_at_64_lanes_where_the_hardware_would(programs, altered):
+    port = altered(programs / "rows-by-hand" / "main.hip", *MISTAKES["a naive 64-lane port"][:2])
+    assert verify(programs / "rows", "hip", translated=port).detail.startswith("HIP on the simulator at 64")
 
 
 def test_a_port_that_is_right_only_at_64_lanes_is_caught(programs, altered):
