@@ -16,6 +16,7 @@ from translator.rules.statements import parse_version
 from translator.source.file import SourceFile
 from translator.syntax.conditions import DEFINED, UNDEFINED, integer_value
 from translator.targets import target_named
+from translator.tree.build_hints import makefile_include_dirs
 from translator.tree.compile_commands import Database, read_database
 from translator.tree.discovery import SourceTree, read_tree
 from translator.tree.writing import write_in_place, write_tree
@@ -103,6 +104,7 @@ def translate_read_tree(
 ) -> Result:
     """The part of `translate_tree` between reading and writing. It is not public."""
     database = Database() if compile_commands is None else read_database(Path(compile_commands))
+    folders = [*map(Path, _listed(include_dirs)), *database.include_dirs]
     settings = replace(
         _settings(
             [*database.defines, *_listed(defines)],
@@ -110,9 +112,7 @@ def translate_read_tree(
             arch,
             target_version,
         ),
-        include_dirs=tuple(
-            tree.relative(Path(folder)) for folder in _listed(include_dirs) + _listed(database.include_dirs)
-        ),
+        include_dirs=(*map(tree.relative, folders), *makefile_include_dirs(tree)),
         units=frozenset(map(tree.relative, database.files)),
     )
     result = translate_sources(

@@ -4,7 +4,7 @@
 #include <cstdio>
 
 constexpr int kCount = 80, kFields = 9;
-#define LANE_MASK(name, out) asm("mov.u32 %0, %%lanemask_" #name ";" : "=r"(out))
+#define LANES_FROM_HERE(out) asm("mov.u32 %0, " "%%lanemask_ge;" : "=r"(out))
 
 __device__ __forceinline__ uint64_t subtract(uint64_t a, uint64_t b) {
     uint32_t low = a, high = a >> 32;
@@ -30,7 +30,7 @@ __global__ void twiddle(const uint32_t *words, uint64_t *out) {
         : "=r"(smaller) : "r"(a), "r"(b));
     asm("popc.b32 %0, %1;" : "=r"(ones) : "r"(a));
     asm("lop3.b32 %0, %1, %2, %3, 0x96;" : "=r"(logic) : "r"(a), "r"(b), "r"(i));
-    LANE_MASK(ge, atOrAbove);
+    LANES_FROM_HERE(atOrAbove);
     const uint64_t fields[kFields] = {wide, subtract(wide, (uint64_t)b << 13), inserted, top, rotated,
                                       smaller, atOrAbove, ones, logic};
     for (int k = 0; k < kFields; ++k) out[i * kFields + k] = fields[k];

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from translator.source.tokens import is_word
 from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax
-from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES
+from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES, TYPE_KEYWORDS
 from translator.syntax.outline import Function, Kind, Scope
 
 
@@ -40,7 +40,10 @@ class Name:
 class FunctionFact:
     name: str
     path: str
+    scope: Scope
     specifiers: frozenset[str]
+    parameter_types: tuple[str, ...]
+    """Recorded only for declarations, which a definition may have to be matched with."""
     is_defined: bool
     calls: frozenset[str]
     """The names that its body calls or launches."""
@@ -69,6 +72,8 @@ class FileFacts:
     names: tuple[Name, ...]
     functions: tuple[FunctionFact, ...]
     variables: tuple[Variable, ...]
+    constructed: frozenset[str]
+    """The classes whose default construction does something."""
     used_namespaces: frozenset[str]
     namespace_aliases: Mapping[str, str]
     has_launch: bool
@@ -87,7 +92,15 @@ def gather_facts(syntax: FileSyntax) -> FileFacts:
         for include in syntax.includes
     )
     functions = tuple(
-        FunctionFact(f.declared.name, path, f.declared.specifiers, f.body is not None, _calls(texts, f))
+        FunctionFact(
+            f.declared.name,
+            path,
+            f.declared.scope,
+            f.declared.specifiers,
+            () if f.body else parameter_types(syntax, f),
+            f.body is not None,
+            _calls(texts, f),
+        )
         for f in syntax.outline.functions
         if syntax.taken(f.declared.index) is not Taken.NEVER
     )
@@ -101,11 +114,39 @@ def gather_facts(syntax: FileSyntax) -> FileFacts:
         tuple(name for name in _names(syntax) if name.taken is not Taken.NEVER),
         functions,
         tuple(_variables(syntax)),
+        frozenset(_constructed_classes(syntax)),
         frozenset(_qualified(texts, index + 1) for index in namespaces if texts[index - 1] == "using"),
         {texts[index + 1]: _qualified(texts, index + 3) for index in namespaces if texts[index + 2] == "="},
         bool(syntax.launches),
         syntax.brackets.has_uneven_macro,
     )
+
+
+def parameter_types(syntax: FileSyntax, function: Function) -> tuple[str, ...]:
+    """Each parameter as written, without its name and default value."""
+    types = []
+    for run in syntax.brackets.arguments(function.parameters) or []:
+        words = list(takewhile(lambda text: text != "=", syntax.texts[run.start : run.stop]))
+        is_named = len(words) > 1 and is_word(words[-1]) and words[-1] not in TYPE_KEYWORDS
+        types.append(" ".join(words[:-1] if is_named and words[-2] not in ("::", "const") else words))
+    return tuple(type_ for type_ in types if type_ != "void")
+
+
+def _constructed_classes(syntax: FileSyntax) -> Iterator[str]:
+    texts = syntax.texts
+    for found in syntax.outline.declared:
+        is_field = found.is_member and found.kind is Kind.VARIABLE and "static" not in found.specifiers
+        if is_field and found.specifiers and texts[found.index + 1] in ("=", "{"):
+            yield found.scope[-1]
+    for function in syntax.outline.functions:
+        if function.body and function.declared.scope[-1:] == (function.declared.name,):
+            parameters = syntax.brackets.arguments(function.parameters) or []
+            is_default = all({"=", "void"} & set(texts[run.start : run.stop]) for run in parameters)
+            does_something = (
+                function.end > function.body + 1 or ":" in texts[function.parameters : function.body]
+            )
+            if is_default and does_something and texts[function.declared.index - 1] != "~":
+                yield function.declared.name
 
 
 def _calls(texts: list[str], function: Function) -> frozenset[str]:

@@ -11,6 +11,7 @@ from translator.analysis.includes import IncludeGraph
 from translator.syntax.arms import Taken
 from translator.syntax.keywords import EXECUTION_SPACES
 from translator.syntax.outline import Kind
+from translator.syntax.vectors import VECTOR_TYPES
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,14 @@ class Project:
             for variable in facts.variables:
                 index[variable.name].append(variable)
         return dict(index)
+
+    @cached_property
+    def vector_aliases(self) -> frozenset[str]:
+        """The user's typedefs and macros that mention a built-in vector type."""
+        every = (
+            name for same in self.names.values() for name in same if name.kind in (Kind.MACRO, Kind.TYPE)
+        )
+        return frozenset(name.name for name in every if name.words & VECTOR_TYPES)
 
     @cached_property
     def system_headers(self) -> frozenset[str]:

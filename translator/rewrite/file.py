@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from translator.rewrite.changes import Edit, Finding, Need
 from translator.rewrite.context import Context
-from translator.rewrite.edits import render
+from translator.rewrite.edits import OverlapError, render
 from translator.rewrite.job import Job
 from translator.rewrite.leftovers import find_leftovers
 from translator.rewrite.needs import include_needs
@@ -52,15 +52,16 @@ def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = froze
     findings += find_leftovers(context, rendering)
     findings = list(_without_repeats(f for f in findings if f.code is Code.MALFORMED or counts(f.offset)))
 
-    additions = list(_markers(context, findings))
-    if source.path not in job.project.graph.nested:
-        additions += include_needs(context, needs)
-    text = render(source.text, [*additions, *edits]).text if additions else rendering.text
+    includes = [] if source.path in job.project.graph.nested else list(include_needs(context, needs))
+    additions = [*_markers(context, findings), *includes]
+    final = render(source.text, [*additions, *edits]) if additions else rendering
+    if lost := set(includes).difference(final.applied):
+        raise OverlapError(lost.pop().start)
     diagnostics = (
         Diagnostic.of(f.code, f.message, source.path, *source.position(f.offset)) for f in findings
     )
     return FileOutput(
-        text, tuple(diagnostics), frozenset(need.header for need in needs), len(rendering.applied)
+        final.text, tuple(diagnostics), frozenset(need.header for need in needs), len(rendering.applied)
     )
 
 

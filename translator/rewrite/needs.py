@@ -22,7 +22,7 @@ def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
         if not context.view.includes_standard_header(need.header):
             places[need.header].append(need.offset)
     prelude, newline = context.job.target.prelude, context.source.newline
-    at_offset: dict[tuple[int, bool], list[str]] = defaultdict(list)
+    at_offset: dict[int, list[str]] = defaultdict(list)
     for header in sorted(places, key=lambda name: (name != prelude, is_support_header(name), name)):
         arm = _common_arm(context, places[header])
         opening = _opening_lines(context, arm)
@@ -36,9 +36,10 @@ def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
             opening = ahead
         if present is None:
             offset = _after_line(context, opening[-1].end) if opening else _before_first_token(context)
-            at_offset[offset, bool(opening)].append(f"#include {spell_header(header)}")
-    for (offset, ends_a_line), lines in at_offset.items():
-        text = newline.join(["", *lines] if ends_a_line else [*lines, ""])
+            at_offset[offset].append(f"#include {spell_header(header)}")
+    for offset, lines in at_offset.items():
+        starts_line = offset == context.source.line_start(offset)
+        text = newline.join([*lines, ""] if starts_line else ["", *lines])
         yield Edit(offset, offset, (text,))
 
 
@@ -100,10 +101,11 @@ def _opening_lines(context: Context, arm: Arm) -> list[Directive]:
 
 
 def _after_line(context: Context, offset: int) -> int:
-    """The end of a directive's line; or of its last token, where a comment runs on from it."""
+    """The start of the line after a directive; or the end of its last token, where a comment runs on from it."""
     end = context.source.line_end(offset)
     rest = context.source.text[offset:end]
-    return offset if rest.count("/*") > rest.count("*/") or rest.rstrip().endswith("\\") else end
+    runs_on = rest.count("/*") > rest.count("*/") or rest.rstrip().endswith("\\")
+    return offset if runs_on else context.source.next_line(end)
 
 
 def _before_first_token(context: Context) -> int:

@@ -75,3 +75,8 @@ class SourceFile:
         """Where the line that holds `offset` ends, before its line break."""
         match = _LINE_BREAK.search(self.text, offset)
         return match.start() if match else len(self.text)
+
+    def next_line(self, offset: int) -> int:
+        """Where the line after the one that holds `offset` starts; the end of the text if there is none."""
+        match = _LINE_BREAK.search(self.text, offset)
+        return match.end() if match else len(self.text)

@@ -31,7 +31,7 @@ def remove_line(source: SourceFile, directive: Directive) -> list[Edit]:
     start, end = source.line_start(directive.start), source.line_end(directive.end)
     if source.text[start:end].strip() != source.text[directive.start : directive.end]:
         return []
-    return [Edit(start, min(end + 1 + source.text.startswith("\r\n", end), len(source.text)), ())]
+    return [Edit(start, source.next_line(end), ())]
 
 
 def rewrite_includes(context: Context) -> Iterator[Change]:

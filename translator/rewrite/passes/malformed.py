@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
+from translator.syntax.arms import Taken
 
 
 def report_malformed(context: Context) -> Iterator[Finding]:
@@ -24,7 +25,8 @@ def _problems(context: Context) -> Iterator[tuple[int, str]]:
     for directive in syntax.arms.unmatched:
         yield directive.start, f"this #{directive.kind} has no partner"
     if not context.view.has_uneven_macro:
-        for index in sorted(syntax.brackets.unmatched):
+        # An arm that nobody compiles may have been broken for years.
+        for index in sorted(at for at in syntax.brackets.unmatched if syntax.taken(at) is Taken.ALWAYS):
             yield tokens.starts[index], f"this '{tokens.texts[index]}' has no partner"
     for launch in syntax.launches:
         if launch.closer is None and not syntax.macro_at(launch.opener):

@@ -12,7 +12,15 @@ from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.target import Target
 from translator.source.codes import Code
 from translator.syntax.conditions import DEFINED, UNDEFINED
-from translator.targets.hip import builtins, dialect, hazards, last_error, launches, overloads, runtime_header
+from translator.targets.hip import (
+    dialect,
+    hazards,
+    last_error,
+    launches,
+    overloads,
+    runtime_header,
+    warp_hazards,
+)
 
 TARGET = Target(
     name="hip",
@@ -32,15 +40,16 @@ TARGET = Target(
         rewrite_pasted_names,
         lower_inline_ptx,
         launches.join_launch_brackets,
-        builtins.convert_builtin_indices,
         dialect.mend_nvcc_dialect,
         launches.report_device_side_calls,
         report_merged_cases,
         hazards.report_compute_capability,
-        hazards.report_spin_locks,
         hazards.report_device_linking,
         hazards.report_unmended_warp_size,
         hazards.report_hip_only_arms,
+        warp_hazards.report_spin_locks,
+        warp_hazards.report_split_warp_calls,
+        warp_hazards.report_full_width_shifts,
     ),
     macros={
         "__HIP_PLATFORM_AMD__": DEFINED,

@@ -14,7 +14,6 @@ _CAPABILITY_ATTRIBUTES = frozenset(
     {"cudaDevAttrComputeCapabilityMajor", "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"}
 )
 _PROPERTY_SOURCES = frozenset({"cudaGetDeviceProperties", "hipGetDeviceProperties", "get_device_properties"})
-_LOCKS = frozenset({"atomicCAS", "atomicExch"})
 _HIP_MACROS = frozenset({"__HIPCC__", "__HIP__", "__HIP_PLATFORM_AMD__", "__HIP_PLATFORM_HCC__", "USE_ROCM"})
 
 
@@ -30,24 +29,6 @@ def report_compute_capability(context: Context) -> Iterator[Finding]:
             "Check that this still chooses what you want."
         )
         yield context.finding(index, Code.COMPUTE_CAPABILITY, message, once=True)
-
-
-def report_spin_locks(context: Context) -> Iterator[Finding]:
-    """`while (atomicCAS(&lock, 0, 1) != 0);`: the lane that wins waits at the loop's end for those that lost."""
-    texts, brackets = context.texts, context.syntax.brackets
-    for index in context.tokens.find_any(_LOCKS):
-        opener = brackets.enclosing(index)
-        if opener is None or texts[opener - 1] != "while" or opener not in brackets.partner:
-            continue
-        after = texts[brackets.partner[opener] + 1 :][:2]
-        ends_do_loop = texts[opener - 2] == "}" and texts[brackets.partner.get(opener - 2, 1) - 1] == "do"
-        only_waits = texts[opener - 3] == "{" if ends_do_loop else after[0] == ";" or after == ["{", "}"]
-        if only_waits:
-            message = (
-                "a spin lock deadlocks on AMD GPUs if two threads of one wavefront compete for it. "
-                "Let one thread in 64 take it, or do the locked work inside the loop."
-            )
-            yield context.finding(opener - 1, Code.SPIN_LOCK, message)
 
 
 def report_device_linking(context: Context) -> Iterator[Finding]:

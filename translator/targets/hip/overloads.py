@@ -14,7 +14,6 @@ _MARK = "UNCUDA_PREFERRED"
 _NAMESPACE = "uncuda::"
 _COMPLEX_TYPES = frozenset({"float2", "double2", "cuComplex", "cuFloatComplex", "cuDoubleComplex"})
 _LIBRARY_VECTORS = _COMPLEX_TYPES | {"cufftComplex", "cufftDoubleComplex"}
-_COMPOUND_OPERATORS = frozenset(f"operator{operator}=" for operator in [*"+-*/%&|^", "<<", ">>"])
 _COMPLEX_HEADERS = ("cuComplex.h", "cublas", "cufft", "cusparse", "cusolver")
 
 
@@ -46,7 +45,7 @@ def _parameter_types(context: Context, function: Function) -> list[frozenset[str
 
 
 def _collides_with_operator(context: Context, function: Function) -> bool:
-    """HIP's vectors have compound and unary operators as members; its complex numbers have all."""
+    """HIP has operators of its own between vectors, and between complex numbers and anything."""
     name = function.declared.name
     if not name.startswith("operator"):
         return False
@@ -54,8 +53,7 @@ def _collides_with_operator(context: Context, function: Function) -> bool:
     has_complex = any(header.startswith(_COMPLEX_HEADERS) for header in context.view.system_headers)
     if has_complex and name not in ("operator<<", "operator>>") and any(t & _LIBRARY_VECTORS for t in types):
         return True
-    all_vectors = bool(types) and all(type_ & (VECTOR_TYPES | _LIBRARY_VECTORS) for type_ in types)
-    return all_vectors and (name in _COMPOUND_OPERATORS or len(types) == 1)
+    return bool(types) and all(type_ & (VECTOR_TYPES | _LIBRARY_VECTORS) for type_ in types)
 
 
 def _collides_with_function(context: Context, function: Function) -> bool:

@@ -6,7 +6,6 @@ from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 
 _BUILTINS = frozenset({"threadIdx", "blockIdx", "blockDim", "gridDim"})
-_TAKES_ANY_TYPE = frozenset({"printf"})
 
 
 def convert_builtin_indices(context: Context) -> Iterator[Change]:
@@ -30,7 +29,7 @@ def _is_builtin(context: Context, index: int) -> bool:
 
 
 def _keeps_its_type(context: Context, index: int) -> bool:
-    """Whether nothing converts the value: it initializes an `auto`, or goes to a template or to printf."""
+    """Whether nothing converts the value: it initializes an `auto`, or goes to a template, an overload or printf."""
     texts = context.texts
     if texts[index - 1] == "=":
         return "auto" in texts[index - 4 : index - 2]
@@ -40,4 +39,11 @@ def _keeps_its_type(context: Context, index: int) -> bool:
     callee = texts[opener - 1]
     is_template = any("template" in name.words for name in context.view.declarations(callee))
     is_library_template = texts[opener - 2] == "::" and texts[opener - 3] != "uncuda"
-    return callee in _TAKES_ANY_TYPE or is_template or is_library_template or texts[opener - 2] == "."
+    is_overloaded_math = any("math.h" in rule.needs for rule in context.rules[callee])
+    return (
+        callee == "printf"
+        or is_overloaded_math
+        or is_template
+        or is_library_template
+        or texts[opener - 2] == "."
+    )

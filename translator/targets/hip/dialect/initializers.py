@@ -1,0 +1,107 @@
+"""Braced initializers. CUDA's vectors are plain structs and HIP's have constructors; and nvcc lets values narrow."""
+
+import re
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change, Need
+from translator.rewrite.context import Context
+from translator.source.tokens import is_word
+from translator.syntax.keywords import CLASS_KEYWORDS, STATEMENT_KEYWORDS
+from translator.syntax.outline import Kind
+from translator.syntax.vectors import VECTOR_TYPES
+
+_OPENS_INITIALIZER = frozenset({"=", "(", ",", "return"})
+_NEVER_BEFORE_INITIALIZER = STATEMENT_KEYWORDS | {"const", "noexcept", "override", "mutable", "namespace"}
+_ZERO = re.compile(r"0(\.0*)?[fFuU]?")
+_CONSTANT_WORDS = frozenset({"true", "false", "NULL", "nullptr"})
+
+
+def complete_vector_initializers(context: Context) -> Iterator[Change]:
+    """`float4 v{1}` means 1, 0, 0, 0 to nvcc, and four ones to HIP."""
+    texts, brackets = context.texts, context.syntax.brackets
+    lengths = _vector_lengths(context)
+    for index in context.tokens.find_any(lengths.keys()):
+        length = lengths[texts[index]]
+        if texts[index + 1] == "{" and texts[index - 1] not in CLASS_KEYWORDS | {"->", ":", "public"}:
+            yield from _complete(context, index + 1, length)
+        elif is_word(texts[index + 1]) and texts[index + 2] != "(" and texts[index - 1] not in ("(", ","):
+            for name in context.syntax.outline.variables_after(index):
+                after, dimensions = name + 1, 0
+                while texts[after] == "[" and after in brackets.partner:
+                    after, dimensions = brackets.partner[after] + 1, dimensions + 1
+                after += texts[after] == "="
+                if texts[after] == "{" and texts[name - 1] != "*":
+                    yield from _complete(context, after, length, dimensions)
+
+
+def _vector_lengths(context: Context) -> dict[str, int]:
+    """The vector types of this file, with the user's typedefs and macros for them."""
+    lengths = {}
+    for word in context.tokens.words:
+        if word in VECTOR_TYPES and not context.view.declarations(word):
+            lengths[word] = int(word[-1])
+        elif word in context.job.project.vector_aliases:
+            declared = context.view.declarations(word)
+            meanings = {
+                frozenset(name.words - {"typedef"})
+                for name in declared
+                if name.kind in (Kind.MACRO, Kind.TYPE)
+            }
+            sizes = {
+                min(words)[-1] if len(words) == 1 and words <= VECTOR_TYPES else "" for words in meanings
+            }
+            if len(sizes) == 1 and "" not in sizes:
+                lengths[word] = int(sizes.pop())
+    return lengths
+
+
+def _complete(context: Context, opener: int, length: int, dimensions: int = 0) -> Iterator[Change]:
+    texts, brackets = context.texts, context.syntax.brackets
+    closer = brackets.partner.get(opener, opener)
+    items = [item for item in brackets.split(opener, closer) if item]
+    if context.syntax.is_split(opener, closer) or "__VA_ARGS__" in texts[opener:closer]:
+        return
+    if dimensions and all(texts[item.start] == "{" for item in items):
+        for item in items:
+            yield from _complete(context, item.start, length, dimensions - 1)
+        return
+    if dimensions and len(items) == 1 and len(items[0]) == 1 and _ZERO.fullmatch(texts[opener + 1]):
+        yield context.replace(opener, closer, "{}")
+        return
+    # A lone name may be a whole vector, or a macro for several values.
+    is_plain = [
+        not any(map(is_word, texts[item.start : item.stop])) and texts[item.start] != "{" for item in items
+    ]
+    if not dimensions and 0 < len(items) < length and (len(items) > 1 or is_plain[0]):
+        if not any(context.view.is_macro(texts[item.start]) for item in items):
+            yield context.insert_after(items[-1][-1], ", 0" * (length - len(items)))
+    elif dimensions == 1 and all(is_plain):
+        for group in (items[first : first + length] for first in range(0, len(items), length)):
+            yield context.insert_before(group[0].start, "{")
+            yield context.insert_after(group[-1][-1], ", 0" * (length - len(group)) + "}")
+
+
+def allow_narrowing(context: Context) -> Iterator[Change]:
+    """Without types, any list that holds more than small literals may narrow."""
+    texts, partner, done = context.texts, context.syntax.brackets.partner, 0
+    for opener in context.tokens.find("{"):
+        closer = partner.get(opener, opener)
+        if opener < done or not _is_initializer(context, opener, closer):
+            continue
+        done, inside = closer, set(texts[opener:closer])
+        head = set(texts[max(opener - 9, 0) : opener])
+        has_names = any(map(is_word, inside - _CONSTANT_WORDS))
+        is_unsigned = any(word.startswith(("unsigned", "uint", "size_t")) for word in head)
+        has_high_bit = any(text.startswith(("0x", "0X")) for text in inside) and not is_unsigned
+        if has_names or has_high_bit or (is_unsigned and "-" in inside):
+            yield Need("uncuda/narrowing.hpp", context.tokens.starts[opener])
+
+
+def _is_initializer(context: Context, opener: int, closer: int) -> bool:
+    texts, before = context.texts, context.texts[opener - 1]
+    if before not in _OPENS_INITIALIZER:
+        if before in _NEVER_BEFORE_INITIALIZER or not (is_word(before) or before in (">", "]")):
+            return False
+        if not CLASS_KEYWORDS.union({"enum", "namespace"}).isdisjoint(texts[max(opener - 6, 0) : opener]):
+            return False
+    return not context.tokens.find_within(";", range(opener, closer))

@@ -1,0 +1,106 @@
+"""Warp code that relies on what NVIDIA's hardware does and AMD's does not."""
+
+import re
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Finding
+from translator.rewrite.context import Context
+from translator.source.codes import Code
+from translator.source.tokens import is_word
+
+_LOCKS = frozenset({"atomicCAS", "atomicExch"})
+_ALL_LANES = re.compile(r"0[xX][fF]{8}[uU]?|~0[uU]?|-1")
+_LANE_NUMBER = re.compile(r"threadIdx\.x(%(32|warpSize|2)|&(31|0x1[fF]|1))(?![\w.])")
+
+
+def report_spin_locks(context: Context) -> Iterator[Finding]:
+    """`while (atomicCAS(&lock, 0, 1) != 0);`: the lane that wins waits at the loop's end for those that lost."""
+    texts, brackets = context.texts, context.syntax.brackets
+    for index in context.tokens.find_any(_LOCKS):
+        opener = brackets.enclosing(index)
+        if opener is None or texts[opener - 1] != "while" or opener not in brackets.partner:
+            continue
+        after = texts[brackets.partner[opener] + 1 :][:2]
+        ends_do_loop = texts[opener - 2] == "}" and texts[brackets.partner.get(opener - 2, 1) - 1] == "do"
+        only_waits = texts[opener - 3] == "{" if ends_do_loop else after[0] == ";" or after == ["{", "}"]
+        if only_waits:
+            message = (
+                "a spin lock deadlocks on AMD GPUs if two threads of one wavefront compete for it. "
+                "Let one thread in 64 take it, or do the locked work inside the loop."
+            )
+            yield context.finding(opener - 1, Code.SPIN_LOCK, message)
+
+
+def report_split_warp_calls(context: Context) -> Iterator[Finding]:
+    """Since Volta, the lanes in an `if` can meet those in its `else`. A wavefront runs one branch at a time."""
+    calls = [
+        use.first
+        for use in context.uses
+        if use.name.endswith(("_sync", "syncwarp")) and _is_whole(context, use.first)
+    ]
+    if len(calls) < 2:
+        return
+    texts, partner = context.texts, context.syntax.brackets.partner
+    for keyword in context.tokens.find("if"):
+        closer = partner.get(keyword + 1, keyword)
+        first = range(closer, _statement_end(context, closer + 1))
+        if texts[first.stop + 1] != "else":
+            continue
+        second = range(first.stop, _statement_end(context, first.stop + 2))
+        in_first = {texts[call] for call in calls if call in first}
+        meeting = next((call for call in calls if call in second and texts[call] in in_first), None)
+        if meeting and _depends_on_lane(context, range(keyword + 1, closer)):
+            message = (
+                f"{texts[meeting]}: the lanes of a warp call it from both branches of an if, and on AMD GPUs they "
+                "cannot meet there. Choose the operands in the branches, and make one call after them."
+            )
+            yield context.finding(meeting, Code.NEEDS_REWORK, message)
+
+
+def report_full_width_shifts(context: Context) -> Iterator[Finding]:
+    """`~0u >> (32 - lane)` shifts by 32 in lane 0, which gives 0 on NVIDIA's hardware and no shift on AMD's."""
+    texts, partner = context.texts, context.syntax.brackets.partner
+    for width in context.tokens.find("32", "warpSize"):
+        if texts[width - 3 : width] not in ([">", ">", "("], ["<", "<", "("]) or texts[width + 1] != "-":
+            continue
+        amount = range(width + 2, partner.get(width - 1, width))
+        is_mask = _is_all_lanes(context, range(width - 4 - (texts[width - 5] == "~"), width - 3))
+        if (
+            is_mask
+            and not {"-", "+"} & set(texts[amount.start : amount.stop])
+            and _depends_on_lane(context, amount)
+        ):
+            message = (
+                "in lane 0 this shifts by 32, which gives 0 on NVIDIA GPUs but leaves the value as it is on AMD's. "
+                "Write the mask as (1u << lane) - 1."
+            )
+            yield context.finding(width - 3, Code.BEHAVES_DIFFERENTLY, message)
+
+
+def _statement_end(context: Context, index: int) -> int:
+    texts, partner = context.texts, context.syntax.brackets.partner
+    while texts[index] not in ("{", ";", "}", ""):
+        index = max(index, partner.get(index, index)) + 1
+    return max(index, partner.get(index, index))
+
+
+def _is_whole(context: Context, call: int) -> bool:
+    arguments = context.syntax.brackets.arguments(call + 1)
+    return arguments is not None and (not arguments or _is_all_lanes(context, arguments[0]))
+
+
+def _is_all_lanes(context: Context, run: range) -> bool:
+    text = "".join(context.texts[run.start : run.stop])
+    meanings = context.view.expand([text]) if is_word(text) else [text]
+    return any(map(_ALL_LANES.fullmatch, meanings))
+
+
+def _depends_on_lane(context: Context, run: range) -> bool:
+    """Whether an expression holds `threadIdx.x % 32` or the like, itself or through a variable of its function."""
+    texts, function = context.texts, context.syntax.function_at(run.start)
+    expressions = ["".join(texts[run.start : run.stop])]
+    for word in filter(is_word, texts[run.start : run.stop]) if function else ():
+        for place in context.tokens.find_within(word, range(function.start if function else 0, run.start)):
+            if texts[place + 1] == "=":
+                expressions.append("".join(texts[place + 2 : place + 7]))
+    return any(map(_LANE_NUMBER.search, expressions))
