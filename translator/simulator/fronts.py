@@ -32,6 +32,8 @@ def cuda_front(arch: int) -> Front:
             "__CUDACC_VER_MAJOR__=12",
             "__CUDACC_VER_MINOR__=4",
             "__CUDACC_VER_BUILD__=131",
+            "__CUDA_API_VER_MAJOR__=12",
+            "__CUDA_API_VER_MINOR__=4",
             "__CUDACC_EXTENDED_LAMBDA__",
             f"__CUDA_ARCH_LIST__={arch}",
         ),

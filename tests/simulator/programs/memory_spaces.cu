@@ -8,7 +8,7 @@ extern __shared__ int pool[];
 __constant__ int weights[4], bias = 3;
 __device__ int *pointer_symbol;
 namespace deep { __device__ long counters[2] = {5, 6}; }
-__device__ int increment(int x) { return x + 1; }
+__inline__ __device__ __forceinline__ int increment(int x) { return x + 1; }
 __device__ int (*hook)(int) = increment;
 
 template <class Element> __device__ Element *typed_pool() {

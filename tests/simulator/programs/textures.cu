@@ -36,6 +36,8 @@ __global__ void read(Textures it) {
     DEVICE_CHECK(tex2D<float>(it.border, -0.1f, 0) == 0 && tex2D<float>(it.border, 3.9f, 1.9f) == 81);
     DEVICE_CHECK(tex2D<float>(it.linear, 0.75f, 1) == 32.5f && tex2D<float>(it.linear, -9, 0.5f) == 10);
     DEVICE_CHECK(tex2D<float>(it.linear, 0.5f + 1.0f / 1024, 0.5f) == 10);  // weights have eight fractional bits
+    float4 corners = tex2Dgather<float4>(it.linear, 1, 1);
+    DEVICE_CHECK(corners.x == 50 && corners.y == 60 && corners.z == 20 && corners.w == 10);
     DEVICE_CHECK(tex3D<float>(it.volume, 1, 1, 1) == 45 && tex2DLayered<float>(it.layers, 1, 0, 1) == 60);
     DEVICE_CHECK(tex2D<char2>(it.bytes, 1, 0).y == -128 && tex2D<float2>(it.unit, 1, 0).x == 1 && tex2D<float2>(it.unit, 1, 0).y == -1);
 }

@@ -37,7 +37,19 @@ __global__ void own_grid_barrier() {
     DEVICE_CHECK(arrived == 8 && guarded == 5 * 96 && turn == 6);
 }
 
+__device__ int raised;
+__global__ void barrier_in_the_loop() {
+    __shared__ int seen;
+    if (blockIdx.x == gridDim.x - 1) atomicExch(&raised, 1);
+    do {
+        __syncthreads();
+        if (threadIdx.x == 0) seen = atomicAdd(&raised, 0);
+        __syncthreads();
+    } while (!seen);
+}
+
 int main() {
+    barrier_in_the_loop<<<4, 8>>>();
     critical_section<<<5, 96>>>();
     last_thread_first<<<2, 40>>>();
     last_block_first<<<6, 32>>>();

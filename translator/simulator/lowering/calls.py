@@ -1,6 +1,7 @@
 """Library calls that mean something else in device code, and the words that only a GPU compiler knows."""
 
 from collections import Counter
+from itertools import takewhile
 
 from translator.simulator.lowering.declarations import SPACES, Declaration
 from translator.simulator.lowering.tokens import Node, sequences, text_at
@@ -17,6 +18,7 @@ _BARRIERS = frozenset(f"__syncthreads{vote}" for vote in ("", "_count", "_and", 
 _FUNCTION_NAMES = frozenset({"__func__", "__FUNCTION__"})
 # With `restrict`, a CPU compiler may keep a value in a register across a barrier.
 _MARKERS = SPACES | {"__constant__", "__managed__", "__restrict__", "__restrict"}
+_INLINE = frozenset({"inline", "__inline", "__inline__"})
 _BEFORE_CALLS = frozenset({"return", "else", "do"})
 
 
@@ -53,8 +55,16 @@ def remove_markers(unit: list[Node]) -> None:
                 node.text = ""
             elif text_at(items, index + 1) == "(" and _is_gpu_attribute(node, items[index + 1]):
                 node.text, items[index + 1] = "", Node("")
+            elif node.text in _INLINE and _repeats_inline(items, index):
+                node.text = ""
             elif node.text == "__noinline__" and text_at(items, index + 1) not in ("", ","):
                 node.text = "__attribute__((noinline))"
+
+
+def _repeats_inline(items: list[Node], index: int) -> bool:
+    """nvcc accepts `inline __forceinline__`."""
+    specifiers = takewhile(lambda node: node.is_name, items[index + 1 : index + 6])
+    return any(node.text in _INLINE for node in specifiers)
 
 
 def _is_gpu_attribute(word: Node, arguments: Node) -> bool:

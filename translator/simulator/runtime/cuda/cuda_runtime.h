@@ -3,6 +3,10 @@
 #define __CUDA_RUNTIME_H__
 #include "cuda_runtime_api.h"
 #ifdef __CUDACC__
+#define __MATH_FUNCTIONS_H__
+#define __DEVICE_FUNCTIONS_H__
+#define __DEVICE_ATOMIC_FUNCTIONS_H__
+#define __DEVICE_LAUNCH_PARAMETERS_H__
 #include "uncuda_intrinsics.hpp"
 #include "uncuda_ptx.hpp"
 #include "uncuda_simd.hpp"

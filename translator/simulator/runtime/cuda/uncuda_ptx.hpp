@@ -4,9 +4,16 @@
 
 namespace uncuda_sim::ptx {
 
-using u8 = uint8_t; using u16 = uint16_t; using u32 = uint32_t; using u64 = unsigned long long;
-using s8 = int8_t; using s16 = int16_t; using s32 = int32_t; using s64 = long long;
-using f32 = float; using f64 = double;
+using u8 = uint8_t;
+using u16 = uint16_t;
+using u32 = uint32_t;
+using u64 = unsigned long long;
+using s8 = int8_t;
+using s16 = int16_t;
+using s32 = int32_t;
+using s64 = long long;
+using f32 = float;
+using f64 = double;
 using uncuda_sim::Bits, uncuda_sim::Rounding, uncuda_sim::lane_id, uncuda_sim::rounded, uncuda_sim::unit_interval;
 
 template <int Mantissa> struct Narrow {
@@ -34,7 +41,8 @@ template <class Value> Bits bits_of(Value value) {
 template <class Value> Value as(Bits bits) { return bit_cast<Value>(bits); }
 
 template <class Register, class Value> Bits operand(Value value) {
-    if constexpr (std::is_floating_point<Register>::value && std::is_arithmetic<Value>::value) return bits_of(Register(value));
+    if constexpr (std::is_floating_point<Register>::value && std::is_arithmetic<Value>::value)
+        return bits_of(Register(value));
     else return bits_of(value);
 }
 template <class Register, class Target> void write_back(Target &target, Bits bits) {
@@ -68,7 +76,9 @@ template <class Integer> constexpr int top_bit() { return 8 * sizeof(Integer) - 
 template <class Integer> Integer high_product(Integer x, Integer y) {
     return (unsigned __int128)wide(x) * (unsigned __int128)wide(y) >> (top_bit<Integer>() + 1);
 }
-template <class Integer> s64 product24(Integer x, Integer y) { return s64(Integer(u32(x) << 8) >> 8) * (Integer(u32(y) << 8) >> 8); }
+template <class Integer> s64 product24(Integer x, Integer y) {
+    return s64(Integer(u32(x) << 8) >> 8) * (Integer(u32(y) << 8) >> 8);
+}
 
 template <class Integer> Integer add_with_carry(Integer x, Integer y, bool carry_in, bool carry_out) {
     using Unsigned = std::make_unsigned_t<Integer>;
@@ -109,7 +119,8 @@ template <class Integer> Integer extract_field(Integer value, int start, int len
     constexpr int top = top_bit<Integer>();
     bool sign = std::is_signed<Integer>::value && length && value >> min(start + length - 1, top) & 1;
     Bits field = 0;
-    for (int bit = 0; bit <= top; ++bit) field |= Bits(bit < length && start + bit <= top ? value >> (start + bit) & 1 : sign) << bit;
+    for (int bit = 0; bit <= top; ++bit)
+        field |= Bits(bit < length && start + bit <= top ? value >> (start + bit) & 1 : sign) << bit;
     return field;
 }
 template <class Integer> Integer insert_field(Integer field, Integer into, int start, int length) {
@@ -127,7 +138,8 @@ inline u32 permute(u32 low, u32 high, u32 selectors) {
 }
 
 template <class To, class From> To convert(From value, Rounding mode, bool whole, bool saturating) {
-    if constexpr (std::is_integral<To>::value && std::is_integral<From>::value) return saturating ? clamp_to<To>(value) : To(value);
+    if constexpr (std::is_integral<To>::value && std::is_integral<From>::value)
+        return saturating ? clamp_to<To>(value) : To(value);
     else if constexpr (std::is_integral<To>::value) return saturate<To>(whole_number(mode, value));
     else if (whole) return To(whole_number(mode, value));
     else if constexpr (std::is_floating_point<To>::value) return rounded_cast<To>(mode, +value);
@@ -144,4 +156,4 @@ inline Pair<u32> shuffle(ShuffleMode mode, u32 value, u32 argument, u32 limits, 
     return {u32(masked_collective(WarpOp::shuffle, mask, value, inside ? source : self, site)), inside};
 }
 
-}  // namespace uncuda_sim::ptx
+} // namespace uncuda_sim::ptx

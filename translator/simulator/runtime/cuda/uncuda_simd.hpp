@@ -13,20 +13,24 @@ template <class Part, bool Summed, class Combine> unsigned each_part(unsigned le
     }
     return result;
 }
-}  // namespace uncuda_sim
+} // namespace uncuda_sim
 
-#define UNCUDA_SIMD_OF(name, Type, summed, value, ...)                                          \
-    template <int = 0> unsigned name(unsigned left, __VA_ARGS__) {                              \
-        using Part = Type;                                                                      \
+#define UNCUDA_SIMD_OF(name, Type, summed, value, ...)                                               \
+    template <int = 0> unsigned name(unsigned left, __VA_ARGS__) {                                   \
+        using Part = Type;                                                                           \
         return uncuda_sim::each_part<Part, summed>(left, right, [](int x, int y) { return value; }); \
     }
-#define UNCUDA_SIMD_WIDTHS(name, sign, summed, value, ...)                \
-    UNCUDA_SIMD_OF(__v##name##2, sign short, summed, value, __VA_ARGS__)  \
+#define UNCUDA_SIMD_WIDTHS(name, sign, summed, value, ...)               \
+    UNCUDA_SIMD_OF(__v##name##2, sign short, summed, value, __VA_ARGS__) \
     UNCUDA_SIMD_OF(__v##name##4, sign char, summed, value, __VA_ARGS__)
 #define UNCUDA_SIMD(name, sign, value) UNCUDA_SIMD_WIDTHS(name, sign, false, value, unsigned right)
 #define UNCUDA_SIMD_UNARY(name, value) UNCUDA_SIMD_WIDTHS(name, signed, false, value, unsigned right = 0)
-#define UNCUDA_SIMD_SIGNS(name, value) UNCUDA_SIMD(name##s, signed, value) UNCUDA_SIMD(name##u, unsigned, value)
-#define UNCUDA_SIMD_ORDER(name, op) UNCUDA_SIMD_SIGNS(cmp##name, -(x op y)) UNCUDA_SIMD_SIGNS(set##name, x op y)
+#define UNCUDA_SIMD_SIGNS(name, value)  \
+    UNCUDA_SIMD(name##s, signed, value) \
+    UNCUDA_SIMD(name##u, unsigned, value)
+#define UNCUDA_SIMD_ORDER(name, op)         \
+    UNCUDA_SIMD_SIGNS(cmp##name, -(x op y)) \
+    UNCUDA_SIMD_SIGNS(set##name, x op y)
 
 UNCUDA_SIMD_UNARY(abs, x < 0 ? -x : x)
 UNCUDA_SIMD_UNARY(absss, uncuda_sim::saturate<Part>(x < 0 ? -x : x))
@@ -54,10 +58,12 @@ UNCUDA_SIMD_ORDER(le, <=)
 UNCUDA_SIMD_ORDER(gt, >)
 UNCUDA_SIMD_ORDER(ge, >=)
 
-#define UNCUDA_DOT_PRODUCT(name, width, first, Word, Left, Right)                                         \
-    inline Word name(Word left, Word right, Word sum) { return sum + uncuda_sim::dot_product<width>(left, right, first); } \
-    inline Word name(Left left, Right right, Word sum) {                                                  \
-        return name(uncuda_sim::bit_cast<Word>(left), uncuda_sim::bit_cast<Word>(right), sum);            \
+#define UNCUDA_DOT_PRODUCT(name, width, first, Word, Left, Right)                              \
+    inline Word name(Word left, Word right, Word sum) {                                        \
+        return sum + uncuda_sim::dot_product<width>(left, right, first);                       \
+    }                                                                                          \
+    inline Word name(Left left, Right right, Word sum) {                                       \
+        return name(uncuda_sim::bit_cast<Word>(left), uncuda_sim::bit_cast<Word>(right), sum); \
     }
 UNCUDA_DOT_PRODUCT(__dp4a, 8, 0, int, char4, char4)
 UNCUDA_DOT_PRODUCT(__dp4a, 8, 0, unsigned, uchar4, uchar4)

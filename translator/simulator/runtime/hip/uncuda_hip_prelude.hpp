@@ -24,13 +24,14 @@ template <class Value> Value extreme(Value x, Value y, bool least) {
     if constexpr (std::is_floating_point<Value>::value) return least ? std::fmin(x, y) : std::fmax(x, y);
     else return (least ? x < y : y < x) ? x : y;
 }
-}  // namespace uncuda_sim
+} // namespace uncuda_sim
 
 // The pack makes these less specialised than any template of the user's, and so makes them lose to it.
-#define UNCUDA_EXTREME(name, least)                                                                  \
-    template <int = 0> constexpr int name(int x, int y) { return (x < y) == least ? x : y; }         \
-    template <class Left, class... Right> uncuda_sim::ExtremeOf<Left, std::common_type_t<Right...>> name(Left x, Right... y) { \
-        return uncuda_sim::extreme<std::common_type_t<Left, Right...>>(x, y..., least);              \
+#define UNCUDA_EXTREME(name, least)                                                          \
+    template <int = 0> constexpr int name(int x, int y) { return (x < y) == least ? x : y; } \
+    template <class Left, class... Right>                                                    \
+    uncuda_sim::ExtremeOf<Left, std::common_type_t<Right...>> name(Left x, Right... y) {     \
+        return uncuda_sim::extreme<std::common_type_t<Left, Right...>>(x, y..., least);      \
     }
 UNCUDA_EXTREME(min, true)
 UNCUDA_EXTREME(max, false)
@@ -57,7 +58,7 @@ inline void __builtin_amdgcn_wave_barrier() { uncuda_sim::converged_collective(u
 inline void __builtin_amdgcn_s_barrier(UNCUDA_SITE) { uncuda_sim::barrier(site); }
 inline void __builtin_amdgcn_s_sleep(int) { uncuda_sim::poll(); }
 inline void __builtin_amdgcn_fence(int, const char *scope) {
-    bool within_block = scope[0] == 'w';  // "wavefront" or "workgroup"
+    bool within_block = scope[0] == 'w'; // "wavefront" or "workgroup"
     within_block ? __threadfence_block() : __threadfence();
 }
 inline int __builtin_amdgcn_ds_bpermute(int byte_index, int value) {

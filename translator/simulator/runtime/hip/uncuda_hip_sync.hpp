@@ -15,13 +15,15 @@ template <class Mask> Bits checked_mask(Mask given, const Site &site) {
 #endif
     return mask;
 }
-}  // namespace uncuda_sim
+} // namespace uncuda_sim
 
 template <class Mask> unsigned long long __ballot_sync(Mask mask, int predicate, UNCUDA_SITE) {
     uncuda_sim::Bits lanes = uncuda_sim::checked_mask(mask, site);
     return __ballot(predicate) & lanes;
 }
-template <class Mask> int __any_sync(Mask mask, int predicate, UNCUDA_SITE) { return __ballot_sync(mask, predicate, site) != 0; }
+template <class Mask> int __any_sync(Mask mask, int predicate, UNCUDA_SITE) {
+    return __ballot_sync(mask, predicate, site) != 0;
+}
 template <class Mask> int __all_sync(Mask mask, int predicate, UNCUDA_SITE) {
     return __ballot_sync(mask, predicate, site) == (warpSize == 32 ? unsigned(mask) : uncuda_sim::Bits(mask));
 }
@@ -39,10 +41,10 @@ template <class Mask, class Value> unsigned long long __match_all_sync(Mask mask
     return *same ? lanes : 0;
 }
 
-#define UNCUDA_CHECKED_SHUFFLE(suffix, source, Argument, unused)                                              \
-    template <class Mask, class Value>                                                                        \
+#define UNCUDA_CHECKED_SHUFFLE(suffix, source, Argument, unused)                                                \
+    template <class Mask, class Value>                                                                          \
     Value __shfl##suffix##_sync(Mask mask, Value value, Argument argument, int width = warpSize, UNCUDA_SITE) { \
-        uncuda_sim::checked_mask(mask, site);                                                                 \
-        return __shfl##suffix(value, argument, width);                                                        \
+        uncuda_sim::checked_mask(mask, site);                                                                   \
+        return __shfl##suffix(value, argument, width);                                                          \
     }
 UNCUDA_SHUFFLES(UNCUDA_CHECKED_SHUFFLE, )

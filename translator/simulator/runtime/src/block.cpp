@@ -14,7 +14,7 @@ alignas(1024) __thread char dynamic_shared_memory[dynamic_shared_capacity];
 
 namespace {
 
-constexpr unsigned polls_per_turn = 32;
+constexpr unsigned polls_per_turn = 32, poll_rounds_before_help = 1024;
 
 void run_unstarted_threads();
 
@@ -46,6 +46,8 @@ void release_barrier(Block &block) {
 void release_pollers(Block &block) {
     if (grid_failed()) abandon_block();
     if (!wait_for_other_blocks(block.idle_rounds++)) report_deadlock(block);
+    // Barriers look like progress, but a loop with one in it may still be waiting for a block yet to start.
+    if (++block.poll_rounds % poll_rounds_before_help == 0) start_another_block();
     for (Warp &warp : block.warps) warp.polling = 0;
     block.pollers = 0;
     wake_all(block, Wait::poll);
@@ -60,13 +62,18 @@ Fiber *find_work(Block &block) {
         else if (block.pollers) release_pollers(block);
         else report_deadlock(block);
     }
-    return block.ready[block.ready_head++ % max_block_threads]->fiber;
+    return block.ready[block.ready_head++ % max_block_threads];
 }
 
 UNCUDA_INLINE void switch_away(Block &block) {
     Fiber *self = block.running;
-    Fiber *next = block.ready_head != block.ready_tail ? block.ready[block.ready_head++ % max_block_threads]->fiber
-                                                       : find_work(block);
+    Fiber *next =
+        block.ready_head != block.ready_tail ? block.ready[block.ready_head++ % max_block_threads] : find_work(block);
+    // Hundreds of stacks do not fit in the first-level cache, so the one after next is fetched early.
+    if (block.ready_head != block.ready_tail) {
+        char *upcoming = static_cast<char *>(block.ready[block.ready_head % max_block_threads]->stack_pointer);
+        for (int line = 0; line < 4; ++line) __builtin_prefetch(upcoming + 64 * line);
+    }
     block.running = next;
     if (next != self) uncuda_switch_stacks(&self->stack_pointer, next->stack_pointer);
 }
@@ -86,7 +93,7 @@ void run_unstarted_threads() {
         Coordinates next = block.started ? coordinates_of(block.started, blockDim) : Coordinates{};
         while (block.started < block.size && !scheduled_thread) {
             threadIdx = next;
-            block.started += blockDim.x - next.x;  // this_thread() takes back what the row does not get to
+            block.started += blockDim.x - next.x; // this_thread() takes back what the row does not get to
             kernel.run_row(kernel.arguments, next.x, blockDim.x);
             next = next.y + 1 < blockDim.y ? Coordinates{0, next.y + 1, next.z} : Coordinates{0, 0, next.z + 1};
         }
@@ -105,7 +112,7 @@ bool same_site(const Site &one, const Site &other) {
     const Thread *other = block.threads;
     while (other->wait != Wait::barrier) ++other;
     fault("%s:%d: divergent barrier in %s: thread (%u,%u,%u) waits at another barrier, at %s:%d", site.file, site.line,
-          describe_thread(threadIdx).c_str(), other->index.x, other->index.y, other->index.z,
+          describe_thread(threadIdx).c_str(), other->index().x, other->index().y, other->index().z,
           block.barrier_site->file, block.barrier_site->line);
 }
 
@@ -115,7 +122,6 @@ Thread &adopt_running_thread() {
     unsigned rank = thread_rank();
     Thread &thread = block.threads[rank];
     thread.fiber = block.running;
-    thread.index = threadIdx;
     thread.rank = rank;
     block.started = rank + 1;
     block.warp_of(thread).alive |= block.bit_of(thread);
@@ -123,17 +129,19 @@ Thread &adopt_running_thread() {
     return *(scheduled_thread = &thread);
 }
 
-}  // namespace
+} // namespace
 
 Thread &this_thread() { return scheduled_thread ? *scheduled_thread : adopt_running_thread(); }
 
 void suspend(Thread &thread, Wait reason) {
     thread.wait = reason;
-    thread.state = lane;
+    const Coordinates index = threadIdx;
+    const Lane state = lane;
+    thread.position = &state.position;
     switch_away(*this_block);
     scheduled_thread = &thread;
-    threadIdx = thread.index;
-    lane = thread.state;
+    threadIdx = index;
+    lane = state;
 }
 
 void run_block() {
@@ -141,7 +149,7 @@ void run_block() {
     Block &block = *this_block;
     block.size = volume(blockDim);
     block.warp_shift = __builtin_ctz(uncuda_machine.warp_size);
-    block.started = block.polls_in_a_row = 0;
+    block.started = block.polls_in_a_row = block.poll_rounds = 0;
     if (sanitizing()) races_start_block();
     block.running = &block.home;
     on_device = true;
@@ -186,7 +194,7 @@ BarrierVotes barrier(const Site &site, bool vote) {
     Thread &thread = this_thread();
     Block &block = *this_block;
     thread.site = &site;
-    if (site.ordinal >= 0) {  // a negative ordinal is a barrier that PTX lets threads reach by different paths
+    if (site.ordinal >= 0) { // a negative ordinal is a barrier that PTX lets threads reach by different paths
         if (!block.barrier_site) block.barrier_site = &site;
         else if (!same_site(*block.barrier_site, site)) report_divergent_barrier(block, site);
     }
@@ -240,9 +248,13 @@ bool is_local(const volatile void *address) {
 }
 
 void report_deadlock(const Block &block) {
-    static const char *const reasons[] = {"", "wait at the barrier", "wait at the named barrier",
-                                          "wait for the lanes of their mask", "wait for the rest of their warp",
-                                          "spin on memory that nothing changes (UNCUDA_SIM_STALL_SECONDS sets the patience)"};
+    static const char *const reasons[] = {
+        "",
+        "wait at the barrier",
+        "wait at the named barrier",
+        "wait for the lanes of their mask",
+        "wait for the rest of their warp",
+        "spin on memory that nothing changes (UNCUDA_SIM_STALL_SECONDS sets the patience)"};
     std::string message;
     std::vector<bool> listed(block.size);
     for (unsigned rank = 0; rank < block.size; ++rank) {
@@ -254,14 +266,14 @@ void report_deadlock(const Block &block) {
             if (block.threads[other].wait == first.wait &&
                 (!located || same_site(*block.threads[other].site, *first.site)))
                 listed[other] = ++count;
-        if (message.empty()) message = "deadlock in " + describe_thread(first.index);
+        if (message.empty()) message = "deadlock in " + describe_thread(first.index());
         char line[256];
-        snprintf(line, sizeof line, "\n  %u thread(s), from (%u,%u,%u) on, %s", count, first.index.x, first.index.y,
-                 first.index.z, reasons[int(first.wait)]);
+        snprintf(line, sizeof line, "\n  %u thread(s), from (%u,%u,%u) on, %s", count, first.index().x, first.index().y,
+                 first.index().z, reasons[int(first.wait)]);
         message += line;
         if (located) message += std::string(" at ") + first.site->file + ":" + std::to_string(first.site->line);
     }
     fault("%s", message.c_str());
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

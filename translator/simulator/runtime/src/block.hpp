@@ -9,13 +9,14 @@ enum class Wait : unsigned char { none, barrier, named_barrier, masked, converge
 struct Thread {
     Fiber *fiber;
     const Site *site;
-    Coordinates index;
+    const Position *position; // on its stack, while it waits
+    Bits mask, value, result;
     unsigned short rank;
+    unsigned char source_lane;
     Wait wait;
     WarpOp op;
-    Lane state;
-    Bits mask, value, result;
-    unsigned source_lane;
+
+    Coordinates index() const { return coordinates_of(rank, blockDim); }
 };
 
 // Each member is a set of lanes. A thread that ends without ever waiting appears in none.
@@ -34,7 +35,7 @@ struct Block {
     unsigned size, started, alive;
     unsigned warp_shift, waiting_warps;
 
-    Thread *ready[max_block_threads];  // a ring
+    Fiber *ready[max_block_threads]; // a ring
     unsigned ready_head, ready_tail;
 
     const Site *barrier_site;
@@ -42,7 +43,7 @@ struct Block {
     BarrierVotes votes, last_votes;
     NamedBarrier named[16];
 
-    unsigned pollers, idle_rounds, last_poller, polls_in_a_row;
+    unsigned pollers, poll_rounds, idle_rounds, last_poller, polls_in_a_row;
 
     Fiber home, *running;
     std::vector<Fiber *> fibers, idle_fibers;
@@ -52,11 +53,11 @@ struct Block {
     Bits bit_of(const Thread &thread) const { return Bits(1) << (thread.rank & (warp_size() - 1)); }
     void wake(Thread &thread) {
         thread.wait = Wait::none;
-        ready[ready_tail++ % max_block_threads] = &thread;
+        ready[ready_tail++ % max_block_threads] = thread.fiber;
     }
 };
 
-extern __thread Block *this_block;
+UNCUDA_WORKER_STATE Block *this_block;
 
 Thread &this_thread();
 void suspend(Thread &thread, Wait reason);
@@ -67,4 +68,4 @@ template <class Visit> void for_each_lane(Bits lanes, Visit visit) {
     for (; lanes; lanes &= lanes - 1) visit(unsigned(__builtin_ctzll(lanes)));
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

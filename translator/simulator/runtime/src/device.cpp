@@ -11,7 +11,7 @@ __thread int selected_device;
 std::atomic<Status> sticky_status;
 std::atomic<bool> peer_access[device_count][device_count];
 
-}  // namespace
+} // namespace
 
 // CUDA keeps an error until it is read. HIP before ROCm 7 keeps only the status of the latest call.
 Status record(Status status) {
@@ -51,7 +51,7 @@ Status set_peer_access(int peer, bool enabled) {
 }
 
 size_t &device_limit(int which) {
-    static size_t limits[8] = {1024, 1 << 20, 8 << 20, 2, 2048, 64};  // stack, printf buffer, heap, ...
+    static size_t limits[8] = {1024, 1 << 20, 8 << 20, 2, 2048, 64}; // stack, printf buffer, heap, ...
     return limits[which & 7];
 }
 
@@ -72,4 +72,4 @@ long setting(const char *variable, long fallback) {
     return value;
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

@@ -85,4 +85,4 @@ void rewind_fiber(Fiber &fiber, void (*entry)()) {
     fiber.stack_pointer = frame;
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

@@ -18,7 +18,7 @@ struct Pool {
     std::mutex one_grid_at_a_time, mutex;
     std::condition_variable invited, finished, met;
     const Grid *grid = nullptr;
-    unsigned workers = 0, invitations = 0;  // the launching thread is not counted
+    unsigned workers = 0, invitations = 0; // the launching thread is not counted
     std::atomic<unsigned> busy{0}, spinning{0};
     Bits blocks = 0, batch = 1, resident_limit = 0;
     Bits at_grid_barrier = 0, grid_barriers = 0;
@@ -88,7 +88,7 @@ Bits cores() {
     return setting("UNCUDA_SIM_THREADS", sanitizing() ? 1 : available);
 }
 
-}  // namespace
+} // namespace
 
 Status run_grid(const Grid &grid) {
     static const Bits core_count = cores();
@@ -121,6 +121,13 @@ bool grid_failed() { return immortal<Pool>().status.load(std::memory_order_relax
 bool is_cooperative_launch() { return running_grid && running_grid->cooperative; }
 size_t dynamic_shared_bytes() { return running_grid->shared_bytes; }
 
+void start_another_block() {
+    Pool &pool = immortal<Pool>();
+    if (pool.next_block >= pool.blocks || pool.busy >= pool.resident_limit) return;
+    std::lock_guard<std::mutex> lock(pool.mutex);
+    if (!pool.invitations) invite(pool, 1);
+}
+
 bool wait_for_other_blocks(unsigned idle_rounds) {
     static const Bits patience = setting("UNCUDA_SIM_STALL_SECONDS", 10) * 1000000000ull;
     constexpr unsigned rounds_before_help = 16;
@@ -133,12 +140,8 @@ bool wait_for_other_blocks(unsigned idle_rounds) {
         ++pool.spinning;
     }
     sched_yield();
-    if (pool.spinning < pool.busy) {
-        pool.last_progress = nanoseconds();
-    } else if (pool.next_block < pool.blocks && pool.busy < pool.resident_limit) {
-        std::lock_guard<std::mutex> lock(pool.mutex);
-        if (!pool.invitations) invite(pool, 1);
-    }
+    if (pool.spinning < pool.busy) pool.last_progress = nanoseconds();
+    else start_another_block();
     Bits since = pool.last_progress;
     return nanoseconds() - since < patience;
 }
@@ -161,4 +164,4 @@ void meet_other_blocks(const Site &site) {
     fault_in_thread(site, "deadlock: another block has ended without reaching this grid barrier");
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

@@ -58,7 +58,8 @@ void run_block();
 Status run_grid(const Grid &grid);
 void fail_grid(Status status);
 bool grid_failed();
-bool wait_for_other_blocks(unsigned idle_rounds);  // false once the whole grid has stalled
+bool wait_for_other_blocks(unsigned idle_rounds); // false once the whole grid has stalled
+void start_another_block();
 void meet_other_blocks(const Site &site);
 
 // device.cpp
@@ -89,4 +90,4 @@ void races_pass_barrier();
 void races_sync_lanes(unsigned first_rank, Bits lanes);
 bool check_shared_access(const char *address, size_t bytes, bool write, bool atomic, const void *caller);
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

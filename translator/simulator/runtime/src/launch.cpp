@@ -37,7 +37,8 @@ Status check_limits(const Grid &grid) {
     if (volume(block) > grid.kernel.max_threads) return amd ? launch_failure : invalid_value;
     if (grid.shared_bytes > std::max<size_t>(shared_memory_limit(false), immortal<Launches>().opted_in_bytes))
         return invalid_value;
-    if (grid.cooperative && volume(grid.extent) > Bits(multiprocessors) * resident_blocks(volume(block), grid.shared_bytes))
+    if (grid.cooperative &&
+        volume(grid.extent) > Bits(multiprocessors) * resident_blocks(volume(block), grid.shared_bytes))
         return cooperative_launch_too_large;
     return success;
 }
@@ -71,7 +72,7 @@ Status start(const Grid &grid, Stream *stream) {
     return success;
 }
 
-}  // namespace
+} // namespace
 
 Configuration::Configuration(Coordinates grid, Coordinates block, size_t shared_bytes, Stream *stream, bool cooperative)
     : grid(grid), block(block), shared_bytes(shared_bytes), stream(stream), cooperative(cooperative),
@@ -84,12 +85,15 @@ Configuration::~Configuration() { pending_configuration = outer; }
 void submit(const Kernel &kernel) {
     Configuration *launch = pending_configuration;
     if (!launch) fault("kernel %s was called without a launch configuration", kernel.name);
-    launch->status = start({kernel, launch->grid, launch->block, launch->shared_bytes, launch->cooperative}, launch->stream);
+    launch->status =
+        start({kernel, launch->grid, launch->block, launch->shared_bytes, launch->cooperative}, launch->stream);
     record(launch->status);
 }
 
 size_t shared_memory_limit(bool opted_in) {
-    static const struct { int arch, kibibytes; } by_arch[] = {{900, 227}, {860, 99}, {800, 163}, {750, 64}, {700, 96}};
+    static const struct {
+        int arch, kibibytes;
+    } by_arch[] = {{900, 227}, {860, 99}, {800, 163}, {750, 64}, {700, 96}};
     if (uncuda_machine.amd) return 64 * 1024;
     for (auto limit : by_arch)
         if (opted_in && uncuda_machine.arch >= limit.arch) return limit.kibibytes * 1024;
@@ -121,4 +125,4 @@ Unpacker find_unpacker(const void *function) {
     return unpacker;
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

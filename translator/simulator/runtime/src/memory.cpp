@@ -89,9 +89,11 @@ Status check_rows(Rows rows, Box box, bool must_be_device) {
     return valid ? success : invalid_value;
 }
 
-}  // namespace
+} // namespace
 
-bool in_device_arena(const void *address) { return size_t(static_cast<const char *>(address) - arena_base) < arena_bytes; }
+bool in_device_arena(const void *address) {
+    return size_t(static_cast<const char *>(address) - arena_base) < arena_bytes;
+}
 Bits allocation_generation() { return generation.load(std::memory_order_relaxed); }
 bool has_unlisted_symbols() { return unlisted_symbols; }
 void add_unlisted_symbols() { unlisted_symbols = true; }
@@ -127,12 +129,13 @@ Status release(void *pointer, Space space) {
         fault("%s: %p is freed, but it is not the start of a live allocation", calling_source_line().c_str(), pointer);
     if (!live) return invalid_value;
     Allocation &allocation = found->second;
-    if (allocation.space != space && !(space == Space::device && allocation.space == Space::managed)) return invalid_value;
+    if (allocation.space != space && !(space == Space::device && allocation.space == Space::managed))
+        return invalid_value;
     if (space != Space::pinned) memory->used[allocation.device] -= allocation.bytes;
     wipe(allocation.base, footprint(allocation.bytes));
     ++generation;
     allocation.freed = true;
-    if (sanitizing()) return success;  // the addresses stay taken, so that a later use is recognised
+    if (sanitizing()) return success; // the addresses stay taken, so that a later use is recognised
     add_hole(memory->holes, allocation.base, footprint(allocation.bytes));
     memory->allocations.erase(found);
     return success;
@@ -181,13 +184,15 @@ Allocation nearest_allocation(const void *address) {
     auto after = memory->allocations.upper_bound(byte);
     if (after == memory->allocations.begin()) return after == memory->allocations.end() ? Allocation{} : after->second;
     const Allocation &before = std::prev(after)->second;
-    bool next_is_nearer = after != memory->allocations.end() && after->first - byte <= byte - (before.base + before.bytes);
+    bool next_is_nearer =
+        after != memory->allocations.end() && after->first - byte <= byte - (before.base + before.bytes);
     return next_is_nearer ? after->second : before;
 }
 
 Allocation find_allocation(const void *pointer) {
     Allocation nearest = nearest_allocation(pointer);
-    return size_t(static_cast<const char *>(pointer) - nearest.base) < nearest.bytes && !nearest.freed ? nearest : Allocation{};
+    return size_t(static_cast<const char *>(pointer) - nearest.base) < nearest.bytes && !nearest.freed ? nearest
+                                                                                                       : Allocation{};
 }
 
 Status find_symbol(const void *symbol, size_t offset, size_t bytes, void **address) {
@@ -223,10 +228,12 @@ Status fill(Rows to, unsigned pattern, int pattern_bytes, Box box, Ordering orde
             for (size_t row = 0; row < box.rows; ++row) {
                 char *start = row_at(to, row, slice);
                 if (pattern_bytes == 1) memset(start, pattern, box.row_bytes);
-                else for (size_t at = 0; at < box.row_bytes; at += pattern_bytes) memcpy(start + at, &pattern, pattern_bytes);
+                else
+                    for (size_t at = 0; at < box.row_bytes; at += pattern_bytes)
+                        memcpy(start + at, &pattern, pattern_bytes);
             }
         return success;
     });
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

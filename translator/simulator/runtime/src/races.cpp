@@ -22,7 +22,7 @@ struct History {
 
 struct SharedVariable {
     size_t bytes;
-    const char *name;  // null for a red zone
+    const char *name; // null for a red zone
     std::vector<History> history;
 };
 
@@ -38,7 +38,7 @@ struct SuspectWrite {
 struct Races {
     std::map<const char *, SharedVariable> variables;
     Bits now = 0, last_barrier = 0;
-    Bits seen[max_block_threads][64] = {};  // up to when a thread sees the accesses of each lane of its warp
+    Bits seen[max_block_threads][64] = {}; // up to when a thread sees the accesses of each lane of its warp
     Bits last_lock_operation[max_block_threads] = {};
     SuspectWrite suspect = {};
 };
@@ -60,18 +60,22 @@ Races &races() {
     Declared &declared = immortal<Declared>();
     if (known != declared.count) {
         std::lock_guard<std::mutex> lock(declared.mutex);
-        for (auto &[offset, variable] : declared.by_offset) state->variables.emplace(dynamic_shared_memory + offset, variable);
+        for (auto &[offset, variable] : declared.by_offset)
+            state->variables.emplace(dynamic_shared_memory + offset, variable);
         known = declared.count;
     }
     return *state;
 }
 
 bool conflicts(const Races &state, const Access &earlier, const Access &later) {
-    if (earlier.time <= state.last_barrier || earlier.rank == later.rank || (earlier.atomic && later.atomic)) return false;
+    if (earlier.time <= state.last_barrier || earlier.rank == later.rank || (earlier.atomic && later.atomic))
+        return false;
     unsigned lanes = uncuda_machine.warp_size;
-    if (earlier.rank / lanes == later.rank / lanes && state.seen[later.rank][earlier.rank % lanes] >= earlier.time) return false;
+    if (earlier.rank / lanes == later.rank / lanes && state.seen[later.rank][earlier.rank % lanes] >= earlier.time)
+        return false;
     // A compare-and-swap or exchange by both threads in between is taken for a lock changing hands.
-    return state.last_lock_operation[earlier.rank] < earlier.time || state.last_lock_operation[later.rank] < earlier.time;
+    return state.last_lock_operation[earlier.rank] < earlier.time ||
+           state.last_lock_operation[later.rank] < earlier.time;
 }
 
 [[noreturn]] void report_race(const char *name, const Access &earlier, const char *earlier_kind, const Access &later,
@@ -111,16 +115,18 @@ struct Span {
 Span thread_local_segment() {
     static __thread Span segment;
     if (!segment.base)
-        dl_iterate_phdr([](dl_phdr_info *image, size_t, void *) {
-            for (int index = 0; index < image->dlpi_phnum; ++index)
-                if (image->dlpi_phdr[index].p_type == PT_TLS)
-                    segment = {static_cast<const char *>(image->dlpi_tls_data), image->dlpi_phdr[index].p_memsz};
-            return 1;  // the executable comes first
-        }, nullptr);
+        dl_iterate_phdr(
+            [](dl_phdr_info *image, size_t, void *) {
+                for (int index = 0; index < image->dlpi_phnum; ++index)
+                    if (image->dlpi_phdr[index].p_type == PT_TLS)
+                        segment = {static_cast<const char *>(image->dlpi_tls_data), image->dlpi_phdr[index].p_memsz};
+                return 1; // the executable comes first
+            },
+            nullptr);
     return segment;
 }
 
-}  // namespace
+} // namespace
 
 bool is_shared(const volatile void *address) {
     Span segment = thread_local_segment();
@@ -156,7 +162,8 @@ void races_sync_lanes(unsigned first_rank, Bits lanes) {
     for (unsigned member = 0; member < 64; ++member)
         if (lanes >> member & 1)
             for (unsigned other = 0; other < 64; ++other)
-                merged[other] = lanes >> other & 1 ? state.now : std::max(merged[other], state.seen[first_rank + member][other]);
+                merged[other] =
+                    lanes >> other & 1 ? state.now : std::max(merged[other], state.seen[first_rank + member][other]);
     for (unsigned member = 0; member < 64; ++member)
         if (lanes >> member & 1) memcpy(state.seen[first_rank + member], merged, sizeof merged);
 }
@@ -172,7 +179,7 @@ bool check_shared_access(const char *address, size_t bytes, bool write, bool ato
     if (after == state.variables.begin()) return true;
     auto &[base, variable] = *std::prev(after);
     size_t offset = address - base;
-    if (offset >= variable.bytes) return true;  // the runtime's own thread-local state
+    if (offset >= variable.bytes) return true; // the runtime's own thread-local state
     races_settle();
     size_t usable = base == dynamic_shared_memory ? running_grid->shared_bytes : variable.name ? variable.bytes : 0;
     if (offset + bytes > usable)
@@ -185,4 +192,4 @@ bool check_shared_access(const char *address, size_t bytes, bool write, bool ato
     return true;
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

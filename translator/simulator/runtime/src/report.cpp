@@ -79,7 +79,10 @@ std::string first_user_line(void *const *return_addresses, int count) {
     return "(unknown line)";
 }
 
-const struct { int number; const char *meaning; } crashes[] = {
+const struct {
+    int number;
+    const char *meaning;
+} crashes[] = {
     {SIGSEGV, "invalid or misaligned memory access, or stack overflow,"},
     {SIGBUS, "invalid memory access"},
     {SIGFPE, "integer division by zero or overflow"},
@@ -97,7 +100,7 @@ void on_crash(int number) {
     raise(number);
 }
 
-}  // namespace
+} // namespace
 
 std::string source_line(const void *return_address) {
     void *address = const_cast<void *>(return_address);
@@ -143,7 +146,7 @@ int print(const char *format, ...) {
     output.by_block[blockIdx.x + gridDim.x * (blockIdx.y + Bits(gridDim.y) * blockIdx.z)] += text;
     has_device_output = true;
     if (uncuda_machine.amd) return text.size();
-    int conversions = 0;  // CUDA's printf counts arguments, not characters
+    int conversions = 0; // CUDA's printf counts arguments, not characters
     for (const char *at = format; (at = strchr(at, '%')) && at[1]; at += 2) conversions += at[1] != '%';
     return conversions;
 }
@@ -157,7 +160,7 @@ void flush_device_output() {
 }
 
 void fault(const char *format, ...) {
-    immortal<std::recursive_mutex>().lock();  // the first fault is the one reported
+    immortal<std::recursive_mutex>().lock(); // the first fault is the one reported
     va_list arguments;
     va_start(arguments, format);
     std::string message = formatted(format, arguments);
@@ -197,4 +200,4 @@ void assertion_failed(const char *condition, const char *file, unsigned line, co
     abandon_block();
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

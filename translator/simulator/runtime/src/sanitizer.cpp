@@ -14,16 +14,18 @@ struct Segment {
 
 std::vector<Segment> executable_segments() {
     std::vector<Segment> segments;
-    dl_iterate_phdr([](dl_phdr_info *image, size_t, void *found) {
-        for (int index = 0; index < image->dlpi_phnum; ++index) {
-            const auto &header = image->dlpi_phdr[index];
-            if (header.p_type == PT_LOAD || header.p_type == PT_GNU_RELRO)
-                static_cast<std::vector<Segment> *>(found)->push_back(
-                    {reinterpret_cast<const char *>(image->dlpi_addr + header.p_vaddr), header.p_memsz,
-                     header.p_type == PT_GNU_RELRO || !(header.p_flags & PF_W)});
-        }
-        return 1;  // the executable comes first
-    }, &segments);
+    dl_iterate_phdr(
+        [](dl_phdr_info *image, size_t, void *found) {
+            for (int index = 0; index < image->dlpi_phnum; ++index) {
+                const auto &header = image->dlpi_phdr[index];
+                if (header.p_type == PT_LOAD || header.p_type == PT_GNU_RELRO)
+                    static_cast<std::vector<Segment> *>(found)->push_back(
+                        {reinterpret_cast<const char *>(image->dlpi_addr + header.p_vaddr), header.p_memsz,
+                         header.p_type == PT_GNU_RELRO || !(header.p_flags & PF_W)});
+            }
+            return 1; // the executable comes first
+        },
+        &segments);
     return segments;
 }
 
@@ -36,7 +38,8 @@ bool within(const char *address, size_t bytes, const void *base, size_t size) {
 bool is_program_data(const char *address, size_t bytes) {
     static const std::vector<Segment> segments = executable_segments();
     for (const Segment &segment : segments)
-        if (within(address, bytes, segment.base, segment.bytes) && (segment.constant || has_unlisted_symbols())) return true;
+        if (within(address, bytes, segment.base, segment.bytes) && (segment.constant || has_unlisted_symbols()))
+            return true;
     return false;
 }
 
@@ -57,10 +60,12 @@ Allocation cached_allocation(const char *address) {
     bool near = in_device_arena(address) || (nearest.base && size_t(offset) <= nearest.bytes);
     const char *kind = write ? "write" : "read";
     std::string line = calling_source_line(), thread = describe_thread(threadIdx);
-    if (!near) fault("%s: %s of %zu bytes through the host pointer %p, in %s", line.c_str(), kind, bytes, address, thread.c_str());
+    if (!near)
+        fault("%s: %s of %zu bytes through the host pointer %p, in %s", line.c_str(), kind, bytes, address,
+              thread.c_str());
     if (!within(address, bytes, nearest.base, nearest.bytes))
-        fault("%s: out-of-bounds %s of %zu bytes at offset %td of an allocation of %zu bytes, in %s", line.c_str(), kind,
-              bytes, offset, nearest.bytes, thread.c_str());
+        fault("%s: out-of-bounds %s of %zu bytes at offset %td of an allocation of %zu bytes, in %s", line.c_str(),
+              kind, bytes, offset, nearest.bytes, thread.c_str());
     fault("%s: %s of %zu bytes %s, in %s", line.c_str(), kind, bytes,
           nearest.freed ? "in freed device memory" : "through a device pointer", thread.c_str());
 }
@@ -71,7 +76,8 @@ void check_access(const volatile void *pointer, size_t bytes, bool write, bool a
     if (!on_device) {
         if (!in_device_arena(address)) return;
         Allocation found = cached_allocation(address);
-        if (found.space == Space::device || !within(address, bytes, found.base, found.bytes)) report_access(address, bytes, write);
+        if (found.space == Space::device || !within(address, bytes, found.base, found.bytes))
+            report_access(address, bytes, write);
         return;
     }
     if (!in_device_arena(address)) {
@@ -85,27 +91,27 @@ void check_access(const volatile void *pointer, size_t bytes, bool write, bool a
     if (!within(address, bytes, found.base, found.bytes)) report_access(address, bytes, write);
 }
 
-}  // namespace
+} // namespace
 
 #define CHECK(address, bytes, write, atomic) check_access(address, bytes, write, atomic, __builtin_return_address(0))
 
-#define PLAIN_HOOKS(prefix, bytes)                                                     \
+#define PLAIN_HOOKS(prefix, bytes)                                                            \
     void __tsan_##prefix##read##bytes(void *address) { CHECK(address, bytes, false, false); } \
     void __tsan_##prefix##write##bytes(void *address) { CHECK(address, bytes, true, false); }
 
-#define UPDATE_HOOK(bits, name, builtin)                                                            \
+#define UPDATE_HOOK(bits, name, builtin)                                                              \
     uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t value, int) { \
-        CHECK(address, bits / 8, true, true);                                                       \
-        return builtin(address, value, __ATOMIC_SEQ_CST);                                           \
+        CHECK(address, bits / 8, true, true);                                                         \
+        return builtin(address, value, __ATOMIC_SEQ_CST);                                             \
     }
 
-#define SWAP_HOOK(bits, name, Expected, expected_address, Result, result)                                  \
-    Result __tsan_atomic##bits##_compare_exchange_##name(uint##bits##_t *address, Expected expected,       \
-                                                         uint##bits##_t value, int, int) {                 \
-        CHECK(address, bits / 8, true, true);                                                              \
-        [[maybe_unused]] bool swapped =                                                                    \
+#define SWAP_HOOK(bits, name, Expected, expected_address, Result, result)                                             \
+    Result __tsan_atomic##bits##_compare_exchange_##name(uint##bits##_t *address, Expected expected,                  \
+                                                         uint##bits##_t value, int, int) {                            \
+        CHECK(address, bits / 8, true, true);                                                                         \
+        [[maybe_unused]] bool swapped =                                                                               \
             __atomic_compare_exchange_n(address, expected_address, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); \
-        return result;                                                                                     \
+        return result;                                                                                                \
     }
 
 #define ATOMIC_HOOKS(bits)                                                          \
@@ -125,9 +131,19 @@ void check_access(const volatile void *pointer, size_t bytes, bool write, bool a
     SWAP_HOOK(bits, val, uint##bits##_t, &expected, uint##bits##_t, expected)
 
 extern "C" {
-PLAIN_HOOKS(, 1) PLAIN_HOOKS(, 2) PLAIN_HOOKS(, 4) PLAIN_HOOKS(, 8) PLAIN_HOOKS(, 16)
-PLAIN_HOOKS(unaligned_, 2) PLAIN_HOOKS(unaligned_, 4) PLAIN_HOOKS(unaligned_, 8) PLAIN_HOOKS(unaligned_, 16)
-ATOMIC_HOOKS(8) ATOMIC_HOOKS(16) ATOMIC_HOOKS(32) ATOMIC_HOOKS(64)
+PLAIN_HOOKS(, 1)
+PLAIN_HOOKS(, 2)
+PLAIN_HOOKS(, 4)
+PLAIN_HOOKS(, 8)
+PLAIN_HOOKS(, 16)
+PLAIN_HOOKS(unaligned_, 2)
+PLAIN_HOOKS(unaligned_, 4)
+PLAIN_HOOKS(unaligned_, 8)
+PLAIN_HOOKS(unaligned_, 16)
+ATOMIC_HOOKS(8)
+ATOMIC_HOOKS(16)
+ATOMIC_HOOKS(32)
+ATOMIC_HOOKS(64)
 
 void __tsan_read_range(void *address, size_t bytes) { CHECK(address, bytes, false, false); }
 void __tsan_write_range(void *address, size_t bytes) { CHECK(address, bytes, true, false); }
@@ -156,4 +172,4 @@ void *__tsan_memmove(void *, const void *, size_t) __attribute__((alias("uncuda_
 void *__tsan_memset(void *, int, size_t) __attribute__((alias("uncuda_checked_memset")));
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

@@ -60,7 +60,7 @@ Stream *resolve(Stream *handle) {
     return uintptr_t(handle) < 3 ? &defaults[uintptr_t(handle)] : is_live(handle) ? handle : nullptr;
 }
 
-}  // namespace
+} // namespace
 
 Status issue(Ordering ordering, std::function<Status()> work) {
     Stream *stream = resolve(ordering.stream);
@@ -74,7 +74,9 @@ Status issue(Ordering ordering, std::function<Status()> work) {
     return work();
 }
 
-Status create_stream(Stream **stream, unsigned flags, int priority) { return create(stream, {flags, priority, nullptr}); }
+Status create_stream(Stream **stream, unsigned flags, int priority) {
+    return create(stream, {flags, priority, nullptr});
+}
 Status destroy_stream(Stream *stream) { return destroy(stream); }
 
 Status describe_stream(Stream *handle, unsigned *flags, int *priority, bool *capturing) {
@@ -87,7 +89,8 @@ Status describe_stream(Stream *handle, unsigned *flags, int *priority, bool *cap
 }
 
 Status synchronize(Stream *handle) {
-    if (on_device) fault("the simulator lacks synchronising with a child grid, in %s", describe_thread(threadIdx).c_str());
+    if (on_device)
+        fault("the simulator lacks synchronising with a child grid, in %s", describe_thread(threadIdx).c_str());
     Stream *stream = resolve(handle);
     if (!stream) return invalid_handle;
     if (stream->capture) return capture_unsupported;
@@ -154,4 +157,4 @@ Status launch_graph(Graph *graph, Stream *stream) {
     return success;
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

@@ -43,6 +43,14 @@ Sample read_texel(const Texture &texture, const long at[3]) {
     return texel;
 }
 
+float in_texels(const Texture &texture, int axis, float coordinate) {
+    return texture.normalized_coordinates ? coordinate * length(texture.image, axis) : coordinate;
+}
+
+double filter_position(const Texture &texture, int axis, float coordinate) {
+    return std::floor((in_texels(texture, axis, coordinate) - 0.5) * 256 + 0.5) / 256;
+}
+
 // -1 stands for the border.
 long place(const Texture &texture, int axis, long index) {
     long size = length(texture.image, axis);
@@ -53,12 +61,13 @@ long place(const Texture &texture, int axis, long index) {
     return folded < size ? folded : period - 1 - folded;
 }
 
-}  // namespace
+} // namespace
 
 Status create_array(Image **array, Image image) {
     if (!array || !is_valid(image.format) || !image.extent[0]) return invalid_value;
     image.pitch = image.extent[0] * image.format.bytes();
-    if (Status failed = allocate(reinterpret_cast<void **>(&image.base), image.slice_pitch() * length(image, 2), Space::device))
+    if (Status failed =
+            allocate(reinterpret_cast<void **>(&image.base), image.slice_pitch() * length(image, 2), Space::device))
         return failed;
     *array = new Image(image);
     return success;
@@ -74,7 +83,8 @@ Status create_texture(Texture **handle, const Texture &texture) {
     Format format = texture.image.format;
     bool floating = format.kind == ChannelKind::floating;
     if (!is_valid(format) || !find_allocation(texture.image.base).base) return invalid_value;
-    if (!floating && (texture.normalized_values ? format.channel_bits == 32 : texture.interpolated)) return invalid_value;
+    if (!floating && (texture.normalized_values ? format.channel_bits == 32 : texture.interpolated))
+        return invalid_value;
     *handle = new Texture(texture);
     return success;
 }
@@ -95,8 +105,8 @@ Sample sample(const Texture *handle, int axes, float x, float y, float z, int la
     long low[3] = {0, 0, std::clamp<long>(layer, 0, length(texture.image, 2) - 1)}, high[3] = {};
     double weights[3] = {};
     for (int axis = 0; axis < axes; ++axis) {
-        float scaled = texture.normalized_coordinates ? coordinates[axis] * length(texture.image, axis) : coordinates[axis];
-        double position = texture.interpolated ? std::floor((scaled - 0.5) * 256 + 0.5) / 256 : scaled;
+        double position = texture.interpolated ? filter_position(texture, axis, coordinates[axis])
+                                               : in_texels(texture, axis, coordinates[axis]);
         long index = saturate<int>(std::floor(position));
         weights[axis] = position - index;
         low[axis] = place(texture, axis, index);
@@ -112,10 +122,25 @@ Sample sample(const Texture *handle, int axes, float x, float y, float z, int la
             weight *= corner >> axis & 1 ? weights[axis] : 1 - weights[axis];
         }
         Sample texel = read_texel(texture, at);
-        for (int channel = 0; channel < 4 && weight; ++channel) sums[channel] += weight * bit_cast<float>(texel.channels[channel]);
+        for (int channel = 0; channel < 4 && weight; ++channel)
+            sums[channel] += weight * bit_cast<float>(texel.channels[channel]);
     }
     Sample result;
     for (int channel = 0; channel < 4; ++channel) result.channels[channel] = bit_cast<unsigned>(float(sums[channel]));
+    return result;
+}
+
+// One channel of the four texels that filtering would blend, anticlockwise from the lower left.
+Sample gather(const Texture *handle, float x, float y, int channel) {
+    const Texture &texture = checked(handle);
+    long left = saturate<int>(std::floor(filter_position(texture, 0, x)));
+    long top = saturate<int>(std::floor(filter_position(texture, 1, y)));
+    const int steps[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+    Sample result;
+    for (int corner = 0; corner < 4; ++corner) {
+        long at[3] = {place(texture, 0, left + steps[corner][0]), place(texture, 1, top + steps[corner][1])};
+        result.channels[corner] = read_texel(texture, at).channels[channel & 3];
+    }
     return result;
 }
 
@@ -131,4 +156,4 @@ char *surface_address(const Texture *surface, long x_bytes, long y, long z, size
     return image.base + x_inside + y_inside * image.pitch + z_inside * image.slice_pitch();
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

@@ -53,7 +53,8 @@ void complete(Block &block, Thread *lanes, Bits group) {
     for_each_lane(group, [&](unsigned id) {
         Thread &thread = lanes[id];
         // A lane that takes no part reads as 0 on AMD, and is undefined on NVIDIA.
-        if (op == WarpOp::shuffle) thread.result = group >> thread.source_lane & 1 ? lanes[thread.source_lane].value : 0;
+        if (op == WarpOp::shuffle)
+            thread.result = group >> thread.source_lane & 1 ? lanes[thread.source_lane].value : 0;
         else if (op != WarpOp::match) thread.result = total;
         block.wake(thread);
     });
@@ -79,15 +80,14 @@ bool release_hindmost(Block &block, Warp &warp, Thread *lanes) {
     const Thread *hindmost = nullptr;
     Bits group = 0;
     for_each_lane(warp.converged, [&](unsigned id) {
-        int verdict = hindmost ? compare(&lanes[id].state.position, &hindmost->state.position) : -1;
+        int verdict = hindmost ? compare(lanes[id].position, hindmost->position) : -1;
         if (verdict < 0) hindmost = &lanes[id], group = 0;
         if (verdict <= 0 && lanes[id].op == hindmost->op) group |= Bits(1) << id;
     });
     bool held_back = false;
     if (uncuda_machine.amd || block.idle_rounds < rounds_before_overtaking)
-        for_each_lane(warp.polling, [&](unsigned id) {
-            held_back |= compare(&lanes[id].state.position, &hindmost->state.position) <= 0;
-        });
+        for_each_lane(warp.polling,
+                      [&](unsigned id) { held_back |= compare(lanes[id].position, hindmost->position) <= 0; });
     if (held_back) return false;
     warp.converged &= ~group;
     complete(block, lanes, group);
@@ -103,7 +103,7 @@ Thread &join(WarpOp op, Bits value, unsigned source_lane) {
     return thread;
 }
 
-}  // namespace
+} // namespace
 
 // Called only when no started thread can run, so every lane has come as far as it can.
 bool release_collectives(Block &block) {
@@ -140,4 +140,4 @@ Bits converged_collective(WarpOp op, Bits value, unsigned source_lane) {
     return thread.result;
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

@@ -4,19 +4,30 @@
 #include "texels.hpp"
 
 enum UNCUDA_API(ChannelFormatKind) {
-    UNCUDA_API(ChannelFormatKindSigned), UNCUDA_API(ChannelFormatKindUnsigned), UNCUDA_API(ChannelFormatKindFloat),
+    UNCUDA_API(ChannelFormatKindSigned),
+    UNCUDA_API(ChannelFormatKindUnsigned),
+    UNCUDA_API(ChannelFormatKindFloat),
     UNCUDA_API(ChannelFormatKindNone)
 };
 enum UNCUDA_API(ResourceType) {
-    UNCUDA_API(ResourceTypeArray), UNCUDA_API(ResourceTypeMipmappedArray), UNCUDA_API(ResourceTypeLinear),
+    UNCUDA_API(ResourceTypeArray),
+    UNCUDA_API(ResourceTypeMipmappedArray),
+    UNCUDA_API(ResourceTypeLinear),
     UNCUDA_API(ResourceTypePitch2D)
 };
 enum UNCUDA_API(TextureAddressMode) {
-    UNCUDA_API(AddressModeWrap), UNCUDA_API(AddressModeClamp), UNCUDA_API(AddressModeMirror), UNCUDA_API(AddressModeBorder)
+    UNCUDA_API(AddressModeWrap),
+    UNCUDA_API(AddressModeClamp),
+    UNCUDA_API(AddressModeMirror),
+    UNCUDA_API(AddressModeBorder)
 };
 enum UNCUDA_API(TextureFilterMode) { UNCUDA_API(FilterModePoint), UNCUDA_API(FilterModeLinear) };
 enum UNCUDA_API(TextureReadMode) { UNCUDA_API(ReadModeElementType), UNCUDA_API(ReadModeNormalizedFloat) };
-enum UNCUDA_API(SurfaceBoundaryMode) { UNCUDA_API(BoundaryModeZero), UNCUDA_API(BoundaryModeClamp), UNCUDA_API(BoundaryModeTrap) };
+enum UNCUDA_API(SurfaceBoundaryMode) {
+    UNCUDA_API(BoundaryModeZero),
+    UNCUDA_API(BoundaryModeClamp),
+    UNCUDA_API(BoundaryModeTrap)
+};
 constexpr unsigned UNCUDA_API(ArrayDefault) = 0, UNCUDA_API(ArrayLayered) = 1, UNCUDA_API(ArraySurfaceLoadStore) = 2;
 
 struct UNCUDA_API(ChannelFormatDesc) {
@@ -40,10 +51,22 @@ typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
 struct UNCUDA_API(ResourceDesc) {
     UNCUDA_API(ResourceType) resType;
     union {
-        struct { UNCUDA_API(Array_t) array; } array;
-        struct { UNCUDA_API(MipmappedArray_t) mipmap; } mipmap;
-        struct { void *devPtr; UNCUDA_FORMAT desc; size_t sizeInBytes; } linear;
-        struct { void *devPtr; UNCUDA_FORMAT desc; size_t width, height, pitchInBytes; } pitch2D;
+        struct {
+            UNCUDA_API(Array_t) array;
+        } array;
+        struct {
+            UNCUDA_API(MipmappedArray_t) mipmap;
+        } mipmap;
+        struct {
+            void *devPtr;
+            UNCUDA_FORMAT desc;
+            size_t sizeInBytes;
+        } linear;
+        struct {
+            void *devPtr;
+            UNCUDA_FORMAT desc;
+            size_t width, height, pitchInBytes;
+        } pitch2D;
     } res;
 };
 
@@ -71,8 +94,12 @@ struct UNCUDA_API(Memcpy3DParms) {
 };
 
 namespace uncuda_sim {
-template <class Texel, class = void> struct ChannelOf { using type = Texel; };
-template <class Texel> struct ChannelOf<Texel, std::void_t<decltype(Texel::x)>> { using type = decltype(Texel::x); };
+template <class Texel, class = void> struct ChannelOf {
+    using type = Texel;
+};
+template <class Texel> struct ChannelOf<Texel, std::void_t<decltype(Texel::x)>> {
+    using type = decltype(Texel::x);
+};
 
 inline Format format_of(const UNCUDA_FORMAT &format) {
     return {format.x, (format.x > 0) + (format.y > 0) + (format.z > 0) + (format.w > 0), ChannelKind(format.f)};
@@ -82,12 +109,19 @@ inline const Image &image_of(UNCUDA_API(Array_const_t) array) { return *reinterp
 inline Image image_of(const UNCUDA_API(ResourceDesc) &resource) {
     auto &linear = resource.res.linear;
     auto &pitched = resource.res.pitch2D;
-    if (resource.resType == UNCUDA_API(ResourceTypeArray)) return resource.res.array.array ? image_of(resource.res.array.array) : Image{};
+    if (resource.resType == UNCUDA_API(ResourceTypeArray))
+        return resource.res.array.array ? image_of(resource.res.array.array) : Image{};
     if (resource.resType == UNCUDA_API(ResourceTypePitch2D))
-        return {static_cast<char *>(pitched.devPtr), format_of(pitched.desc), {pitched.width, pitched.height}, pitched.pitchInBytes};
+        return {static_cast<char *>(pitched.devPtr),
+                format_of(pitched.desc),
+                {pitched.width, pitched.height},
+                pitched.pitchInBytes};
     if (resource.resType != UNCUDA_API(ResourceTypeLinear)) fault("the simulator lacks mipmapped arrays");
     Format format = format_of(linear.desc);
-    return {static_cast<char *>(linear.devPtr), format, {format.bytes() ? linear.sizeInBytes / format.bytes() : 0}, linear.sizeInBytes};
+    return {static_cast<char *>(linear.devPtr),
+            format,
+            {format.bytes() ? linear.sizeInBytes / format.bytes() : 0},
+            linear.sizeInBytes};
 }
 
 inline Rows rows_of(UNCUDA_API(Array_const_t) array, size_t x_bytes, size_t y, size_t z = 0) {
@@ -105,9 +139,10 @@ inline UNCUDA_API(Error_t) copy_box(const UNCUDA_API(Memcpy3DParms) &it, Orderin
     if (!it.srcArray == !it.srcPtr.ptr || !it.dstArray == !it.dstPtr.ptr) return report(invalid_value);
     auto array = it.srcArray ? it.srcArray : it.dstArray;
     Box box{it.extent.width * (array ? image_of(array).format.bytes() : 1), it.extent.height, it.extent.depth};
-    return report(copy(rows_of(it.dstArray, it.dstPtr, it.dstPos), rows_of(it.srcArray, it.srcPtr, it.srcPos), box, it.kind, ordering));
+    return report(copy(rows_of(it.dstArray, it.dstPtr, it.dstPos), rows_of(it.srcArray, it.srcPtr, it.srcPos), box,
+                       it.kind, ordering));
 }
-}  // namespace uncuda_sim
+} // namespace uncuda_sim
 
 inline UNCUDA_FORMAT UNCUDA_API(CreateChannelDesc)(int x, int y, int z, int w, UNCUDA_API(ChannelFormatKind) kind) {
     return {x, y, z, w, kind};
@@ -121,30 +156,40 @@ template <class Texel> UNCUDA_FORMAT UNCUDA_API(CreateChannelDesc)() {
     return {bits, count > 1 ? bits : 0, count > 2 ? bits : 0, count > 3 ? bits : 0, kind};
 }
 
-UNCUDA_CALL(Malloc3DArray)(UNCUDA_API(Array_t) *array, const UNCUDA_FORMAT *format, UNCUDA_API(Extent) extent, unsigned = 0) {
+UNCUDA_CALL(Malloc3DArray)(UNCUDA_API(Array_t) *array, const UNCUDA_FORMAT *format, UNCUDA_API(Extent) extent,
+                           unsigned = 0) {
     using namespace uncuda_sim;
-    return report(create_array(reinterpret_cast<Image **>(array), {nullptr, format_of(*format), {extent.width, extent.height, extent.depth}}));
+    return report(create_array(reinterpret_cast<Image **>(array),
+                               {nullptr, format_of(*format), {extent.width, extent.height, extent.depth}}));
 }
-UNCUDA_CALL(MallocArray)(UNCUDA_API(Array_t) *array, const UNCUDA_FORMAT *format, size_t width, size_t height = 0, unsigned = 0) {
+UNCUDA_CALL(MallocArray)(UNCUDA_API(Array_t) *array, const UNCUDA_FORMAT *format, size_t width, size_t height = 0,
+                         unsigned = 0) {
     return UNCUDA_API(Malloc3DArray)(array, format, {width, height, 0});
+}
+UNCUDA_CALL(GetChannelDesc)(UNCUDA_FORMAT *result, UNCUDA_API(Array_const_t) array) {
+    uncuda_sim::Format format = uncuda_sim::image_of(array).format;
+    auto bits = [&](int channel) { return channel < format.channels ? format.channel_bits : 0; };
+    return uncuda_sim::answer(
+        result, UNCUDA_FORMAT{bits(0), bits(1), bits(2), bits(3), UNCUDA_API(ChannelFormatKind)(format.kind)});
 }
 UNCUDA_CALL(FreeArray)(UNCUDA_API(Array_t) array) {
     return uncuda_sim::report(uncuda_sim::destroy_array(reinterpret_cast<uncuda_sim::Image *>(array)));
 }
 
-#define UNCUDA_ARRAY_COPIES(Async, ordering, ...)                                                                    \
-    UNCUDA_CALL(Memcpy2DToArray##Async)(UNCUDA_API(Array_t) to, size_t x, size_t y, const void *from, size_t pitch,  \
-                                        size_t bytes, size_t rows, UNCUDA_KIND, ##__VA_ARGS__) {                     \
-        uncuda_sim::Rows target = uncuda_sim::rows_of(to, x, y);                                                     \
-        return uncuda_sim::copy_rows(const_cast<void *>(target.base), target.pitch, from, pitch, bytes, rows, kind, ordering); \
-    }                                                                                                                \
+#define UNCUDA_ARRAY_COPIES(Async, ordering, ...)                                                                     \
+    UNCUDA_CALL(Memcpy2DToArray##Async)(UNCUDA_API(Array_t) to, size_t x, size_t y, const void *from, size_t pitch,   \
+                                        size_t bytes, size_t rows, UNCUDA_KIND, ##__VA_ARGS__) {                      \
+        uncuda_sim::Rows target = uncuda_sim::rows_of(to, x, y);                                                      \
+        return uncuda_sim::copy_rows(const_cast<void *>(target.base), target.pitch, from, pitch, bytes, rows, kind,   \
+                                     ordering);                                                                       \
+    }                                                                                                                 \
     UNCUDA_CALL(Memcpy2DFromArray##Async)(void *to, size_t pitch, UNCUDA_API(Array_const_t) from, size_t x, size_t y, \
-                                          size_t bytes, size_t rows, UNCUDA_KIND, ##__VA_ARGS__) {                   \
-        uncuda_sim::Rows source = uncuda_sim::rows_of(from, x, y);                                                   \
-        return uncuda_sim::copy_rows(to, pitch, source.base, source.pitch, bytes, rows, kind, ordering);             \
-    }                                                                                                                \
-    UNCUDA_CALL(Memcpy3D##Async)(const UNCUDA_API(Memcpy3DParms) *parameters, ##__VA_ARGS__) {                       \
-        return uncuda_sim::copy_box(*parameters, ordering);                                                          \
+                                          size_t bytes, size_t rows, UNCUDA_KIND, ##__VA_ARGS__) {                    \
+        uncuda_sim::Rows source = uncuda_sim::rows_of(from, x, y);                                                    \
+        return uncuda_sim::copy_rows(to, pitch, source.base, source.pitch, bytes, rows, kind, ordering);              \
+    }                                                                                                                 \
+    UNCUDA_CALL(Memcpy3D##Async)(const UNCUDA_API(Memcpy3DParms) *parameters, ##__VA_ARGS__) {                        \
+        return uncuda_sim::copy_box(*parameters, ordering);                                                           \
     }
 UNCUDA_ARRAY_COPIES(, uncuda_sim::blocking)
 UNCUDA_ARRAY_COPIES(Async, uncuda_sim::on_stream(stream), UNCUDA_STREAM = nullptr)
@@ -162,7 +207,8 @@ UNCUDA_CALL(CreateTextureObject)(UNCUDA_API(TextureObject_t) *result, const UNCU
     if (!result || !resource || !how) return report(invalid_value);
     if (how->sRGB) fault("the simulator lacks sRGB textures");
     Texture texture{image_of(*resource), {}, how->filterMode != 0, how->normalizedCoords != 0, how->readMode != 0};
-    if (resource->resType == UNCUDA_API(ResourceTypeLinear)) texture.interpolated = texture.normalized_coordinates = false;
+    if (resource->resType == UNCUDA_API(ResourceTypeLinear))
+        texture.interpolated = texture.normalized_coordinates = false;
     for (int axis = 0; axis < 3; ++axis) texture.edges[axis] = Edge(how->addressMode[axis]);
     __builtin_memcpy(texture.border, how->borderColor, sizeof texture.border);
     return report(create_texture(reinterpret_cast<Texture **>(result), texture));

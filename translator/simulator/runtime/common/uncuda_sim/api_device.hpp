@@ -43,71 +43,77 @@ struct UNCUDA_PROPERTIES {
 };
 
 // CUDA's name, HIP's name, and the property that both report.
-#define UNCUDA_ATTRIBUTES(ROW)                                                                       \
-    ROW(MaxThreadsPerBlock, MaxThreadsPerBlock, maxThreadsPerBlock)                                  \
-    ROW(MaxBlockDimX, MaxBlockDimX, maxThreadsDim[0])                                                \
-    ROW(MaxBlockDimY, MaxBlockDimY, maxThreadsDim[1])                                                \
-    ROW(MaxBlockDimZ, MaxBlockDimZ, maxThreadsDim[2])                                                \
-    ROW(MaxGridDimX, MaxGridDimX, maxGridSize[0])                                                    \
-    ROW(MaxGridDimY, MaxGridDimY, maxGridSize[1])                                                    \
-    ROW(MaxGridDimZ, MaxGridDimZ, maxGridSize[2])                                                    \
-    ROW(MaxSharedMemoryPerBlock, MaxSharedMemoryPerBlock, sharedMemPerBlock)                         \
-    ROW(MaxSharedMemoryPerBlockOptin, SharedMemPerBlockOptin, sharedMemPerBlockOptin)                \
+#define UNCUDA_ATTRIBUTES(ROW)                                                                          \
+    ROW(MaxThreadsPerBlock, MaxThreadsPerBlock, maxThreadsPerBlock)                                     \
+    ROW(MaxBlockDimX, MaxBlockDimX, maxThreadsDim[0])                                                   \
+    ROW(MaxBlockDimY, MaxBlockDimY, maxThreadsDim[1])                                                   \
+    ROW(MaxBlockDimZ, MaxBlockDimZ, maxThreadsDim[2])                                                   \
+    ROW(MaxGridDimX, MaxGridDimX, maxGridSize[0])                                                       \
+    ROW(MaxGridDimY, MaxGridDimY, maxGridSize[1])                                                       \
+    ROW(MaxGridDimZ, MaxGridDimZ, maxGridSize[2])                                                       \
+    ROW(MaxSharedMemoryPerBlock, MaxSharedMemoryPerBlock, sharedMemPerBlock)                            \
+    ROW(MaxSharedMemoryPerBlockOptin, SharedMemPerBlockOptin, sharedMemPerBlockOptin)                   \
     ROW(MaxSharedMemoryPerMultiprocessor, MaxSharedMemoryPerMultiprocessor, sharedMemPerMultiprocessor) \
-    ROW(TotalConstantMemory, TotalConstantMemory, totalConstMem)                                     \
-    ROW(WarpSize, WarpSize, warpSize)                                                                \
-    ROW(MaxPitch, MaxPitch, memPitch)                                                                \
-    ROW(MaxRegistersPerBlock, MaxRegistersPerBlock, regsPerBlock)                                    \
-    ROW(MaxRegistersPerMultiprocessor, MaxRegistersPerMultiprocessor, regsPerMultiprocessor)         \
-    ROW(ClockRate, ClockRate, clockRate)                                                             \
-    ROW(TextureAlignment, TextureAlignment, textureAlignment)                                        \
-    ROW(TexturePitchAlignment, TexturePitchAlignment, texturePitchAlignment)                         \
-    ROW(MaxTexture1DWidth, MaxTexture1DWidth, maxTexture1D)                                          \
-    ROW(MaxTexture2DWidth, MaxTexture2DWidth, maxTexture2D[0])                                       \
-    ROW(MaxTexture2DHeight, MaxTexture2DHeight, maxTexture2D[1])                                     \
-    ROW(GpuOverlap, DeviceOverlap, deviceOverlap)                                                    \
-    ROW(MultiProcessorCount, MultiprocessorCount, multiProcessorCount)                               \
-    ROW(KernelExecTimeout, KernelExecTimeout, kernelExecTimeoutEnabled)                              \
-    ROW(Integrated, Integrated, integrated)                                                          \
-    ROW(CanMapHostMemory, CanMapHostMemory, canMapHostMemory)                                        \
-    ROW(ComputeMode, ComputeMode, computeMode)                                                       \
-    ROW(ConcurrentKernels, ConcurrentKernels, concurrentKernels)                                     \
-    ROW(EccEnabled, EccEnabled, ECCEnabled)                                                          \
-    ROW(PciBusId, PciBusId, pciBusID)                                                                \
-    ROW(PciDeviceId, PciDeviceId, pciDeviceID)                                                       \
-    ROW(PciDomainId, PciDomainID, pciDomainID)                                                       \
-    ROW(MemoryClockRate, MemoryClockRate, memoryClockRate)                                           \
-    ROW(GlobalMemoryBusWidth, MemoryBusWidth, memoryBusWidth)                                        \
-    ROW(L2CacheSize, L2CacheSize, l2CacheSize)                                                       \
-    ROW(MaxThreadsPerMultiProcessor, MaxThreadsPerMultiProcessor, maxThreadsPerMultiProcessor)       \
-    ROW(MaxBlocksPerMultiprocessor, MaxBlocksPerMultiProcessor, maxBlocksPerMultiProcessor)          \
-    ROW(AsyncEngineCount, AsyncEngineCount, asyncEngineCount)                                        \
-    ROW(UnifiedAddressing, UnifiedAddressing, unifiedAddressing)                                     \
-    ROW(ComputeCapabilityMajor, ComputeCapabilityMajor, major)                                       \
-    ROW(ComputeCapabilityMinor, ComputeCapabilityMinor, minor)                                       \
-    ROW(StreamPrioritiesSupported, StreamPrioritiesSupported, streamPrioritiesSupported)             \
-    ROW(ManagedMemory, ManagedMemory, managedMemory)                                                 \
-    ROW(IsMultiGpuBoard, IsMultiGpuBoard, isMultiGpuBoard)                                           \
-    ROW(PageableMemoryAccess, PageableMemoryAccess, pageableMemoryAccess)                            \
-    ROW(ConcurrentManagedAccess, ConcurrentManagedAccess, concurrentManagedAccess)                   \
-    ROW(CooperativeLaunch, CooperativeLaunch, cooperativeLaunch)                                     \
-    ROW(HostRegisterSupported, HostRegisterSupported, hostRegisterSupported)                         \
+    ROW(TotalConstantMemory, TotalConstantMemory, totalConstMem)                                        \
+    ROW(WarpSize, WarpSize, warpSize)                                                                   \
+    ROW(MaxPitch, MaxPitch, memPitch)                                                                   \
+    ROW(MaxRegistersPerBlock, MaxRegistersPerBlock, regsPerBlock)                                       \
+    ROW(MaxRegistersPerMultiprocessor, MaxRegistersPerMultiprocessor, regsPerMultiprocessor)            \
+    ROW(ClockRate, ClockRate, clockRate)                                                                \
+    ROW(TextureAlignment, TextureAlignment, textureAlignment)                                           \
+    ROW(TexturePitchAlignment, TexturePitchAlignment, texturePitchAlignment)                            \
+    ROW(MaxTexture1DWidth, MaxTexture1DWidth, maxTexture1D)                                             \
+    ROW(MaxTexture2DWidth, MaxTexture2DWidth, maxTexture2D[0])                                          \
+    ROW(MaxTexture2DHeight, MaxTexture2DHeight, maxTexture2D[1])                                        \
+    ROW(GpuOverlap, DeviceOverlap, deviceOverlap)                                                       \
+    ROW(MultiProcessorCount, MultiprocessorCount, multiProcessorCount)                                  \
+    ROW(KernelExecTimeout, KernelExecTimeout, kernelExecTimeoutEnabled)                                 \
+    ROW(Integrated, Integrated, integrated)                                                             \
+    ROW(CanMapHostMemory, CanMapHostMemory, canMapHostMemory)                                           \
+    ROW(ComputeMode, ComputeMode, computeMode)                                                          \
+    ROW(ConcurrentKernels, ConcurrentKernels, concurrentKernels)                                        \
+    ROW(EccEnabled, EccEnabled, ECCEnabled)                                                             \
+    ROW(PciBusId, PciBusId, pciBusID)                                                                   \
+    ROW(PciDeviceId, PciDeviceId, pciDeviceID)                                                          \
+    ROW(PciDomainId, PciDomainID, pciDomainID)                                                          \
+    ROW(MemoryClockRate, MemoryClockRate, memoryClockRate)                                              \
+    ROW(GlobalMemoryBusWidth, MemoryBusWidth, memoryBusWidth)                                           \
+    ROW(L2CacheSize, L2CacheSize, l2CacheSize)                                                          \
+    ROW(MaxThreadsPerMultiProcessor, MaxThreadsPerMultiProcessor, maxThreadsPerMultiProcessor)          \
+    ROW(MaxBlocksPerMultiprocessor, MaxBlocksPerMultiProcessor, maxBlocksPerMultiProcessor)             \
+    ROW(AsyncEngineCount, AsyncEngineCount, asyncEngineCount)                                           \
+    ROW(UnifiedAddressing, UnifiedAddressing, unifiedAddressing)                                        \
+    ROW(ComputeCapabilityMajor, ComputeCapabilityMajor, major)                                          \
+    ROW(ComputeCapabilityMinor, ComputeCapabilityMinor, minor)                                          \
+    ROW(StreamPrioritiesSupported, StreamPrioritiesSupported, streamPrioritiesSupported)                \
+    ROW(ManagedMemory, ManagedMemory, managedMemory)                                                    \
+    ROW(IsMultiGpuBoard, IsMultiGpuBoard, isMultiGpuBoard)                                              \
+    ROW(PageableMemoryAccess, PageableMemoryAccess, pageableMemoryAccess)                               \
+    ROW(ConcurrentManagedAccess, ConcurrentManagedAccess, concurrentManagedAccess)                      \
+    ROW(CooperativeLaunch, CooperativeLaunch, cooperativeLaunch)                                        \
+    ROW(HostRegisterSupported, HostRegisterSupported, hostRegisterSupported)                            \
     ROW(MemoryPoolsSupported, MemoryPoolsSupported, memoryPoolsSupported)
 
 #define UNCUDA_ATTRIBUTE_NAME(cuda, hip, property) UNCUDA_ATTRIBUTE(cuda, hip),
 enum UNCUDA_ATTRIBUTE_TYPE { UNCUDA_ATTRIBUTES(UNCUDA_ATTRIBUTE_NAME) };
 
 enum UNCUDA_API(ComputeMode) {
-    UNCUDA_API(ComputeModeDefault), UNCUDA_API(ComputeModeExclusive), UNCUDA_API(ComputeModeProhibited),
+    UNCUDA_API(ComputeModeDefault),
+    UNCUDA_API(ComputeModeExclusive),
+    UNCUDA_API(ComputeModeProhibited),
     UNCUDA_API(ComputeModeExclusiveProcess)
 };
 enum UNCUDA_LIMIT_TYPE { UNCUDA_API(LimitStackSize), UNCUDA_API(LimitPrintfFifoSize), UNCUDA_API(LimitMallocHeapSize) };
 enum UNCUDA_CACHE_TYPE {
-    UNCUDA_API(FuncCachePreferNone), UNCUDA_API(FuncCachePreferShared), UNCUDA_API(FuncCachePreferL1),
+    UNCUDA_API(FuncCachePreferNone),
+    UNCUDA_API(FuncCachePreferShared),
+    UNCUDA_API(FuncCachePreferL1),
     UNCUDA_API(FuncCachePreferEqual)
 };
 enum UNCUDA_API(SharedMemConfig) {
-    UNCUDA_API(SharedMemBankSizeDefault), UNCUDA_API(SharedMemBankSizeFourByte), UNCUDA_API(SharedMemBankSizeEightByte)
+    UNCUDA_API(SharedMemBankSizeDefault),
+    UNCUDA_API(SharedMemBankSizeFourByte),
+    UNCUDA_API(SharedMemBankSizeEightByte)
 };
 constexpr unsigned UNCUDA_API(DeviceScheduleAuto) = 0, UNCUDA_API(DeviceScheduleSpin) = 1,
                    UNCUDA_API(DeviceScheduleYield) = 2, UNCUDA_API(DeviceScheduleBlockingSync) = 4,
@@ -130,14 +136,15 @@ inline UNCUDA_PROPERTIES properties(int device) {
     it.warpSize = UNCUDA_WARP_SIZE;
     it.maxThreadsPerBlock = it.maxThreadsDim[0] = it.maxThreadsDim[1] = max_block_threads;
     it.maxThreadsDim[2] = UNCUDA_AMD ? max_block_threads : 64;
-    it.clockRate = it.memoryClockRate = 1000000;  // clock() counts nanoseconds
+    it.clockRate = it.memoryClockRate = 1000000; // clock() counts nanoseconds
     it.major = !UNCUDA_AMD ? UNCUDA_ARCH / 100 : UNCUDA_WARP_SIZE == 64 ? 9 : 11;
     it.minor = UNCUDA_AMD ? 0 : UNCUDA_ARCH / 10 % 10;
     it.multiProcessorCount = multiprocessors;
     it.maxThreadsPerMultiProcessor = threads_per_multiprocessor;
     it.maxBlocksPerMultiProcessor = blocks_per_multiprocessor;
     it.maxTexture1DLinear = 1 << 27;
-    it.maxTexture1D = it.maxTexture2D[0] = it.maxTexture2D[1] = it.maxTexture2DLinear[0] = it.maxTexture2DLinear[1] = 65536;
+    it.maxTexture1D = it.maxTexture2D[0] = it.maxTexture2D[1] = it.maxTexture2DLinear[0] = it.maxTexture2DLinear[1] =
+        65536;
     it.maxTexture2DLinear[2] = 1 << 20;
     for (int axis = 0; axis < 3; ++axis)
         it.maxTexture3D[axis] = it.maxTexture2DLayered[axis] = it.maxTexture1DLayered[axis % 2] = 2048;
@@ -157,7 +164,7 @@ inline UNCUDA_PROPERTIES properties(int device) {
 
 // For calls that only tune performance, and so change nothing that a program can compute.
 inline UNCUDA_API(Error_t) accept_hint() { return report(success); }
-}  // namespace uncuda_sim
+} // namespace uncuda_sim
 
 UNCUDA_CALL(GetDeviceProperties)(UNCUDA_PROPERTIES *result, int device) {
     using namespace uncuda_sim;
@@ -179,8 +186,12 @@ UNCUDA_CALL(SetDevice)(int device) { return uncuda_sim::report(uncuda_sim::set_d
 UNCUDA_CALL(ChooseDevice)(int *device, const UNCUDA_PROPERTIES *) { return uncuda_sim::answer(device, 0); }
 UNCUDA_CALL(DeviceSynchronize)() { return uncuda_sim::report(uncuda_sim::synchronize(nullptr)); }
 UNCUDA_CALL(DeviceReset)() { return uncuda_sim::report(uncuda_sim::reset_device()); }
-UNCUDA_CALL(DeviceGetLimit)(size_t *value, UNCUDA_LIMIT_TYPE limit) { return uncuda_sim::answer(value, uncuda_sim::device_limit(limit)); }
-UNCUDA_CALL(DeviceSetLimit)(UNCUDA_LIMIT_TYPE limit, size_t value) { return uncuda_sim::answer(&uncuda_sim::device_limit(limit), value); }
+UNCUDA_CALL(DeviceGetLimit)(size_t *value, UNCUDA_LIMIT_TYPE limit) {
+    return uncuda_sim::answer(value, uncuda_sim::device_limit(limit));
+}
+UNCUDA_CALL(DeviceSetLimit)(UNCUDA_LIMIT_TYPE limit, size_t value) {
+    return uncuda_sim::answer(&uncuda_sim::device_limit(limit), value);
+}
 UNCUDA_CALL(SetDeviceFlags)(unsigned) { return uncuda_sim::accept_hint(); }
 UNCUDA_CALL(DeviceSetCacheConfig)(UNCUDA_CACHE_TYPE) { return uncuda_sim::accept_hint(); }
 UNCUDA_CALL(DeviceSetSharedMemConfig)(UNCUDA_API(SharedMemConfig)) { return uncuda_sim::accept_hint(); }
@@ -188,7 +199,9 @@ UNCUDA_CALL(ProfilerStart)() { return uncuda_sim::accept_hint(); }
 UNCUDA_CALL(ProfilerStop)() { return uncuda_sim::accept_hint(); }
 UNCUDA_CALL(RuntimeGetVersion)(int *version) { return uncuda_sim::answer(version, UNCUDA_AMD ? 60342131 : 12040); }
 UNCUDA_CALL(DriverGetVersion)(int *version) { return UNCUDA_API(RuntimeGetVersion)(version); }
-UNCUDA_CALL(DeviceEnablePeerAccess)(int peer, unsigned) { return uncuda_sim::report(uncuda_sim::set_peer_access(peer, true)); }
+UNCUDA_CALL(DeviceEnablePeerAccess)(int peer, unsigned) {
+    return uncuda_sim::report(uncuda_sim::set_peer_access(peer, true));
+}
 UNCUDA_CALL(DeviceDisablePeerAccess)(int peer) { return uncuda_sim::report(uncuda_sim::set_peer_access(peer, false)); }
 UNCUDA_CALL(DeviceCanAccessPeer)(int *result, int device, int peer) {
     using namespace uncuda_sim;

@@ -3,15 +3,25 @@
 #include "api_streams.hpp"
 
 enum UNCUDA_API(MemcpyKind) {
-    UNCUDA_API(MemcpyHostToHost), UNCUDA_API(MemcpyHostToDevice), UNCUDA_API(MemcpyDeviceToHost),
-    UNCUDA_API(MemcpyDeviceToDevice), UNCUDA_API(MemcpyDefault)
+    UNCUDA_API(MemcpyHostToHost),
+    UNCUDA_API(MemcpyHostToDevice),
+    UNCUDA_API(MemcpyDeviceToHost),
+    UNCUDA_API(MemcpyDeviceToDevice),
+    UNCUDA_API(MemcpyDefault)
 };
 enum UNCUDA_API(MemoryType) {
-    UNCUDA_API(MemoryTypeUnregistered), UNCUDA_API(MemoryTypeHost), UNCUDA_API(MemoryTypeDevice), UNCUDA_API(MemoryTypeManaged)
+    UNCUDA_API(MemoryTypeUnregistered),
+    UNCUDA_API(MemoryTypeHost),
+    UNCUDA_API(MemoryTypeDevice),
+    UNCUDA_API(MemoryTypeManaged)
 };
 enum UNCUDA_API(MemoryAdvise) {
-    UNCUDA_API(MemAdviseSetReadMostly) = 1, UNCUDA_API(MemAdviseUnsetReadMostly), UNCUDA_API(MemAdviseSetPreferredLocation),
-    UNCUDA_API(MemAdviseUnsetPreferredLocation), UNCUDA_API(MemAdviseSetAccessedBy), UNCUDA_API(MemAdviseUnsetAccessedBy)
+    UNCUDA_API(MemAdviseSetReadMostly) = 1,
+    UNCUDA_API(MemAdviseUnsetReadMostly),
+    UNCUDA_API(MemAdviseSetPreferredLocation),
+    UNCUDA_API(MemAdviseUnsetPreferredLocation),
+    UNCUDA_API(MemAdviseSetAccessedBy),
+    UNCUDA_API(MemAdviseUnsetAccessedBy)
 };
 constexpr unsigned UNCUDA_API(HostAllocDefault) = 0, UNCUDA_API(HostAllocPortable) = 1, UNCUDA_API(HostAllocMapped) = 2,
                    UNCUDA_API(HostAllocWriteCombined) = 4, UNCUDA_API(HostRegisterDefault) = 0,
@@ -20,9 +30,16 @@ constexpr unsigned UNCUDA_API(HostAllocDefault) = 0, UNCUDA_API(HostAllocPortabl
 constexpr int UNCUDA_API(CpuDeviceId) = -1, UNCUDA_API(InvalidDeviceId) = -2;
 #define UNCUDA_KIND UNCUDA_API(MemcpyKind) kind
 
-struct UNCUDA_API(Extent) { size_t width, height, depth; };
-struct UNCUDA_API(Pos) { size_t x, y, z; };
-struct UNCUDA_API(PitchedPtr) { void *ptr; size_t pitch, xsize, ysize; };
+struct UNCUDA_API(Extent) {
+    size_t width, height, depth;
+};
+struct UNCUDA_API(Pos) {
+    size_t x, y, z;
+};
+struct UNCUDA_API(PitchedPtr) {
+    void *ptr;
+    size_t pitch, xsize, ysize;
+};
 
 #if UNCUDA_AMD
 #define UNCUDA_MAKE(name) inline hip##name make_hip##name
@@ -33,7 +50,9 @@ struct UNCUDA_API(PitchedPtr) { void *ptr; size_t pitch, xsize, ysize; };
 #endif
 UNCUDA_MAKE(Extent)(size_t width, size_t height, size_t depth) { return {width, height, depth}; }
 UNCUDA_MAKE(Pos)(size_t x, size_t y, size_t z) { return {x, y, z}; }
-UNCUDA_MAKE(PitchedPtr)(void *pointer, size_t pitch, size_t width, size_t height) { return {pointer, pitch, width, height}; }
+UNCUDA_MAKE(PitchedPtr)(void *pointer, size_t pitch, size_t width, size_t height) {
+    return {pointer, pitch, width, height};
+}
 
 struct UNCUDA_POINTER_ATTRIBUTES {
     UNCUDA_API(MemoryType) type;
@@ -69,13 +88,13 @@ inline UNCUDA_API(Error_t) copy_symbol(const void *symbol, size_t offset, const 
     return to_symbol ? copy_bytes(address, other, bytes, kind, ordering)
                      : copy_bytes(const_cast<void *>(other), address, bytes, kind, ordering);
 }
-}  // namespace uncuda_sim
+} // namespace uncuda_sim
 
-#define UNCUDA_ALLOCATOR(name, space, ...)                                                      \
-    UNCUDA_CALL(name)(void **pointer, size_t bytes, ##__VA_ARGS__) {                            \
-        return uncuda_sim::report(uncuda_sim::allocate(pointer, bytes, uncuda_sim::Space::space)); \
-    }                                                                                           \
-    template <class Element> UNCUDA_CALL(name)(Element **pointer, size_t bytes, ##__VA_ARGS__) { \
+#define UNCUDA_ALLOCATOR(name, space, ...)                                                                  \
+    UNCUDA_CALL(name)(void **pointer, size_t bytes, ##__VA_ARGS__) {                                        \
+        return uncuda_sim::report(uncuda_sim::allocate(pointer, bytes, uncuda_sim::Space::space));          \
+    }                                                                                                       \
+    template <class Element> UNCUDA_CALL(name)(Element **pointer, size_t bytes, ##__VA_ARGS__) {            \
         return uncuda_sim::report(uncuda_sim::allocate((void **)pointer, bytes, uncuda_sim::Space::space)); \
     }
 UNCUDA_ALLOCATOR(Malloc, device)
@@ -94,19 +113,24 @@ UNCUDA_CALL(Malloc3D)(UNCUDA_API(PitchedPtr) *result, UNCUDA_API(Extent) extent)
     return UNCUDA_API(MallocPitch)(&result->ptr, &result->pitch, extent.width, extent.height * extent.depth);
 }
 UNCUDA_CALL(Free)(void *pointer) { return uncuda_sim::report(uncuda_sim::release(pointer, uncuda_sim::Space::device)); }
-UNCUDA_CALL(FreeHost)(void *pointer) { return uncuda_sim::report(uncuda_sim::release(pointer, uncuda_sim::Space::pinned)); }
+UNCUDA_CALL(FreeHost)(void *pointer) {
+    return uncuda_sim::report(uncuda_sim::release(pointer, uncuda_sim::Space::pinned));
+}
 UNCUDA_CALL(FreeAsync)(void *pointer, UNCUDA_STREAM) {
     bool capturing = false;
     uncuda_sim::describe_stream(stream, nullptr, nullptr, &capturing);
     if (capturing) uncuda_sim::fault("the simulator lacks " UNCUDA_PREFIX "FreeAsync in a captured stream");
     return UNCUDA_API(Free)(pointer);
 }
-UNCUDA_CALL(HostRegister)(void *pointer, size_t bytes, unsigned) { return uncuda_sim::report(uncuda_sim::register_host(pointer, bytes)); }
+UNCUDA_CALL(HostRegister)(void *pointer, size_t bytes, unsigned) {
+    return uncuda_sim::report(uncuda_sim::register_host(pointer, bytes));
+}
 UNCUDA_CALL(HostUnregister)(void *pointer) { return uncuda_sim::report(uncuda_sim::unregister_host(pointer)); }
 template <class Element> UNCUDA_CALL(HostGetDevicePointer)(Element **result, void *host, unsigned) {
     using namespace uncuda_sim;
     Space space = find_allocation(host).space;
-    return space == Space::pinned || space == Space::registered ? answer(result, (Element *)host) : report(invalid_value);
+    return space == Space::pinned || space == Space::registered ? answer(result, (Element *)host)
+                                                                : report(invalid_value);
 }
 UNCUDA_CALL(MemGetInfo)(size_t *available, size_t *total) {
     if (available) *available = uncuda_sim::device_memory - uncuda_sim::allocated_bytes();
@@ -120,41 +144,56 @@ UNCUDA_CALL(PointerGetAttributes)(UNCUDA_POINTER_ATTRIBUTES *result, const void 
     return uncuda_sim::answer(result, UNCUDA_POINTER_ATTRIBUTES{type, type ? found.device : -2, type ? same : nullptr,
                                                                 type != 2 ? same : nullptr, type == 3});
 }
-UNCUDA_CALL(MemPrefetchAsync)(const void *, size_t, int, UNCUDA_API(Stream_t) = nullptr) { return uncuda_sim::accept_hint(); }
+UNCUDA_CALL(MemPrefetchAsync)(const void *, size_t, int, UNCUDA_API(Stream_t) = nullptr) {
+    return uncuda_sim::accept_hint();
+}
 UNCUDA_CALL(MemAdvise)(const void *, size_t, UNCUDA_API(MemoryAdvise), int) { return uncuda_sim::accept_hint(); }
-UNCUDA_CALL(StreamAttachMemAsync)(UNCUDA_API(Stream_t), void *, size_t = 0, unsigned = 4) { return uncuda_sim::accept_hint(); }
+UNCUDA_CALL(StreamAttachMemAsync)(UNCUDA_API(Stream_t), void *, size_t = 0, unsigned = 4) {
+    return uncuda_sim::accept_hint();
+}
+
+// A pool only decides when freed memory goes back to the system.
+typedef struct UNCUDA_API(MemPool) *UNCUDA_API(MemPool_t);
+enum UNCUDA_API(MemPoolAttr) { UNCUDA_API(MemPoolAttrReleaseThreshold) = 4 };
+UNCUDA_CALL(DeviceGetDefaultMemPool)(UNCUDA_API(MemPool_t) *pool, int device) {
+    return uncuda_sim::answer(pool, reinterpret_cast<UNCUDA_API(MemPool_t)>(size_t(device) + 1));
+}
+UNCUDA_CALL(MemPoolSetAttribute)(UNCUDA_API(MemPool_t), UNCUDA_API(MemPoolAttr), void *) {
+    return uncuda_sim::accept_hint();
+}
+UNCUDA_CALL(MemPoolTrimTo)(UNCUDA_API(MemPool_t), size_t) { return uncuda_sim::accept_hint(); }
 
 // Each call has a blocking form and one that takes a stream.
-#define UNCUDA_COPIES(Async, ordering, ...)                                                                          \
-    UNCUDA_CALL(Memcpy##Async)(void *to, const void *from, size_t bytes, UNCUDA_KIND, ##__VA_ARGS__) {               \
-        return uncuda_sim::copy_bytes(to, from, bytes, kind, ordering);                                              \
-    }                                                                                                                \
-    UNCUDA_CALL(MemcpyPeer##Async)(void *to, int, const void *from, int, size_t bytes, ##__VA_ARGS__) {              \
-        return uncuda_sim::copy_bytes(to, from, bytes, UNCUDA_API(MemcpyDeviceToDevice), ordering);                  \
-    }                                                                                                                \
-    UNCUDA_CALL(Memcpy2D##Async)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t bytes,       \
-                                 size_t rows, UNCUDA_KIND, ##__VA_ARGS__) {                                          \
-        return uncuda_sim::copy_rows(to, to_pitch, from, from_pitch, bytes, rows, kind, ordering);                   \
-    }                                                                                                                \
-    template <class Symbol>                                                                                          \
-    UNCUDA_CALL(MemcpyToSymbol##Async)(const Symbol &symbol, const void *from, size_t bytes, size_t offset = 0,      \
-                                       UNCUDA_KIND = UNCUDA_API(MemcpyHostToDevice), ##__VA_ARGS__) {                \
+#define UNCUDA_COPIES(Async, ordering, ...)                                                                            \
+    UNCUDA_CALL(Memcpy##Async)(void *to, const void *from, size_t bytes, UNCUDA_KIND, ##__VA_ARGS__) {                 \
+        return uncuda_sim::copy_bytes(to, from, bytes, kind, ordering);                                                \
+    }                                                                                                                  \
+    UNCUDA_CALL(MemcpyPeer##Async)(void *to, int, const void *from, int, size_t bytes, ##__VA_ARGS__) {                \
+        return uncuda_sim::copy_bytes(to, from, bytes, UNCUDA_API(MemcpyDeviceToDevice), ordering);                    \
+    }                                                                                                                  \
+    UNCUDA_CALL(Memcpy2D##Async)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t bytes,         \
+                                 size_t rows, UNCUDA_KIND, ##__VA_ARGS__) {                                            \
+        return uncuda_sim::copy_rows(to, to_pitch, from, from_pitch, bytes, rows, kind, ordering);                     \
+    }                                                                                                                  \
+    template <class Symbol>                                                                                            \
+    UNCUDA_CALL(MemcpyToSymbol##Async)(const Symbol &symbol, const void *from, size_t bytes, size_t offset = 0,        \
+                                       UNCUDA_KIND = UNCUDA_API(MemcpyHostToDevice), ##__VA_ARGS__) {                  \
         return uncuda_sim::copy_symbol(uncuda_sim::symbol_address(symbol), offset, from, bytes, kind, true, ordering); \
-    }                                                                                                                \
-    template <class Symbol>                                                                                          \
-    UNCUDA_CALL(MemcpyFromSymbol##Async)(void *to, const Symbol &symbol, size_t bytes, size_t offset = 0,            \
-                                         UNCUDA_KIND = UNCUDA_API(MemcpyDeviceToHost), ##__VA_ARGS__) {              \
-        return uncuda_sim::copy_symbol(uncuda_sim::symbol_address(symbol), offset, to, bytes, kind, false, ordering); \
-    }                                                                                                                \
-    UNCUDA_CALL(Memset##Async)(void *to, int value, size_t bytes, ##__VA_ARGS__) {                                   \
-        return uncuda_sim::report(uncuda_sim::fill({to}, value, 1, {bytes, 1, 1}, ordering));                        \
-    }                                                                                                                \
-    UNCUDA_CALL(Memset2D##Async)(void *to, size_t pitch, int value, size_t bytes, size_t rows, ##__VA_ARGS__) {      \
-        return uncuda_sim::report(uncuda_sim::fill({to, pitch}, value, 1, {bytes, rows, 1}, ordering));              \
-    }                                                                                                                \
-    UNCUDA_CALL(Memset3D##Async)(UNCUDA_API(PitchedPtr) to, int value, UNCUDA_API(Extent) box, ##__VA_ARGS__) {      \
-        return uncuda_sim::report(uncuda_sim::fill({to.ptr, to.pitch, to.pitch * to.ysize}, value, 1,                \
-                                                   {box.width, box.height, box.depth}, ordering));                   \
+    }                                                                                                                  \
+    template <class Symbol>                                                                                            \
+    UNCUDA_CALL(MemcpyFromSymbol##Async)(void *to, const Symbol &symbol, size_t bytes, size_t offset = 0,              \
+                                         UNCUDA_KIND = UNCUDA_API(MemcpyDeviceToHost), ##__VA_ARGS__) {                \
+        return uncuda_sim::copy_symbol(uncuda_sim::symbol_address(symbol), offset, to, bytes, kind, false, ordering);  \
+    }                                                                                                                  \
+    UNCUDA_CALL(Memset##Async)(void *to, int value, size_t bytes, ##__VA_ARGS__) {                                     \
+        return uncuda_sim::report(uncuda_sim::fill({to}, value, 1, {bytes, 1, 1}, ordering));                          \
+    }                                                                                                                  \
+    UNCUDA_CALL(Memset2D##Async)(void *to, size_t pitch, int value, size_t bytes, size_t rows, ##__VA_ARGS__) {        \
+        return uncuda_sim::report(uncuda_sim::fill({to, pitch}, value, 1, {bytes, rows, 1}, ordering));                \
+    }                                                                                                                  \
+    UNCUDA_CALL(Memset3D##Async)(UNCUDA_API(PitchedPtr) to, int value, UNCUDA_API(Extent) box, ##__VA_ARGS__) {        \
+        return uncuda_sim::report(uncuda_sim::fill({to.ptr, to.pitch, to.pitch * to.ysize}, value, 1,                  \
+                                                   {box.width, box.height, box.depth}, ordering));                     \
     }
 UNCUDA_COPIES(, uncuda_sim::blocking)
 UNCUDA_COPIES(Async, uncuda_sim::on_stream(stream), UNCUDA_STREAM = nullptr)

@@ -12,12 +12,17 @@ typedef void (*UNCUDA_API(StreamCallback_t))(UNCUDA_API(Stream_t), UNCUDA_API(Er
 #define UNCUDA_EVENT UNCUDA_API(Event_t) event
 
 constexpr unsigned UNCUDA_API(StreamDefault) = 0, UNCUDA_API(StreamNonBlocking) = 1, UNCUDA_API(EventDefault) = 0,
-                   UNCUDA_API(EventBlockingSync) = 1, UNCUDA_API(EventDisableTiming) = 2, UNCUDA_API(EventInterprocess) = 4;
+                   UNCUDA_API(EventBlockingSync) = 1, UNCUDA_API(EventDisableTiming) = 2,
+                   UNCUDA_API(EventInterprocess) = 4;
 enum UNCUDA_API(StreamCaptureMode) {
-    UNCUDA_API(StreamCaptureModeGlobal), UNCUDA_API(StreamCaptureModeThreadLocal), UNCUDA_API(StreamCaptureModeRelaxed)
+    UNCUDA_API(StreamCaptureModeGlobal),
+    UNCUDA_API(StreamCaptureModeThreadLocal),
+    UNCUDA_API(StreamCaptureModeRelaxed)
 };
 enum UNCUDA_API(StreamCaptureStatus) {
-    UNCUDA_API(StreamCaptureStatusNone), UNCUDA_API(StreamCaptureStatusActive), UNCUDA_API(StreamCaptureStatusInvalidated)
+    UNCUDA_API(StreamCaptureStatusNone),
+    UNCUDA_API(StreamCaptureStatusActive),
+    UNCUDA_API(StreamCaptureStatusInvalidated)
 };
 
 UNCUDA_CALL(StreamCreateWithPriority)(UNCUDA_API(Stream_t) *stream, unsigned flags, int priority) {
@@ -58,7 +63,12 @@ UNCUDA_CALL(EventCreateWithFlags)(UNCUDA_API(Event_t) *event, unsigned flags) {
 }
 UNCUDA_CALL(EventCreate)(UNCUDA_API(Event_t) *event) { return UNCUDA_API(EventCreateWithFlags)(event, 0); }
 UNCUDA_CALL(EventDestroy)(UNCUDA_EVENT) { return uncuda_sim::report(uncuda_sim::destroy_event(event)); }
-UNCUDA_CALL(EventRecord)(UNCUDA_EVENT, UNCUDA_STREAM = nullptr) { return uncuda_sim::report(uncuda_sim::record_event(event, stream)); }
+UNCUDA_CALL(EventRecord)(UNCUDA_EVENT, UNCUDA_STREAM = nullptr) {
+    return uncuda_sim::report(uncuda_sim::record_event(event, stream));
+}
+UNCUDA_CALL(EventRecordWithFlags)(UNCUDA_EVENT, UNCUDA_STREAM = nullptr, unsigned = 0) {
+    return UNCUDA_API(EventRecord)(event, stream);
+}
 UNCUDA_CALL(EventSynchronize)(UNCUDA_EVENT) { return uncuda_sim::report(uncuda_sim::synchronize_event(event)); }
 UNCUDA_CALL(EventQuery)(UNCUDA_EVENT) { return UNCUDA_API(EventSynchronize)(event); }
 UNCUDA_CALL(EventElapsedTime)(float *milliseconds, UNCUDA_API(Event_t) start, UNCUDA_API(Event_t) stop) {
@@ -73,19 +83,24 @@ UNCUDA_CALL(StreamEndCapture)(UNCUDA_STREAM, UNCUDA_API(Graph_t) *graph) {
 }
 UNCUDA_CALL(StreamIsCapturing)(UNCUDA_STREAM, UNCUDA_API(StreamCaptureStatus) *result) {
     bool capturing;
-    if (auto failed = uncuda_sim::describe_stream(stream, nullptr, nullptr, &capturing)) return uncuda_sim::report(failed);
+    if (auto failed = uncuda_sim::describe_stream(stream, nullptr, nullptr, &capturing))
+        return uncuda_sim::report(failed);
     return uncuda_sim::answer(result, UNCUDA_API(StreamCaptureStatus)(capturing));
 }
 UNCUDA_CALL(GraphClone)(UNCUDA_API(Graph_t) *clone, UNCUDA_API(Graph_t) graph) {
     return uncuda_sim::report(uncuda_sim::clone_graph(clone, graph));
 }
-UNCUDA_CALL(GraphInstantiate)(UNCUDA_API(GraphExec_t) *result, UNCUDA_API(Graph_t) graph, UNCUDA_API(GraphNode_t) *, char *, size_t) {
+UNCUDA_CALL(GraphInstantiate)(UNCUDA_API(GraphExec_t) *result, UNCUDA_API(Graph_t) graph, UNCUDA_API(GraphNode_t) *,
+                              char *, size_t) {
     return UNCUDA_API(GraphClone)(result, graph);
 }
-UNCUDA_CALL(GraphInstantiateWithFlags)(UNCUDA_API(GraphExec_t) *result, UNCUDA_API(Graph_t) graph, unsigned long long = 0) {
+UNCUDA_CALL(GraphInstantiateWithFlags)(UNCUDA_API(GraphExec_t) *result, UNCUDA_API(Graph_t) graph,
+                                       unsigned long long = 0) {
     return UNCUDA_API(GraphClone)(result, graph);
 }
-UNCUDA_CALL(GraphLaunch)(UNCUDA_API(GraphExec_t) graph, UNCUDA_STREAM) { return uncuda_sim::report(uncuda_sim::launch_graph(graph, stream)); }
+UNCUDA_CALL(GraphLaunch)(UNCUDA_API(GraphExec_t) graph, UNCUDA_STREAM) {
+    return uncuda_sim::report(uncuda_sim::launch_graph(graph, stream));
+}
 UNCUDA_CALL(GraphDestroy)(UNCUDA_API(Graph_t) graph) { return uncuda_sim::report(uncuda_sim::destroy_graph(graph)); }
 UNCUDA_CALL(GraphExecDestroy)(UNCUDA_API(GraphExec_t) graph) { return UNCUDA_API(GraphDestroy)(graph); }
 
@@ -98,19 +113,22 @@ UNCUDA_API(Error_t) launch_packed(Function kernel, dim3 grid, dim3 block, void *
     find_unpacker(function)(function, arguments);
     return UNCUDA_API(Error_t)(launch.status);
 }
-}  // namespace uncuda_sim
+} // namespace uncuda_sim
 
 template <class Function>
-UNCUDA_CALL(LaunchKernel)(Function kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes = 0, UNCUDA_STREAM = nullptr) {
+UNCUDA_CALL(LaunchKernel)(Function kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes = 0,
+                          UNCUDA_STREAM = nullptr) {
     return uncuda_sim::launch_packed(kernel, grid, block, arguments, shared_bytes, stream, false);
 }
 template <class Function>
-UNCUDA_CALL(LaunchCooperativeKernel)(Function kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes = 0, UNCUDA_STREAM = nullptr) {
+UNCUDA_CALL(LaunchCooperativeKernel)(Function kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes = 0,
+                                     UNCUDA_STREAM = nullptr) {
     return uncuda_sim::launch_packed(kernel, grid, block, arguments, shared_bytes, stream, true);
 }
 
 enum UNCUDA_API(FuncAttribute) {
-    UNCUDA_API(FuncAttributeMaxDynamicSharedMemorySize) = 8, UNCUDA_API(FuncAttributePreferredSharedMemoryCarveout)
+    UNCUDA_API(FuncAttributeMaxDynamicSharedMemorySize) = 8,
+    UNCUDA_API(FuncAttributePreferredSharedMemoryCarveout)
 };
 struct UNCUDA_API(FuncAttributes) {
     size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
@@ -126,13 +144,20 @@ template <class Function> UNCUDA_CALL(FuncGetAttributes)(UNCUDA_API(FuncAttribut
     int version = UNCUDA_ARCH / 10, dynamic_bytes = shared_memory_limit(false);
     return answer(result, UNCUDA_API(FuncAttributes){0, 0, 0, max_block_threads, 32, version, version, dynamic_bytes});
 }
-template <class Function> UNCUDA_CALL(FuncSetCacheConfig)(Function, UNCUDA_CACHE_TYPE) { return uncuda_sim::accept_hint(); }
-template <class Function> UNCUDA_CALL(FuncSetSharedMemConfig)(Function, UNCUDA_API(SharedMemConfig)) { return uncuda_sim::accept_hint(); }
-template <class Function> UNCUDA_CALL(OccupancyMaxActiveBlocksPerMultiprocessor)(int *blocks, Function, int threads, size_t shared_bytes) {
+template <class Function> UNCUDA_CALL(FuncSetCacheConfig)(Function, UNCUDA_CACHE_TYPE) {
+    return uncuda_sim::accept_hint();
+}
+template <class Function> UNCUDA_CALL(FuncSetSharedMemConfig)(Function, UNCUDA_API(SharedMemConfig)) {
+    return uncuda_sim::accept_hint();
+}
+template <class Function>
+UNCUDA_CALL(OccupancyMaxActiveBlocksPerMultiprocessor)(int *blocks, Function, int threads, size_t shared_bytes) {
     return uncuda_sim::answer(blocks, uncuda_sim::resident_blocks(threads, shared_bytes));
 }
 template <class Function>
-UNCUDA_CALL(OccupancyMaxPotentialBlockSize)(int *blocks, int *threads, Function, size_t shared_bytes = 0, int limit = 0) {
+UNCUDA_CALL(OccupancyMaxPotentialBlockSize)(int *blocks, int *threads, Function, size_t shared_bytes = 0,
+                                            int limit = 0) {
     *threads = limit > 0 && limit < uncuda_sim::max_block_threads ? limit : uncuda_sim::max_block_threads;
-    return uncuda_sim::answer(blocks, uncuda_sim::multiprocessors * uncuda_sim::resident_blocks(*threads, shared_bytes));
+    return uncuda_sim::answer(blocks,
+                              uncuda_sim::multiprocessors * uncuda_sim::resident_blocks(*threads, shared_bytes));
 }

@@ -58,7 +58,7 @@ struct Lane {
 
 struct Thread;
 UNCUDA_WORKER_STATE Lane lane;
-UNCUDA_WORKER_STATE Thread *scheduled_thread;  // null until the running thread first has to wait
+UNCUDA_WORKER_STATE Thread *scheduled_thread; // null until the running thread first has to wait
 UNCUDA_WORKER_STATE bool on_device;
 
 constexpr size_t dynamic_shared_capacity = 228 * 1024;
@@ -104,4 +104,4 @@ void note_lock_operation();
 bool is_shared(const volatile void *address);
 bool is_local(const volatile void *address);
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

@@ -6,13 +6,15 @@
 namespace uncuda_sim {
 
 template <class Value>
-using WordFor = std::conditional_t<sizeof(Value) == 2, unsigned short, std::conditional_t<sizeof(Value) == 4, unsigned, Bits>>;
+using WordFor =
+    std::conditional_t<sizeof(Value) == 2, unsigned short, std::conditional_t<sizeof(Value) == 4, unsigned, Bits>>;
 
 template <class Value, class Change> Value atomic_update(Value *address, Change change) {
     using Word = WordFor<Value>;
     Word *word = reinterpret_cast<Word *>(address), seen = __atomic_load_n(word, __ATOMIC_RELAXED);
     while (!__atomic_compare_exchange_n(word, &seen, bit_cast<Word>(Value(change(bit_cast<Value>(seen)))), true,
-                                        __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {}
+                                        __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
+    }
     return bit_cast<Value>(seen);
 }
 
@@ -38,13 +40,20 @@ template <class Value> Value atomic_exch(Value *address, Value value) {
 }
 
 template <class Value> Value atomic_add(Value *address, Value value) {
-    if constexpr (std::is_integral<Value>::value) return polled(!value, __atomic_fetch_add(address, value, __ATOMIC_SEQ_CST));
+    if constexpr (std::is_integral<Value>::value)
+        return polled(!value, __atomic_fetch_add(address, value, __ATOMIC_SEQ_CST));
     else return atomic_update(address, [=](Value old) { return old + value; });
 }
 template <class Value> Value atomic_sub(Value *address, Value value) { return atomic_add<Value>(address, -value); }
-template <class Value> Value atomic_or(Value *address, Value value) { return polled(!value, __atomic_fetch_or(address, value, __ATOMIC_SEQ_CST)); }
-template <class Value> Value atomic_and(Value *address, Value value) { return __atomic_fetch_and(address, value, __ATOMIC_SEQ_CST); }
-template <class Value> Value atomic_xor(Value *address, Value value) { return __atomic_fetch_xor(address, value, __ATOMIC_SEQ_CST); }
+template <class Value> Value atomic_or(Value *address, Value value) {
+    return polled(!value, __atomic_fetch_or(address, value, __ATOMIC_SEQ_CST));
+}
+template <class Value> Value atomic_and(Value *address, Value value) {
+    return __atomic_fetch_and(address, value, __ATOMIC_SEQ_CST);
+}
+template <class Value> Value atomic_xor(Value *address, Value value) {
+    return __atomic_fetch_xor(address, value, __ATOMIC_SEQ_CST);
+}
 template <class Value> Value atomic_min(Value *address, Value value) {
     return atomic_update(address, [=](Value old) { return value < old ? value : old; });
 }
@@ -58,29 +67,38 @@ template <class Value> Value atomic_dec(Value *address, Value limit) {
     return atomic_update(address, [=](Value old) { return old == 0 || old > limit ? limit : old - 1; });
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim
 
 #if UNCUDA_AMD
-#define UNCUDA_SCOPES(ROW, name, ...) ROW(name, __VA_ARGS__) ROW(name##_system, __VA_ARGS__)
+#define UNCUDA_SCOPES(ROW, name, ...) \
+    ROW(name, __VA_ARGS__)            \
+    ROW(name##_system, __VA_ARGS__)
 #else
-#define UNCUDA_SCOPES(ROW, name, ...) ROW(name, __VA_ARGS__) ROW(name##_system, __VA_ARGS__) ROW(name##_block, __VA_ARGS__)
+#define UNCUDA_SCOPES(ROW, name, ...) \
+    ROW(name, __VA_ARGS__)            \
+    ROW(name##_system, __VA_ARGS__)   \
+    ROW(name##_block, __VA_ARGS__)
 #endif
 #define UNCUDA_ATOMIC(name, operation, Value, linkage) \
     linkage Value name(Value *address, Value value) { return uncuda_sim::atomic_##operation(address, value); }
-#define UNCUDA_SWAP(name, Value, linkage) \
-    linkage Value name(Value *address, Value expected, Value value) { return uncuda_sim::compare_and_swap(address, expected, value); }
-#define UNCUDA_ORDERED_ATOMICS(Value, linkage)                      \
-    UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicMin, min, Value, linkage)    \
+#define UNCUDA_SWAP(name, Value, linkage)                              \
+    linkage Value name(Value *address, Value expected, Value value) {  \
+        return uncuda_sim::compare_and_swap(address, expected, value); \
+    }
+#define UNCUDA_ORDERED_ATOMICS(Value, linkage)                   \
+    UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicMin, min, Value, linkage) \
     UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicMax, max, Value, linkage)
-#define UNCUDA_BITWISE_ATOMICS(Value, linkage)                      \
-    UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicAnd, and, Value, linkage)    \
-    UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicOr, or, Value, linkage)      \
+#define UNCUDA_BITWISE_ATOMICS(Value, linkage)                   \
+    UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicAnd, and, Value, linkage) \
+    UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicOr, or, Value, linkage)   \
     UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicXor, xor, Value, linkage)
-#define UNCUDA_ADDING_ATOMICS(Value, linkage)                       \
-    UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicAdd, add, Value, linkage)    \
+#define UNCUDA_ADDING_ATOMICS(Value, linkage)                    \
+    UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicAdd, add, Value, linkage) \
     UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicExch, exch, Value, linkage)
 #define UNCUDA_INTEGER_ATOMICS(Value, linkage) \
-    UNCUDA_ORDERED_ATOMICS(Value, linkage) UNCUDA_BITWISE_ATOMICS(Value, linkage) UNCUDA_ADDING_ATOMICS(Value, linkage) \
+    UNCUDA_ORDERED_ATOMICS(Value, linkage)     \
+    UNCUDA_BITWISE_ATOMICS(Value, linkage)     \
+    UNCUDA_ADDING_ATOMICS(Value, linkage)      \
     UNCUDA_SCOPES(UNCUDA_SWAP, atomicCAS, Value, linkage)
 
 UNCUDA_INTEGER_ATOMICS(int, inline)
@@ -93,10 +111,10 @@ UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicSub, sub, unsigned, inline)
 UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicAdd, add, double, UNCUDA_YIELDING)
 
 #if UNCUDA_AMD
-#define UNCUDA_REAL_ATOMICS(Value)                                          \
-    UNCUDA_ORDERED_ATOMICS(Value, UNCUDA_YIELDING)                          \
-    UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicSub, sub, Value, UNCUDA_YIELDING)    \
-    UNCUDA_SCOPES(UNCUDA_SWAP, atomicCAS, Value, UNCUDA_YIELDING)           \
+#define UNCUDA_REAL_ATOMICS(Value)                                       \
+    UNCUDA_ORDERED_ATOMICS(Value, UNCUDA_YIELDING)                       \
+    UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicSub, sub, Value, UNCUDA_YIELDING) \
+    UNCUDA_SCOPES(UNCUDA_SWAP, atomicCAS, Value, UNCUDA_YIELDING)        \
     UNCUDA_ATOMIC(unsafeAtomicAdd, add, Value, inline)
 UNCUDA_REAL_ATOMICS(float)
 UNCUDA_REAL_ATOMICS(double)
@@ -115,4 +133,4 @@ UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicDec, dec, unsigned, inline)
 
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_system() { __threadfence(); }
-inline void __threadfence_block() { asm volatile("" ::: "memory"); }  // a block runs on one core
+inline void __threadfence_block() { asm volatile("" ::: "memory"); } // a block runs on one core

@@ -9,7 +9,7 @@ using BitCount = unsigned;
 using BitCount = int;
 #endif
 inline Bits joined(unsigned low, unsigned high) { return Bits(high) << 32 | low; }
-}  // namespace uncuda_sim
+} // namespace uncuda_sim
 
 inline uncuda_sim::BitCount __popc(unsigned x) { return __builtin_popcount(x); }
 inline uncuda_sim::BitCount __popcll(unsigned long long x) { return __builtin_popcountll(x); }
@@ -39,17 +39,27 @@ inline unsigned __fns(unsigned mask, unsigned base, int offset) {
     return ~0u;
 }
 
-inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned by) { return uncuda_sim::joined(low, high) << (by < 32 ? by : 32) >> 32; }
-inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned by) { return uncuda_sim::joined(low, high) >> (by < 32 ? by : 32); }
-inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return __funnelshift_lc(low, high, by & 31); }
-inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return __funnelshift_rc(low, high, by & 31); }
+inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned by) {
+    return uncuda_sim::joined(low, high) << (by < 32 ? by : 32) >> 32;
+}
+inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned by) {
+    return uncuda_sim::joined(low, high) >> (by < 32 ? by : 32);
+}
+inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) {
+    return __funnelshift_lc(low, high, by & 31);
+}
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) {
+    return __funnelshift_rc(low, high, by & 31);
+}
 
 inline int __mul24(int x, int y) { return (int(unsigned(x) << 8) >> 8) * (int(unsigned(y) << 8) >> 8); }
 inline unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xffffff); }
 inline int __mulhi(int x, int y) { return (long long)x * y >> 32; }
 inline unsigned __umulhi(unsigned x, unsigned y) { return (unsigned long long)x * y >> 32; }
 inline long long __mul64hi(long long x, long long y) { return (__int128)x * y >> 64; }
-inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) { return (unsigned __int128)x * y >> 64; }
+inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
+    return (unsigned __int128)x * y >> 64;
+}
 inline int __hadd(int x, int y) { return ((long long)x + y) >> 1; }
 inline int __rhadd(int x, int y) { return ((long long)x + y + 1) >> 1; }
 inline unsigned __uhadd(unsigned x, unsigned y) { return ((long long)x + y) >> 1; }

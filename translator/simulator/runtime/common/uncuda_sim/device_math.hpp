@@ -35,7 +35,8 @@ inline double scaled_erfc(long double x) {
 }
 inline double bessel_i(int order, double x) {
     double term = order ? x / 2 : 1, sum = term;
-    for (int index = 1; ::fabs(term) > ::fabs(sum) * 1e-17; ++index) sum += term *= x * x / (4.0 * index * (index + order));
+    for (int index = 1; ::fabs(term) > ::fabs(sum) * 1e-17; ++index)
+        sum += term *= x * x / (4.0 * index * (index + order));
     return sum;
 }
 template <class Real> double euclidean_norm(int count, const Real *values) {
@@ -44,7 +45,7 @@ template <class Real> double euclidean_norm(int count, const Real *values) {
     return norm;
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim
 
 // A HIP program may add host versions as templates, since HIP's own are for device code only.
 #if UNCUDA_AMD
@@ -53,10 +54,12 @@ template <class Real> double euclidean_norm(int count, const Real *values) {
 #define UNCUDA_MATH UNCUDA_YIELDING
 #endif
 
-#define UNCUDA_UNARY(name, result)                                           \
-    UNCUDA_MATH double name(double x) noexcept { return result; }            \
-    UNCUDA_MATH float name##f(float x) noexcept { return name(double(x)); }  \
-    template <class Real, std::enable_if_t<std::is_same<Real, float>::value, int> = 0> float name(Real x) { return name##f(x); }
+#define UNCUDA_UNARY(name, result)                                                                          \
+    UNCUDA_MATH double name(double x) noexcept { return result; }                                           \
+    UNCUDA_MATH float name##f(float x) noexcept { return name(double(x)); }                                 \
+    template <class Real, std::enable_if_t<std::is_same<Real, float>::value, int> = 0> float name(Real x) { \
+        return name##f(x);                                                                                  \
+    }
 UNCUDA_UNARY(rsqrt, 1 / sqrt(x))
 UNCUDA_UNARY(rcbrt, 1 / cbrt(x))
 UNCUDA_UNARY(sinpi, uncuda_sim::sin_pi(x))
@@ -64,19 +67,21 @@ UNCUDA_UNARY(cospi, uncuda_sim::cos_pi(x))
 UNCUDA_UNARY(erfinv, uncuda_sim::inverse_erf(x))
 UNCUDA_UNARY(erfcinv, uncuda_sim::inverse_erfc(x))
 UNCUDA_UNARY(erfcx, uncuda_sim::scaled_erfc(x))
-UNCUDA_UNARY(normcdf, erfc(-x * M_SQRT1_2) / 2)
-UNCUDA_UNARY(normcdfinv, -M_SQRT2 * uncuda_sim::inverse_erfc(2 * x))
+UNCUDA_UNARY(normcdf, erfc(-x *M_SQRT1_2) / 2)
+UNCUDA_UNARY(normcdfinv, -M_SQRT2 *uncuda_sim::inverse_erfc(2 * x))
 UNCUDA_UNARY(cyl_bessel_i0, uncuda_sim::bessel_i(0, x))
 UNCUDA_UNARY(cyl_bessel_i1, uncuda_sim::bessel_i(1, x))
 
-#define UNCUDA_NORMS(Real, f)                                                                                  \
-    UNCUDA_YIELDING Real rhypot##f(Real x, Real y) { return 1 / hypot(double(x), double(y)); }                 \
-    UNCUDA_YIELDING Real norm3d##f(Real x, Real y, Real z) { return hypot(hypot(double(x), double(y)), double(z)); } \
-    UNCUDA_YIELDING Real norm4d##f(Real x, Real y, Real z, Real w) { return hypot(norm3d(x, y, z), double(w)); } \
-    UNCUDA_YIELDING Real rnorm3d##f(Real x, Real y, Real z) { return 1 / norm3d(x, y, z); }                    \
-    UNCUDA_YIELDING Real rnorm4d##f(Real x, Real y, Real z, Real w) { return 1 / norm4d(x, y, z, w); }         \
+#define UNCUDA_NORMS(Real, f)                                                                                         \
+    UNCUDA_YIELDING Real rhypot##f(Real x, Real y) { return 1 / hypot(double(x), double(y)); }                        \
+    UNCUDA_YIELDING Real norm3d##f(Real x, Real y, Real z) { return hypot(hypot(double(x), double(y)), double(z)); }  \
+    UNCUDA_YIELDING Real norm4d##f(Real x, Real y, Real z, Real w) { return hypot(norm3d(x, y, z), double(w)); }      \
+    UNCUDA_YIELDING Real rnorm3d##f(Real x, Real y, Real z) { return 1 / norm3d(x, y, z); }                           \
+    UNCUDA_YIELDING Real rnorm4d##f(Real x, Real y, Real z, Real w) { return 1 / norm4d(x, y, z, w); }                \
     UNCUDA_YIELDING Real norm##f(int count, const Real *values) { return uncuda_sim::euclidean_norm(count, values); } \
-    UNCUDA_YIELDING Real rnorm##f(int count, const Real *values) { return 1 / uncuda_sim::euclidean_norm(count, values); } \
+    UNCUDA_YIELDING Real rnorm##f(int count, const Real *values) {                                                    \
+        return 1 / uncuda_sim::euclidean_norm(count, values);                                                         \
+    }                                                                                                                 \
     UNCUDA_MATH void sincospi##f(Real x, Real *sine, Real *cosine) { *sine = sinpi##f(x), *cosine = cospi##f(x); }
 UNCUDA_NORMS(double, )
 UNCUDA_NORMS(float, f)
@@ -89,21 +94,31 @@ inline float __frsqrt_rn(float x) { return rsqrtf(x); }
 inline float __saturatef(float x) { return UNCUDA_AMD && x != x ? x : uncuda_sim::unit_interval(x); }
 
 // glibc declares these names and does not define them.
-#define UNCUDA_FAST(name) extern "C" inline float __##name(float x) noexcept { return name(x); }
-UNCUDA_FAST(sinf) UNCUDA_FAST(cosf) UNCUDA_FAST(tanf) UNCUDA_FAST(expf) UNCUDA_FAST(exp10f)
-UNCUDA_FAST(logf) UNCUDA_FAST(log2f) UNCUDA_FAST(log10f)
+#define UNCUDA_FAST(name) \
+    extern "C" inline float __##name(float x) noexcept { return name(x); }
+UNCUDA_FAST(sinf)
+UNCUDA_FAST(cosf)
+UNCUDA_FAST(tanf)
+UNCUDA_FAST(expf)
+UNCUDA_FAST(exp10f)
+UNCUDA_FAST(logf)
+UNCUDA_FAST(log2f)
+UNCUDA_FAST(log10f)
 extern "C" inline float __powf(float x, float y) noexcept { return exp2f(y * log2f(x)); }
 extern "C" inline void __sincosf(float x, float *sine, float *cosine) noexcept { sincosf(x, sine, cosine); }
 
-#define UNCUDA_ROUNDED(name, mode, Real, parameters, value, ...) \
-    inline Real name parameters { return uncuda_sim::rounded(uncuda_sim::Rounding::mode, [] parameters -> Real { return value; }, __VA_ARGS__); }
-#define UNCUDA_ARITHMETIC(suffix, mode, Real, prefix, fused)                                   \
-    UNCUDA_ROUNDED(prefix##add_##suffix, mode, Real, (Real x, Real y), x + y, x, y)            \
-    UNCUDA_ROUNDED(prefix##sub_##suffix, mode, Real, (Real x, Real y), x - y, x, y)            \
-    UNCUDA_ROUNDED(prefix##mul_##suffix, mode, Real, (Real x, Real y), x * y, x, y)            \
-    UNCUDA_ROUNDED(prefix##div_##suffix, mode, Real, (Real x, Real y), x / y, x, y)            \
-    UNCUDA_ROUNDED(prefix##rcp_##suffix, mode, Real, (Real x), 1 / x, x)                       \
-    UNCUDA_ROUNDED(prefix##sqrt_##suffix, mode, Real, (Real x), std::sqrt(x), x)               \
+#define UNCUDA_ROUNDED(name, mode, Real, parameters, value, ...)                               \
+    inline Real name parameters {                                                              \
+        return uncuda_sim::rounded(                                                            \
+            uncuda_sim::Rounding::mode, [] parameters -> Real { return value; }, __VA_ARGS__); \
+    }
+#define UNCUDA_ARITHMETIC(suffix, mode, Real, prefix, fused)                        \
+    UNCUDA_ROUNDED(prefix##add_##suffix, mode, Real, (Real x, Real y), x + y, x, y) \
+    UNCUDA_ROUNDED(prefix##sub_##suffix, mode, Real, (Real x, Real y), x - y, x, y) \
+    UNCUDA_ROUNDED(prefix##mul_##suffix, mode, Real, (Real x, Real y), x * y, x, y) \
+    UNCUDA_ROUNDED(prefix##div_##suffix, mode, Real, (Real x, Real y), x / y, x, y) \
+    UNCUDA_ROUNDED(prefix##rcp_##suffix, mode, Real, (Real x), 1 / x, x)            \
+    UNCUDA_ROUNDED(prefix##sqrt_##suffix, mode, Real, (Real x), std::sqrt(x), x)    \
     UNCUDA_ROUNDED(__##fused##_##suffix, mode, Real, (Real x, Real y, Real z), fused(x, y, z), x, y, z)
 UNCUDA_ARITHMETIC(rn, nearest, float, __f, fmaf)
 UNCUDA_ARITHMETIC(rn, nearest, double, __d, fma)
@@ -112,15 +127,17 @@ UNCUDA_DIRECTED_ROUNDINGS(UNCUDA_ARITHMETIC, float, __f, fmaf)
 UNCUDA_DIRECTED_ROUNDINGS(UNCUDA_ARITHMETIC, double, __d, fma)
 #endif
 
-#define UNCUDA_TO_INTEGER(suffix, mode, Real, name, Integer)                                          \
-    inline Integer __##Real##2##name##_##suffix(Real x) {                                             \
+#define UNCUDA_TO_INTEGER(suffix, mode, Real, name, Integer)                                           \
+    inline Integer __##Real##2##name##_##suffix(Real x) {                                              \
         return uncuda_sim::saturate<Integer>(uncuda_sim::whole_number(uncuda_sim::Rounding::mode, x)); \
     }
-#define UNCUDA_TO_REAL(suffix, mode, Real, name, From) \
-    inline Real __##name##2##Real##_##suffix(From x) { return uncuda_sim::rounded_cast<Real>(uncuda_sim::Rounding::mode, x); }
-#define UNCUDA_CONVERSIONS(name, Integer)                        \
-    UNCUDA_ROUNDINGS(UNCUDA_TO_INTEGER, float, name, Integer)    \
-    UNCUDA_ROUNDINGS(UNCUDA_TO_INTEGER, double, name, Integer)   \
+#define UNCUDA_TO_REAL(suffix, mode, Real, name, From)                        \
+    inline Real __##name##2##Real##_##suffix(From x) {                        \
+        return uncuda_sim::rounded_cast<Real>(uncuda_sim::Rounding::mode, x); \
+    }
+#define UNCUDA_CONVERSIONS(name, Integer)                      \
+    UNCUDA_ROUNDINGS(UNCUDA_TO_INTEGER, float, name, Integer)  \
+    UNCUDA_ROUNDINGS(UNCUDA_TO_INTEGER, double, name, Integer) \
     UNCUDA_ROUNDINGS(UNCUDA_TO_REAL, float, name, Integer)
 UNCUDA_CONVERSIONS(int, int)
 UNCUDA_CONVERSIONS(uint, unsigned)
@@ -140,4 +157,6 @@ inline long long __double_as_longlong(double x) { return uncuda_sim::bit_cast<lo
 inline double __longlong_as_double(long long x) { return uncuda_sim::bit_cast<double>(x); }
 inline int __double2hiint(double x) { return __double_as_longlong(x) >> 32; }
 inline int __double2loint(double x) { return __double_as_longlong(x); }
-inline double __hiloint2double(int high, int low) { return __longlong_as_double(uncuda_sim::Bits(high) << 32 | unsigned(low)); }
+inline double __hiloint2double(int high, int low) {
+    return __longlong_as_double(uncuda_sim::Bits(high) << 32 | unsigned(low));
+}

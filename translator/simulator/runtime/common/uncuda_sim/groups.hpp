@@ -42,7 +42,8 @@ struct Members {
 
     Members tile(unsigned width) const {
         Members part{warps_of_block, 0, width, rank % width};
-        if (kind != lanes_of_warp && width <= UNCUDA_WARP_SIZE) part = of_lanes(~0ull >> (64 - width) << (lane_id() & -width));
+        if (kind != lanes_of_warp && width <= UNCUDA_WARP_SIZE)
+            part = of_lanes(~0ull >> (64 - width) << (lane_id() & -width));
         if (kind == lanes_of_warp) {
             Bits chosen = 0;
             for (Bits member = rank - rank % width, end = member + width; member < end && member < size; ++member)
@@ -80,7 +81,7 @@ struct Members {
     }
 };
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim
 
 namespace cooperative_groups {
 
@@ -101,7 +102,9 @@ public:
 class thread_block : public thread_group {
 public:
     thread_block() : thread_group({uncuda_sim::Members::block, 0, size(), thread_rank()}) {}
-    static void sync(UNCUDA_SITE) { uncuda_sim::barrier(UNCUDA_AMD ? site : uncuda_sim::Site(-1, site.file, site.line)); }
+    static void sync(UNCUDA_SITE) {
+        uncuda_sim::barrier(UNCUDA_AMD ? site : uncuda_sim::Site(-1, site.file, site.line));
+    }
     static unsigned size() { return uncuda_sim::block_size(); }
     static unsigned thread_rank() { return uncuda_sim::thread_rank(); }
     static dim3 group_index() { return blockIdx; }
@@ -151,7 +154,9 @@ public:
     template <class Value> Value shfl_down(Value value, unsigned by, UNCUDA_SITE) const {
         return members.shuffle(value, thread_rank() + (by < size() - thread_rank() ? by : 0), site);
     }
-    Mask ballot(int predicate, UNCUDA_SITE) const { return collective(uncuda_sim::WarpOp::ballot, predicate != 0, site); }
+    Mask ballot(int predicate, UNCUDA_SITE) const {
+        return collective(uncuda_sim::WarpOp::ballot, predicate != 0, site);
+    }
     int any(int predicate, UNCUDA_SITE) const { return ballot(predicate, site) != 0; }
     int all(int predicate, UNCUDA_SITE) const { return ballot(!predicate, site) == 0; }
     template <class Value> Mask match_any(Value value, UNCUDA_SITE) const {
@@ -170,7 +175,8 @@ public:
 };
 
 template <unsigned Size> class thread_block_tile<Size, void> : public coalesced_group {
-    static_assert(Size && !(Size & (Size - 1)) && Size <= (UNCUDA_AMD ? UNCUDA_WARP_SIZE : 512), "not a size that a tile can have");
+    static_assert(Size && !(Size & (Size - 1)) && Size <= (UNCUDA_AMD ? UNCUDA_WARP_SIZE : 512),
+                  "not a size that a tile can have");
 
 public:
     using coalesced_group::coalesced_group;
@@ -183,9 +189,15 @@ public:
 
 inline thread_block this_thread_block() { return {}; }
 inline grid_group this_grid() { return {}; }
-inline coalesced_group coalesced_threads() { return coalesced_group(uncuda_sim::Members::of_lanes(uncuda_sim::converged_ballot(true))); }
-inline thread_group tiled_partition(const thread_group &parent, unsigned size) { return thread_group(parent.members.tile(size)); }
-inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned size) { return coalesced_group(parent.members.tile(size)); }
+inline coalesced_group coalesced_threads() {
+    return coalesced_group(uncuda_sim::Members::of_lanes(uncuda_sim::converged_ballot(true)));
+}
+inline thread_group tiled_partition(const thread_group &parent, unsigned size) {
+    return thread_group(parent.members.tile(size));
+}
+inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned size) {
+    return coalesced_group(parent.members.tile(size));
+}
 template <unsigned Size, class Parent> thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
     return thread_block_tile<Size, Parent>(parent.members.tile(Size));
 }
@@ -194,4 +206,4 @@ template <class Group> void sync(const Group &group, UNCUDA_SITE) { group.sync(s
 template <class Group> auto thread_rank(const Group &group) { return group.thread_rank(); }
 template <class Group> auto group_size(const Group &group) { return group.size(); }
 
-}  // namespace cooperative_groups
+} // namespace cooperative_groups

@@ -4,10 +4,18 @@
 
 namespace uncuda_vectors {
 template <class Element, unsigned Rank> struct Components;
-template <class Element> struct Components<Element, 1> { Element x; };
-template <class Element> struct alignas(2 * sizeof(Element)) Components<Element, 2> { Element x, y; };
-template <class Element> struct Components<Element, 3> { Element x, y, z; };
-template <class Element> struct alignas(4 * sizeof(Element)) Components<Element, 4> { Element x, y, z, w; };
+template <class Element> struct Components<Element, 1> {
+    Element x;
+};
+template <class Element> struct alignas(2 * sizeof(Element)) Components<Element, 2> {
+    Element x, y;
+};
+template <class Element> struct Components<Element, 3> {
+    Element x, y, z;
+};
+template <class Element> struct alignas(4 * sizeof(Element)) Components<Element, 4> {
+    Element x, y, z, w;
+};
 
 template <class Element, unsigned Rank> constexpr Components<Element, Rank> splat(Element value) {
     if constexpr (Rank == 1) return {value};
@@ -16,7 +24,7 @@ template <class Element, unsigned Rank> constexpr Components<Element, Rank> spla
     else return {value, value, value, value};
 }
 template <class Scalar> using IfScalar = std::enable_if_t<std::is_arithmetic<Scalar>::value>;
-}  // namespace uncuda_vectors
+} // namespace uncuda_vectors
 
 template <class Element, unsigned Rank> struct HIP_vector_type : uncuda_vectors::Components<Element, Rank> {
     using value_type = Element;
@@ -29,27 +37,27 @@ template <class Element, unsigned Rank> struct HIP_vector_type : uncuda_vectors:
 };
 
 #define UNCUDA_VECTOR HIP_vector_type<Element, Rank>
-#define UNCUDA_VECTOR_TEMPLATE template <class Element, unsigned Rank
-#define UNCUDA_VECTOR_OPERATOR(op)                                                                \
-    UNCUDA_VECTOR_TEMPLATE> UNCUDA_VECTOR operator op(const UNCUDA_VECTOR &left, const UNCUDA_VECTOR &right) { \
-        UNCUDA_VECTOR result;                                                                     \
-        result.x = left.x op right.x;                                                             \
-        if constexpr (Rank > 1) result.y = left.y op right.y;                                     \
-        if constexpr (Rank > 2) result.z = left.z op right.z;                                     \
-        if constexpr (Rank > 3) result.w = left.w op right.w;                                     \
-        return result;                                                                            \
-    }                                                                                             \
-    UNCUDA_VECTOR_TEMPLATE, class Scalar, class = uncuda_vectors::IfScalar<Scalar>>                   \
-    UNCUDA_VECTOR operator op(const UNCUDA_VECTOR &left, Scalar right) {                          \
-        return operator op<Element, Rank>(left, UNCUDA_VECTOR(right));                            \
-    }                                                                                             \
-    UNCUDA_VECTOR_TEMPLATE, class Scalar, class = uncuda_vectors::IfScalar<Scalar>>                   \
-    UNCUDA_VECTOR operator op(Scalar left, const UNCUDA_VECTOR &right) {                          \
-        return operator op<Element, Rank>(UNCUDA_VECTOR(left), right);                            \
-    }                                                                                             \
-    UNCUDA_VECTOR_TEMPLATE, class Other, class = decltype(UNCUDA_VECTOR(std::declval<Other>()))>  \
-    UNCUDA_VECTOR &operator op##=(UNCUDA_VECTOR &left, const Other &right) {                      \
-        return left = operator op<Element, Rank>(left, UNCUDA_VECTOR(right));                     \
+#define UNCUDA_VECTOR_OPERATOR(op)                                                                               \
+    template <class Element, unsigned Rank>                                                                      \
+    UNCUDA_VECTOR operator op(const UNCUDA_VECTOR &left, const UNCUDA_VECTOR &right) {                           \
+        UNCUDA_VECTOR result;                                                                                    \
+        result.x = left.x op right.x;                                                                            \
+        if constexpr (Rank > 1) result.y = left.y op right.y;                                                    \
+        if constexpr (Rank > 2) result.z = left.z op right.z;                                                    \
+        if constexpr (Rank > 3) result.w = left.w op right.w;                                                    \
+        return result;                                                                                           \
+    }                                                                                                            \
+    template <class Element, unsigned Rank, class Scalar, class = uncuda_vectors::IfScalar<Scalar>>              \
+    UNCUDA_VECTOR operator op(const UNCUDA_VECTOR &left, Scalar right) {                                         \
+        return operator op<Element, Rank>(left, UNCUDA_VECTOR(right));                                           \
+    }                                                                                                            \
+    template <class Element, unsigned Rank, class Scalar, class = uncuda_vectors::IfScalar<Scalar>>              \
+    UNCUDA_VECTOR operator op(Scalar left, const UNCUDA_VECTOR &right) {                                         \
+        return operator op<Element, Rank>(UNCUDA_VECTOR(left), right);                                           \
+    }                                                                                                            \
+    template <class Element, unsigned Rank, class Other, class = decltype(UNCUDA_VECTOR(std::declval<Other>()))> \
+    UNCUDA_VECTOR &operator op##=(UNCUDA_VECTOR &left, const Other &right) {                                     \
+        return left = operator op<Element, Rank>(left, UNCUDA_VECTOR(right));                                    \
     }
 
 UNCUDA_VECTOR_OPERATOR(+)
@@ -63,17 +71,17 @@ UNCUDA_VECTOR_OPERATOR(^)
 UNCUDA_VECTOR_OPERATOR(<<)
 UNCUDA_VECTOR_OPERATOR(>>)
 
-UNCUDA_VECTOR_TEMPLATE> UNCUDA_VECTOR operator-(const UNCUDA_VECTOR &vector) {
+template <class Element, unsigned Rank> UNCUDA_VECTOR operator-(const UNCUDA_VECTOR &vector) {
     return operator*<Element, Rank>(vector, UNCUDA_VECTOR(-1));
 }
-UNCUDA_VECTOR_TEMPLATE> UNCUDA_VECTOR operator~(const UNCUDA_VECTOR &vector) {
+template <class Element, unsigned Rank> UNCUDA_VECTOR operator~(const UNCUDA_VECTOR &vector) {
     return operator^<Element, Rank>(vector, UNCUDA_VECTOR(-1));
 }
-UNCUDA_VECTOR_TEMPLATE> bool operator==(const UNCUDA_VECTOR &left, const UNCUDA_VECTOR &right) {
+template <class Element, unsigned Rank> bool operator==(const UNCUDA_VECTOR &left, const UNCUDA_VECTOR &right) {
     for (unsigned index = 0; index < Rank; ++index)
         if ((&left.x)[index] != (&right.x)[index]) return false;
     return true;
 }
-UNCUDA_VECTOR_TEMPLATE> bool operator!=(const UNCUDA_VECTOR &left, const UNCUDA_VECTOR &right) {
+template <class Element, unsigned Rank> bool operator!=(const UNCUDA_VECTOR &left, const UNCUDA_VECTOR &right) {
     return !operator==<Element, Rank>(left, right);
 }

@@ -35,7 +35,7 @@ constexpr int device_count = 2, multiprocessors = 8, threads_per_multiprocessor 
 constexpr int blocks_per_multiprocessor = 32, max_block_threads = 1024;
 constexpr size_t device_memory = size_t(16) << 30, pitch_alignment = 512;
 
-Status record(Status status);  // every API call ends here, to keep the last error
+Status record(Status status); // every API call ends here, to keep the last error
 Status last_error(bool reset);
 Status set_device(int device);
 int current_device();
@@ -127,4 +127,4 @@ using Unpacker = void (*)(const void *function, void **arguments);
 void add_unpacker(const void *function, Unpacker unpacker);
 Unpacker find_unpacker(const void *function);
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

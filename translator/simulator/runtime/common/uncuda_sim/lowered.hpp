@@ -6,8 +6,8 @@
 #include "host.hpp"
 #include "vectors.hpp"
 
-extern "C" __attribute__((weak, used)) const uncuda_sim::Machine uncuda_machine = {
-    UNCUDA_AMD, UNCUDA_WARP_SIZE, UNCUDA_ARCH, UNCUDA_SANITIZE};
+extern "C" __attribute__((weak, used))
+const uncuda_sim::Machine uncuda_machine = {UNCUDA_AMD, UNCUDA_WARP_SIZE, UNCUDA_ARCH, UNCUDA_SANITIZE};
 
 namespace uncuda_sim {
 
@@ -17,8 +17,8 @@ struct Launch : Configuration {
 };
 
 // A GPU copies arguments bit by bit, with no constructor or destructor.
-template <class Body, bool = std::is_trivially_copy_constructible<Body>::value &&
-                             std::is_trivially_destructible<Body>::value>
+template <class Body,
+          bool = std::is_trivially_copy_constructible<Body>::value &&std::is_trivially_destructible<Body>::value>
 struct BitwiseCopy {
     Body body;
     UNCUDA_INLINE explicit BitwiseCopy(const Body &original) : body(original) {}
@@ -114,4 +114,4 @@ template <class Value> UNCUDA_INLINE decltype(auto) in_lock_step(Value &&value) 
     }
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

@@ -2,7 +2,7 @@
 #pragma once
 
 // Each has a double form, and a float form whose name ends in _F.
-#define UNCUDA_BOTH_WIDTHS(name, value) \
+#define UNCUDA_BOTH_WIDTHS(name, value)             \
     constexpr double UNCUDA_CONSTANT(name) = value; \
     constexpr float UNCUDA_CONSTANT(name##_F) = value;
 UNCUDA_BOTH_WIDTHS(_INF, __builtin_inf())

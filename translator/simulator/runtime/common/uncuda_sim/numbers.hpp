@@ -11,8 +11,13 @@ namespace uncuda_sim {
 enum class Rounding { nearest = FE_TONEAREST, zero = FE_TOWARDZERO, down = FE_DOWNWARD, up = FE_UPWARD };
 
 // Applies ROW to each suffix of a CUDA intrinsic and its mode.
-#define UNCUDA_DIRECTED_ROUNDINGS(ROW, ...) ROW(rz, zero, __VA_ARGS__) ROW(rd, down, __VA_ARGS__) ROW(ru, up, __VA_ARGS__)
-#define UNCUDA_ROUNDINGS(ROW, ...) ROW(rn, nearest, __VA_ARGS__) UNCUDA_DIRECTED_ROUNDINGS(ROW, __VA_ARGS__)
+#define UNCUDA_DIRECTED_ROUNDINGS(ROW, ...) \
+    ROW(rz, zero, __VA_ARGS__)              \
+    ROW(rd, down, __VA_ARGS__)              \
+    ROW(ru, up, __VA_ARGS__)
+#define UNCUDA_ROUNDINGS(ROW, ...) \
+    ROW(rn, nearest, __VA_ARGS__)  \
+    UNCUDA_DIRECTED_ROUNDINGS(ROW, __VA_ARGS__)
 
 // Takes the low bytes if the sizes differ, or fills up with zeros.
 template <class To, class From> UNCUDA_INLINE To bit_cast(const From &from) {
@@ -37,7 +42,8 @@ template <class Operation, class... Operands> auto rounded(Rounding mode, Operat
 
 template <class To, class From> To rounded_cast(Rounding mode, From value) {
     // long double holds every source exactly, so there is one rounding.
-    return rounded(mode, [](long double exact) { return To(exact); }, value);
+    return rounded(
+        mode, [](long double exact) { return To(exact); }, value);
 }
 
 inline double whole_number(Rounding mode, double value) {
@@ -54,7 +60,9 @@ template <class Integer> constexpr Integer lowest() { return std::is_signed<Inte
 
 template <class Integer, class Value> Integer saturate(Value value) {
     if (value != value) return 0;
-    return value <= Value(lowest<Integer>()) ? lowest<Integer>() : value >= Value(highest<Integer>()) ? highest<Integer>() : Integer(value);
+    return value <= Value(lowest<Integer>())    ? lowest<Integer>()
+           : value >= Value(highest<Integer>()) ? highest<Integer>()
+                                                : Integer(value);
 }
 
 template <class Value> Value unit_interval(Value value) { return value > 1 ? Value(1) : value > 0 ? value : Value(0); }
@@ -95,4 +103,4 @@ template <int Width, class Left, class Right> int dot_product(Left packed, Right
     return sum;
 }
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

@@ -26,7 +26,9 @@
 #define UNCUDA_PREFIX "cuda"
 #define __grid_constant__
 #define __builtin_align__(bytes) __align__(bytes)
+#define __maxnreg__(count)
 #define CUDART_CB
+#define CUDARTAPI
 #endif
 
 // A template loses to a user's function of the same signature, instead of colliding with it.

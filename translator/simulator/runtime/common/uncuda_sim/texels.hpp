@@ -16,7 +16,7 @@ struct Format {
 struct Image {
     char *base;
     Format format;
-    size_t extent[3];  // 0 for an axis that it does not have
+    size_t extent[3]; // 0 for an axis that it does not have
     size_t pitch;
     size_t slice_pitch() const { return pitch * (extent[1] ? extent[1] : 1); }
 };
@@ -39,6 +39,7 @@ Status create_texture(Texture **handle, const Texture &texture);
 Status destroy_texture(Texture *texture);
 Sample fetch(const Texture *texture, long index);
 Sample sample(const Texture *texture, int axes, float x, float y, float z, int layer);
+Sample gather(const Texture *texture, float x, float y, int channel);
 char *surface_address(const Texture *surface, long x_bytes, long y, long z, size_t bytes, int boundary_mode);
 
-}  // namespace uncuda_sim
+} // namespace uncuda_sim

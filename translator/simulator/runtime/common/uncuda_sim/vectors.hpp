@@ -10,17 +10,17 @@
     using name##3 = HIP_vector_type<Element, 3>; \
     using name##4 = HIP_vector_type<Element, 4>;
 #else
-#define UNCUDA_VECTOR_STRUCTS(name, Element)                    \
-    struct name##1 { Element x; };                              \
+#define UNCUDA_VECTOR_STRUCTS(name, Element)                       \
+    struct name##1 { Element x; };                                 \
     struct alignas(2 * sizeof(Element)) name##2 { Element x, y; }; \
-    struct name##3 { Element x, y, z; };                        \
+    struct name##3 { Element x, y, z; };                           \
     struct alignas(sizeof(Element) > 4 ? 16 : 4 * sizeof(Element)) name##4 { Element x, y, z, w; };
 #endif
 
-#define UNCUDA_VECTORS(name, Element)                                                    \
-    UNCUDA_VECTOR_STRUCTS(name, Element)                                                 \
-    constexpr name##1 make_##name##1(Element x) { return name##1{x}; }                   \
-    constexpr name##2 make_##name##2(Element x, Element y) { return {x, y}; }            \
+#define UNCUDA_VECTORS(name, Element)                                                       \
+    UNCUDA_VECTOR_STRUCTS(name, Element)                                                    \
+    constexpr name##1 make_##name##1(Element x) { return name##1 {x}; }                     \
+    constexpr name##2 make_##name##2(Element x, Element y) { return {x, y}; }               \
     constexpr name##3 make_##name##3(Element x, Element y, Element z) { return {x, y, z}; } \
     constexpr name##4 make_##name##4(Element x, Element y, Element z, Element w) { return {x, y, z, w}; }
 
@@ -41,7 +41,9 @@ UNCUDA_VECTORS(ulonglong, unsigned long long)
 UNCUDA_VECTORS(float, float)
 UNCUDA_VECTORS(double, double)
 
-template <> struct uncuda_sim::IsIndexVector<uint3> { using type = void; };
+template <> struct uncuda_sim::IsIndexVector<uint3> {
+    using type = void;
+};
 
 struct dim3 {
     unsigned x, y, z;

@@ -14,4 +14,4 @@ void memcpy_async(const Group &group, Element *to, size_t room, const Element *f
 template <class Group> void wait(const Group &group, UNCUDA_SITE) { group.sync(site); }
 template <unsigned Stages, class Group> void wait_prior(const Group &group, UNCUDA_SITE) { group.sync(site); }
 
-}  // namespace cooperative_groups
+} // namespace cooperative_groups

@@ -18,4 +18,4 @@ Value exclusive_scan(const coalesced_group &group, Value value, Combine combine 
     return group.thread_rank() ? below : Value{};
 }
 
-}  // namespace cooperative_groups
+} // namespace cooperative_groups

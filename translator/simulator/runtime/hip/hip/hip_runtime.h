@@ -9,8 +9,10 @@
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
-#define UNCUDA_LAUNCH(kernel, grid, block, bytes, stream, ...) \
-    do { kernel<<<(grid), (block), (bytes), (stream)>>>(__VA_ARGS__); } while (0)
+#define UNCUDA_LAUNCH(kernel, grid, block, bytes, stream, ...)       \
+    do {                                                             \
+        kernel<<<(grid), (block), (bytes), (stream)>>>(__VA_ARGS__); \
+    } while (0)
 #define hipLaunchKernelGGL(kernel, ...) UNCUDA_LAUNCH((kernel), __VA_ARGS__)
 
 #define hipThreadIdx_x threadIdx.x
