@@ -53,6 +53,20 @@ def test_device_output_is_in_block_order_and_appears_at_the_next_synchronisation
     assert done.stdout.split() == ["host", *map(str, range(300)), "end"]
 
 
+def test_kernels_can_be_switched_off_and_downloads_logged(simulate, monkeypatch, tmp_path):
+    source = """
+        __device__ int cell;
+        __global__ void set() { cell = 7; }
+        int main() { int host; set<<<1, 1>>>(); cudaMemcpyFromSymbol(&host, cell, 4); return host; }
+    """
+    monkeypatch.setenv("UNCUDA_DOWNLOAD_LOG", str(tmp_path / "log"))
+    assert [simulate(source).returncode for _ in range(2)] == [7, 7]
+    monkeypatch.setenv("UNCUDA_SKIP_KERNELS", "1")
+    assert simulate(source).returncode == 0
+    first, second, skipped = (tmp_path / "log").read_text().splitlines()
+    assert first == second != skipped
+
+
 def test_a_build_is_reused_until_something_that_it_read_changes(tmp_path):
     write(
         tmp_path,

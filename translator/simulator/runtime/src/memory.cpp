@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <map>
+#include <string_view>
 
 #include "internal.hpp"
 
@@ -87,6 +88,21 @@ Status check_rows(Rows rows, Box box, bool must_be_device) {
         fault("%s: a copy or fill of %zu bytes at %p is not within live device memory", calling_source_line().c_str(),
               span(rows, box), rows.base);
     return valid ? success : invalid_value;
+}
+
+// For `verify`: a line in the file UNCUDA_DOWNLOAD_LOG for each copy from the device to the host, with its digest.
+void log_download(Rows to, Rows from, Box box) {
+    static FILE *const log = getenv("UNCUDA_DOWNLOAD_LOG") ? fopen(getenv("UNCUDA_DOWNLOAD_LOG"), "a") : nullptr;
+    auto is_on_device = [](Rows rows) {
+        Space space = find_allocation(rows.base).space;
+        return space == Space::device || space == Space::symbol;
+    };
+    if (!log || is_on_device(to) || !(is_on_device(from) || find_allocation(from.base).space == Space::managed)) return;
+    size_t digest = 0;
+    for (size_t slice = 0; slice < box.slices; ++slice)
+        for (size_t row = 0; row < box.rows; ++row)
+            digest = 31 * digest + std::hash<std::string_view>()({row_at(from, row, slice), box.row_bytes});
+    fprintf(log, "%zu %zx\n", box.slices * box.rows * box.row_bytes, digest);
 }
 
 } // namespace
@@ -216,6 +232,7 @@ Status copy(Rows to, Rows from, Box box, int kind, Ordering ordering) {
         for (size_t slice = 0; slice < box.slices; ++slice)
             for (size_t row = 0; row < box.rows; ++row)
                 memmove(row_at(to, row, slice), row_at(from, row, slice), box.row_bytes);
+        log_download(to, from, box);
         return success;
     });
 }

@@ -115,7 +115,7 @@ extern "C" inline void __sincosf(float x, float *sine, float *cosine) noexcept {
 #define UNCUDA_ARITHMETIC(suffix, mode, Real, prefix, fused)                        \
     UNCUDA_ROUNDED(prefix##add_##suffix, mode, Real, (Real x, Real y), x + y, x, y) \
     UNCUDA_ROUNDED(prefix##sub_##suffix, mode, Real, (Real x, Real y), x - y, x, y) \
-    UNCUDA_ROUNDED(prefix##mul_##suffix, mode, Real, (Real x, Real y), x * y, x, y) \
+    UNCUDA_ROUNDED(prefix##mul_##suffix, mode, Real, (Real x, Real y), x *y, x, y)  \
     UNCUDA_ROUNDED(prefix##div_##suffix, mode, Real, (Real x, Real y), x / y, x, y) \
     UNCUDA_ROUNDED(prefix##rcp_##suffix, mode, Real, (Real x), 1 / x, x)            \
     UNCUDA_ROUNDED(prefix##sqrt_##suffix, mode, Real, (Real x), std::sqrt(x), x)    \
