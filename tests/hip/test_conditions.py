@@ -61,3 +61,7 @@ def test_a_decided_test_says_what_it_was():
 
 def test_header_guards_follow_their_headers():
     assert "#ifdef HIPBLAS_H\n" in hip_code("#include <cublas_v2.h>\n#ifdef CUBLAS_API_H_\n#endif")
+
+
+def test_so_do_tests_for_headers():
+    assert hip_code("#if __has_include(<cufft.h>)\n#endif") == "#if __has_include(<hipfft/hipfft.h>)\n#endif"

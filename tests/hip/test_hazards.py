@@ -7,6 +7,7 @@ from tests.toolchains import hipcc
 from tests.translating import found, make_tree, to_hip
 
 PROPERTIES = "void f() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); %s }"
+LANE = "__device__ void f(int n, int x) { const int lane = threadIdx.x & 31; %s }"
 CHECK = (
     "#define CHECK() if (cudaGetLastError()) abort()\n__global__ void k();\nvoid f() { k<<<1, 1>>>(); %s }"
 )
@@ -20,6 +21,9 @@ CHECK = (
         ("__device__ void f(int *l) { while (atomicCAS(l, 0, 1) != 0); }", ["UC204"]),
         ("__device__ void f(int *l) { do {} while (atomicExch(l, 1)); }", ["UC204"]),
         ("__device__ void f(int *l, int v) { do { v = *l; } while (atomicCAS(l, v, 2 * v) != v); }", []),
+        (LANE % "use(0xffffffff >> (32 - lane));", ["UC201"]),
+        (LANE % "use(0xffffffff >> (32 - n), x >> (32 - lane));", []),
+        (LANE % "if (n) x = __shfl_sync(~0u, x, 0); else x = __shfl_sync(~0u, x, 1);", []),
         (CHECK % "cudaDeviceSynchronize(); CHECK();", ["UC205"]),
         (CHECK % "CHECK(); cudaDeviceSynchronize(); CHECK();", []),
         ("#ifdef __HIPCC__\n#define W 64\n#endif\n__device__ int f() { return warpSize; }", ["UC206"]),

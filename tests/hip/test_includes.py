@@ -19,7 +19,7 @@ NEW_LANES = LANES.replace("warpSize", "uncuda::warp_size")
         ("// Licence\n\n// About a.\nint a;\n", f"// Licence\n\n{RUNTIME}// About a.\nint a;\n"),
         ('#define _GNU_SOURCE\n#include <stdio.h>\n#define N 1\n', f"#define _GNU_SOURCE\n#include <stdio.h>\n{RUNTIME}#define N 1\n"),
         ("#include <cuda.h>\n#include <cuda_runtime.h>\n#include <device_launch_parameters.h>\n", RUNTIME),
-        ("#include <cuda_fp16.h>\n#include <cuda.h>\n", f"{RUNTIME}#include <hip/hip_fp16.h>\n"),
+        ("#include <cuComplex.h>\n#include <cuda.h>\n" + LANES, f"{RUNTIME}#include <hip/hip_complex.h>\n{WARP}{NEW_LANES}"),
         ('#include "cuda_runtime.h"  // GPU\n' + LANES, f"{RUNTIME[:-1]}  // GPU\n{WARP}{NEW_LANES}"),
         ("#include <stdio.h>\r\nint a;\r\n", "#include <stdio.h>\r\n#include <hip/hip_runtime.h>\r\nint a;\r\n"),
         ("", ""),

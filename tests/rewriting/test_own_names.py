@@ -38,6 +38,7 @@ def test_left_alone(text):
         ("void f() { dim3 block(rows * warpSize); }", "void f() { dim3 block(rows * uncuda::warp_size); }"),
         ("struct A { int warpSize; }; int f() { return warpSize; }", "struct A { int warpSize; }; int f() { return uncuda::warp_size; }"),
         ("namespace n { int cudaFree(void *p) { return ::cudaFree(p); } }", "namespace n { int cudaFree(void *p) { return ::hipFree(p); } }"),
+        ("typedef struct CUstream_st *cudaStream_t;", "typedef struct ihipStream_t *hipStream_t;"),
         ("#define cudaFree(p) (log(), cudaFree(p))", "#define hipFree(p) (log(), hipFree(p))"),
         ("void f() {\nTRACE\ncudaFree(p); }", "void f() {\nTRACE\nhipFree(p); }"),
     ],

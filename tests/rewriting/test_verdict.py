@@ -20,6 +20,7 @@ KERNEL = "__global__ void k() {}\n"
         ("__device__ float f(float a) { return __fadd_rz(a, a); }", "UC101"),
         ("namespace cg = cooperative_groups; auto c = cg::this_cluster();", "UC101"),
         ("#include <npp.h>", "UC103"),
+        ("void f() { JOIN(cuda, Free)(p); }\n#define JOIN(a, b) a##b", "UC105"),
         ("#include <cuda/atomic>", "UC103"),
         ("#define SET(a, b, c) cudaGraphInstantiate\n", "UC104"),
         ("#define GET(x) cudaDevAttr##x\nint a = GET(WarpSize), b = GET(MaxPitch), c = GET(TccDriver), d = GET(GpuOverlap);", "UC105"),
@@ -27,6 +28,7 @@ KERNEL = "__global__ void k() {}\n"
         ("__global__ void k() { k<<<1, 1>>>(); }", "UC107"),
         ("__global__ void k() { cudaDeviceSynchronize(); }", "UC107"),
         ("int f(int e) { switch (e) { case cudaErrorMemoryAllocation: case CUDA_ERROR_OUT_OF_MEMORY: ; } }", "UC109"),
+        ("void f() { int odd = threadIdx.x & 1; if (odd) a = __shfl_sync(~0u, a, 0); else { b = __shfl_sync(~0u, b, 1); } }", "UC110"),
         ("int f() { return properties()->warpSize; }", "UC110"),
     ],
 )  # fmt: skip
@@ -117,4 +119,10 @@ def test_the_manual_lists_every_code_with_its_severity():
     manual = (Path(__file__).parents[2] / "docs" / "diagnostics.md").read_text()
     assert re.findall(r"^\| (UC\d+) \| (\w+) \|", manual, re.MULTILINE) == [
         (c.label, c.severity) for c in Code
+    ]
+
+
+def test_c_cannot_call_the_support_headers():
+    assert found(to_hip("#include <cuda_profiler_api.h>\nvoid f(void) { cudaProfilerStart(); }", "a.c")) == [
+        ("UC110", 2)
     ]

@@ -121,6 +121,12 @@ def test_headers_outside_the_sources_lend_their_names_and_are_reported_if_they_h
     assert found(result) == [("UC005", 2), ("UC004", 3)]
 
 
+def test_the_makefile_says_where_outside_headers_are(tmp_path):
+    make_tree(tmp_path / "shared", {"gpu.h": FREE})
+    result, _ = translate(tmp_path, {"a.cu": '#include "gpu.h"\n', "Makefile": "FLAGS = -O2 -I../shared\n"})
+    assert found(result) == [("UC005", 1)]
+
+
 def test_a_compilation_database_supplies_folders_macros_and_units(tmp_path):
     make_tree(tmp_path / "shared", {"mine.h": "void cudaCheck(int);"})
     entries = [

@@ -10,7 +10,7 @@ from translator.rewrite.context import Context
 from translator.rewrite.edits import OverlapError, render
 from translator.rewrite.job import Job
 from translator.rewrite.leftovers import find_leftovers
-from translator.rewrite.needs import include_needs
+from translator.rewrite.needs import include_needs, refuse_support_in_c
 from translator.rewrite.protected import Protected
 from translator.source.codes import Code, Severity
 from translator.source.diagnostics import Diagnostic
@@ -50,6 +50,7 @@ def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = froze
     findings = [finding for finding in changes if isinstance(finding, Finding)]
     findings += [finding for edit in rendering.applied for finding in edit.findings]
     findings += find_leftovers(context, rendering)
+    findings += refuse_support_in_c(context, needs)
     findings = list(_without_repeats(f for f in findings if f.code is Code.MALFORMED or counts(f.offset)))
 
     includes = [] if source.path in job.project.graph.nested else list(include_needs(context, needs))

@@ -5,14 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from translator.rewrite.changes import Edit, Need
+from translator.rewrite.changes import Edit, Finding, Need
 from translator.rewrite.context import Context
 from translator.rewrite.passes.includes import output_header, remove_line
 from translator.rewrite.support import is_support_header, spell_header
+from translator.source.codes import Code
 from translator.syntax.arms import Arm
 from translator.syntax.directives import Directive, Include
 
-_CONFIGURES_HEADERS = re.compile(r"_[A-Z_]\w*|NDEBUG|NOMINMAX|WIN32_LEAN_AND_MEAN")
+_CONFIGURES_HEADERS = re.compile(
+    r"_[A-Z_]\w*|\w+_PER_THREAD_DEFAULT_STREAM|NDEBUG|NOMINMAX|WIN32_LEAN_AND_MEAN"
+)
 
 
 def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
@@ -41,6 +44,14 @@ def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
         starts_line = offset == context.source.line_start(offset)
         text = newline.join([*lines, ""] if starts_line else ["", *lines])
         yield Edit(offset, offset, (text,))
+
+
+def refuse_support_in_c(context: Context, needs: Iterable[Need]) -> Iterator[Finding]:
+    units = context.view.units
+    if units and all(unit.endswith(".c") for unit in units) and not context.view.is_nvcc_code:
+        for need in (need for need in needs if is_support_header(need.header)):
+            message = f"this needs {need.header}, which is C++. Rename the C file that holds or includes it to .cpp."
+            yield Finding(need.offset, Code.NEEDS_REWORK, message)
 
 
 def _ancestry(arm: Arm | None) -> list[Arm]:

@@ -170,7 +170,9 @@ class UseFinder:
         follows_rename = rule.new_name is not None and "::" not in rule.new_name and not rule.needs
         for name in declared:
             is_hiding = name.kind is not Kind.FUNCTION and name.taken is Taken.ALWAYS
-            if is_hiding and not (name.kind is Kind.MACRO and (follows_rename or in_own_macro)):
+            repeats_typedef = name.kind is Kind.TYPE and not name.words.isdisjoint(self._rules.names)
+            is_renamed_too = follows_rename and (name.kind is Kind.MACRO or repeats_typedef)
+            if is_hiding and not is_renamed_too and not (name.kind is Kind.MACRO and in_own_macro):
                 return None
         is_overloaded = any(name.kind is Kind.FUNCTION for name in declared)
         if rule.action is Action.REFUSE and (is_overloaded or not in_own_macro):

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from translator.source.tokens import Tokens, is_word
 from translator.syntax.arms import Arms, Taken
@@ -18,6 +19,7 @@ _LONGEST_TEMPLATE_ARGUMENTS = 2000
 
 @dataclass
 class Brackets:
+    tokens: Tokens
     texts: list[str]
     partner: dict[int, int] = field(default_factory=dict)
     depth_at: dict[Directive, int] = field(default_factory=dict)
@@ -64,12 +66,21 @@ class Brackets:
 
     def enclosing(self, index: int) -> int | None:
         """The nearest opening bracket around a token."""
-        index -= 1
-        while self.texts[index]:
+        places, inside = self._nesting
+        opener = inside[bisect_left(places, index) - 1]
+        return opener or None
+
+    @cached_property
+    def _nesting(self) -> tuple[list[int], list[int]]:
+        """Each bracket and break between runs of tokens, and the opener that is innermost just after it."""
+        places, inside, outer = self.tokens.find("", *OPENERS, *CLOSERS), [0], {}
+        for index in places[1:]:
             if self.texts[index] in OPENERS:
-                return index
-            index = min(index, self.partner.get(index, index)) - 1
-        return None
+                outer[index] = inside[-1]
+                inside.append(index)
+            else:
+                inside.append(outer.get(self.partner.get(index, 0), inside[-1]) if self.texts[index] else 0)
+        return places, inside
 
 
 _Stack = list[tuple[int, ...]]
@@ -84,7 +95,7 @@ class _Group:
 
 
 def match_brackets(tokens: Tokens, directives: Sequence[Directive], arms: Arms) -> Brackets:
-    brackets = Brackets(tokens.texts)
+    brackets = Brackets(tokens, tokens.texts)
     stack: _Stack = []
     groups: list[_Group] = []
     done, uneven = tokens.code.start, False

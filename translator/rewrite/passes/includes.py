@@ -46,7 +46,19 @@ def rewrite_includes(context: Context) -> Iterator[Change]:
             written.add((arm, header))
         else:
             yield from _unfound_header(context, include, arm)
+    yield from _tests_for_headers(context)
     yield from _file_names_in_strings(context)
+
+
+def _tests_for_headers(context: Context) -> Iterator[Change]:
+    """`__has_include(<cuda_fp16.h>)` would silently turn false."""
+    for index in context.tokens.find("__has_include"):
+        closer = context.syntax.brackets.partner.get(index + 1, index)
+        name = "".join(context.texts[index + 2 : closer]).strip('<>"')
+        if (header := output_header(context.job, name)) != name:
+            yield context.replace(
+                index, closer, "1" if is_support_header(header) else f"__has_include(<{header}>)"
+            )
 
 
 def _cuda_header(

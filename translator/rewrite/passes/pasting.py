@@ -23,6 +23,25 @@ def rewrite_pasted_names(context: Context) -> Iterator[Change]:
         while texts[last + 1] == "##":
             last += 2
         yield from _rewrite(context, macro, range(index - 1, last + 1, 2))
+    yield from _names_in_pieces(context)
+
+
+def _names_in_pieces(context: Context) -> Iterator[Change]:
+    """`CONCAT(cuda, Free)`: here the macro is general, and its user supplies every piece."""
+    texts, view = context.texts, context.view
+    pasting = {word for word in context.tokens.words if view.is_macro(word) and "##" in view.expand([word])}
+    for index in context.tokens.find_any(pasting):
+        pieces = [
+            texts[run.start] for run in context.syntax.brackets.arguments(index + 1) or [] if len(run) == 1
+        ]
+        for name in (
+            "".join(pieces[first:stop]) for stop in range(len(pieces) + 1) for first in range(stop - 1)
+        ):
+            if name not in context.job.project.names and any(
+                r.action is not Action.KEEP for r in context.rules[name]
+            ):
+                message = f"this macro pastes together the CUDA name {name}. Pass whole names to the macro."
+                yield context.finding(index, Code.PASTED_NAME, message)
 
 
 def _rewrite(context: Context, macro: Macro, pieces: range) -> Iterator[Change]:

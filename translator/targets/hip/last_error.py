@@ -39,7 +39,8 @@ def _keep_in_body(context: Context, launches: list[Launch], stop: int) -> Iterat
             is_checked = (
                 opener is not None and texts[opener] == "(" and _only_asks(context, texts[opener - 1])
             )
-            hidden, unasked = ([], []) if is_checked else (hidden + unasked, [launch_ends[index]])
+            hidden += unasked
+            hidden, unasked = ([], []) if is_checked else (hidden, [launch_ends[index]])
         elif texts[index + 1] != "(":
             continue
         elif texts[index] in _QUERIES:
@@ -55,7 +56,8 @@ def _keep_in_body(context: Context, launches: list[Launch], stop: int) -> Iterat
             and texts[index] in context.rules
             and texts[index] not in _LEAVES_STATUS
         ):
-            hidden, unasked = hidden + unasked, []
+            hidden += unasked
+            unasked = []
         elif (hidden or unasked) and _only_asks(context, texts[index]):
             if hidden and not unasked:
                 message = (

@@ -1,6 +1,7 @@
 """Warp code that relies on what NVIDIA's hardware does and AMD's does not."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from translator.rewrite.changes import Finding
@@ -47,8 +48,8 @@ def report_split_warp_calls(context: Context) -> Iterator[Finding]:
         if texts[first.stop + 1] != "else":
             continue
         second = range(first.stop, _statement_end(context, first.stop + 2))
-        in_first = {texts[call] for call in calls if call in first}
-        meeting = next((call for call in calls if call in second and texts[call] in in_first), None)
+        in_first = {texts[call] for call in _within(calls, first)}
+        meeting = next((call for call in _within(calls, second) if texts[call] in in_first), None)
         if meeting and _depends_on_lane(context, range(keyword + 1, closer)):
             message = (
                 f"{texts[meeting]}: the lanes of a warp call it from both branches of an if, and on AMD GPUs they "
@@ -75,6 +76,10 @@ def report_full_width_shifts(context: Context) -> Iterator[Finding]:
                 "Write the mask as (1u << lane) - 1."
             )
             yield context.finding(width - 3, Code.BEHAVES_DIFFERENTLY, message)
+
+
+def _within(places: list[int], run: range) -> list[int]:
+    return places[bisect_left(places, run.start) : bisect_left(places, run.stop)]
 
 
 def _statement_end(context: Context, index: int) -> int:

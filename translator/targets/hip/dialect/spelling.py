@@ -47,9 +47,9 @@ def drop_refused_pragmas(context: Context) -> Iterator[Change]:
 def part_strings_from_macros(context: Context) -> Iterator[Change]:
     """In `"%"PRIu64`, clang reads the macro as the literal's suffix."""
     tokens = context.tokens
-    for index in tokens.find_any(
-        {word for word in tokens.words if word.isupper() or word[:3] in ("PRI", "SCN")}
-    ):
+    macros = {
+        word for word in tokens.words if (word.isupper() or word[:3] in ("PRI", "SCN")) and word[0] != "_"
+    }
+    for index in tokens.find_any(macros | {"__FILE__", "__DATE__", "__TIME__"}):
         if context.texts[index - 1].endswith('"') and tokens.touch(index - 1):
-            if not context.texts[index].startswith("_") or context.texts[index].startswith("__"):
-                yield context.insert_before(index, " ")
+            yield context.insert_before(index, " ")
