@@ -43,6 +43,20 @@ def test_a_folder_of_cuda_cxx_and_c_with_included_sources(simulate, tmp_path):
     assert simulate(write(tmp_path / 'odd "name" $(x) é', files)).stdout == "648\n"
 
 
+def test_two_units_each_have_their_own_device_names(simulate, tmp_path):
+    unit = """
+        __constant__ int base = BASE;
+        __device__ __noinline__ inline int scaled() { return BASE * base; }
+        static __global__ void show() { printf("%d\\n", scaled()); }
+        static void run() { show<<<1, 1>>>(); cudaDeviceSynchronize(); }
+    """
+    files = {
+        "first.cu": f"#define BASE 2{unit}void second();\nint main() {{ run(); second(); }}",
+        "second.cu": f"#define BASE 3{unit}void second() {{ run(); }}",
+    }
+    assert simulate(write(tmp_path / "both", files)).stdout == "4\n9\n"
+
+
 def test_device_output_is_in_block_order_and_appears_at_the_next_synchronisation(simulate):
     done = simulate(
         """
@@ -93,6 +107,7 @@ def test_a_build_is_reused_until_something_that_it_read_changes(tmp_path):
         ("a.hip", "int main() { cudaFree(0); }", "lacks cudaFree"),
         ("a.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>(); }", "a.cu:2: error: expected KERNEL<<<"),
         ("a.cu", "\n\n__global__ void k() {", "a.cu:3: error: this '{' is never closed"),
+        pytest.param("a.cu", f"int x = {'(' * 5000}1{')' * 5000};", "nested too deeply", id="deep"),
         ("a.cu", "__global__ void k() {}", "undefined reference to .main'"),
         (
             "a.cu",

@@ -12,7 +12,7 @@ from translator.errors import UsageError
 from translator.simulator.cache import cached, digest
 from translator.simulator.compiler import FAULT_STATUS, BuildError, Compiler
 from translator.simulator.fronts import RUNTIME, Front, cuda_front, hip_front
-from translator.simulator.preprocessed import Preprocessed
+from translator.simulator.preprocessed import Preprocessed, WholeProgram
 from translator.simulator.program import GPU_SUFFIXES, find_program
 
 # No contraction and wrapping overflow: the same arithmetic gives the same bits, however it is spelled.
@@ -97,8 +97,9 @@ class _Builder:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             runtime = pool.submit(self._runtime_library)
             units = _not_included(candidates, list(pool.map(self._try_to_read, candidates)))
-            converges = any(self._converges(unit) for unit in units)
-            objects = [*pool.map(lambda unit: self._object(unit, converges), units), runtime.result()]
+            texts = [text for unit in units for text in (unit.host, unit.device) if text]
+            whole = WholeProgram.of(texts, self.front.converging_calls)
+            objects = [*pool.map(lambda unit: self._object(unit, whole), units), runtime.result()]
         libraries = ["-fopenmp"] if any(unit.host.includes("omp.h") for unit in units) else []
         options = ["-no-pie", "-pthread", *map(str, objects), *libraries]
 
@@ -193,20 +194,18 @@ class _Builder:
             unit = _Unit(path, self._preprocess(path, [*options, *(f"-include{header}" for header in extra)]))
         return replace(unit, device=device)
 
-    def _converges(self, unit: _Unit) -> bool:
-        words = "|".join([*sorted(self.front.converging_calls), "activemask.b32"])
-        return any(
-            re.search(rf"\b(?:{words})\b", text.user_code) for text in (unit.host, unit.device) if text
-        )
+    def _lower(self, unit: _Unit, whole: WholeProgram) -> str:
+        from translator.simulator.lowering import lower  # a cached build does without
 
-    def _object(self, unit: _Unit, converges: bool) -> Path:
+        try:
+            return lower(unit.host, unit.device, self.front, whole, sanitize=self.sanitize)
+        except RecursionError as error:
+            raise BuildError(f"cannot compile {unit.path}: its code is nested too deeply") from error
+
+    def _object(self, unit: _Unit, whole: WholeProgram) -> Path:
         def make(folder: Path) -> None:
-            from translator.simulator.lowering import lower
-
             source = folder / ("unit.i" if unit.is_c else "unit.ii")
-            text = unit.host.text
-            if not unit.is_c:
-                text = lower(unit.host, unit.device, self.front, converges=converges, sanitize=self.sanitize)
+            text = unit.host.text if unit.is_c else self._lower(unit, whole)
             source.write_text(text, encoding="utf-8", errors="surrogateescape")
             options = [*_CODE, "-O2", "-fcommon", "-x", "cpp-output"] if unit.is_c else self._code_options
             self.compiler.run(
@@ -216,7 +215,8 @@ class _Builder:
 
         texts = (unit.host.text, unit.device.text if unit.device else "")
         lowering = _stamps(RUNTIME.parent, "*.py")
-        key = digest(self._version, *lowering, *self._front_options(gpu=True), str(converges), *texts)
+        facts = (str(whole.converges), *sorted(whole.imported))
+        key = digest(self._version, *lowering, *self._front_options(gpu=True), *facts, *texts)
         return cached("objects", key, make) / "unit.o"
 
 

@@ -85,3 +85,20 @@ class Preprocessed:
         return any(
             path.is_file() and pattern.search(path.read_bytes()) for path in map(Path, self.user_files)
         )
+
+
+@dataclass(frozen=True)
+class WholeProgram:
+    """What lowering one unit needs to know about the others."""
+
+    converges: bool  # somewhere, a call depends on which lanes arrive together
+    imported: frozenset[str]  # the words of every `extern` declaration
+
+    @staticmethod
+    def of(texts: Sequence[Preprocessed], converging_calls: frozenset[str]) -> "WholeProgram":
+        code = "\n".join(text.user_code for text in texts)
+        calls = "|".join([*sorted(converging_calls), "activemask.b32"])
+        externs = " ".join(re.findall(r"\bextern\b[^;{]*;", code))
+        return WholeProgram(
+            bool(re.search(rf"\b(?:{calls})\b", code)), frozenset(re.findall(r"\w+", externs))
+        )

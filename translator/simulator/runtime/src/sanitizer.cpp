@@ -35,11 +35,10 @@ bool within(const char *address, size_t bytes, const void *base, size_t size) {
 }
 
 // Literals, constant tables and virtual tables exist on both sides.
-bool is_program_data(const char *address, size_t bytes) {
+bool is_program_data(const char *address, size_t bytes, bool variables_too) {
     static const std::vector<Segment> segments = executable_segments();
     for (const Segment &segment : segments)
-        if (within(address, bytes, segment.base, segment.bytes) && (segment.constant || has_unlisted_symbols()))
-            return true;
+        if (within(address, bytes, segment.base, segment.bytes) && (segment.constant || variables_too)) return true;
     return false;
 }
 
@@ -82,9 +81,10 @@ void check_access(const volatile void *pointer, size_t bytes, bool write, bool a
     }
     if (!in_device_arena(address)) {
         const Kernel &kernel = running_grid->kernel;
-        bool is_static_guard = atomic && !write && bytes == 1;
-        if (is_static_guard || is_local(address) || check_shared_access(address, bytes, write, atomic, caller) ||
-            within(address, bytes, kernel.arguments, kernel.argument_bytes) || is_program_data(address, bytes))
+        bool may_be_static_guard = atomic && !write;
+        if (is_local(address) || check_shared_access(address, bytes, write, atomic, caller) ||
+            within(address, bytes, kernel.arguments, kernel.argument_bytes) ||
+            is_program_data(address, bytes, may_be_static_guard || has_unlisted_symbols()))
             return;
     }
     Allocation found = cached_allocation(address);
