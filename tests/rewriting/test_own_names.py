@@ -21,6 +21,7 @@ from tests.translating import found, hip_code, to_hip
         "namespace mine { int cudaFree(int); int f() { return cudaFree(1); } } int g() { return mine::cudaFree(2); }",
         "struct cuComplex { float r, i; }; cuComplex origin;",
         "namespace cub { int answer(); } int f() { return cub::answer(); }",
+        "template <class T> T tex2D(const T *image, int x); int f(int *p) { return tex2D<int>(p, 0); }",
         "int f(int cub) { return cub; }",
         "void f(Api *api) { api->cudaMalloc(1); }",
         "#ifdef cudaDebugBuild\n#endif\n#error cudaMalloc is missing\n#pragma mark cudaFree",

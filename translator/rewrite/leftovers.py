@@ -24,7 +24,7 @@ def find_leftovers(context: Context, rendering: Rendering) -> Iterator[Finding]:
 
 
 def _leftover(context: Context, use: Use) -> Finding | None:
-    rule = next((rule for rule in use.rules if rule.arguments is None), use.rules[-1])
+    rule = use.plain_rule
     if rule.action is Action.KEEP or is_macro_name(context, use.first):
         return None
     if rule.action is Action.REFUSE and rule.advice:

@@ -30,6 +30,11 @@ class Use:
     is_overloaded: bool = False
     """Whether the user declares a function of this name too."""
 
+    @property
+    def plain_rule(self) -> Rule:
+        """The rule that applies where no call pattern does."""
+        return next((rule for rule in self.rules if rule.arguments is None), self.rules[-1])
+
 
 class UseFinder:
     def __init__(self, job: Job, syntax: FileSyntax, view: View, names: Names) -> None:
@@ -159,7 +164,7 @@ class UseFinder:
 
     def _unless_declared(self, use: Use) -> Use | None:
         """Weigh the user's global declarations of a name that CUDA has too."""
-        declared, rule = self._names.global_declarations(use.first), use.rules[-1]
+        declared, rule = self._names.global_declarations(use.first), use.plain_rule
         if not declared:
             return use
         if not rule.library.is_implicit and rule.library not in self._libraries:

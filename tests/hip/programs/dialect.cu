@@ -11,6 +11,7 @@ __device__ float2 &operator*=(float2 &a, const float2 &b) {
     return a = make_float2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 __device__ float atomicMax(float *cell, float value) { return __int_as_float(atomicMax((int *)cell, __float_as_int(value))); }
+__device__ Counter __shfl_sync(unsigned mask, Counter c, int lane) { return {__shfl_sync(mask, c.count, lane) + 1}; }
 template <class T> __device__ T twice(T value) { return value + value; }
 
 __global__ void dialect(int wide) {
@@ -28,6 +29,8 @@ __global__ void dialect(int wide) {
     largest = 1;
     atomicMax(&largest, 3.0f);
     EXPECT(counters[1].count == 4 && sizeof counters == 8 && largest == 3);
+
+    EXPECT(__shfl_sync(1, counters[1], 0).count == 5);
 
     float2 i = make_float2(0, 1);
     i *= make_float2(0, 1);

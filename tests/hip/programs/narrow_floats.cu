@@ -14,6 +14,7 @@ __global__ void check(const __half *halves, const __nv_bfloat162 *pair) {
     EXPECT(__low2float(*pair) == 64 && __high2float(*pair) == 128);
     EXPECT(__half2int_rn(__float2half(2.75f)) == 3 && __half2int_rd(__float2half(-2.25f)) == -3);
     EXPECT(__half2float(__float2half_rz(2051.0f)) == 2050 && __half2float(__float2half_ru(-2051.0f)) == -2050);
+    EXPECT(__half2float(__int2half_rd(2051)) == 2050 && __half2float(__short2half_ru(2049)) == 2050);
     EXPECT(__half2float(__float2half_rd(-1e-9f)) < 0 && __half2float(__float2half_rz(1e9f)) == 65504);
     EXPECT(__half2float(__hmax(halves[0], __shfl_xor_sync(3, halves[threadIdx.x], 1))) == 64 - 32 * threadIdx.x);
     EXPECT(__bfloat162float(__hmul(__float2bfloat16_rn(257), pair->x)) == 16384);

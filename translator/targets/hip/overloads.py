@@ -24,7 +24,7 @@ def prefer_users_overloads(context: Context) -> Iterator[Change]:
         closer = context.syntax.brackets.partner.get(function.parameters)
         if declared.is_member or closer is None or _MARK in context.texts[closer : function.end]:
             continue
-        if use and (use.rules[-1].new_name or "").startswith(_NAMESPACE):
+        if use and (use.plain_rule.new_name or "").startswith(_NAMESPACE):
             yield from _join_support_namespace(context, function, use)
         elif not (_collides_with_operator(context, function) or _collides_with_function(context, function)):
             continue
@@ -33,7 +33,7 @@ def prefer_users_overloads(context: Context) -> Iterator[Change]:
 
 def _join_support_namespace(context: Context, function: Function, use: Use) -> Iterator[Change]:
     """Calls are renamed to `uncuda::name`, so the overload must be found there."""
-    rule = use.rules[-1]
+    rule = use.plain_rule
     yield context.insert_before(function.start, "namespace uncuda { ", rule.needs)
     yield context.replace(use.first, use.first, (rule.new_name or "").removeprefix(_NAMESPACE))
     yield context.insert_after(function.end, " }")
