@@ -52,13 +52,13 @@ def translate(
     jobs: Annotated[int, typer.Option("--jobs", "-j", min=0, help="Processes to use; 0 for every core.")] = 0,
 ) -> None:
     """Translate CUDA source. With one file and no -o, the result goes to stdout."""
-    from translator import api
     from translator.analysis.files import is_source_file
     from translator.cli import output
     from translator.source.file import SourceFile
     from translator.tree import writing
     from translator.tree.diff import make_patch
     from translator.tree.discovery import SourceTree, read_tree
+    from translator.tree.translation import Options, standalone_text, translate_read_tree
 
     if (out is not None) + in_place + diff > 1:
         raise UsageError("choose only one of -o, --in-place and --diff")
@@ -76,19 +76,16 @@ def translate(
             raise UsageError(f"cannot read stdin: {error}") from error
     else:
         tree = read_tree(sources, exclude or [], out)
+    options = Options(
+        include_dirs=include_dirs or [],
+        defines=defines or [],
+        undefines=undefines or [],
+        compile_commands=compile_commands,
+        arch=parse_arch(arch),
+        target_version=target_version,
+    )
     with output.progress_bar("Translating") as progress:
-        result = api.translate_read_tree(
-            tree,
-            to,
-            include_dirs=include_dirs or [],
-            defines=defines or [],
-            undefines=undefines or [],
-            compile_commands=compile_commands,
-            arch=parse_arch(arch),
-            target_version=target_version,
-            jobs=jobs or os.cpu_count() or 1,
-            progress=progress,
-        )
+        result = translate_read_tree(tree, to, options, jobs or os.cpu_count() or 1, progress)
 
     if diff:
         sys.stdout.buffer.write(make_patch(tree, result))
@@ -98,7 +95,7 @@ def translate(
         writing.write_tree(tree, result, out)
     else:
         for source in tree.sources:
-            data = source.encoding.encode(api.standalone_text(source, result))
+            data = source.encoding.encode(standalone_text(source, result))
             if out:
                 writing.refuse_overwriting(tree, [out])
                 writing.write_file(out, data)

@@ -28,6 +28,8 @@ class SourceTree:
     links: dict[str, str] = field(default_factory=dict)
     """Symbolic links that are not followed, and their targets."""
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    named: list[Path] = field(default_factory=list)
+    """The files and folders that the user named."""
 
     def relative(self, path: Path) -> str:
         return Path(os.path.relpath(absolute(path), self.root)).as_posix()
@@ -70,12 +72,13 @@ def read_tree(paths: Sequence[Path], exclude: Sequence[str] = (), skip: Path | N
     tree = SourceTree(
         Path(os.path.commonpath([start if start.is_dir() else start.parent for start in starts]))
     )
-    named = {tree.relative(start) for start in starts if not start.is_dir()}
+    tree.named = starts
+    lone_files = {tree.relative(start) for start in starts if not start.is_dir()}
     walker = _Walker(tree, exclude, skip and skip.resolve())
     found = {path for start in starts if start.is_dir() for path in walker.walk(start)}
-    for name in sorted(found | {name for name in named if not walker.excludes(name)}):
+    for name in sorted(found | {name for name in lone_files if not walker.excludes(name)}):
         # A lone file is a source whatever its name.
-        if is_source_file(name) or (name in named and len(starts) == 1):
+        if is_source_file(name) or (name in lone_files and len(starts) == 1):
             tree.add_source(name)
         else:
             tree.others.append(name)

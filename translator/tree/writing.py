@@ -20,6 +20,7 @@ BACKUP_SUFFIX = ".orig"
 
 def write_tree(tree: SourceTree, result: Result, out: Path) -> None:
     """Mirror the tree into `out`."""
+    refuse_overwriting(tree, [out])
     if out.exists() and not out.is_dir():
         raise UsageError(f"{out} is a file, and this output needs a folder")
     refuse_overwriting(tree, [out / name for name in (*result.files, *tree.others)])
@@ -54,9 +55,8 @@ def write_in_place(tree: SourceTree, result: Result) -> None:
 
 def refuse_overwriting(tree: SourceTree, outputs: list[Path]) -> None:
     """Raise if any output is an input, by whatever link or spelling."""
-    inputs = {
-        _identity(tree.root / name) for name in (*(source.path for source in tree.sources), *tree.others)
-    }
+    names = (*(source.path for source in tree.sources), *tree.others)
+    inputs = set(map(_identity, [*tree.named, *(tree.root / name for name in names)]))
     for output in outputs:
         if (identity := _identity(output)) and identity in inputs:
             raise UsageError(f"{output} is one of the sources: choose another output, or use --in-place")

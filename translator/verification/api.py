@@ -1,7 +1,6 @@
 """`verify` and `run_kernel`."""
 
 import math
-import os
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from translator.errors import ToolchainError, UncudaError, UsageError
+from translator.tree.translation import PathLike, listed
 from translator.verification.arguments import to_array
 from translator.verification.comparison import Rules, compile_patterns
 from translator.verification.device import Device
@@ -19,12 +19,11 @@ from translator.verification.numbers import Tolerance
 from translator.verification.reference import describe
 from translator.verification.signature import find_kernel
 from translator.verification.simulation import simulate
-from translator.verification.subject import Subject, listed, read_sources
+from translator.verification.subject import Subject, read_sources
 from translator.verification.targets import toolchain_for
 from translator.verification.trials import Extent, kernel_trial, launch_shape, program_trial
 from translator.verification.verdict import Concluded, Outcome, Verdict
 
-PathLike = str | os.PathLike[str]
 _TIMEOUT = 120.0
 
 

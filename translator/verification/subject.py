@@ -1,6 +1,5 @@
 """The sources under verification, and the two programs that are made from them."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,11 +8,11 @@ from pathlib import Path
 from translator.analysis.facts import FileFacts, gather_facts
 from translator.analysis.files import is_standard_header, is_unit_file
 from translator.analysis.includes import IncludeGraph, link_includes
-from translator.api import translate_read_tree
 from translator.pipeline.result import Result
 from translator.source.file import SourceFile
 from translator.syntax.file import FileSyntax
 from translator.tree.discovery import SourceTree, absolute, read_tree
+from translator.tree.translation import Options, translate_read_tree
 from translator.verification.simulation import store
 from translator.verification.toolchain import Program
 from translator.verification.verdict import Concluded, Outcome, UnusableSources
@@ -64,18 +63,8 @@ class Subject:
         return Program(units, list(folders), self.defines, None, self.arch, self.sanitize)
 
     def translate(self, target: str) -> Result:
-        return translate_read_tree(
-            self.tree,
-            target,
-            include_dirs=self.include_dirs,
-            defines=self.defines,
-            undefines=(),
-            compile_commands=None,
-            arch=self.arch,
-            target_version=None,
-            jobs=1,
-            progress=None,
-        )
+        options = Options(include_dirs=self.include_dirs, defines=self.defines, arch=self.arch)
+        return translate_read_tree(self.tree, target, options)
 
     def translated_program(self, result: Result, units: Iterable[str]) -> Program:
         """The source root stays on the include path, last, for headers that are not part of the tree."""
@@ -108,11 +97,6 @@ def read_sources(paths: Sequence[Path], exclude: Sequence[str], skip: Path | Non
     if tree.diagnostics:
         raise UnusableSources(str(tree.diagnostics[0]))
     return tree
-
-
-def listed(values: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> list[str]:
-    """A lone string is one value, not a sequence of letters."""
-    return [os.fspath(value) for value in ([values] if isinstance(values, str | os.PathLike) else values)]
 
 
 def _is_system_header(name: str) -> bool:
