@@ -10,6 +10,7 @@ from tests.translating import found, hip_code, hip_text, to_hip
     [
         ("cublasSgemm_v2(h, CUBLAS_OP_N)", "hipblasSgemm(h, HIPBLAS_OP_N)"),
         ("cublasGemmEx(h, CUDA_R_16F, CUBLAS_COMPUTE_32F)", "hipblasGemmEx(h, HIP_R_16F, HIPBLAS_COMPUTE_32F)"),
+        ("struct cudaGraphicsResource *r; struct cudaExtent e", "hipGraphicsResource *r; struct hipExtent e"),
         ("cublasLtMatmul(h)", "hipblasLtMatmul(h)"),
         ("cufftExecC2C(p, a, b, CUFFT_FORWARD)", "hipfftExecC2C(p, a, b, HIPFFT_FORWARD)"),
         ("cusolverDnDgetrf(h)", "hipsolverDnDgetrf(h)"),

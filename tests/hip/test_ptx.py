@@ -6,7 +6,7 @@ import pytest
 
 import translator
 from tests.toolchains import require
-from tests.translating import hip_code, make_tree, to_hip
+from tests.translating import found, hip_code, make_tree, to_hip
 
 # In each, %0 is the result and %1, %2 and %3 are the inputs.
 WORDS = """
@@ -106,3 +106,8 @@ def test_the_rest_is_a_located_error(statement, reason):
     [diagnostic] = to_hip(f"__device__ void f() {{\n  asm({statement});\n}}").diagnostics
     assert (diagnostic.code, diagnostic.line, diagnostic.column) == ("UC106", 2, 3)
     assert reason in diagnostic.message
+
+
+def test_a_macro_cannot_carry_from_one_function_to_another():
+    text = '#define ADDC(d) asm("addc.u32 %0, %0, 0;" : "+r"(d))\n__device__ void f(unsigned &d) { ADDC(d); }'
+    assert found(to_hip(text)) == [("UC106", 2)]

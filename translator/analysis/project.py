@@ -9,6 +9,7 @@ from translator.analysis.facts import FileFacts, FunctionFact, Name, Variable
 from translator.analysis.files import STANDARD_HEADERS, is_cuda_file, is_unit_file
 from translator.analysis.includes import IncludeGraph
 from translator.syntax.arms import Taken
+from translator.syntax.assembly import ASM_KEYWORDS
 from translator.syntax.keywords import EXECUTION_SPACES
 from translator.syntax.outline import Kind
 from translator.syntax.vectors import VECTOR_TYPES
@@ -67,6 +68,11 @@ class Project:
             name for same in self.names.values() for name in same if name.kind in (Kind.MACRO, Kind.TYPE)
         )
         return frozenset(name.name for name in every if name.words & VECTOR_TYPES)
+
+    @cached_property
+    def assembly_macros(self) -> list[Name]:
+        every = (name for same in self.names.values() for name in same if name.kind is Kind.MACRO)
+        return [name for name in every if not name.words.isdisjoint(ASM_KEYWORDS)]
 
     @cached_property
     def system_headers(self) -> frozenset[str]:

@@ -66,6 +66,7 @@ class Rule:
     unless: frozenset[str] = frozenset()
     where: frozenset[str] = frozenset()
     collides: bool = False
+    is_typedef: bool = False
     advice: Advice | None = None
 
     @property

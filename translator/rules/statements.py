@@ -96,6 +96,7 @@ def _with_options(rule: Rule, options: "Tree[Any]") -> Rule:
         unless=frozenset(words("unless")),
         where=frozenset(words("where")),
         collides="collides" in values,
+        is_typedef="typedef" in values,
         advice=advice[0] if advice else rule.advice,
     )
 

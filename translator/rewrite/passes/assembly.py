@@ -5,48 +5,35 @@ from collections.abc import Iterator
 
 from translator.rewrite.changes import Change, Edit, Span
 from translator.rewrite.context import Context
+from translator.rewrite.ptx.carry import plan_carry
 from translator.rewrite.ptx.lowering import CARRY, lower
 from translator.rewrite.ptx.table import table
 from translator.source.codes import Code
 from translator.syntax.assembly import ASM_KEYWORDS, Assembly, read_assembly
-from translator.syntax.outline import Function
 from translator.syntax.ptx import PtxError, parse_ptx
 
 _LOOKS_LIKE_PTX = re.compile(
     r"\b[a-z]\w*(\.\w+)*\.([busf](8|16|32|64)|pred|sync|gl|cta|sys|async)\b|\b(exit|trap);"
 )
-_SETS_CARRY = re.compile(rf"\bfalse, {CARRY}\)")
 
 
 def lower_inline_ptx(context: Context) -> Iterator[Change]:
-    lowered: list[tuple[Assembly, list[str]]] = []
-    for keyword in context.tokens.find_any(set(ASM_KEYWORDS)):
-        assembly = read_assembly(context.syntax.brackets, keyword)
-        if assembly and context.syntax.is_code(keyword) and _is_ptx(context, assembly):
-            try:
-                lowered.append((assembly, _statements(context, assembly)))
-            except PtxError as error:
-                yield _refusal(context, assembly, str(error))
-
-    # The carry flag outlives a statement. Where one reads what an earlier one set, the function holds it.
-    has_set_carry: set[Function | None] = set()
-    shares_carry: set[Function | None] = set()
-    for assembly, statements in list(lowered):
-        function = context.syntax.function_at(assembly.first)
-        first_use = next((statement for statement in statements if CARRY in statement), None)
-        if first_use and _SETS_CARRY.search(first_use):
-            has_set_carry.add(function)
-        elif first_use and function and function in has_set_carry:
-            shares_carry.add(function)
-        elif first_use:
-            lowered.remove((assembly, statements))
-            yield _refusal(context, assembly, "it reads a carry that is set outside this function")
-    for function in sorted(filter(None, shares_carry), key=lambda function: function.start):
+    found = (read_assembly(context.syntax.brackets, at) for at in context.tokens.find(*ASM_KEYWORDS))
+    assemblies = [one for one in found if one and context.syntax.is_code(one.first) and _is_ptx(context, one)]
+    carry = plan_carry(context, {assembly.first: assembly.text or "" for assembly in assemblies})
+    for function in carry.functions:
         yield context.insert_after(function.body or function.end, f" bool {CARRY} = false;")
-    for assembly, statements in lowered:
-        is_own = context.syntax.function_at(assembly.first) not in shares_carry
-        carry = [f"bool {CARRY} = false"] * (is_own and any(CARRY in statement for statement in statements))
-        yield _edit(context, assembly, carry + statements)
+    for index in carry.unset:
+        yield _refusal(context, index, "it reads a carry that is set outside this function")
+    for assembly in (assembly for assembly in assemblies if assembly.first not in carry.unset):
+        try:
+            statements = _statements(context, assembly)
+        except PtxError as error:
+            yield _refusal(context, assembly.first, str(error))
+            continue
+        if assembly.first not in carry.sharing and any(CARRY in statement for statement in statements):
+            statements.insert(0, f"bool {CARRY} = false")
+        yield _edit(context, assembly, statements)
 
 
 def _is_ptx(context: Context, assembly: Assembly) -> bool:
@@ -68,8 +55,8 @@ def _statements(context: Context, assembly: Assembly) -> list[str]:
     return lower(ptx, [binding.constraint for binding in assembly.bindings])
 
 
-def _refusal(context: Context, assembly: Assembly, reason: str) -> Change:
-    return context.finding(assembly.first, Code.INLINE_PTX, f"inline PTX: {reason}. Write it in C++ instead.")
+def _refusal(context: Context, index: int, reason: str) -> Change:
+    return context.finding(index, Code.INLINE_PTX, f"inline PTX: {reason}. Write it in C++ instead.")
 
 
 def _edit(context: Context, assembly: Assembly, statements: list[str]) -> Edit:

@@ -62,7 +62,8 @@ def _edit(context: Context, use: Use, rule: Rule) -> Edit | None:
     if rule.arguments is None:
         if not rule.replacement:
             return context.remove(use.first)
-        return context.replace(use.first, use.last, *map(str, rule.replacement))
+        has_tag = rule.is_typedef and context.texts[use.first - 1] in ("struct", "enum", "union")
+        return context.replace(use.first - has_tag, use.last, *map(str, rule.replacement))
 
     brackets, opener = context.syntax.brackets, use.last + 1
     if context.texts[opener] != rule.arguments.bracket or _is_declared_here(context, use):
