@@ -11,6 +11,7 @@ from translator.simulator.fronts import RUNTIME
 _MARKER = re.compile(r'^# (\d+) "((?:\\.|[^"\\\n])*)"([ \d]*)\n', re.M)
 _ESCAPE = re.compile(rb"\\([0-7]{3}|.)")
 _LITERAL = re.compile(r"""R"([^()\s]*)\(.*?\)\1"|'(?:\\.|[^'\\\n])'|"(?:\\.|[^"\\\n])*\"""", re.S)
+_CONVERGING_PTX = r"(?:\\[nt])?(?:activemask\.b32|shfl\.(?:up|down|bfly|idx))"
 _INSTALLED_GPU_HEADER = re.compile(
     r"/include/((?:hip|hipcub|hipblas|hiprand|hipfft|hipsparse|rocprim|rocblas|thrust|cub|crt|cuda)/.*"
     r"|(?:cuda|cublas|curand|cufft|cusparse|cusolver|cudnn|nvrtc|nccl|mma)\w*\.h)$"
@@ -60,7 +61,7 @@ class Preprocessed:
     def user_code(self) -> str:
         """For quick questions about names: literals are blanked, unless they could hold PTX that matters."""
         code = "".join(piece.text for piece in self.pieces if not piece.is_library)
-        return _LITERAL.sub(lambda match: match[0] if "activemask.b32" in match[0] else '""', code)
+        return _LITERAL.sub(lambda match: match[0] if re.search(_CONVERGING_PTX, match[0]) else '""', code)
 
     @property
     def library_includes(self) -> list[str]:
@@ -97,8 +98,8 @@ class WholeProgram:
     @staticmethod
     def of(texts: Sequence[Preprocessed], converging_calls: frozenset[str]) -> "WholeProgram":
         code = "\n".join(text.user_code for text in texts)
-        calls = "|".join([*sorted(converging_calls), "activemask.b32"])
+        calls = "|".join([*sorted(converging_calls), _CONVERGING_PTX])
         externs = " ".join(re.findall(r"\bextern\b[^;{]*;", code))
         return WholeProgram(
-            bool(re.search(rf"\b(?:{calls})\b", code)), frozenset(re.findall(r"\w+", externs))
+            bool(re.search(rf"(?<!\w)(?:{calls})\b", code)), frozenset(re.findall(r"\w+", externs))
         )

@@ -39,7 +39,7 @@ static void tail_call() { return single<<<1, 1>>>(31); }
 static int result() { return cudaDeviceSynchronize() == cudaSuccess ? seen : -99; }
 
 int main() {
-    put<<<1, 1>>>(3);
+    put<<<1, 1, 0, cudaStreamDefault>>>(3);
     CHECK(result() == 3);
     put<<<1, 1>>>(1.5f);
     CHECK(result() == 103);

@@ -1,7 +1,7 @@
 // Shared, constant and device variables in their many spellings, and what the memory API refuses.
 #include "check.h"
 
-struct Point { float x, y; __device__ Point() {} };
+__device__ struct Point { float x, y; __device__ Point() {} };
 __shared__ int at_file_scope[64];
 extern __shared__ int pool[];
 extern __shared__ int pool[];

@@ -26,6 +26,7 @@ __global__ void arithmetic(unsigned top, int minus_two) {
     DEVICE_CHECK(WORD("lop3.b32 %0, %1, %2, %3, %4;", "r"(0xf0), "r"(0xcc), "r"(0xaa), "n"(0x1e)) == 0x1e);
     DEVICE_CHECK(WORD("shf.l.wrap.b32 %0, %1, %1, 33;", "r"(top + 1)) == 3 && WORD("shf.r.clamp.b32 %0, 1, %1, 99;", "r"(9)) == 9);
     DEVICE_CHECK(WORD("dp4a.s32.u32 %0, %1, %1, 1;", "r"(0x00ff0002)) == -250u && WORD("mul24.hi.u32 %0, %1, %1;", "r"(0x1800000)) == 1u << 30);
+    DEVICE_CHECK(WORD("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;", "r"(0xff0001), "r"(0x0203), "r"(1)) == 260);
     DEVICE_CHECK(WIDE("mov.b64 %0, {%1, %2};", "r"(minus_two), "r"(1)) == 0x1fffffffe);
     DEVICE_CHECK(WORD("{ .reg .b32 low; mov.b64 {low, %0}, %1; }", "l"(0x500000007ull)) == 5);
     DEVICE_CHECK(WORD("cvt.rni.s32.f32 %0, %1;", "f"(-2.5f)) == -2u && WORD("cvt.rpi.u32.f32 %0, %1;", "f"(-7.0f)) == 0);

@@ -35,6 +35,11 @@ class Declaration:
         return any(node.text in words for node in self.items)
 
     @property
+    def is_only_a_type(self) -> bool:
+        ends_in_body = text_at(self.items, len(self.items) - 2) == "{" and not self.says("=")
+        return self.says("typedef") or (ends_in_body and self.says("enum", *_CLASS_KEYS))
+
+    @property
     def is_kernel(self) -> bool:
         return self.says("__global__")
 

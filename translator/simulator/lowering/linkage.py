@@ -9,7 +9,6 @@ _OWN_LINKAGE = (
     "static",
     "extern",
     "template",
-    "typedef",
     "__shared__",
     "__managed__",
     "__host__",
@@ -31,7 +30,7 @@ def keep_device_names_private(unit: list[Node], imported: frozenset[str]) -> Non
 
 
 def _is_private(declaration: Declaration, imported: frozenset[str], declared: set[str]) -> bool:
-    if declaration.says(*_OWN_LINKAGE):
+    if declaration.says(*_OWN_LINKAGE) or declaration.is_only_a_type:
         return False
     items = declaration.items
     names = {declaration.name} if declaration.parameters else {name.text for name in declarators(items)}

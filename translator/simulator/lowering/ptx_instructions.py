@@ -73,6 +73,7 @@ _ROWS = [
     ("dp4a", "Utsu", "::uncuda_sim::dot_product<8>(a, b, 0) + c"),
     ("dp2a.lo", "Utsu", "::uncuda_sim::dot_product<16>(a, b, 0) + c"),
     ("dp2a.hi", "Utsu", "::uncuda_sim::dot_product<16>(a, b, 2) + c"),
+    ("vabsdiff4.add", "Ussu", "summed_distances(a, b) + c"),
     ("and", "Ttt", "a & b"),
     ("or", "Ttt", "a | b"),
     ("xor", "Ttt", "a ^ b"),
@@ -120,6 +121,7 @@ _ROWS = [
     ("trap", "", "::uncuda_sim::trap()"),
     ("exit", "", "::uncuda_sim::exit_thread()"),
     ("prefetch", "m", "(void)a"),
+    ("prefetchu", "m", "(void)a"),
     ("ldu", "Tm", "load<T>(a)"),
     ("ld", "Tm", "load<T>(a)"),
     *(
@@ -167,10 +169,11 @@ for _name, _test in _COMPARISONS.items():
         ),
     ]
 
-_ROWS += [
-    (_key("shfl", "sync", mode), "Uuuuu", f"shuffle(ShuffleMode::{mode}, a, b, c, d)")
-    for mode in ("up", "down", "bfly", "idx")
-]
+for _mode in ("up", "down", "bfly", "idx"):
+    _ROWS += [
+        (_key("shfl", "sync", _mode), "Uuuuu", f"shuffle(ShuffleMode::{_mode}, a, b, c, d)"),
+        (_key("shfl", _mode), "Uuuu", f"shuffle(ShuffleMode::{_mode}, a, b, c, ::__activemask())"),
+    ]
 _ROWS += [
     (_key("redux", "sync", name), "Ttu", f"::__reduce_{name}_sync(b, a)")
     for name in ("add", "min", "max", "and", "or", "xor")

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 from itertools import count
 
-from translator.simulator.lowering.declarations import ATTRIBUTES, declarations, declarators, device_functions
+from translator.simulator.lowering.declarations import (
+    ATTRIBUTES,
+    Declaration,
+    declarations,
+    declarators,
+    device_functions,
+)
 from translator.simulator.lowering.tokens import Node, group, sequences, text_at
 
 _SYMBOL_WORDS = ("__device__", "__constant__", "__managed__")
@@ -43,16 +49,15 @@ def _register_symbols(items: list[Node], serials: Iterator[int]) -> None:
             continue
         if declaration.says("template"):
             registered.append(_once(serials, "add_unlisted_symbols()"))
-        elif not _is_only_declared(declaration.items) and _marks_variable(declaration.items):
+        elif _defines_variable(declaration) and _marks_variable(declaration.items):
             managed = str(declaration.says("__managed__")).lower()
             names = [_qualified(declaration.items, name) for name in declarators(declaration.items)]
             registered += [_once(serials, f"add_symbol({_extent(name)}, {managed})") for name in names]
     items[:] = registered
 
 
-def _is_only_declared(items: list[Node]) -> bool:
-    words = {node.text for node in items}
-    return "typedef" in words or ("extern" in words and "=" not in words)
+def _defines_variable(declaration: Declaration) -> bool:
+    return not declaration.is_only_a_type and (declaration.says("=") or not declaration.says("extern"))
 
 
 def _marks_variable(items: list[Node]) -> bool:

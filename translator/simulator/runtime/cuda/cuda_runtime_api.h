@@ -21,6 +21,7 @@
 
 #include "uncuda_sim/api_arrays.hpp"
 
+#define cudaStreamDefault 0 // a flag, which programs also pass as the null stream
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
 

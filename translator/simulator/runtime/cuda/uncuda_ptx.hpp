@@ -1,6 +1,7 @@
 // What the PTX instructions of lowering/ptx_instructions.py are made of.
 #pragma once
 #include "uncuda_intrinsics.hpp"
+#include "uncuda_simd.hpp"
 
 namespace uncuda_sim::ptx {
 
@@ -103,6 +104,10 @@ template <class Value> Value fused(Value x, Value y, Value z) {
 template <class Value> Value flush_to_zero(Value value) {
     if constexpr (std::is_same<Value, float>::value) return std::fpclassify(value) == FP_SUBNORMAL ? value * 0 : value;
     else return value;
+}
+
+template <class Integer> u32 summed_distances(Integer x, Integer y) {
+    return std::is_signed<Integer>::value ? __vsads4(x, y) : __vsadu4(x, y);
 }
 
 inline u32 truth_table(u32 x, u32 y, u32 z, u32 table) {

@@ -9,6 +9,7 @@
 #include "uncuda_sim/api_arrays.hpp"
 
 #define HIP_SYMBOL(symbol) symbol
+#define hipStreamDefault 0 // a flag, which programs also pass as the null stream
 #define hipStreamLegacy ((hipStream_t)1)
 #define hipStreamPerThread ((hipStream_t)2)
 

@@ -11,9 +11,8 @@ typedef void (*UNCUDA_API(StreamCallback_t))(UNCUDA_API(Stream_t), UNCUDA_API(Er
 #define UNCUDA_STREAM UNCUDA_API(Stream_t) stream
 #define UNCUDA_EVENT UNCUDA_API(Event_t) event
 
-constexpr unsigned UNCUDA_API(StreamDefault) = 0, UNCUDA_API(StreamNonBlocking) = 1, UNCUDA_API(EventDefault) = 0,
-                   UNCUDA_API(EventBlockingSync) = 1, UNCUDA_API(EventDisableTiming) = 2,
-                   UNCUDA_API(EventInterprocess) = 4;
+constexpr unsigned UNCUDA_API(StreamNonBlocking) = 1, UNCUDA_API(EventDefault) = 0, UNCUDA_API(EventBlockingSync) = 1,
+                   UNCUDA_API(EventDisableTiming) = 2, UNCUDA_API(EventInterprocess) = 4;
 enum UNCUDA_API(StreamCaptureMode) {
     UNCUDA_API(StreamCaptureModeGlobal),
     UNCUDA_API(StreamCaptureModeThreadLocal),
