@@ -65,3 +65,9 @@ def test_header_guards_follow_their_headers():
 
 def test_so_do_tests_for_headers():
     assert hip_code("#if __has_include(<cufft.h>)\n#endif") == "#if __has_include(<hipfft/hipfft.h>)\n#endif"
+
+
+def test_code_for_the_driver_api_sleeps_unless_its_header_is_included():
+    text = "#ifdef __cuda_cuda_h__\n#endif"
+    assert hip_code(text) == text
+    assert "#ifdef HIP_INCLUDE_HIP_HIP_RUNTIME_API_H" in hip_code(f"#include <cuda.h>\n{text}")

@@ -20,6 +20,7 @@ KERNEL = "__global__ void k() {}\n"
         ("__device__ float f(float a) { return __fadd_rz(a, a); }", "UC101"),
         ("namespace cg = cooperative_groups; auto c = cg::this_cluster();", "UC101"),
         ("#include <npp.h>", "UC103"),
+        ("void check(CUresult) {} void check(cudaError_t status) {}", "UC109"),
         ("void f() { JOIN(cuda, Free)(p); }\n#define JOIN(a, b) a##b", "UC105"),
         ("#include <cuda/atomic>", "UC103"),
         ("#define SET(a, b, c) cudaGraphInstantiate\n", "UC104"),

@@ -17,8 +17,8 @@ class Context:
         self.source = source
         self.rules = job.target.rules
         self.view = job.project.view(source.path)
-        guards = job.absent_guards(self.view.system_headers)
-        passes = compiler_passes(job.target, job.settings, source.path, guards)
+        self.absent_guards = job.absent_guards(self.view.system_headers)
+        passes = compiler_passes(job.target, job.settings, source.path, self.absent_guards)
         self.syntax = FileSyntax(source, passes, self.view.qualifier_macros)
         self.tokens = self.syntax.tokens
         self.texts = self.tokens.texts
@@ -28,6 +28,13 @@ class Context:
     def uses(self) -> list[Use]:
         """Each place where the file uses a name of CUDA's."""
         return UseFinder(self.job, self.syntax, self.view, self.names).find()
+
+    def waits_for_a_flag(self, index: int) -> bool:
+        """Whether a token is under an `#ifdef DEBUG` that nothing in the project defines."""
+        directive = self.syntax.arms.at(self.tokens.starts[index]).directive
+        flag = self.texts[directive.operand.start] if directive and directive.kind == "ifdef" else ""
+        known = (self.job.project.names, self.job.settings.macros, self.rules.guards, self.rules)
+        return bool(flag) and not any(flag in names for names in known)
 
     def span(self, run: range) -> Span:
         return Span(*self.syntax.span(run))

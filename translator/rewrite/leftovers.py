@@ -9,7 +9,6 @@ from translator.rewrite.passes.names import is_macro_name
 from translator.rewrite.uses import Use
 from translator.rules.model import Action
 from translator.source.codes import Code
-from translator.syntax.arms import Taken
 
 
 def find_leftovers(context: Context, rendering: Rendering) -> Iterator[Finding]:
@@ -63,7 +62,7 @@ def _unknown(context: Context, index: int) -> Finding:
     word = context.texts[index]
     library = context.rules.claimant(word)
     start = f"{word}: it is spelled like a name of {library.name if library else 'CUDA'} that uncuda has no rule for"
-    is_doubtful = context.syntax.taken(index) is Taken.MAYBE and context.texts[index + 1] != "("
+    is_doubtful = context.texts[index + 1] != "(" and context.waits_for_a_flag(index)
     if is_doubtful or context.view.has_unfound_header:
         advice = "If it is your own, name the folder of the header that declares it with -I; if not, port it."
         return context.finding(index, Code.MAYBE_CUDA, f"{start}. {advice}")

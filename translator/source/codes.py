@@ -27,7 +27,7 @@ class Code(Enum):
     INLINE_PTX = "UC106", Severity.ERROR
     DEVICE_SIDE_LAUNCH = "UC107", Severity.ERROR
     TARGET_TOO_OLD = "UC108", Severity.ERROR
-    DUPLICATE_CASE = "UC109", Severity.ERROR
+    MERGED = "UC109", Severity.ERROR
     NEEDS_REWORK = "UC110", Severity.ERROR
 
     BEHAVES_DIFFERENTLY = "UC201", Severity.WARNING

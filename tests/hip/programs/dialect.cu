@@ -1,6 +1,8 @@
 // What nvcc accepts and clang refuses or reads differently, and overloads that HIP has too.
 #include "check.h"
 
+#define mark "!"
+static_assert(sizeof "a"mark == 3, "");
 typedef float4 real4;
 struct Counter { int count = 7; };
 struct Halver { __host__ __device__ int apply(int value) const; };

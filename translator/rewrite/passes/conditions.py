@@ -14,7 +14,10 @@ _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 
 def decide_conditions(context: Context) -> Iterator[Change]:
     macros, guards, texts = context.rules.macros, context.rules.guards, context.texts
-    for index in context.tokens.find_any(set(guards)):
+    # HIP's runtime header declares the driver API too, but must not wake code that waits for the driver's.
+    always_defined = {guard.stand_in for guard in guards.values() if guard.library.is_implicit}
+    asleep = {name for name in context.absent_guards if guards[name].stand_in in always_defined}
+    for index in context.tokens.find_any(guards.keys() - asleep):
         if context.syntax.is_code(index) and not context.view.declarations(texts[index]):
             yield context.replace(index, index, guards[texts[index]].stand_in)
     tests = {context.syntax.directive_at(index): index for index in context.tokens.find_any(set(macros))}

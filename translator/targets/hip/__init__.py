@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from translator.rewrite.passes.assembly import lower_inline_ptx
-from translator.rewrite.passes.cases import report_merged_cases
 from translator.rewrite.passes.conditions import decide_conditions
 from translator.rewrite.passes.includes import rewrite_includes
 from translator.rewrite.passes.malformed import report_malformed
+from translator.rewrite.passes.merged import report_merged_cases, report_merged_overloads
 from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.target import Target
@@ -43,6 +43,7 @@ TARGET = Target(
         dialect.mend_nvcc_dialect,
         launches.report_device_side_calls,
         report_merged_cases,
+        report_merged_overloads,
         hazards.report_compute_capability,
         hazards.report_device_linking,
         hazards.report_unmended_warp_size,

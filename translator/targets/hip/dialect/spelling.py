@@ -1,5 +1,6 @@
 """Keywords, pragmas and literals that clang is stricter about."""
 
+import re
 from collections.abc import Iterator
 
 from translator.rewrite.changes import Change
@@ -8,6 +9,7 @@ from translator.rewrite.passes.includes import remove_line
 from translator.syntax.vectors import VECTOR_TYPES
 
 _LOOPS = frozenset({"for", "while", "do"})
+_NOT_A_SUFFIX = re.compile(r"(?!sv?$)([A-Za-z]|__)\w*")
 
 
 def drop_refused_keywords(context: Context) -> Iterator[Change]:
@@ -47,9 +49,7 @@ def drop_refused_pragmas(context: Context) -> Iterator[Change]:
 def part_strings_from_macros(context: Context) -> Iterator[Change]:
     """In `"%"PRIu64`, clang reads the macro as the literal's suffix."""
     tokens = context.tokens
-    macros = {
-        word for word in tokens.words if (word.isupper() or word[:3] in ("PRI", "SCN")) and word[0] != "_"
-    }
-    for index in tokens.find_any(macros | {"__FILE__", "__DATE__", "__TIME__"}):
-        if context.texts[index - 1].endswith('"') and tokens.touch(index - 1):
-            yield context.insert_before(index, " ")
+    for string in (text for text in set(context.texts) if text.endswith('"')):
+        for index in tokens.find(string):
+            if tokens.touch(index) and _NOT_A_SUFFIX.fullmatch(context.texts[index + 1]):
+                yield context.insert_after(index, " ")
