@@ -50,7 +50,7 @@ def test_a_header_sees_its_includers_and_no_one_else():
 
 def test_kernels_and_calls_are_found_through_macros():
     whole = project()
-    assert [kernel.name for kernel in kernels(whole)] == ["step"]
+    assert [kernel.name for kernel in kernels(whole.view("app/main.cu"))] == ["step"]
     assert {"helper", "elsewhere"} <= reachable(whole.view("app/main.cu"), ["step"])
     assert device_symbols_from_other_units(whole.view("app/main.cu")) == {"elsewhere", "ticks"}
 

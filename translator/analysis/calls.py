@@ -3,18 +3,15 @@
 from collections.abc import Iterable
 
 from translator.analysis.facts import FunctionFact
-from translator.analysis.project import Project, View
+from translator.analysis.project import View
 from translator.syntax.outline import Kind
 
 
-def kernels(project: Project) -> list[FunctionFact]:
-    return [
-        function
-        for path, facts in project.files.items()
-        for view in [project.view(path)]
-        for function in facts.functions
-        if function.is_defined and "__global__" in view.spaces(function.specifiers)
-    ]
+def kernels(view: View) -> list[FunctionFact]:
+    """The kernels that a file defines, itself or in what it includes."""
+    files = (view.project.files[path] for path in sorted(view.project.graph.below([view.path])))
+    defined = (function for facts in files for function in facts.functions if function.is_defined)
+    return [function for function in defined if "__global__" in view.spaces(function.specifiers)]
 
 
 def reachable(view: View, names: Iterable[str]) -> frozenset[str]:
@@ -35,15 +32,7 @@ def device_symbols_from_other_units(view: View) -> frozenset[str]:
     """What the kernels of a compiled file use, but another compiled file defines."""
     project = view.project
     own = project.graph.below([view.path])
-    used = reachable(
-        view,
-        (
-            function.name
-            for path in own
-            for function in project.files[path].functions
-            if function.is_defined and "__global__" in view.spaces(function.specifiers)
-        ),
-    )
+    used = reachable(view, (kernel.name for kernel in kernels(view)))
     foreign = set()
     for name in used & project.functions.keys():
         seen_here = [f for f in project.functions[name] if f.path in own]
