@@ -127,3 +127,9 @@ def test_c_cannot_call_the_support_headers():
     assert found(to_hip("#include <cuda_profiler_api.h>\nvoid f(void) { cudaProfilerStart(); }", "a.c")) == [
         ("UC110", 2)
     ]
+
+
+def test_a_hip_file_is_kept_and_checked():
+    text = "__global__ void k(int *p) { *p = __shfl(warpSize, 0); }\nvoid f() { cudaFree(0); }\n"
+    result = to_hip(text, "a.hip")
+    assert (result.files, found(result)) == ({"a.hip": text}, [("UC110", 2)])

@@ -22,6 +22,10 @@ def is_cuda_file(path: str) -> bool:
     return _suffix(path) in _CUDA_SUFFIXES
 
 
+def is_hip_file(path: str) -> bool:
+    return _suffix(path) == ".hip"
+
+
 def is_unit_file(path: str) -> bool:
     """Whether a compiler would be given this file, unless another includes it."""
     return _suffix(path) in _UNIT_SUFFIXES

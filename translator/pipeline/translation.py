@@ -6,13 +6,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 
 from translator.analysis.facts import FileFacts, gather_facts
-from translator.analysis.files import is_standard_header
+from translator.analysis.files import is_hip_file, is_standard_header
 from translator.analysis.includes import link_includes
 from translator.analysis.project import Project
 from translator.pipeline.naming import name_outputs
 from translator.pipeline.result import Result
 from translator.pipeline.workers import map_files
-from translator.rewrite.file import FileOutput, rewrite_file
+from translator.rewrite.file import FileOutput, keep_file, rewrite_file
 from translator.rewrite.job import Job, compiler_passes
 from translator.rewrite.settings import Settings
 from translator.rewrite.support import is_support_header, support_files
@@ -91,10 +91,8 @@ def _facts(target: Target, settings: Settings, source: SourceFile) -> FileFacts:
 
 
 def _rewrite(job: Job, source: SourceFile, inherited: frozenset[str] = frozenset()) -> FileOutput:
-    if source.path.endswith(".hip"):
-        return FileOutput(source.text)
     try:
-        return rewrite_file(job, source, inherited)
+        return keep_file(job, source) if is_hip_file(source.path) else rewrite_file(job, source, inherited)
     except Exception as error:  # One file must not stop the others, nor pass for translated.
         message = (
             f"uncuda failed on this file and copied it unchanged ({type(error).__name__}: {error}). "

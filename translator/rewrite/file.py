@@ -12,6 +12,7 @@ from translator.rewrite.job import Job
 from translator.rewrite.leftovers import find_leftovers
 from translator.rewrite.needs import include_needs, refuse_support_in_c
 from translator.rewrite.protected import Protected
+from translator.rules.model import Action
 from translator.source.codes import Code, Severity
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
@@ -64,6 +65,27 @@ def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = froze
     return FileOutput(
         final.text, tuple(diagnostics), frozenset(need.header for need in needs), len(rendering.applied)
     )
+
+
+def keep_file(job: Job, source: SourceFile) -> FileOutput:
+    """HIP's `warpSize` and `__shfl` are not CUDA's, so a HIP file stays as it is. CUDA in it is still an error."""
+    context = Context(job, source)
+    protected, diagnostics = Protected(source, context.tokens), []
+    for use in context.uses:
+        offset = context.tokens.starts[use.first]
+        is_compiled = context.syntax.taken(use.first) is not Taken.NEVER and not protected.touches(
+            offset, offset
+        )
+        if (
+            is_compiled
+            and use.plain_rule.action is not Action.KEEP
+            and use.name.lower().startswith(("cu", "nv"))
+        ):
+            message = f"{use.name} is CUDA, but a .hip file is taken to be translated. Port it, or name the file .cu."
+            diagnostics.append(
+                Diagnostic.of(Code.NEEDS_REWORK, message, source.path, *source.position(offset))
+            )
+    return FileOutput(source.text, tuple(diagnostics))
 
 
 def _without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -43,7 +43,10 @@ def rewrite_includes(context: Context) -> Iterator[Change]:
         elif rule := context.job.header_rule(include.name):
             header = output_header(context.job, include.name)
             yield from _cuda_header(context, include, rule, header, is_repeat=(arm, header) in written)
-            written.add((arm, header))
+            for name in (name for name in rule.defines if (arm, name) not in written):
+                lines = context.source.newline.join([f"#ifndef {name}", f"#define {name}", "#endif", ""])
+                yield Edit(include.directive.start, include.directive.start, (lines,))
+            written.update((arm, name) for name in (header, *rule.defines))
         else:
             yield from _unfound_header(context, include, arm)
     yield from _tests_for_headers(context)
@@ -74,9 +77,6 @@ def _cuda_header(
     if is_repeat and (removal := remove_line(source, directive)):
         yield from removal
         return
-    for name in rule.defines:
-        lines = (f"#ifndef {name}", f"#define {name}", "#endif", "")
-        yield Edit(directive.start, directive.start, (source.newline.join(lines),))
     needs = (header,) if is_support_header(header) else ()
     yield Edit(include.start, include.end, (spell_header(header),), needs + rule.needs)
 
