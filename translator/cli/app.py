@@ -8,7 +8,6 @@ from translator.cli import doctor, run, translate, verify
 from translator.errors import UncudaError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-app.command()(run.run)
 
 
 @app.callback()
@@ -18,6 +17,7 @@ def _root() -> None:
 
 app.command()(translate.translate)
 app.command()(verify.verify)
+app.command()(run.run)
 app.command()(doctor.doctor)
 
 

@@ -1,6 +1,8 @@
 """Option values that several commands share."""
 
 import re
+import sys
+from pathlib import Path
 
 from translator.errors import UsageError
 
@@ -14,3 +16,9 @@ def parse_arch(text: str) -> int:
         )
     number = int(match[2].replace(".", ""))
     return number * 10 if match[1] or "." in text or number < 200 else number
+
+
+def split_at_dashes(words: list[str]) -> tuple[list[Path], list[str]]:
+    """The sources, and the program's own arguments. The parser drops the `--`, so argv says where it was."""
+    arguments = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
+    return [Path(word) for word in words[: len(words) - len(arguments)]], arguments

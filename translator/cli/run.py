@@ -2,12 +2,12 @@
 
 import os
 import signal
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from translator.cli.options import parse_arch, split_at_dashes
 from translator.errors import UsageError
 
 
@@ -22,7 +22,7 @@ def run(
         list[Path] | None, typer.Option("-I", help="A folder to search for headers.")
     ] = None,
     defines: Annotated[list[str] | None, typer.Option("-D", help="A macro, as NAME or NAME=VALUE.")] = None,
-    arch: Annotated[int, typer.Option(help="The value of __CUDA_ARCH__ in device code.")] = 800,
+    arch: Annotated[str, typer.Option("--arch", metavar="ARCH", help="Such as 800 or sm_80.")] = "800",
     warp_size: Annotated[int, typer.Option(help="Lanes in a warp: 32, or for HIP also 64.")] = 32,
     sanitize: Annotated[
         bool, typer.Option("--sanitize", help="Report bad memory accesses and shared-memory races.")
@@ -31,9 +31,7 @@ def run(
     """Run a CUDA or HIP program on the CPU, with no GPU and no SDK. The exit status is the program's."""
     from translator.simulator import build
 
-    # The parser drops the `--`, so its place is read from the command line itself.
-    arguments = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
-    sources = [Path(word) for word in words[: len(words) - len(arguments)]]
+    sources, arguments = split_at_dashes(words)
     if not sources:
         raise UsageError("name the program's files or folders before the --")
     program = build(
@@ -42,7 +40,7 @@ def run(
         sanitize=sanitize,
         include_dirs=include_dirs or (),
         defines=defines or (),
-        arch=arch,
+        arch=parse_arch(arch),
     )
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)

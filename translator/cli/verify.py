@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from translator.cli.options import parse_arch
+from translator.cli.options import parse_arch, split_at_dashes
 from translator.errors import UsageError
 
 _KERNEL = "One kernel, with no main"
@@ -96,9 +96,7 @@ def verify(
     from translator import verification
     from translator.verification import batch, report
 
-    # The parser drops the `--`, so its place is read from the command line itself.
-    arguments = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
-    sources = [Path(word) for word in words[: len(words) - len(arguments)]]
+    sources, arguments = split_at_dashes(words)
     if kernel is None and (grid or block or arg or shared_bytes):
         raise UsageError("--grid, --block, --shared-bytes and --arg describe a launch: they need --kernel")
     if kernel is not None and (each or arguments or not (grid and block)):
