@@ -115,22 +115,22 @@ def test_a_failed_write_leaves_the_old_file_and_no_scrap(tmp_path, monkeypatch):
 
 
 def test_headers_outside_the_sources_lend_their_names_and_are_reported_if_they_hold_cuda(tmp_path):
-    make_tree(tmp_path / "shared", {"plain.h": "void cudaCheck(int);", "gpu.h": FREE})
-    text = '#include "plain.h"\n#include "gpu.h"\n#include "../shared/plain.h"\nvoid g() { cudaCheck(1); }'
-    result, _ = translate(tmp_path, {"a.cu": text}, include_dirs=[tmp_path / "shared"])
+    make_tree(tmp_path / "common", {"plain.h": "void cudaCheck(int);", "gpu.h": FREE})
+    text = '#include "plain.h"\n#include "gpu.h"\n#include "../common/plain.h"\nvoid g() { cudaCheck(1); }'
+    result, _ = translate(tmp_path, {"a.cu": text}, include_dirs=[tmp_path / "common"])
     assert found(result) == [("UC005", 2), ("UC004", 3)]
 
 
 def test_the_makefile_says_where_outside_headers_are(tmp_path):
-    make_tree(tmp_path / "shared", {"gpu.h": FREE})
-    result, _ = translate(tmp_path, {"a.cu": '#include "gpu.h"\n', "Makefile": "FLAGS = -O2 -I../shared\n"})
+    make_tree(tmp_path / "common", {"gpu.h": FREE})
+    result, _ = translate(tmp_path, {"a.cu": '#include "gpu.h"\n', "Makefile": "FLAGS = -O2 -I../common\n"})
     assert found(result) == [("UC005", 1)]
 
 
 def test_a_compilation_database_supplies_folders_macros_and_units(tmp_path):
-    make_tree(tmp_path / "shared", {"mine.h": "void cudaCheck(int);"})
+    make_tree(tmp_path / "common", {"mine.h": "void cudaCheck(int);"})
     entries = [
-        {"directory": str(tmp_path), "file": "src/a.cu", "command": "nvcc -I shared -DMODE=2 -c src/a.cu"},
+        {"directory": str(tmp_path), "file": "src/a.cu", "command": "nvcc -I common -DMODE=2 -c src/a.cu"},
         {"directory": str(tmp_path), "file": "src/b.cu", "arguments": ["nvcc", "-D", "MODE=2", "src/b.cu"]},
     ]
     (tmp_path / "compile_commands.json").write_text(json.dumps(entries))

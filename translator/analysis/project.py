@@ -62,17 +62,25 @@ class Project:
         return dict(index)
 
     @cached_property
+    def macros(self) -> list[Name]:
+        return [name for same in self.names.values() for name in same if name.kind is Kind.MACRO]
+
+    @cached_property
+    def function_macros(self) -> frozenset[str]:
+        """Those that may paste or call something, as opposed to constants."""
+        return frozenset(name.name for name in self.macros if not name.words.isdisjoint(("##", "(")))
+
+    @cached_property
+    def assembly_macros(self) -> list[Name]:
+        return [name for name in self.macros if not name.words.isdisjoint(ASM_KEYWORDS)]
+
+    @cached_property
     def vector_aliases(self) -> frozenset[str]:
         """The user's typedefs and macros that mention a built-in vector type."""
         every = (
             name for same in self.names.values() for name in same if name.kind in (Kind.MACRO, Kind.TYPE)
         )
         return frozenset(name.name for name in every if name.words & VECTOR_TYPES)
-
-    @cached_property
-    def assembly_macros(self) -> list[Name]:
-        every = (name for same in self.names.values() for name in same if name.kind is Kind.MACRO)
-        return [name for name in every if not name.words.isdisjoint(ASM_KEYWORDS)]
 
     @cached_property
     def system_headers(self) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """The `uncuda` command: registers the subcommands and turns our exceptions into exit statuses."""
 
+import gc
 import sys
 
 import typer
@@ -22,6 +23,7 @@ app.command()(doctor.doctor)
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # A translation makes millions of small objects and hardly any cycles.
     try:
         app()
     except UncudaError as error:

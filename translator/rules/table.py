@@ -87,8 +87,9 @@ class RuleTable:
         """The rules of the header itself, or else of the longest `<prefix*>` that it matches."""
         if f"<{name}>" in self._entries:
             return self[f"<{name}>"]
-        prefix = next((prefix for prefix in self._header_prefixes if name.startswith(prefix)), None)
-        return () if prefix is None else self[f"<{prefix}*>"]
+        if not name.startswith(self._header_prefixes):
+            return ()
+        return self[f"<{next(filter(name.startswith, self._header_prefixes))}*>"]
 
     def claimant(self, word: str) -> Library | None:
         """The library whose naming pattern a word follows."""
@@ -115,8 +116,10 @@ class RuleTable:
         return {namespace: frozenset(words) for namespace, words in found.items()}
 
     @cached_property
-    def _header_prefixes(self) -> list[str]:
-        return sorted((name[1:-2] for name in self._entries if name.endswith("*>")), key=len, reverse=True)
+    def _header_prefixes(self) -> tuple[str, ...]:
+        return tuple(
+            sorted((name[1:-2] for name in self._entries if name.endswith("*>")), key=len, reverse=True)
+        )
 
     @cached_property
     def _any_claim(self) -> re.Pattern[str]:

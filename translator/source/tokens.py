@@ -155,7 +155,7 @@ def _directive_lines(texts: list[str], gaps: list[str]) -> list[range]:
     for first in _indices(texts, "#"):
         if first == 0 or _breaks_line(gaps[first]):
             stop = first + 1
-            while stop < len(texts) and not _breaks_line(gaps[stop]):
+            while stop < len(texts) and (gaps[stop] in ("", " ") or not _breaks_line(gaps[stop])):
                 stop += 1
             lines.append(range(first, stop))
     return lines

@@ -14,6 +14,7 @@ _ACCESS = frozenset({"public", "private", "protected"})
 _FOLLOWS_PARAMETERS = frozenset({"const", "noexcept", "override", "final", "try", "throw", "__attribute__"})
 _ENDS_DECLARATOR = frozenset({"=", "[", ":", "{", "(", ",", ";"})
 _NOT_A_NAME = TYPE_KEYWORDS | STATEMENT_KEYWORDS | ATTRIBUTES | CLASS_KEYWORDS
+_TAG_KEYWORDS = CLASS_KEYWORDS | {"enum"}
 _STOPS = frozenset(";{}([<:")
 
 Scope = tuple[str, ...]
@@ -106,7 +107,7 @@ class Outline:
     def _is_statement_macro(self, opener: int, closer: int) -> bool:
         texts = self.brackets.texts
         after = texts[closer + 1]
-        is_call = texts[opener] == "(" and texts[opener - 1] not in ATTRIBUTES | TYPE_KEYWORDS
+        is_call = texts[opener] == "(" and texts[opener - 1] not in _NOT_A_NAME
         return is_call and is_word(after) and after not in _FOLLOWS_PARAMETERS
 
     def _top_level(self, start: int, stop: int) -> list[int]:
@@ -202,7 +203,7 @@ class Outline:
         for index in head:
             if texts[index] in (",", "="):
                 in_initializer = texts[index] == "="
-            elif in_initializer or texts[index - 1] in CLASS_KEYWORDS | {"enum"}:
+            elif in_initializer or texts[index - 1] in _TAG_KEYWORDS:
                 continue
             elif texts[index] == "(" and texts[index + 1] in ("*", "&") and self._is_name(index + 2):
                 names.append(index + 2)
@@ -217,7 +218,7 @@ class Outline:
     def variables_after(self, index: int) -> list[int]:
         """The names that the statement declares which goes on at `index`."""
         texts, end = self.brackets.texts, index
-        while texts[end] not in (";", "", ")", "}"):
+        while texts[end] not in (";", "", ")", "}", "operator") and texts[end - 1 : end + 1] != [")", "{"]:
             end = self.brackets.partner.get(end, end) + 1
         return self.declarators(self._top_level(index, end), has_type=True)
 

@@ -136,7 +136,7 @@ def _respell(include: Include, name: str) -> Edit:
 
 def _file_names_in_strings(context: Context) -> Iterator[Change]:
     """A string that names a renamed file: a macro for `#include`, or a file that is read at run time."""
-    if ".cu" not in context.source.text:
+    if '.cu"' not in context.source.text:
         return
     computed = {
         context.texts[line.operand.start] for line in context.syntax.directives if line.kind == "include"

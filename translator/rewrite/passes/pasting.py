@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.passes.names import rule_findings
 from translator.rules.model import Action, Rule
+from translator.rules.table import RuleTable
 from translator.source.codes import Code
 from translator.syntax.directives import Macro
 
@@ -29,7 +31,8 @@ def rewrite_pasted_names(context: Context) -> Iterator[Change]:
 def _names_in_pieces(context: Context) -> Iterator[Change]:
     """`CONCAT(cuda, Free)`: here the macro is general, and its user supplies every piece."""
     texts, view = context.texts, context.view
-    pasting = {word for word in context.tokens.words if view.is_macro(word) and "##" in view.expand([word])}
+    macros = context.tokens.words & context.job.project.function_macros
+    pasting = {word for word in macros if "##" in view.expand([word])}
     for index in context.tokens.find_any(pasting):
         pieces = [
             texts[run.start] for run in context.syntax.brackets.arguments(index + 1) or [] if len(run) == 1
@@ -69,17 +72,28 @@ def _rewrite(context: Context, macro: Macro, pieces: range) -> Iterator[Change]:
 
 def _names_it_can_spell(context: Context, words: list[str | None]) -> Iterator[tuple[Rule, list[str | None]]]:
     """Each CUDA name that the pieces make with words of the project; None marks a fixed piece."""
-    pattern = re.compile("".join(r"(\w+)" if word is None else f"({re.escape(word)})" for word in words))
-    longest = max(filter(None, words), key=len)
-    for name in context.rules.names:
-        match = pattern.fullmatch(name) if longest in name else None
-        if match is None or name in context.job.project.names:
+    for name, filled in _fitting_names(context.rules, tuple(words)):
+        if name in context.job.project.names:
             continue
-        filled = [found if word is None else None for word, found in zip(words, match.groups(), strict=True)]
         rule = next(filter(context.job.enables, context.rules[name]), None)
         is_passed = all(context.view.is_passed_to_macro(word) for word in filled if word)
         if rule and rule.action is not Action.KEEP and is_passed:
             yield rule, filled
+
+
+@lru_cache(maxsize=1024)
+def _fitting_names(rules: RuleTable, words: tuple[str | None, ...]) -> list[tuple[str, list[str | None]]]:
+    pattern = re.compile("".join(r"(\w+)" if word is None else f"({re.escape(word)})" for word in words))
+    longest = max(filter(None, words), key=len)
+    matches = (pattern.fullmatch(name) for name in rules.names if longest in name)
+    return [
+        (
+            match[0],
+            [found if word is None else None for word, found in zip(words, match.groups(), strict=True)],
+        )
+        for match in matches
+        if match
+    ]
 
 
 def _new_pieces(rule: Rule, filled: list[str | None]) -> tuple[str, ...] | None:

@@ -37,10 +37,12 @@ def complete_vector_initializers(context: Context) -> Iterator[Change]:
 def _vector_lengths(context: Context) -> dict[str, int]:
     """The vector types of this file, with the user's typedefs and macros for them."""
     lengths = {}
-    for word in context.tokens.words:
+    for word in (
+        context.tokens.words & VECTOR_TYPES | context.tokens.words & context.job.project.vector_aliases
+    ):
         if word in VECTOR_TYPES and not context.view.declarations(word):
             lengths[word] = int(word[-1])
-        elif word in context.job.project.vector_aliases:
+        else:
             declared = context.view.declarations(word)
             meanings = {
                 frozenset(name.words - {"typedef"})
