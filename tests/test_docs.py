@@ -14,7 +14,9 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_python_example_runs(monkeypatch):
-    [example] = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs" / "translate.md").read_text(), re.DOTALL)
+    [example] = re.findall(
+        r"```python\n(.*?)```", (CHECKOUT / "docs" / "translate.md").read_text(), re.DOTALL
+    )
     monkeypatch.chdir(CHECKOUT)
     names = {}
     exec(example, names)
