@@ -1,4 +1,4 @@
-// A failed launch is still reported after calls that succeed, and only once.
+// A failed launch or allocation is still reported after calls that succeed, and only once.
 #include <cstdio>
 
 __global__ void nothing() {}
@@ -8,5 +8,10 @@ int main() {
     cudaDeviceSynchronize();
     const bool peeked = cudaPeekAtLastError() != cudaSuccess;
     const bool got = cudaGetLastError() != cudaSuccess;
-    puts(peeked && got && cudaGetLastError() == cudaSuccess ? "PASS" : "FAIL");
+    const bool cleared = cudaGetLastError() == cudaSuccess;
+
+    char *too_much;
+    cudaMalloc(&too_much, size_t(1) << 60);
+    nothing<<<1, 1>>>();
+    puts(peeked && got && cleared && cudaGetLastError() == cudaErrorMemoryAllocation ? "PASS" : "FAIL");
 }

@@ -8,12 +8,18 @@ from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.syntax.arms import Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION
+from translator.syntax.outline import Kind
 
 _USES_THE_NUMBER = frozenset({"<", ">", "<=", ">=", "==", "!=", "*"})
 _CAPABILITY_ATTRIBUTES = frozenset(
     {"cudaDevAttrComputeCapabilityMajor", "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"}
 )
 _PROPERTY_SOURCES = frozenset({"cudaGetDeviceProperties", "hipGetDeviceProperties", "get_device_properties"})
+_ALIGNED_WIDER = frozenset(
+    f"{element}4{suffix}"
+    for element in ("double", "long", "ulong", "longlong", "ulonglong")
+    for suffix in ("", "_16a")
+)
 _HIP_MACROS = frozenset({"__HIPCC__", "__HIP__", "__HIP_PLATFORM_AMD__", "__HIP_PLATFORM_HCC__", "USE_ROCM"})
 
 
@@ -53,6 +59,28 @@ def report_unmended_warp_size(context: Context) -> Iterator[Finding]:
                 "while the translated kernels have 32-lane warps. Write 32 here."
             )
             yield context.finding(index, Code.NEEDS_REWORK, message)
+
+
+def report_wider_alignment(context: Context) -> Iterator[Finding]:
+    if context.tokens.words.isdisjoint(_ALIGNED_WIDER):
+        return
+    members = [
+        found for found in context.syntax.outline.declared if found.is_member and found.kind is Kind.VARIABLE
+    ]
+    mixed = {
+        found.scope for found in members if found.specifiers and found.specifiers.isdisjoint(_ALIGNED_WIDER)
+    }
+    for found in members:
+        if (
+            found.scope in mixed
+            and found.specifiers & _ALIGNED_WIDER
+            and context.texts[found.index - 1] != "*"
+        ):
+            message = (
+                f"{found.name}: HIP aligns its type to 32 bytes, not 16, which can change this struct's size and "
+                "offsets. Check any files or other code that rely on them."
+            )
+            yield context.finding(found.index, Code.BEHAVES_DIFFERENTLY, message, once=True)
 
 
 def report_hip_only_arms(context: Context) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""Before ROCm 7, hipGetLastError gives the last call's status, so a call that succeeds hides a failed launch."""
+"""Before ROCm 7, hipGetLastError gives the last call's status, so a call that succeeds hides one that failed."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,49 +7,53 @@ from translator.analysis.calls import reachable
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.codes import Code
-from translator.syntax.launches import Launch
 from translator.syntax.outline import Kind
 
-_HEADER = ("uncuda/launch_error.hpp",)
+_HEADER = ("uncuda/last_error.hpp",)
 _QUERIES = {"cudaGetLastError": "uncuda::get_last_error", "cudaPeekAtLastError": "uncuda::peek_at_last_error"}
 _LEAVES_STATUS = frozenset({"cudaGetErrorString", "cudaGetErrorName"})
+_FAILS_IN_CORRECT_PROGRAMS = ("cudaMalloc", "cudaHostAlloc", "cudaHostRegister", "cudaSetDevice")
+_BEFORE_A_STATEMENT = frozenset({";", "{", "}", "else"})
 
 
-def keep_launch_errors(context: Context) -> Iterator[Change]:
-    """Where a function asks only after another call, keep the launch's status for it."""
+def keep_last_errors(context: Context) -> Iterator[Change]:
+    """Where a function asks only after another call, keep the status of its launches and unchecked allocations."""
     if context.job.project.words.isdisjoint(_QUERIES):
         return
-    launches = defaultdict(list)
-    for launch in context.syntax.launches:
-        function, macro = context.syntax.function_at(launch.opener), context.syntax.macro_at(launch.opener)
-        if launch.end and (function or macro):
-            launches[function.end if function else macro.body.stop if macro else 0].append(launch)
-    for stop, within in launches.items():
-        yield from _keep_in_body(context, within, stop)
+    syntax, texts = context.syntax, context.texts
+    launches = {launch.end for launch in syntax.launches if launch.end}
+    calls = (use.first for use in context.uses if use.name.startswith(_FAILS_IN_CORRECT_PROGRAMS))
+    closers = (syntax.brackets.partner.get(at + 1, at) for at in calls if _starts_statement(context, at))
+    by_body = defaultdict(set)
+    for end in launches.union(closer for closer in closers if texts[closer : closer + 2] == [")", ";"]):
+        if function := syntax.function_at(end):
+            by_body[function.end].add(end)
+        elif macro := syntax.macro_at(end):
+            by_body[macro.body.stop].add(end)
+    for stop, ends in by_body.items():
+        yield from _keep_in_body(context, ends, launches, stop)
 
 
-def _keep_in_body(context: Context, launches: list[Launch], stop: int) -> Iterator[Change]:
-    texts, launch_ends = context.texts, {launch.end: launch for launch in launches}
-    unasked: list[Launch] = []
-    hidden: list[Launch] = []
+def _keep_in_body(context: Context, ends: set[int], launches: set[int], stop: int) -> Iterator[Change]:
+    """`ends` are the closing parentheses of the calls that may fail."""
+    texts = context.texts
+    unasked: list[int] = []
+    hidden: list[int] = []
     queries, is_mended = [], False
-    for index in range(launches[0].opener, stop):
-        if index in launch_ends:
+    for index in range(min(ends), stop):
+        if index in ends:
             opener = context.syntax.brackets.enclosing(index + 1)
             is_checked = (
                 opener is not None and texts[opener] == "(" and _only_asks(context, texts[opener - 1])
             )
             hidden += unasked
-            hidden, unasked = ([], []) if is_checked else (hidden, [launch_ends[index]])
+            hidden, unasked = ([], []) if is_checked else (hidden, [index])
         elif texts[index + 1] != "(":
             continue
         elif texts[index] in _QUERIES:
             queries.append(index)
             is_mended = is_mended or bool(hidden)
-            yield from (
-                context.insert_after(_end(launch), ", uncuda::keep_launch_error()", _HEADER)
-                for launch in hidden
-            )
+            yield from (context.insert_after(end, ", uncuda::keep_last_error()", _HEADER) for end in hidden)
             hidden, unasked = [], unasked if texts[index] == "cudaPeekAtLastError" else []
         elif (
             texts[index].startswith("cuda")
@@ -59,7 +63,7 @@ def _keep_in_body(context: Context, launches: list[Launch], stop: int) -> Iterat
             hidden += unasked
             unasked = []
         elif (hidden or unasked) and _only_asks(context, texts[index]):
-            if hidden and not unasked:
+            if not launches.isdisjoint(hidden) and not unasked:
                 message = (
                     f"{texts[index]}: before ROCm 7 it will not see a failed launch, because a call that succeeds "
                     "comes in between. Check right after the launch."
@@ -70,8 +74,9 @@ def _keep_in_body(context: Context, launches: list[Launch], stop: int) -> Iterat
         yield from (context.replace(index, index, _QUERIES[texts[index]], needs=_HEADER) for index in queries)
 
 
-def _end(launch: Launch) -> int:
-    return launch.end or launch.opener
+def _starts_statement(context: Context, index: int) -> bool:
+    texts, opener = context.texts, context.syntax.brackets.partner.get(index - 1, 0)
+    return texts[index - 1] in _BEFORE_A_STATEMENT or texts[opener - 1] in ("if", "for", "while")
 
 
 def _only_asks(context: Context, name: str) -> bool:
