@@ -1,7 +1,9 @@
 """The call graph, by name: overloads of one name are one node."""
 
 from collections.abc import Iterable
+from itertools import chain
 
+from translator.analysis.closure import closure
 from translator.analysis.facts import FunctionFact
 from translator.analysis.project import View
 from translator.syntax.outline import Kind
@@ -16,16 +18,13 @@ def kernels(view: View) -> list[FunctionFact]:
 
 def reachable(view: View, names: Iterable[str]) -> frozenset[str]:
     """These names and all that they call, through the functions and macros that one file sees."""
-    seen = set(names)
-    waiting = list(seen)
-    while waiting:
-        name = waiting.pop()
+
+    def callees(name: str) -> Iterable[str]:
         functions = (f.calls for f in view.project.functions.get(name, ()) if f.path in view.visible)
         macros = (found.words for found in view.declarations(name) if found.kind is Kind.MACRO)
-        for calls in (*functions, *macros):
-            waiting += calls - seen
-            seen |= calls
-    return frozenset(seen)
+        return chain(*functions, *macros)
+
+    return closure(names, callees)
 
 
 def device_symbols_from_other_units(view: View) -> frozenset[str]:

@@ -2,9 +2,10 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from translator.analysis.closure import closure
 from translator.analysis.facts import FileFacts, Header
 from translator.syntax.arms import Taken
 
@@ -23,21 +24,11 @@ class IncludeGraph:
 
     def below(self, paths: Iterable[str]) -> frozenset[str]:
         """These files and all that they include."""
-        return _reach(paths, self.included)
+        return closure(paths, lambda path: self.included.get(path, ()))
 
     def above(self, path: str) -> frozenset[str]:
         """This file and all that include it."""
-        return _reach([path], self.includers)
-
-
-def _reach(starts: Iterable[str], edges: Mapping[str, set[str]]) -> frozenset[str]:
-    seen = set(starts)
-    waiting = list(seen)
-    while waiting:
-        fresh = edges.get(waiting.pop(), set()) - seen
-        seen |= fresh
-        waiting += fresh
-    return frozenset(seen)
+        return closure([path], lambda path: self.includers.get(path, ()))
 
 
 def link_includes(

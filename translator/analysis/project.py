@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import TypeVar
 
+from translator.analysis.closure import closure
 from translator.analysis.facts import FileFacts, FunctionFact, Name, Variable
 from translator.analysis.files import STANDARD_HEADERS, is_cuda_file, is_unit_file
 from translator.analysis.includes import IncludeGraph
@@ -13,6 +16,15 @@ from translator.syntax.assembly import ASM_KEYWORDS
 from translator.syntax.keywords import EXECUTION_SPACES
 from translator.syntax.outline import Kind
 from translator.syntax.vectors import VECTOR_TYPES
+
+_Named = TypeVar("_Named", Name, FunctionFact, Variable)
+
+
+def _by_name(groups: Iterable[Iterable[_Named]]) -> dict[str, list[_Named]]:
+    index = defaultdict(list)
+    for item in chain.from_iterable(groups):
+        index[item.name].append(item)
+    return dict(index)
 
 
 @dataclass(frozen=True)
@@ -39,27 +51,15 @@ class Project:
 
     @cached_property
     def names(self) -> Mapping[str, list[Name]]:
-        index = defaultdict(list)
-        for facts in self.files.values():
-            for name in facts.names:
-                index[name.name].append(name)
-        return dict(index)
+        return _by_name(facts.names for facts in self.files.values())
 
     @cached_property
     def functions(self) -> Mapping[str, list[FunctionFact]]:
-        index = defaultdict(list)
-        for facts in self.files.values():
-            for function in facts.functions:
-                index[function.name].append(function)
-        return dict(index)
+        return _by_name(facts.functions for facts in self.files.values())
 
     @cached_property
     def variables(self) -> Mapping[str, list[Variable]]:
-        index = defaultdict(list)
-        for facts in self.files.values():
-            for variable in facts.variables:
-                index[variable.name].append(variable)
-        return dict(index)
+        return _by_name(facts.variables for facts in self.files.values())
 
     @cached_property
     def macros(self) -> list[Name]:
@@ -176,14 +176,12 @@ class View:
 
     def expand(self, words: Iterable[str]) -> frozenset[str]:
         """These words, and all that they stand for through the user's macros, typedefs and base classes."""
-        seen = set(words)
-        waiting = list(seen)
-        while waiting:
-            for name in self.declarations(waiting.pop()):
-                if name.kind in (Kind.MACRO, Kind.TYPE):
-                    waiting += name.words - seen
-                    seen |= name.words
-        return frozenset(seen)
+
+        def meanings(word: str) -> Iterable[str]:
+            aliases = (name for name in self.declarations(word) if name.kind in (Kind.MACRO, Kind.TYPE))
+            return chain.from_iterable(name.words for name in aliases)
+
+        return closure(words, meanings)
 
     def spaces(self, specifiers: frozenset[str]) -> frozenset[str]:
         """The execution spaces that a function's specifiers name, directly or through macros."""

@@ -5,9 +5,11 @@ from functools import cached_property
 from translator.analysis.names import Names
 from translator.rewrite.changes import Edit, Finding, Span
 from translator.rewrite.job import Job, compiler_passes
+from translator.rewrite.protected import Protected
 from translator.rewrite.uses import Use, UseFinder
 from translator.source.codes import Code
 from translator.source.file import SourceFile
+from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax
 
 
@@ -28,6 +30,15 @@ class Context:
     def uses(self) -> list[Use]:
         """Each place where the file uses a name of CUDA's."""
         return UseFinder(self.job, self.syntax, self.view, self.names).find()
+
+    @cached_property
+    def protected(self) -> Protected:
+        return Protected(self.source, self.tokens)
+
+    def counts(self, offset: int) -> bool:
+        """Whether the code at an offset may be compiled, and is ours to judge."""
+        is_dead = self.syntax.arms.at(offset).taken is Taken.NEVER
+        return not is_dead and not self.protected.touches(offset, offset)
 
     def waits_for_a_flag(self, index: int) -> bool:
         """Whether a token is under an `#ifdef DEBUG` that nothing in the project defines."""

@@ -11,12 +11,10 @@ from translator.rewrite.edits import OverlapError, render
 from translator.rewrite.job import Job
 from translator.rewrite.leftovers import find_leftovers
 from translator.rewrite.needs import include_needs, refuse_support_in_c
-from translator.rewrite.protected import Protected
 from translator.rules.model import Action
 from translator.source.codes import Code, Severity
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
-from translator.syntax.arms import Taken
 
 MARKER = "UNCUDA"
 
@@ -33,26 +31,26 @@ class FileOutput:
 def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = frozenset()) -> FileOutput:
     """`inherited` are headers to include for the sake of the files that this one includes."""
     context = Context(job, source)
-    protected = Protected(source, context.tokens)
     changes = [change for run_pass in job.target.passes for change in run_pass(context)]
     edits = [
-        edit for edit in changes if isinstance(edit, Edit) and not protected.touches(edit.start, edit.end)
+        edit
+        for edit in changes
+        if isinstance(edit, Edit) and not context.protected.touches(edit.start, edit.end)
     ]
     rendering = render(source.text, edits)
 
-    def counts(offset: int) -> bool:
-        return context.syntax.arms.at(offset).taken is not Taken.NEVER and not protected.touches(
-            offset, offset
-        )
-
     needs = [need for need in changes if isinstance(need, Need)]
     needs += [Need(header, edit.start) for edit in rendering.applied for header in edit.needs]
-    needs = [need for need in needs if counts(need.offset)] + [Need(header, 0) for header in inherited]
+    needs = [need for need in needs if context.counts(need.offset)] + [
+        Need(header, 0) for header in inherited
+    ]
     findings = [finding for finding in changes if isinstance(finding, Finding)]
     findings += [finding for edit in rendering.applied for finding in edit.findings]
     findings += find_leftovers(context, rendering)
     findings += refuse_support_in_c(context, needs)
-    findings = list(_without_repeats(f for f in findings if f.code is Code.MALFORMED or counts(f.offset)))
+    findings = list(
+        _without_repeats(f for f in findings if f.code is Code.MALFORMED or context.counts(f.offset))
+    )
 
     includes = [] if source.path in job.project.graph.nested else list(include_needs(context, needs))
     additions = [*_markers(context, findings), *includes]
@@ -70,17 +68,11 @@ def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = froze
 def keep_file(job: Job, source: SourceFile) -> FileOutput:
     """HIP's `warpSize` and `__shfl` are not CUDA's, so a HIP file stays as it is. CUDA in it is still an error."""
     context = Context(job, source)
-    protected, diagnostics = Protected(source, context.tokens), []
+    diagnostics = []
     for use in context.uses:
         offset = context.tokens.starts[use.first]
-        is_compiled = context.syntax.taken(use.first) is not Taken.NEVER and not protected.touches(
-            offset, offset
-        )
-        if (
-            is_compiled
-            and use.plain_rule.action is not Action.KEEP
-            and use.name.lower().startswith(("cu", "nv"))
-        ):
+        is_cuda = use.plain_rule.action is not Action.KEEP and use.name.lower().startswith(("cu", "nv"))
+        if is_cuda and context.counts(offset):
             message = f"{use.name} is CUDA, but a .hip file is taken to be translated. Port it, or name the file .cu."
             diagnostics.append(
                 Diagnostic.of(Code.NEEDS_REWORK, message, source.path, *source.position(offset))

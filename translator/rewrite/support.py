@@ -56,15 +56,14 @@ def support_files(target: str, wanted: Iterable[str], arch: int) -> dict[str, st
 
 def inline_support(text: str, files: dict[str, str], newline: str) -> str:
     """Put each support header's text for its `#include`, so that one file stands alone."""
+    written: set[str] = set()
+    done = 0
 
-    def expand(name: str, written: set[str]) -> str:
+    def expand(name: str) -> str:
         if name in written:
             return ""
         written.add(name)
-        return _INCLUDE.sub(lambda inner: expand(inner[1], written), files[name])
-
-    written: set[str] = set()
-    done = 0
+        return _INCLUDE.sub(lambda inner: expand(inner[1]), files[name])
 
     def outermost(match: re.Match[str]) -> str:
         nonlocal done
@@ -73,6 +72,6 @@ def inline_support(text: str, files: dict[str, str], newline: str) -> str:
         if text[done : match.start()].strip():  # An `#if` may lie between, so earlier copies may not count.
             written.clear()
         done = match.end()
-        return expand(match[1], written).replace("\n", newline)
+        return expand(match[1]).replace("\n", newline)
 
     return _INCLUDE.sub(outermost, text)

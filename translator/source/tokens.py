@@ -76,12 +76,16 @@ class Tokens:
         return self.find(*(self.words & wanted))
 
     def find_within(self, text: str, run: range) -> list[int]:
-        places = self._places.get(text, [])
-        return places[bisect_left(places, run.start) : bisect_left(places, run.stop)]
+        return within(self._places.get(text, []), run)
 
     def touch(self, index: int) -> bool:
         """Whether nothing stands between a token and the next."""
         return self.ends[index] == self.starts[index + 1]
+
+
+def within(places: list[int], run: range) -> list[int]:
+    """Those of some sorted indices that lie in a run."""
+    return places[bisect_left(places, run.start) : bisect_left(places, run.stop)]
 
 
 def is_word(text: str) -> bool:

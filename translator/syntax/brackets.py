@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from translator.source.tokens import Tokens, is_word
+from translator.source.tokens import Tokens, is_word, within
 from translator.syntax.arms import Arms, Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION, Directive
 
@@ -100,12 +100,8 @@ def match_brackets(tokens: Tokens, directives: Sequence[Directive], arms: Arms) 
     groups: list[_Group] = []
     done, uneven = tokens.code.start, False
     places = tokens.find(*OPENERS, *CLOSERS)
-
-    def within(start: int, stop: int) -> list[int]:
-        return places[bisect_left(places, start) : bisect_left(places, stop)]
-
     for directive in directives:
-        strays = _match(brackets, within(done, directive.code_after), stack)
+        strays = _match(brackets, within(places, range(done, directive.code_after)), stack)
         if strays and arms.at(directive.start - 1).taken is not Taken.NEVER:
             brackets.unmatched += strays
         done = directive.code_after
@@ -122,9 +118,9 @@ def match_brackets(tokens: Tokens, directives: Sequence[Directive], arms: Arms) 
         brackets.depth_at[directive] = len(stack)
         if directive.kind in ("define", "if", "elif"):
             own: _Stack = []
-            if _match(brackets, within(directive.operand.start, directive.operand.stop), own) or own:
+            if _match(brackets, within(places, directive.operand), own) or own:
                 brackets.has_uneven_macro = True
-    brackets.unmatched += _match(brackets, within(done, tokens.code.stop), stack)
+    brackets.unmatched += _match(brackets, within(places, range(done, tokens.code.stop)), stack)
     brackets.unmatched += [entry[0] for entry in stack]
     if uneven:
         brackets.unmatched.clear()

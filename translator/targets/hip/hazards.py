@@ -27,7 +27,7 @@ def report_compute_capability(context: Context) -> Iterator[Finding]:
     texts = context.texts
     places = [use.first for use in context.uses if use.name in _CAPABILITY_ATTRIBUTES]
     if "cudaDeviceProp" in context.job.project.words and not context.view.declarations("major"):
-        members = (index for index in context.tokens.find_any({"major"}) if texts[index - 1] in (".", "->"))
+        members = (index for index in context.tokens.find("major") if texts[index - 1] in (".", "->"))
         places += [i for i in members if texts[i + 1] in _USES_THE_NUMBER and texts[i + 2] != "<"]
     for index in places:
         message = (
@@ -52,7 +52,7 @@ def report_unmended_warp_size(context: Context) -> Iterator[Finding]:
     """Properties that this project fetches are mended; those that a library hands it are not."""
     if context.view.declarations("warpSize") or not _PROPERTY_SOURCES.isdisjoint(context.job.project.words):
         return
-    for index in context.tokens.find_any({"warpSize"}):
+    for index in context.tokens.find("warpSize"):
         if context.texts[index - 1] in (".", "->"):
             message = (
                 "these device properties come from outside the sources, so warpSize will be 64 on many AMD GPUs, "

@@ -1,13 +1,12 @@
 """Warp code that relies on what NVIDIA's hardware does and AMD's does not."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
-from translator.source.tokens import is_word
+from translator.source.tokens import is_word, within
 
 _LOCKS = frozenset({"atomicCAS", "atomicExch"})
 _ALL_LANES = re.compile(r"0[xX][fF]{8}[uU]?|~0[uU]?|-1")
@@ -48,8 +47,8 @@ def report_split_warp_calls(context: Context) -> Iterator[Finding]:
         if texts[first.stop + 1] != "else":
             continue
         second = range(first.stop, _statement_end(context, first.stop + 2))
-        in_first = {texts[call] for call in _within(calls, first)}
-        meeting = next((call for call in _within(calls, second) if texts[call] in in_first), None)
+        in_first = {texts[call] for call in within(calls, first)}
+        meeting = next((call for call in within(calls, second) if texts[call] in in_first), None)
         if meeting and _depends_on_lane(context, range(keyword + 1, closer)):
             message = (
                 f"{texts[meeting]}: the lanes of a warp call it from both branches of an if, and on AMD GPUs they "
@@ -76,10 +75,6 @@ def report_full_width_shifts(context: Context) -> Iterator[Finding]:
                 "Write the mask as (1u << lane) - 1."
             )
             yield context.finding(width - 3, Code.BEHAVES_DIFFERENTLY, message)
-
-
-def _within(places: list[int], run: range) -> list[int]:
-    return places[bisect_left(places, run.start) : bisect_left(places, run.stop)]
 
 
 def _statement_end(context: Context, index: int) -> int:

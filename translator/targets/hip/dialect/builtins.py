@@ -1,4 +1,4 @@
-"""threadIdx and its kin. In HIP they are not uint3, and before ROCm 5.3 their members are not unsigned."""
+"""threadIdx and its kin. In HIP they are not uint3, and in ROCm 5.2 their members are not unsigned."""
 
 from collections.abc import Iterator
 
