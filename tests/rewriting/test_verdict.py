@@ -133,3 +133,11 @@ def test_a_hip_file_is_kept_and_checked():
     text = "__global__ void k(int *p) { *p = __shfl(warpSize, 0); }\nvoid f() { cudaFree(0); }\n"
     result = to_hip(text, "a.hip")
     assert (result.files, found(result)) == ({"a.hip": text}, [("UC110", 2)])
+
+
+def test_a_fault_while_gathering_facts_is_reported(monkeypatch):
+    def fail_on_any_code(syntax):
+        return iter([1 // 0] if syntax.source.text else [])
+
+    monkeypatch.setattr("translator.analysis.facts._variables", fail_on_any_code)
+    assert found(to_hip(KERNEL)) == [("UC008", 1)]

@@ -43,12 +43,18 @@ def translate_sources(
     total, facts, outputs = 2 * len(sources), {}, {}
     read_facts = partial(_facts, target, settings)
     rules = target.rules  # Loaded before the workers start, so that they share it.
-    for done, found in enumerate(map_files(read_facts, sources, jobs), 1):
+    faults: list[Diagnostic] = []
+    for done, (found, failed) in enumerate(map_files(read_facts, sources, jobs), 1):
         facts[found.path] = found
+        faults += failed
         progress(done, total)
 
     def find_outside(path: str) -> FileFacts | None:
-        return read_facts(source) if (source := read_outside(path)) else None
+        if (source := read_outside(path)) is None:
+            return None
+        found, failed = read_facts(source)
+        faults.extend(failed)
+        return found
 
     def is_system(name: str) -> bool:
         return is_standard_header(name) or bool(rules.for_header(name))
@@ -71,7 +77,9 @@ def translate_sources(
         if source.path in inherited:
             outputs[source.path] = _rewrite(job, source, frozenset(inherited[source.path]))
 
-    diagnostics = sorted([*notes, *(found for output in outputs.values() for found in output.diagnostics)])
+    diagnostics = sorted(
+        {*faults, *notes, *(found for output in outputs.values() for found in output.diagnostics)}
+    )
     codes = {diagnostic.code for diagnostic in diagnostics}
     return Result(
         files={paths[path]: outputs[path].text for path in sorted(outputs)} | support,
@@ -83,23 +91,26 @@ def translate_sources(
     )
 
 
-def _facts(target: Target, settings: Settings, source: SourceFile) -> FileFacts:
+def _facts(target: Target, settings: Settings, source: SourceFile) -> tuple[FileFacts, list[Diagnostic]]:
     try:
-        return gather_facts(FileSyntax(source, compiler_passes(target, settings, source.path, {})))
-    except Exception:  # The rewrite meets the same fault and reports it.
-        return gather_facts(FileSyntax(SourceFile(source.path, "")))
+        return gather_facts(FileSyntax(source, compiler_passes(target, settings, source.path, {}))), []
+    except Exception as error:
+        return gather_facts(FileSyntax(SourceFile(source.path, ""))), [_fault(source, error)]
 
 
 def _rewrite(job: Job, source: SourceFile, inherited: frozenset[str] = frozenset()) -> FileOutput:
     try:
         return keep_file(job, source) if is_hip_file(source.path) else rewrite_file(job, source, inherited)
-    except Exception as error:  # One file must not stop the others, nor pass for translated.
-        message = (
-            f"uncuda failed on this file and copied it unchanged ({type(error).__name__}: {error}). "
-            "Please report this, with the file."
-        )
-        position = source.position(getattr(error, "offset", 0))
-        return FileOutput(source.text, (Diagnostic.of(Code.INTERNAL, message, source.path, *position),))
+    except Exception as error:
+        return FileOutput(source.text, (_fault(source, error),))
+
+
+def _fault(source: SourceFile, error: Exception) -> Diagnostic:
+    """One file must not stop the others, nor pass for translated."""
+    message = (
+        f"uncuda failed on this file ({type(error).__name__}: {error}). Please report this, with the file."
+    )
+    return Diagnostic.of(Code.INTERNAL, message, source.path, *source.position(getattr(error, "offset", 0)))
 
 
 def _headers_for_units(

@@ -3,6 +3,7 @@
 
 #define mark "!"
 static_assert(sizeof "a"mark == 3, "");
+#define HALF 0.5f
 typedef float4 real4;
 struct Counter { int count = 7; };
 struct Halver { __host__ __device__ int apply(int value) const; };
@@ -22,6 +23,10 @@ __global__ void dialect(int wide) {
     int2 flat[2] = {1, 2, 3};
     EXPECT(first.x == 1.5f && first.w == 0 && pair.y == 2 && pair.z == 0 && zero.y == 0);
     EXPECT(flat[0].y == 2 && flat[1].x == 3 && flat[1].y == 0);
+
+    const float4 from_number{wide}, from_vector{pair}, from_macro = {HALF}, from_call{make_float4(1, 2, 3, 4)};
+    EXPECT(from_number.x == 2 && from_number.w == 0 && from_vector.y == 2 && from_macro.x == 0.5f && from_macro.y == 0);
+    EXPECT(from_call.w == 4 && uint2{blockDim.x}.x == 1 && uint2{blockDim.x}.y == 0);
 
     float narrowed[] = {wide};
     register int two = narrowed[0];

@@ -23,7 +23,7 @@ def complete_vector_initializers(context: Context) -> Iterator[Change]:
     for index in context.tokens.find_any(lengths.keys()):
         length = lengths[texts[index]]
         if texts[index + 1] == "{" and texts[index - 1] not in CLASS_KEYWORDS | {"->", ":", "public"}:
-            yield from _complete(context, index + 1, length)
+            yield from _complete(context, index + 1, texts[index], length)
         elif is_word(texts[index + 1]) and texts[index + 2] != "(" and texts[index - 1] not in ("(", ","):
             for name in context.syntax.outline.variables_after(index):
                 after, dimensions = name + 1, 0
@@ -31,7 +31,7 @@ def complete_vector_initializers(context: Context) -> Iterator[Change]:
                     after, dimensions = brackets.partner[after] + 1, dimensions + 1
                 after += texts[after] == "="
                 if texts[after] == "{" and texts[name - 1] != "*":
-                    yield from _complete(context, after, length, dimensions)
+                    yield from _complete(context, after, texts[index], length, dimensions)
 
 
 def _vector_lengths(context: Context) -> dict[str, int]:
@@ -57,7 +57,9 @@ def _vector_lengths(context: Context) -> dict[str, int]:
     return lengths
 
 
-def _complete(context: Context, opener: int, length: int, dimensions: int = 0) -> Iterator[Change]:
+def _complete(
+    context: Context, opener: int, vector: str, length: int, dimensions: int = 0
+) -> Iterator[Change]:
     texts, brackets = context.texts, context.syntax.brackets
     closer = brackets.partner.get(opener, opener)
     items = [item for item in brackets.split(opener, closer) if item]
@@ -65,22 +67,38 @@ def _complete(context: Context, opener: int, length: int, dimensions: int = 0) -
         return
     if dimensions and all(texts[item.start] == "{" for item in items):
         for item in items:
-            yield from _complete(context, item.start, length, dimensions - 1)
+            yield from _complete(context, item.start, vector, length, dimensions - 1)
         return
     if dimensions and len(items) == 1 and len(items[0]) == 1 and _ZERO.fullmatch(texts[opener + 1]):
         yield context.replace(opener, closer, "{}")
         return
-    # A lone name may be a whole vector, or a macro for several values.
     is_plain = [
         not any(map(is_word, texts[item.start : item.stop])) and texts[item.start] != "{" for item in items
     ]
-    if not dimensions and 0 < len(items) < length and (len(items) > 1 or is_plain[0]):
-        if not any(context.view.is_macro(texts[item.start]) for item in items):
-            yield context.insert_after(items[-1][-1], ", 0" * (length - len(items)))
+    if not dimensions and 0 < len(items) < length:
+        zeros, last = ", 0" * (length - len(items)), items[-1][-1]
+        macros = (texts[item.start] for item in items if context.view.is_macro(texts[item.start]))
+        if (
+            texts[opener + 1] in ("{", ".")
+            or texts[opener + 3] == "whole_or_first"
+            or any(_may_be_a_list(context, name) for name in macros)
+        ):
+            return
+        if len(items) > 1 or is_plain[0]:
+            yield context.insert_after(last, zeros)
+        else:  # Only the compiler knows whether a lone name is a number or a whole vector.
+            yield context.insert_before(
+                opener + 1, f"uncuda::whole_or_first<{vector}>(", ("uncuda/braced.hpp",)
+            )
+            yield context.insert_after(last, f"{zeros})")
     elif dimensions == 1 and all(is_plain):
         for group in (items[first : first + length] for first in range(0, len(items), length)):
             yield context.insert_before(group[0].start, "{")
             yield context.insert_after(group[-1][-1], ", 0" * (length - len(group)) + "}")
+
+
+def _may_be_a_list(context: Context, macro: str) -> bool:
+    return "," in context.view.expand([macro])
 
 
 def allow_narrowing(context: Context) -> Iterator[Change]:
