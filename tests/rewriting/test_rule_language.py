@@ -28,7 +28,7 @@ unsupported "it is gone" instead "Do without": oldGone
 @pytest.fixture
 def run(tmp_path):
     (tmp_path / "old.rules").write_text(RULES)
-    target = replace(target_named("hip"), rules_folder=tmp_path, passes=(rewrite_includes, apply_rules))
+    target = replace(target_named("hip"), rules_folders=(tmp_path,), passes=(rewrite_includes, apply_rules))
 
     def run(text, **settings):
         result = translate_sources([SourceFile("a.cpp", text)], target, Settings(**settings))

@@ -26,13 +26,18 @@ class Target:
     """What `.cu` becomes."""
     prelude: str
     """The header that stands in for all that nvcc includes unasked."""
-    rules_folder: Path
+    rules_folders: tuple[Path, ...]
+    """Of the rules for one name, those of an earlier folder are tried first."""
     passes: tuple[Pass, ...]
     macros: Macros
     """What the target's compiler is known to define, or to leave undefined."""
     build_flags: dict[Code, str]
     """The compiler flag that a finding calls for."""
+    user_rules: tuple[tuple[str, str], ...] = ()
+    """The name and text of each of the user's rule files, which come before the target's own."""
 
     @cached_property
     def rules(self) -> RuleTable:
-        return RuleTable.from_files(sorted(self.rules_folder.glob("*.rules")))
+        files = (path for folder in self.rules_folders for path in sorted(folder.glob("*.rules")))
+        own = ((path.name, path.read_text(encoding="utf-8")) for path in files)
+        return RuleTable.from_texts([*self.user_rules, *own])

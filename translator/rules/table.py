@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Self
 
 from translator.rules.model import DecidedMacro, Guard, Library, Rule
@@ -25,10 +24,6 @@ class RuleTable:
         self._claims: dict[str, Library] = {}
         self._entries: dict[str, list[Statement | Rule]] = defaultdict(list)
         self._parsed: dict[str, tuple[Rule, ...]] = {}
-
-    @classmethod
-    def from_files(cls, paths: Iterable[Path]) -> Self:
-        return cls.from_texts((path.name, path.read_text(encoding="utf-8")) for path in paths)
 
     @classmethod
     def from_texts(cls, texts: Iterable[tuple[str, str]]) -> Self:

@@ -18,6 +18,10 @@ class Code(Enum):
     NAME_CLASH = "UC006", Severity.NOTE
     RENAMED_FILE_IN_STRING = "UC007", Severity.WARNING
     INTERNAL = "UC008", Severity.ERROR
+    LIMIT = "UC009", Severity.ERROR
+    EDIT_CONFLICT = "UC010", Severity.ERROR
+    EDIT_KEPT = "UC011", Severity.NOTE
+    MANIFEST_DAMAGED = "UC012", Severity.WARNING
 
     UNSUPPORTED = "UC101", Severity.ERROR
     UNKNOWN_NAME = "UC102", Severity.ERROR
@@ -29,6 +33,10 @@ class Code(Enum):
     TARGET_TOO_OLD = "UC108", Severity.ERROR
     MERGED = "UC109", Severity.ERROR
     NEEDS_REWORK = "UC110", Severity.ERROR
+    DIVERGENT = "UC111", Severity.ERROR
+    NOT_ON_DEVICE = "UC112", Severity.ERROR
+    DOES_NOT_PARSE = "UC113", Severity.ERROR
+    BUILD_FILE = "UC114", Severity.ERROR
 
     BEHAVES_DIFFERENTLY = "UC201", Severity.WARNING
     COMPUTE_CAPABILITY = "UC202", Severity.WARNING
@@ -37,8 +45,14 @@ class Code(Enum):
     LATE_ERROR_CHECK = "UC205", Severity.WARNING
     TARGET_ONLY_ARM = "UC206", Severity.WARNING
     MAYBE_CUDA = "UC207", Severity.WARNING
+    NEEDS_FP64 = "UC208", Severity.WARNING
+    ARM_NOT_TAKEN = "UC209", Severity.WARNING
+    NO_INSTANCE = "UC210", Severity.WARNING
+    BUILD_FILE_DOUBT = "UC211", Severity.WARNING
+    LOCK_STEP = "UC212", Severity.WARNING
 
     NEEDS_VERSION = "UC301", Severity.NOTE
+    NEEDS_FEATURE = "UC302", Severity.NOTE
 
     def __init__(self, label: str, severity: Severity) -> None:
         self.label = label

@@ -5,7 +5,7 @@ from importlib import import_module
 from translator.errors import UsageError
 from translator.rewrite.target import Target
 
-TARGET_NAMES = ("hip",)
+TARGET_NAMES = ("hip", "sycl", "opencl")
 
 
 def target_named(name: str) -> Target:

@@ -27,7 +27,7 @@ TARGET = Target(
     platform="ROCm",
     suffix=".hip",
     prelude=runtime_header.RUNTIME,
-    rules_folder=Path(__file__).parent / "rules",
+    rules_folders=(Path(__file__).parent / "rules",),
     # Of two edits to the same tokens the earlier wins, so the passes that override a rule come before the rules.
     passes=(
         report_malformed,
