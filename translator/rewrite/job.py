@@ -1,7 +1,7 @@
 """One run's fixed inputs: the same for every file, and sent once to each worker."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from posixpath import basename
 
@@ -29,6 +29,8 @@ class Job:
     settings: Settings
     project: Project
     output_paths: Mapping[str, str]
+    unit_facts: Mapping[str, object] = field(default_factory=dict)
+    """What the target's unit step found in each compiled file."""
 
     @cached_property
     def features(self) -> frozenset[str]:

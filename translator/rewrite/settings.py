@@ -21,6 +21,12 @@ class Settings:
     """Relative to the source root."""
     units: frozenset[str] = frozenset()
     """Files that the compilation database lists."""
+    definitions: tuple[str, ...] = ()
+    """Each `-D` as it was written, `NAME` or `NAME=TEXT`, for a step that preprocesses."""
+    kernels_only: bool = False
+    """Give only the files of the target's unit step, and no host code."""
+    instances: tuple[str, ...] = ()
+    """Instances of template kernels to translate though nothing launches them, such as `scale<float>`."""
 
     def value_of(self, macro: DecidedMacro) -> int:
         options: Mapping[str, int] = {"arch": self.arch}

@@ -1,20 +1,25 @@
 """What the shared machinery needs to know of a target."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from translator.rewrite.changes import Change
+from translator.rewrite.unit import UnitOutput
 from translator.rules.table import RuleTable
 from translator.source.codes import Code
+from translator.source.file import SourceFile
 from translator.syntax.conditions import Macros
 
 if TYPE_CHECKING:
     from translator.rewrite.context import Context
+    from translator.rewrite.job import Job
 
 Pass = Callable[["Context"], Iterable[Change]]
+UnitStep = Callable[["Job", Mapping[str, SourceFile], SourceFile], UnitOutput]
+"""Given every file that was read, those outside the tree too, and the compiled file."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class Target:
     """The compiler flag that a finding calls for."""
     user_rules: tuple[tuple[str, str], ...] = ()
     """The name and text of each of the user's rule files, which come before the target's own."""
+    unit_step: UnitStep | None = None
+    """Run on each compiled file that nvcc would read as CUDA, before the passes."""
 
     @cached_property
     def rules(self) -> RuleTable:
