@@ -27,6 +27,8 @@ def translate(
     undefines: Sequence[str] = (),
     arch: int = DEFAULT_ARCH,
     target_version: str | None = None,
+    kernels_only: bool = False,
+    instances: Sequence[str] = (),
 ) -> Result:
     """Translate one text. No file is read or written; `filename` names the output and the diagnostics."""
     if not isinstance(text, str):
@@ -34,8 +36,17 @@ def translate(
             f"translate takes source text, not {type(text).__name__}: for files, use translate_tree"
         )
     source = SourceFile(posixpath.normpath(os.fspath(filename)), text.removeprefix("\ufeff"))
-    options = Options(defines=defines, undefines=undefines, arch=arch, target_version=target_version)
+    options = Options(
+        defines=defines,
+        undefines=undefines,
+        arch=arch,
+        target_version=target_version,
+        kernels_only=kernels_only,
+        instances=instances,
+    )
     result = translate_sources([source], target_named(target), options.settings(Database()))
+    if kernels_only:
+        return result
     name, mark = result.paths[source.path], text[: len(text) - len(source.text)]
     return replace(result, files={**result.files, name: mark + result.files[name]})
 
@@ -53,6 +64,8 @@ def translate_tree(
     compile_commands: PathLike | None = None,
     arch: int = DEFAULT_ARCH,
     target_version: str | None = None,
+    kernels_only: bool = False,
+    instances: Sequence[str] = (),
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Result:
@@ -68,8 +81,12 @@ def translate_tree(
         compile_commands=compile_commands,
         arch=arch,
         target_version=target_version,
+        kernels_only=kernels_only,
+        instances=instances,
     )
     result = translate_read_tree(tree, target, options, jobs, progress)
+    if kernels_only:
+        tree = replace(tree, sources=[], others=[], links={})
     if in_place:
         write_in_place(tree, result)
     elif folder is not None:

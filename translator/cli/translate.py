@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -49,12 +50,19 @@ def translate(
     target_version: Annotated[
         str | None, typer.Option(metavar="X.Y", help="Refuse what this version of ROCm lacks.")
     ] = None,
+    kernels_only: Annotated[
+        bool, typer.Option("--kernels-only", help="OpenCL: write only .cl files.")
+    ] = False,
+    instances: Annotated[
+        list[str] | None,
+        typer.Option("--instance", metavar="NAME<ARGS>", help="OpenCL: a template kernel's instance."),
+    ] = None,
     jobs: Annotated[int, typer.Option("--jobs", "-j", min=0, help="Processes to use; 0 for every core.")] = 0,
 ) -> None:
     """Translate CUDA source. With one file and no -o, the result goes to stdout."""
     from translator.analysis.files import is_source_file
     from translator.cli import output
-    from translator.source.file import SourceFile
+    from translator.source.file import Encoding, SourceFile
     from translator.tree import writing
     from translator.tree.diff import make_patch
     from translator.tree.discovery import SourceTree, read_tree
@@ -83,11 +91,17 @@ def translate(
         compile_commands=compile_commands,
         arch=parse_arch(arch),
         target_version=target_version,
+        kernels_only=kernels_only,
+        instances=instances or [],
     )
     with output.progress_bar("Translating") as progress:
         result = translate_read_tree(tree, to, options, jobs or os.cpu_count() or 1, progress)
 
-    if diff:
+    if kernels_only:
+        tree = replace(tree, sources=[], others=[], links={})
+    if kernels_only and not (out or in_place or diff):
+        sys.stdout.buffer.write(Encoding().encode("".join(result.files.values())))
+    elif diff:
         sys.stdout.buffer.write(make_patch(tree, result))
     elif in_place:
         writing.write_in_place(tree, result)

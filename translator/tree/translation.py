@@ -30,15 +30,22 @@ class Options:
     compile_commands: PathLike | None = None
     arch: int = DEFAULT_ARCH
     target_version: str | None = None
+    kernels_only: bool = False
+    instances: Sequence[str] = ()
 
     def settings(self, database: Database) -> Settings:
         """All but the paths, which only a tree gives meaning to."""
         if not 100 <= self.arch < 10000:
             raise UsageError(f"arch is a value of __CUDA_ARCH__, such as 800, and {self.arch} is not one")
-        macros = dict(map(_definition, [*database.defines, *listed(self.defines)]))
-        macros |= dict.fromkeys([*database.undefines, *listed(self.undefines)], UNDEFINED)
+        defines = [*database.defines, *listed(self.defines)]
+        undefines = [*database.undefines, *listed(self.undefines)]
         return Settings(
-            self.arch, parse_version(self.target_version) if self.target_version else None, macros
+            self.arch,
+            parse_version(self.target_version) if self.target_version else None,
+            dict(map(_definition, defines)) | dict.fromkeys(undefines, UNDEFINED),
+            definitions=tuple(define for define in defines if _definition(define)[0] not in undefines),
+            kernels_only=self.kernels_only,
+            instances=tuple(listed(self.instances)),
         )
 
 
