@@ -41,9 +41,9 @@ def make_tree(root, files):
 
 
 def read_tree(root):
-    return {
-        path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()
-    }
+    """Every file but uncuda's own records."""
+    files = (path for path in root.rglob("*") if path.is_file() and ".uncuda" not in path.parts)
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in files}
 
 
 def uncuda(*arguments, cwd=None, stdin=b""):

@@ -116,7 +116,7 @@ class View:
         return self.project.graph.below(self.project.graph.above(self.path))
 
     @cached_property
-    def _facts(self) -> list[FileFacts]:
+    def facts(self) -> list[FileFacts]:
         return [self.project.files[path] for path in sorted(self.visible)]
 
     @cached_property
@@ -125,23 +125,23 @@ class View:
 
     @cached_property
     def used_namespaces(self) -> frozenset[str]:
-        return frozenset[str]().union(*(facts.used_namespaces for facts in self._facts))
+        return frozenset[str]().union(*(facts.used_namespaces for facts in self.facts))
 
     @cached_property
     def namespace_aliases(self) -> Mapping[str, str]:
-        aliases = {name: full for facts in self._facts for name, full in facts.namespace_aliases.items()}
+        aliases = {name: full for facts in self.facts for name, full in facts.namespace_aliases.items()}
         return aliases | dict(self.project.files[self.path].namespace_aliases)
 
     @cached_property
     def has_unfound_header(self) -> bool:
         """Whether some header of the user's was not found, so that names may be declared out of sight."""
-        from_quotes = (header.name for facts in self._facts for header in facts.headers if header.quoted)
+        from_quotes = (header.name for facts in self.facts for header in facts.headers if header.quoted)
         return not self.system_headers.isdisjoint(from_quotes)
 
     @cached_property
     def has_uneven_macro(self) -> bool:
         """Whether some macro opens or closes a bracket, so that the code's own need not pair up."""
-        return any(facts.has_uneven_macro for facts in self._facts)
+        return any(facts.has_uneven_macro for facts in self.facts)
 
     @cached_property
     def is_nvcc_code(self) -> bool:
@@ -153,11 +153,32 @@ class View:
             or any(self.project.files[path].has_launch for path in self.units | {self.path})
         )
 
+    @cached_property
+    def macros(self) -> list[Name]:
+        return [name for facts in self.facts for name in facts.names if name.kind is Kind.MACRO]
+
+    @cached_property
+    def function_macros(self) -> frozenset[str]:
+        """Those that may paste or call something, as opposed to constants."""
+        return frozenset(name.name for name in self.macros if not name.words.isdisjoint(("##", "(")))
+
+    @cached_property
+    def vector_aliases(self) -> frozenset[str]:
+        """The user's typedefs and macros that mention a built-in vector type."""
+        every = (name for facts in self.facts for name in facts.names if name.kind in (Kind.MACRO, Kind.TYPE))
+        return frozenset(name.name for name in every if name.words & VECTOR_TYPES)
+
+    def functions(self, name: str) -> list[FunctionFact]:
+        return [found for found in self.project.functions.get(name, ()) if found.path in self.visible]
+
+    def variables(self, name: str) -> list[Variable]:
+        return [found for found in self.project.variables.get(name, ()) if found.path in self.visible]
+
     def qualifier_macros(self) -> frozenset[str]:
         """Macros such as `HOST_DEVICE`, which stand for nothing but specifiers."""
         return frozenset(
             name.name
-            for facts in self._facts
+            for facts in self.facts
             for name in facts.names
             if name.kind is Kind.MACRO and name.words & EXECUTION_SPACES and "(" not in name.words
         )
@@ -169,7 +190,7 @@ class View:
 
     def is_passed_to_macro(self, word: str) -> bool:
         """Whether the word is a whole argument of some call, so that a macro could paste it."""
-        return any(word in facts.lone_arguments for facts in self._facts)
+        return any(word in facts.lone_arguments for facts in self.facts)
 
     def declarations(self, name: str) -> list[Name]:
         return [found for found in self.project.names.get(name, ()) if found.path in self.visible]

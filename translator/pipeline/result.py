@@ -1,5 +1,6 @@
 """What a translation gives back."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -22,6 +23,15 @@ class Result:
     build_flags: tuple[str, ...] = ()
     """Compiler flags without which the output does not build."""
     rewrites: int = 0
+    line_maps: Mapping[str, tuple[tuple[int, int], ...]] = field(default_factory=dict, repr=False)
+    """Source path -> each source line where lines begin to shift by a new amount, and its output line."""
+
+    def output_line(self, source_path: str, line: int) -> int:
+        """Where a line of a source is in its output, both from 1. A removed line gives the next one."""
+        pairs = self.line_maps.get(source_path, ())
+        position = bisect_right(pairs, line, key=lambda pair: pair[0])
+        source, output = pairs[position - 1] if position else (1, 1)
+        return min([output + line - source, *(pair[1] for pair in pairs[position : position + 1])])
 
     @property
     def ok(self) -> bool:

@@ -104,6 +104,7 @@ def translate_sources(
         units=tuple(sorted(paths[path] for path in job.project.units)),
         build_flags=tuple(flag for code, flag in target.build_flags.items() if code.label in codes),
         rewrites=sum(output.rewrites for output in outputs.values()),
+        line_maps={path: output.line_map for path, output in outputs.items() if output.line_map},
     )
 
 

@@ -1,10 +1,12 @@
 """Apply nested span edits."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from translator.rewrite.changes import Edit, Span
+from translator.source.file import SourceFile
 
 
 class OverlapError(Exception):
@@ -22,9 +24,42 @@ class Rendering:
     copied: list[tuple[int, int]] = field(default_factory=list)
     """The spans of the source that reached the output as they were, in source order."""
 
+    placed: list[int] = field(default_factory=list)
+    """For each of those spans, its offset in `text`."""
+
+    def line_map(self, source: SourceFile) -> tuple[tuple[int, int], ...]:
+        """Each source line where lines begin to shift by a new amount, and its line in the output."""
+        if not self.applied:
+            return ()
+        old, new = _line_counter(source.text, source.newline), _line_counter(self.text, source.newline)
+        pairs, shift, done = [], 0, 0
+        for (start, end), place in zip(self.copied, self.placed, strict=True):
+            # A line stands where its start went; one that starts within an edit, where its first kept text did.
+            rest = source.text.find(source.newline[-1], start, end) + 1
+            for at in (start, rest) if 0 < rest < end else (start,):
+                line = old(at)
+                if line > done and (moved := new(place + at - start)) - line != shift:
+                    pairs.append((line, moved))
+                    shift = moved - line
+                done = max(done, line)
+        return tuple(pairs)
+
     def survives(self, offset: int) -> bool:
         position = bisect_right(self.copied, offset, key=lambda span: span[0])
         return position > 0 and offset < self.copied[position - 1][1]
+
+
+def _line_counter(text: str, newline: str) -> Callable[[int], int]:
+    """The line of each offset; quick where each is near the one before."""
+    mark, line, done = newline[-1], 1, 0
+
+    def line_of(offset: int) -> int:
+        nonlocal line, done
+        line += text.count(mark, done, offset) - text.count(mark, offset, done)
+        done = offset
+        return line
+
+    return line_of
 
 
 @dataclass
@@ -38,7 +73,7 @@ def render(text: str, edits: Iterable[Edit]) -> Rendering:
 
     Of edits with one span the first is the outer, and insertions at one place keep their order.
     """
-    rendering, pieces = Rendering(), []
+    rendering, pieces, copies = Rendering(), list[str](), []
     whole = Edit(0, len(text), (Span(0, len(text)),))
     root = _nest(whole, edits)
     waiting: list[str | tuple[int, int] | _Node] = [*reversed(_contents(Span(0, len(text)), root))]
@@ -47,14 +82,17 @@ def render(text: str, edits: Iterable[Edit]) -> Rendering:
         if isinstance(item, str):
             pieces.append(item)
         elif isinstance(item, tuple):
+            copies.append((item, len(pieces)))
             pieces.append(text[item[0] : item[1]])
-            rendering.copied.append(item)
         else:
             rendering.applied.append(item.edit)
             for part in reversed(item.edit.parts):
                 waiting += [part] if isinstance(part, str) else reversed(_contents(part, item))
     rendering.text = "".join(pieces)
-    rendering.copied.sort()
+    offsets = [0, *accumulate(map(len, pieces))]
+    copies.sort()
+    rendering.copied = [span for span, _ in copies]
+    rendering.placed = [offsets[piece] for _, piece in copies]
     return rendering
 
 

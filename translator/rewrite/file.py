@@ -26,6 +26,7 @@ class FileOutput:
     headers: frozenset[str] = frozenset()
     """What the file's code needs included."""
     rewrites: int = 0
+    line_map: tuple[tuple[int, int], ...] = ()
 
 
 def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = frozenset()) -> FileOutput:
@@ -60,9 +61,8 @@ def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = froze
     diagnostics = (
         Diagnostic.of(f.code, f.message, source.path, *source.position(f.offset)) for f in findings
     )
-    return FileOutput(
-        final.text, tuple(diagnostics), frozenset(need.header for need in needs), len(rendering.applied)
-    )
+    headers = frozenset(need.header for need in needs)
+    return FileOutput(final.text, tuple(diagnostics), headers, len(rendering.applied), final.line_map(source))
 
 
 def keep_file(job: Job, source: SourceFile) -> FileOutput:

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
+from fnmatch import translate as glob_pattern
 from pathlib import Path
 
 from translator.analysis.files import is_source_file
@@ -12,9 +12,13 @@ from translator.errors import UsageError
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
+from translator.source.limits import FILE_BYTES, LimitError
+from translator.tree import disk
 
-_VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
-_INCLUDE = re.compile(r'#\s*include\s*"([^"\n]+)"')
+_LEFT_OUT = frozenset({".git", ".hg", ".svn", "CMakeFiles", disk.STATE_FOLDER, disk.SCRAP})
+_MARKS_GENERATED_FOLDER = frozenset({"CMakeCache.txt", "meson-info", "CACHEDIR.TAG", "pyvenv.cfg"})
+_MARKS_SOURCE_FOLDER = "CMakeLists.txt"
+_INCLUDE = re.compile(r'include\s*"([^"\n]+)"')
 
 
 @dataclass
@@ -37,9 +41,8 @@ class SourceTree:
     def read_outside(self, path: str) -> SourceFile | None:
         """A file that is included but not translated; None if it is not there or not text."""
         try:
-            file = self.root / path
-            return SourceFile.from_bytes(path, file.read_bytes()) if file.is_file() else None
-        except (OSError, ValueError, UsageError):
+            return self._read(path) if os.path.isfile(os.path.join(self.root, path)) else None
+        except (OSError, UsageError, LimitError):
             return None
 
     def refuse(self, path: str, reason: str) -> None:
@@ -48,37 +51,59 @@ class SourceTree:
 
     def add_source(self, path: str) -> None:
         try:
-            self.sources.append(SourceFile.from_bytes(path, (self.root / path).read_bytes()))
+            self.sources.append(self._read(path))
         except OSError as error:
             self.refuse(path, error.strerror or str(error))
         except UsageError as error:
             self.refuse(path, str(error))
             self.others.append(path)
+        except LimitError as error:
+            self.diagnostics.append(Diagnostic.of(Code.LIMIT, str(error), path))
+            self.others.append(path)
+
+    def _read(self, path: str) -> SourceFile:
+        blocks, size = [], 0
+        for block in disk.read_blocks(os.path.join(self.root, path)):
+            FILE_BYTES.check(size := size + len(block))
+            blocks.append(block)
+        return SourceFile.from_bytes(path, b"".join(blocks))
 
 
 def absolute(path: Path) -> Path:
     """With links in the folders resolved, so that paths compare; a linked file keeps its own name."""
-    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    real = os.path.realpath
+    return Path(real(path)) if os.path.isdir(path) else Path(real(path.parent), path.name)
 
 
-def read_tree(paths: Sequence[Path], exclude: Sequence[str] = (), skip: Path | None = None) -> SourceTree:
-    """`skip` is the output folder, which may lie within the sources."""
+def common_root(paths: Sequence[Path]) -> Path:
+    starts = map(absolute, paths)
+    return Path(os.path.commonpath([start if os.path.isdir(start) else start.parent for start in starts]))
+
+
+def read_tree(
+    paths: Sequence[Path],
+    exclude: Sequence[str] = (),
+    skip: Path | Collection[Path] | None = None,
+    root: Path | None = None,
+) -> SourceTree:
+    """`skip` are folders that may lie within the sources, such as the output. `root` must hold every source."""
     if not paths:
         raise UsageError("name at least one source file or folder")
     for path in paths:
-        if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises where it may not look
+        if not os.path.exists(path):
             raise UsageError(f"{path}: no such file or folder")
-    starts = [absolute(path) for path in paths]
-    tree = SourceTree(
-        Path(os.path.commonpath([start if start.is_dir() else start.parent for start in starts]))
-    )
-    tree.named = starts
-    lone_files = {tree.relative(start) for start in starts if not start.is_dir()}
-    walker = _Walker(tree, exclude, skip and skip.resolve())
-    found = {path for start in starts if start.is_dir() for path in walker.walk(start)}
+    tree = SourceTree(common_root(paths), named=[absolute(path) for path in paths])
+    if root is not None:
+        if not tree.root.is_relative_to(absolute(root)):
+            raise UsageError(f"some sources lie outside {root}")
+        tree.root = absolute(root)
+    skipped = [skip] if isinstance(skip, Path) else skip or ()
+    walker = _Walker(tree, _matcher(exclude), frozenset(map(os.path.realpath, skipped)))
+    lone_files = {tree.relative(start) for start in tree.named if not start.is_dir()}
+    found = {path for start in tree.named if start.is_dir() for path in walker.walk(start)}
     for name in sorted(found | {name for name in lone_files if not walker.excludes(name)}):
         # A lone file is a source whatever its name.
-        if is_source_file(name) or (name in lone_files and len(starts) == 1):
+        if is_source_file(name) or (name in lone_files and len(paths) == 1):
             tree.add_source(name)
         else:
             tree.others.append(name)
@@ -89,13 +114,12 @@ def read_tree(paths: Sequence[Path], exclude: Sequence[str] = (), skip: Path | N
 def _read_included_oddities(tree: SourceTree) -> None:
     """A file with any suffix is source if some source includes it."""
     pending = tree.sources
-    while pending and tree.others:
-        included = {
-            name.replace("\\", "/").rpartition("/")[2] for s in pending for name in _INCLUDE.findall(s.text)
-        }
-        chosen = [
-            path for path in tree.others if not is_source_file(path) and path.rpartition("/")[2] in included
-        ]
+    untried = [path for path in tree.others if not is_source_file(path)]
+    while pending and untried:
+        written = {name for source in pending for name in _INCLUDE.findall(source.text)}
+        included = {name.replace("\\", "/").rpartition("/")[2] for name in written}
+        chosen = dict.fromkeys(path for path in untried if path.rpartition("/")[2] in included)
+        untried = [path for path in untried if path not in chosen]
         tree.others = [path for path in tree.others if path not in chosen]
         known = len(tree.sources)
         for path in chosen:
@@ -103,50 +127,65 @@ def _read_included_oddities(tree: SourceTree) -> None:
         pending = tree.sources[known:]
 
 
+def _matcher(globs: Sequence[str]) -> Callable[[str], object]:
+    """A pattern matches the path from the root, or any end of it that starts at a folder."""
+    bare = [glob.removeprefix("./").rstrip("/") for glob in globs]
+    patterns = (glob_pattern(start + glob) for glob in bare for start in ("", "*/"))
+    return re.compile("|".join(patterns) or "(?!)").match
+
+
 @dataclass(frozen=True)
 class _Walker:
     tree: SourceTree
-    exclude: Sequence[str]
-    skip: Path | None
-
-    def excludes(self, path: str) -> bool:
-        """A pattern matches the path from the root, or any end of it that starts at a folder."""
-        patterns = (pattern.removeprefix("./").rstrip("/") for pattern in self.exclude)
-        return any(fnmatchcase(path, pattern) or fnmatchcase(path, f"*/{pattern}") for pattern in patterns)
+    excludes: Callable[[str], object]
+    skipped: frozenset[str]
 
     def walk(self, start: Path) -> Iterator[str]:
-        waiting = [(start, frozenset({start}))]
+        """Each folder waits with the real paths of itself and of those around it."""
+        top = "".join(f"{part}/" for part in start.relative_to(self.tree.root).parts)
+        waiting: list[tuple[str, tuple[str, ...]]] = [(top, (str(start),))]
         while waiting:
-            folder, around = waiting.pop()
-            prefix = "".join(f"{part}/" for part in folder.relative_to(self.tree.root).parts)
+            prefix, around = waiting.pop()
             try:
-                entries = list(os.scandir(folder))
+                entries = {entry.name: entry for entry in os.scandir(around[-1])}
             except OSError as error:
                 self.tree.refuse(prefix.rstrip("/") or ".", error.strerror or str(error))
                 continue
-            for entry in entries:
-                path = prefix + entry.name
-                if entry.name in _VERSION_CONTROL or self.excludes(path):
+            if prefix != top and _is_generated(around[-1], entries.keys()):
+                continue
+            for name, entry in entries.items():
+                path = prefix + name
+                if name in _LEFT_OUT or self.excludes(path):
                     continue
-                real = (
-                    Path(os.path.realpath(entry))
-                    if entry.is_symlink() or entry.is_dir(follow_symlinks=False)
-                    else None
-                )
-                if real is not None and real == self.skip:
+                real = os.path.realpath(entry) if entry.is_symlink() else entry.path
+                if real in self.skipped:
                     continue
-                if real is not None and entry.is_symlink() and self._stays_a_link(real, start, around):
-                    self.tree.links[path] = str(Path(entry).readlink())
-                elif real is not None and entry.is_dir():
-                    waiting.append((Path(entry), around | {real}))
+                if entry.is_symlink() and self._stays_a_link(Path(real), start, around):
+                    self.tree.links[path] = self._link_target(entry, Path(real), start)
+                elif entry.is_dir():
+                    waiting.append((f"{path}/", (*around, real)))
                 elif entry.is_file():
                     yield path
 
     @staticmethod
-    def _stays_a_link(real: Path, start: Path, around: frozenset[Path]) -> bool:
+    def _stays_a_link(real: Path, start: Path, around: tuple[str, ...]) -> bool:
         """Links to files, and to folders elsewhere, are followed; a dangling or looping one cannot be."""
-        if not os.path.exists(real):  # noqa: PTH110 - Path.exists raises on a loop
+        if not os.path.exists(real):
             return True
         return real.is_dir() and (
-            real.is_relative_to(start) or any(seen.is_relative_to(real) for seen in around)
+            real.is_relative_to(start) or any(Path(seen).is_relative_to(real) for seen in around)
         )
+
+    @staticmethod
+    def _link_target(link: os.DirEntry[str], real: Path, start: Path) -> str:
+        """In the output, an absolute link into the tree would lead back to the CUDA."""
+        target = os.readlink(link)
+        is_inward = os.path.isabs(target) and real.is_relative_to(start) and Path(link).is_relative_to(start)
+        return os.path.relpath(real, os.path.dirname(link)) if is_inward else target
+
+
+def _is_generated(folder: str, names: Collection[str]) -> bool:
+    """A build folder, a cache, a virtual environment, or an output of uncuda's."""
+    if disk.STATE_FOLDER in names and os.path.exists(f"{folder}/{disk.STATE_FOLDER}/base"):
+        return True
+    return _MARKS_SOURCE_FOLDER not in names and not _MARKS_GENERATED_FOLDER.isdisjoint(names)

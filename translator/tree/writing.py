@@ -1,108 +1,163 @@
-"""Write a translation, so that every file is either old or new and no source is lost."""
+"""Write a translation, so that every file is either old or new, and no source or hand edit is lost."""
 
-import filecmp
 import os
-import shutil
-import stat
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
-from itertools import count
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from translator.errors import UsageError
 from translator.pipeline.result import Result
-from translator.source.file import Encoding
+from translator.source.codes import Severity
+from translator.source.diagnostics import Diagnostic
+from translator.tree import disk
 from translator.tree.discovery import SourceTree
+from translator.tree.in_place import BACKUP_SUFFIX, turn_in_place, write_in_place
+from translator.tree.manifest import BASES, REPLACED, Manifest
+from translator.tree.outputs import Output, all_outputs
+from translator.tree.reruns import Change, Plan, Planner
 
-BACKUP_SUFFIX = ".orig"
+__all__ = [
+    "BACKUP_SUFFIX",
+    "Change",
+    "Written",
+    "refuse_overwriting",
+    "turn_in_place",
+    "write_file",
+    "write_in_place",
+    "write_tree",
+]
 
 
-def write_tree(tree: SourceTree, result: Result, out: Path) -> None:
-    """Mirror the tree into `out`."""
-    refuse_overwriting(tree, [out])
-    if out.exists() and not out.is_dir():
+@dataclass(frozen=True)
+class Written:
+    changes: Mapping[str, Change]
+    """By path in OUT. After a dry run, what a real one would do."""
+    diagnostics: tuple[Diagnostic, ...]
+    """Their paths, like any other diagnostic's, start at the source root."""
+
+    @property
+    def is_current(self) -> bool:
+        """Whether OUT held this translation already, with or without hand edits."""
+        return not self.changes and all(found.severity is not Severity.ERROR for found in self.diagnostics)
+
+    def added_to(self, result: Result) -> Result:
+        return replace(result, diagnostics=(*result.diagnostics, *self.diagnostics))
+
+
+def write_tree(
+    tree: SourceTree, result: Result, out: Path, *, force: bool = False, dry_run: bool = False
+) -> Written:
+    """Mirror the tree into `out`. `force` overrides hand edits; a dry run touches nothing."""
+    folder, outputs, inputs = os.path.normpath(out.resolve()), all_outputs(tree, result), _inputs(tree)
+    _refuse_inputs(inputs.values(), [str(out)])
+    if os.path.lexists(folder) and not os.path.isdir(folder):
         raise UsageError(f"{out} is a file, and this output needs a folder")
-    refuse_overwriting(tree, [out / name for name in (*result.files, *tree.others)])
-    origins = {result.paths[source.path]: source for source in tree.sources}
-    for name, text in result.files.items():
-        source = origins.get(name)
-        encoding = source.encoding if source else Encoding()
-        write_file(out / name, encoding.encode(text), like=tree.root / source.path if source else None)
-    for name in tree.others:
-        _copy(tree.root / name, out / name)
-    for name, target in tree.links.items():
-        if not (out / name).is_symlink():
-            _replace(out / name, partial(os.symlink, target))
+    _refuse_inputs(inputs.values(), (f"{out}/{name}" for name in outputs if name not in tree.links))
+    if not dry_run:
+        with disk.reporting(str(out)):
+            os.makedirs(folder, exist_ok=True)
+    with disk.turn_at(folder) if os.path.isdir(folder) else nullcontext():
+        manifest = Manifest.read(folder, force)
+        plan = Planner(tree, manifest, outputs, force).decide()
+        _refuse_escapes(manifest, plan)
+        removed = (name for name, change in plan.changes.items() if change is Change.REMOVED)
+        _refuse_inputs(inputs.values(), (f"{out}/{name}" for name in removed), follow_links=False)
+        if not dry_run:
+            _carry_out(tree, manifest, plan, outputs, {name: found.st_mode for name, found in inputs.items()})
+    return Written(dict(sorted(plan.changes.items())), tuple(sorted(plan.diagnostics)))
 
 
-def write_in_place(tree: SourceTree, result: Result) -> None:
-    """Change the sources where they are. Each changed file first gets a backup, and no backup is overwritten."""
-    for name in result.files.keys() - result.paths.values():
-        write_file(tree.root / name, Encoding().encode(result.files[name]))
-    for source in tree.sources:
-        name = result.paths[source.path]
-        if name == source.path and result.files[name] == source.text:
+def _carry_out(
+    tree: SourceTree, manifest: Manifest, plan: Plan, outputs: Mapping[str, Output], modes: Mapping[str, int]
+) -> None:
+    out = manifest.out
+    written = {name: outputs[name].digest for name in plan.changes if name in outputs}
+    written |= {name: disk.digest([data]) for name, data in plan.merged.items()}
+    if written:
+        manifest.announce({name: (digest, plan.entries[name]) for name, digest in written.items()})
+    for folder in {os.path.dirname(f"{out}/{name}") for name in manifest.unfinished}:
+        with suppress(OSError):
+            os.unlink(f"{folder}/{disk.SCRAP}")
+    for name in plan.saved:
+        with disk.reporting(f"{out}/{REPLACED}/{name}"):
+            disk.back_up(f"{out}/{name}", f"{out}/{REPLACED}/{name}{BACKUP_SUFFIX}")
+    for name in plan.changes.keys() - written.keys():
+        _remove(out, name)
+
+    based = set(manifest.bases)
+    for name, output in outputs.items():
+        if name not in plan.entries or plan.entries[name].digest != output.digest:
             continue
-        old = tree.root / source.path
-        backups = (old.with_name(f"{old.name}{BACKUP_SUFFIX}{number or ''}") for number in count())
-        _copy(old, next(backup for backup in backups if not os.path.lexists(backup)))
-        write_file(tree.root / name, source.encoding.encode(result.files[name]), like=old)
-        if name != source.path:
-            with _reporting(old):
-                old.unlink()
+        path, mode = f"{out}/{name}", modes.get(output.origin or "", 0)
+        copied_mode = mode if output.is_copy and mode else None
+        if output.text is not None and output.digest not in based:
+            manifest.keep_base(output.digest, output.text, copied_mode)
+            based.add(output.digest)
+        if name in written and output.link is not None:
+            disk.replace_link(path, output.link)
+        elif name in written:
+            blocks = [plan.merged[name]] if name in plan.merged else output.blocks(tree)
+            is_there = plan.changes[name] is not Change.CREATED and not os.path.islink(path)
+            disk.replace_file(path, blocks, _mode(path) if is_there else copied_mode)
+        if mode & disk.EXECUTABLE and not os.path.islink(path):
+            with disk.reporting(path):
+                disk.add_executable_bits(path, mode)
+    manifest.conclude(plan.entries)
+
+
+def _remove(out: str, name: str) -> None:
+    """With the folders that this leaves empty."""
+    with disk.reporting(f"{out}/{name}"):
+        os.unlink(f"{out}/{name}")
+    with suppress(OSError):
+        while name := os.path.dirname(name):
+            os.rmdir(f"{out}/{name}")
+
+
+def _refuse_escapes(manifest: Manifest, plan: Plan) -> None:
+    """Raise if a link in OUT would lead a write or a removal out of it."""
+    removed = tuple(f"{name}/" for name, change in plan.changes.items() if change is Change.REMOVED)
+    names = [*plan.changes, *manifest.unfinished, *(f"{REPLACED}/{name}" for name in plan.saved), f"{BASES}/"]
+    for folder in sorted({os.path.dirname(name) for name in names if not name.startswith(removed)}):
+        real = os.path.realpath(os.path.join(manifest.out, folder))
+        if os.path.commonpath([real, manifest.out]) != manifest.out:
+            raise UsageError(f"{manifest.out}/{folder} leads out of the output folder: remove that link")
 
 
 def refuse_overwriting(tree: SourceTree, outputs: list[Path]) -> None:
     """Raise if any output is an input, by whatever link or spelling."""
-    names = (*(source.path for source in tree.sources), *tree.others)
-    inputs = set(map(_identity, [*tree.named, *(tree.root / name for name in names)]))
+    _refuse_inputs(_inputs(tree).values(), map(str, outputs))
+
+
+def _inputs(tree: SourceTree) -> dict[str, os.stat_result]:
+    root, names = str(tree.root), (*(source.path for source in tree.sources), *tree.others)
+    paths = {name: f"{root}/{name}" for name in names} | {str(path): str(path) for path in tree.named}
+    return {name: status for name, path in paths.items() if (status := disk.status_of(path))}
+
+
+def _refuse_inputs(
+    inputs: Iterable[os.stat_result], outputs: Iterable[str], follow_links: bool = True
+) -> None:
+    identities = {(status.st_dev, status.st_ino) for status in inputs}
     for output in outputs:
-        if (identity := _identity(output)) and identity in inputs:
+        if (status := disk.status_of(output, follow_links)) and (status.st_dev, status.st_ino) in identities:
             raise UsageError(f"{output} is one of the sources: choose another output, or use --in-place")
 
 
 def write_file(path: Path, data: bytes, like: Path | None = None) -> None:
     """`like` is the file whose executable bits carry over. A file that would not change keeps its time stamp."""
-
-    def fill(temporary: Path) -> None:
-        temporary.write_bytes(data)
-        if like and (executable := like.stat().st_mode & (stat.S_IXUSR | stat.S_IXGRP | stat.S_IXOTH)):
-            temporary.chmod(temporary.stat().st_mode | executable)
-
-    with _reporting(path):
-        if not path.is_file() or path.read_bytes() != data:
-            _replace(path, fill)
-
-
-def _copy(source: Path, path: Path) -> None:
-    with _reporting(path):
-        if not path.is_file() or not filecmp.cmp(source, path, shallow=False):
-            _replace(path, lambda temporary: shutil.copy(source, temporary))
+    name = str(path)
+    with disk.reporting(name):
+        if os.path.exists(name) and not os.path.isfile(name):
+            path.write_bytes(data)  # A device or pipe, such as /dev/null, must not be replaced.
+            return
+        if not os.path.isfile(name) or disk.read_bytes(name) != data:
+            disk.replace_file(name, [data], _mode(name), scrap=f".uncuda-{os.urandom(8).hex()}.tmp")
+        if like:
+            disk.add_executable_bits(name, like.stat().st_mode)
 
 
-def _replace(path: Path, fill: Callable[[Path], object]) -> None:
-    temporary = path.with_name(f".uncuda-{os.urandom(8).hex()}.tmp")
-    with _reporting(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            fill(temporary)
-            temporary.replace(path)
-        finally:
-            temporary.unlink(missing_ok=True)
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
-
-
-@contextmanager
-def _reporting(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror or error}") from error
+def _mode(path: str) -> int | None:
+    status = disk.status_of(path)
+    return status.st_mode if status else None

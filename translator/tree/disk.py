@@ -1,0 +1,125 @@
+"""The few ways in which uncuda touches the disk. Paths are strings, because pathlib costs more than the calls."""
+
+import hashlib
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from translator.errors import UsageError
+
+STATE_FOLDER = ".uncuda"
+SCRAP = ".uncuda.tmp"
+"""What a file is called until it is whole. One name will do, because writers of a folder take turns."""
+EXECUTABLE = stat.S_IXUSR | stat.S_IXGRP | stat.S_IXOTH
+
+_BLOCK = 1 << 20
+_DIGEST_LENGTH = 32
+
+
+def digest(blocks: Iterable[bytes]) -> str:
+    state = hashlib.sha256()
+    for block in blocks:
+        state.update(block)
+    return state.hexdigest()[:_DIGEST_LENGTH]
+
+
+def read_blocks(path: str) -> Iterator[bytes]:
+    with open(path, "rb", buffering=0) as file:
+        size = min(os.fstat(file.fileno()).st_size + 1, _BLOCK)
+        while block := file.read(size):
+            yield block
+
+
+def read_bytes(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
+def status_of(path: str, follow_links: bool = True) -> os.stat_result | None:
+    try:
+        return os.stat(path, follow_symlinks=follow_links)
+    except OSError:
+        return None
+
+
+def replace_file(path: str, blocks: Iterable[bytes], mode: int | None = None, scrap: str = SCRAP) -> None:
+    """Whatever happens, `path` is either what it was or all of `blocks`."""
+    with _renamed_to(path, scrap) as draft, open(draft, "xb") as file:
+        if mode is not None:
+            os.chmod(draft, stat.S_IMODE(mode))
+        file.writelines(blocks)
+
+
+def replace_link(path: str, target: str) -> None:
+    with _renamed_to(path, SCRAP) as draft:
+        os.symlink(target, draft)
+
+
+@contextmanager
+def _renamed_to(path: str, scrap: str) -> Iterator[str]:
+    folder = os.path.dirname(path) or "."
+    draft = f"{folder}/{scrap}"
+    with reporting(path):
+        if not os.path.isdir(folder):
+            os.makedirs(folder, exist_ok=True)
+        elif os.path.lexists(draft):
+            os.unlink(draft)
+        try:
+            yield draft
+            os.replace(draft, path)
+        except BaseException:
+            with suppress(OSError):
+                os.unlink(draft)
+            raise
+
+
+def add_executable_bits(path: str, like: int) -> None:
+    mode = os.stat(path).st_mode
+    if like & EXECUTABLE and not mode & EXECUTABLE:
+        os.chmod(path, stat.S_IMODE(mode) | like & EXECUTABLE)
+
+
+def back_up(path: str, name: str) -> str:
+    """Copy a file to `name`, or to `name1`, `name2`...: no backup is overwritten, and none is made twice."""
+    content, number = digest(read_blocks(path)), 0
+    while os.path.lexists(backup := f"{name}{number or ''}"):
+        if os.path.isfile(backup) and digest(read_blocks(backup)) == content:
+            return backup
+        number += 1
+    replace_file(backup, read_blocks(path), os.stat(path).st_mode)
+    return backup
+
+
+def stays_within(name: object) -> bool:
+    """Whether a path from some record names a file below the folder that it is relative to."""
+    if not isinstance(name, str) or "\0" in name or os.path.splitdrive(name)[0]:
+        return False
+    return {"", ".", "..", STATE_FOLDER}.isdisjoint(name.replace(os.sep, "/").split("/"))
+
+
+@contextmanager
+def turn_at(folder: str) -> Iterator[None]:
+    """Wait until no other run writes in a folder. The lock dies with its process, and leaves no file."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    with reporting(folder):
+        handle = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # Some network file systems cannot lock a folder.
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
+
+
+@contextmanager
+def reporting(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror or error}") from error

@@ -1,0 +1,66 @@
+"""What each file of OUT would be if nobody had edited it."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from translator.errors import UsageError
+from translator.pipeline.result import Result
+from translator.source.file import Encoding, SourceFile
+from translator.tree import disk
+from translator.tree.build_files import changed_build_files
+from translator.tree.discovery import SourceTree
+from translator.tree.manifest import link_digest
+
+_LARGEST_COPY_TO_MERGE = 1 << 20
+
+
+@dataclass(slots=True)
+class Output:
+    origin: str | None
+    """The file of the tree that it is made from."""
+    digest: str
+    text: bytes | None = None
+    """None for a link, and for a copy that is binary or large."""
+    link: str | None = None
+    is_copy: bool = False
+
+    def blocks(self, tree: SourceTree) -> Iterable[bytes]:
+        return [self.text] if self.text is not None else disk.read_blocks(f"{tree.root}/{self.origin}")
+
+
+def originals(tree: SourceTree, result: Result) -> list[SourceFile]:
+    return [*tree.sources, *changed_build_files(tree, result)]
+
+
+def translated_outputs(tree: SourceTree, result: Result) -> dict[str, Output]:
+    """The files of a result, each in the encoding of its source."""
+    origins = {name: name for name in tree.others} | {name: path for path, name in result.paths.items()}
+    encodings = {source.path: source.encoding for source in originals(tree, result)}
+    plain = Encoding()
+    outputs = {}
+    for name, text in result.files.items():
+        if not disk.stays_within(name):
+            raise UsageError(f"{name} would lie outside the output: name its folder as a source too")
+        data = encodings.get(origins.get(name, ""), plain).encode(text)
+        outputs[name] = Output(origins.get(name), disk.digest([data]), data)
+    return outputs
+
+
+def all_outputs(tree: SourceTree, result: Result) -> dict[str, Output]:
+    """A translated file wins over a copy of the same name."""
+    links = {name: Output(name, link_digest(target), link=target) for name, target in tree.links.items()}
+    copies = {name: _copy(f"{tree.root}/{name}", name) for name in tree.others if name not in result.files}
+    return links | copies | translated_outputs(tree, result)
+
+
+def _copy(path: str, name: str) -> Output:
+    try:
+        if os.path.getsize(path) > _LARGEST_COPY_TO_MERGE:
+            return Output(name, disk.digest(disk.read_blocks(path)), is_copy=True)
+        data = disk.read_bytes(path)
+    except OSError as error:
+        raise UsageError(
+            f"cannot read {path}: {error.strerror}. Mend it, or leave it out with --exclude"
+        ) from error
+    return Output(name, disk.digest([data]), None if b"\0" in data else data, is_copy=True)
