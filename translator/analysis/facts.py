@@ -47,6 +47,9 @@ class FunctionFact:
     is_defined: bool
     calls: frozenset[str]
     """The names that its body calls or launches."""
+    words: frozenset[str] = frozenset()
+    """All the tokens of its parameters and body."""
+    has_defaults: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,8 @@ def gather_facts(syntax: FileSyntax) -> FileFacts:
             () if f.body else parameter_types(syntax, f),
             f.body is not None,
             _calls(texts, f),
+            frozenset(texts[f.parameters : f.end]),
+            "=" in texts[f.parameters : f.body or f.end],
         )
         for f in syntax.outline.functions
         if syntax.taken(f.declared.index) is not Taken.NEVER

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 FOLDER = "uncuda/"
 _INCLUDE = re.compile(rf'^#include "({FOLDER}\w+\.hpp)"(?:\r\n?|\n|\Z)', re.MULTILINE)
+_WORD_START = re.compile(r"(?<=[a-zD])(?=[A-Z])|(?<=[a-z])(?=\dD)")
 
 
 def is_support_header(name: str) -> bool:
@@ -26,13 +27,15 @@ def spell_header(name: str) -> str:
 def _environment(target: str) -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-    return Environment(
-        loader=FileSystemLoader([TEMPLATES / target, TEMPLATES / "common"]),
+    environment = Environment(
+        loader=FileSystemLoader([TEMPLATES / target, TEMPLATES / "portable", TEMPLATES / "common"]),
         undefined=StrictUndefined,
         keep_trailing_newline=True,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["snake_case"] = lambda name: _WORD_START.sub("_", name).lower()
+    return environment
 
 
 @cache

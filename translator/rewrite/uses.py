@@ -156,6 +156,7 @@ class UseFinder:
             ("called" in rule.where and texts[last + 1] != "(")
             or ("nvcc" in rule.where and not self._view.is_nvcc_code)
             or ("host" in rule.where and not self._names.may_run_on_host(first))
+            or ("device" in rule.where and not self._names.runs_on_device(first))
         )
 
     @cached_property

@@ -2,21 +2,18 @@
 
 import os
 import shutil
-import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from translator.errors import ToolchainError
 from translator.verification.execution import Executable
+from translator.verification.native import run_compiler
 from translator.verification.simulation import host_compiler, simulate, store
 from translator.verification.toolchain import Program, Tool, first_line_with, include_name
-from translator.verification.verdict import Concluded, Outcome
 
 _LANES = (64, 32)
 _GPU = "gfx90a"
-_COMPILE_SECONDS = 1800
-_QUOTED_LINES = 20
 _REMEDY = "install ROCm, or on Debian: apt-get install hipcc libamdhip64-dev rocm-device-libs"
 
 
@@ -43,22 +40,7 @@ class Hip:
         across_files = ["-fgpu-rdc"] * (len(program.units) > 1)
         command = [hipcc, f"--offload-arch={_GPU}", "-std=c++17", "-O1", "-w"]
         command += across_files if program.flags is None else program.flags
-        try:
-            done = subprocess.run(
-                [*command, *_inputs(program, work), "-o", "program"],
-                cwd=work,
-                env=_amd(),
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                errors="replace",
-                timeout=_COMPILE_SECONDS,
-            )
-        except subprocess.TimeoutExpired as error:
-            raise Concluded(Outcome.DID_NOT_BUILD, f"hipcc did not finish in {_COMPILE_SECONDS} s") from error
-        if done.returncode:
-            complaint = "\n".join(done.stderr.splitlines()[:_QUOTED_LINES])
-            raise Concluded(Outcome.DID_NOT_BUILD, f"hipcc refuses the translation:\n{complaint}")
+        run_compiler([*command, *_inputs(program, work), "-o", "program"], work, _amd())
         return f"hipcc compiles and links it for {_GPU}"
 
 

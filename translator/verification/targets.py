@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from translator.errors import UsageError
 from translator.verification.hip import Hip
+from translator.verification.sycl import Sycl
 from translator.verification.toolchain import Toolchain
 
-TOOLCHAINS: Mapping[str, Toolchain] = {"hip": Hip()}
+TOOLCHAINS: Mapping[str, Toolchain] = {"hip": Hip(), "sycl": Sycl()}
 
 
 def toolchain_for(target: str) -> Toolchain:

@@ -1,0 +1,65 @@
+"""SYCL: built by a real compiler and run on a real device, the CPU unless ONEAPI_DEVICE_SELECTOR says otherwise."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from translator.errors import ToolchainError
+from translator.verification.execution import Executable
+from translator.verification.installed import driver_environment, installed_prefix
+from translator.verification.native import build
+from translator.verification.simulation import host_compiler
+from translator.verification.toolchain import Program, Tool, first_line_with
+
+FLAGS = (
+    "-fsycl",
+    "-std=c++17",
+    "-O1",
+    "-w",
+    "-fno-strict-aliasing",
+    "-fno-sycl-id-queries-fit-in-int",
+)
+_REMEDY = "install Intel's DPC++ (scripts/install-toolchains does), or name a compiler in UNCUDA_SYCL_CXX"
+
+
+class Sycl:
+    def tools(self) -> Sequence[Tool]:
+        path = find_compiler()
+        version = first_line_with("", [path, "--version"]) if path else ""
+        return host_compiler(), Tool("SYCL compiler", "builds SYCL programs", _REMEDY, path, version)
+
+    def executables(self, program: Program, work: Path) -> Iterator[Executable]:
+        compiler = find_compiler()
+        if not compiler:
+            raise ToolchainError(f"no SYCL compiler was found: {_REMEDY}")
+        environment = run_environment(compiler)
+        selector = environment["ONEAPI_DEVICE_SELECTOR"]
+        lister = shutil.which("sycl-ls", path=Path(compiler).parent)
+        if lister and not first_line_with("]", [lister], {**os.environ, **environment}):
+            raise ToolchainError(
+                f"SYCL finds no device for {selector}: install its driver, such as intel-opencl-rt"
+            )
+        # The simulator never fuses a multiplication with an addition, and a chaotic program would show it.
+        exact = ["-fp-model=precise"] * Path(compiler).name.startswith("icpx") + ["-ffp-contract=off"]
+        path = build([compiler, *FLAGS, *exact], program, work / "sycl-program")
+        yield Executable(f"SYCL on {selector}, built by {Path(compiler).name}", path, environment)
+
+    def compile_for_hardware(self, program: Program, work: Path) -> None:
+        return None
+
+
+def find_compiler() -> str | None:
+    if named := os.environ.get("UNCUDA_SYCL_CXX"):
+        return shutil.which(named)
+    return shutil.which("icpx") or shutil.which("icpx", path=installed_prefix("sycl") / "bin")
+
+
+def run_environment(compiler: str) -> dict[str, str]:
+    """A compiler from conda-forge has its libraries and its CPU driver beside it, where nothing else looks."""
+    prefix = Path(compiler).parent.parent
+    is_conda = (prefix / "conda-meta").is_dir() and "ONEAPI_DEVICE_SELECTOR" not in os.environ
+    environment = driver_environment(prefix)
+    if not is_conda:
+        del environment["OCL_ICD_VENDORS"]
+    return environment | {"ONEAPI_DEVICE_SELECTOR": os.environ.get("ONEAPI_DEVICE_SELECTOR", "*:cpu")}
