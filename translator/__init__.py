@@ -8,15 +8,19 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from translator.api import translate, translate_tree
-    from translator.errors import UncudaError
+    from translator.errors import ToolchainError, UncudaError, UsageError
     from translator.pipeline.result import Result
+    from translator.source.codes import Severity
     from translator.source.diagnostics import Diagnostic
     from translator.verification import Verdict, run_kernel, verify
 
 __all__ = [
     "Diagnostic",
     "Result",
+    "Severity",
+    "ToolchainError",
     "UncudaError",
+    "UsageError",
     "Verdict",
     "run_kernel",
     "translate",
@@ -28,7 +32,10 @@ __all__ = [
 _HOMES = {
     "Diagnostic": "source.diagnostics",
     "Result": "pipeline.result",
+    "Severity": "source.codes",
+    "ToolchainError": "errors",
     "UncudaError": "errors",
+    "UsageError": "errors",
     "Verdict": "verification",
     "run_kernel": "verification",
     "translate": "api",

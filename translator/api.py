@@ -1,8 +1,8 @@
-"""The public functions that translate."""
+"""The public functions that translate. They print nothing, read no configuration and keep no state."""
 
-import os
 import posixpath
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,11 +11,10 @@ from translator.pipeline.result import Result
 from translator.pipeline.translation import Progress, translate_sources
 from translator.rewrite.settings import DEFAULT_ARCH
 from translator.source.file import SourceFile
-from translator.targets import target_named
 from translator.tree.compile_commands import Database
 from translator.tree.discovery import read_tree
-from translator.tree.translation import Options, PathLike, listed, translate_read_tree
-from translator.tree.writing import write_in_place, write_tree
+from translator.tree.translation import Options, PathLike, listed, mirrored, translate_read_tree
+from translator.tree.writing import turn_in_place, write_in_place, write_tree
 
 
 def translate(
@@ -27,24 +26,29 @@ def translate(
     undefines: Sequence[str] = (),
     arch: int = DEFAULT_ARCH,
     target_version: str | None = None,
+    rules: Sequence[PathLike] = (),
     kernels_only: bool = False,
     instances: Sequence[str] = (),
 ) -> Result:
-    """Translate one text. No file is read or written; `filename` names the output and the diagnostics."""
+    """Translate one text to "hip", "sycl" or "opencl". Nothing is written, and only `rules` are read.
+
+    `filename` names the output and the diagnostics. The other arguments are those of `translate_tree`.
+    """
     if not isinstance(text, str):
         raise UsageError(
             f"translate takes source text, not {type(text).__name__}: for files, use translate_tree"
         )
-    source = SourceFile(posixpath.normpath(os.fspath(filename)), text.removeprefix("\ufeff"))
+    source = SourceFile(posixpath.normpath(listed([filename])[0]), text.removeprefix("\ufeff"))
     options = Options(
         defines=defines,
         undefines=undefines,
         arch=arch,
         target_version=target_version,
+        rules=rules,
         kernels_only=kernels_only,
         instances=instances,
     )
-    result = translate_sources([source], target_named(target), options.settings(Database()))
+    result = translate_sources([source], options.target(target), options.settings(Database()))
     if kernels_only:
         return result
     name, mark = result.paths[source.path], text[: len(text) - len(source.text)]
@@ -57,6 +61,7 @@ def translate_tree(
     out: PathLike | None = None,
     *,
     in_place: bool = False,
+    force: bool = False,
     exclude: Sequence[str] = (),
     include_dirs: Sequence[PathLike] = (),
     defines: Sequence[str] = (),
@@ -64,31 +69,57 @@ def translate_tree(
     compile_commands: PathLike | None = None,
     arch: int = DEFAULT_ARCH,
     target_version: str | None = None,
+    rules: Sequence[PathLike] = (),
+    build_files: bool = True,
     kernels_only: bool = False,
     instances: Sequence[str] = (),
+    cache: bool = False,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Result:
-    """Translate files and folders as one project, and mirror it into `out` if that is given."""
+    """Translate files and folders as one project, and mirror it into `out` if that is given.
+
+    Code that cannot be translated is a diagnostic of the result. A request that cannot be carried out
+    raises `UncudaError`.
+
+    Args:
+        in_place: Change the sources, with `.orig` backups.
+        force: Replace files in `out` that were edited by hand.
+        exclude: Globs of files and folders to leave out.
+        include_dirs, defines, undefines: As a compiler's `-I`, `-D` and `-U`.
+        compile_commands: A `compile_commands.json`, or its folder.
+        arch: The value of `__CUDA_ARCH__` for which its tests are decided.
+        target_version: Make it an error to use what this version of the target lacks.
+        rules: `.rules` files and hipify_torch custom maps, which come before the target's own rules.
+        build_files: Translate Makefiles and CMake files too.
+        kernels_only: For OpenCL, give only the `.cl` files.
+        instances: For OpenCL, instances of template kernels that nothing launches, such as `scale<float>`.
+        cache: Use the cache on disk, as the command does.
+        jobs: Processes to use. Keep to 1 in a program with threads, since more are forked.
+        progress: Called in this thread with the steps done and the steps in all.
+    """
     if in_place and out is not None:
         raise UsageError("choose either an output folder or in-place translation")
-    folder = None if out is None else Path(out)
-    tree = read_tree([Path(path) for path in listed(src)], listed(exclude), folder)
+    paths = [Path(path) for path in listed(src)]
+    folder = None if out is None else Path(listed([out])[0])
     options = Options(
         include_dirs=include_dirs,
         defines=defines,
         undefines=undefines,
-        compile_commands=compile_commands,
+        compile_commands=None if compile_commands is None else listed([compile_commands])[0],
         arch=arch,
         target_version=target_version,
+        rules=rules,
+        build_files=build_files,
         kernels_only=kernels_only,
         instances=instances,
+        cache=cache,
     )
-    result = translate_read_tree(tree, target, options, jobs, progress)
-    if kernels_only:
-        tree = replace(tree, sources=[], others=[], links={})
-    if in_place:
-        write_in_place(tree, result)
-    elif folder is not None:
-        write_tree(tree, result, folder)
-    return result
+    with turn_in_place(paths) if in_place else nullcontext():
+        tree = read_tree(paths, listed(exclude), folder)
+        result = translate_read_tree(tree, target, options, jobs, progress)
+        if in_place:
+            write_in_place(mirrored(tree, options), result)
+        elif folder is not None:
+            result = write_tree(mirrored(tree, options), result, folder, force=force).added_to(result)
+    return replace(result, diagnostics=tuple(sorted(result.diagnostics)))

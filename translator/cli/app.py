@@ -1,31 +1,57 @@
-"""The `uncuda` command: registers the subcommands and turns our exceptions into exit statuses."""
+"""The `uncuda` command: registers the subcommands and turns our exceptions into exit statuses.
+
+A command imports what it needs when it runs, because a commit hook pays for every import.
+"""
 
 import gc
+import io
 import sys
+from typing import Annotated
 
 import typer
 
-from translator.cli import doctor, run, translate, verify
+from translator.cli import check, doctor, explain, hipify, report, run, translate, verify
+from translator.cli.options import print_version
 from translator.errors import UncudaError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Start with: uncuda report src -o report.html, then: uncuda translate src --to hip -o port",
+)
 
 
 @app.callback()
-def _root() -> None:
-    """Translate CUDA source, and prove the result by running it."""
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Translate CUDA to HIP, SYCL and OpenCL, and prove the result by running it."""
 
 
-app.command()(translate.translate)
-app.command()(verify.verify)
-app.command()(run.run)
+app.command(epilog="Example: uncuda translate src include --to sycl -o port")(translate.translate)
+app.command(epilog="Example: uncuda check src --to hip --format sarif")(check.check)
+app.command(epilog="Example: uncuda verify src --to hip -- input.dat")(verify.verify)
+app.command(epilog="Example: uncuda run src --sanitize -- input.dat")(run.run)
+app.command(epilog="Example: uncuda report src -o report.html")(report.report)
+app.command(epilog="Example: uncuda explain __shfl_sync UC202")(explain.explain)
+app.command(
+    epilog="Example: uncuda hipify -inplace -print-stats *.cu *.cuh",
+    context_settings={"help_option_names": ["-h", "-help", "--help"]},
+)(hipify.hipify)
 app.command()(doctor.doctor)
 
 
 def main() -> None:
     gc.set_threshold(200_000)  # A translation makes millions of small objects and hardly any cycles.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app()
+        app(prog_name="uncuda")
     except UncudaError as error:
         print(f"uncuda: error: {error}", file=sys.stderr)
         sys.exit(error.exit_status)
+    finally:
+        gc.freeze()  # Spares the collection at exit.

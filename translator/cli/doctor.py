@@ -1,8 +1,5 @@
 """`uncuda doctor`."""
 
-import platform
-from importlib.metadata import version
-
 import typer
 
 from translator.errors import ToolchainError
@@ -10,6 +7,9 @@ from translator.errors import ToolchainError
 
 def doctor() -> None:
     """Show what is installed, what can be verified with it, and how to get the rest."""
+    import platform
+    from importlib.metadata import version
+
     from translator.verification.health import examine
 
     health = examine()

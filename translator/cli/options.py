@@ -1,21 +1,83 @@
-"""Option values that several commands share."""
+"""Options that several commands share."""
 
-import re
 import sys
 from pathlib import Path
+from typing import Annotated, Any
 
-from translator.errors import UsageError
+import typer
+
+_READING = "Reading the sources"
+_RUNNING = "Running"
 
 
-def parse_arch(text: str) -> int:
-    """The value of `__CUDA_ARCH__`, from any of the ways in which people write an architecture."""
-    match = re.fullmatch(r"(sm_|compute_)?(\d{1,2}\.\d|\d{2,4})[af]?", text)
-    if not match:
-        raise UsageError(
-            f"--arch {text}: name the CUDA architecture that the code was for, such as sm_80 or 800"
-        )
-    number = int(match[2].replace(".", ""))
-    return number * 10 if match[1] or "." in text or number < 200 else number
+def _target_names() -> list[str]:
+    from translator.targets import TARGET_NAMES
+
+    return list(TARGET_NAMES)
+
+
+def target_option(description: str) -> Any:
+    return typer.Option("--to", metavar="TARGET", help=description, autocompletion=_target_names)
+
+
+def _reading(flag: str, metavar: str, description: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=description, rich_help_panel=_READING)
+
+
+Exclude = Annotated[list[str] | None, _reading("--exclude", "GLOB", "Leave out matching files and folders.")]
+IncludeDirs = Annotated[list[Path] | None, _reading("-I", "DIR", "An include folder.")]
+Defines = Annotated[list[str] | None, _reading("-D", "NAME[=VALUE]", "A defined macro.")]
+Undefines = Annotated[list[str] | None, _reading("-U", "NAME", "An undefined macro.")]
+CompileCommands = Annotated[Path | None, _reading("-p", "PATH", "A compile_commands.json, or its folder.")]
+Arch = Annotated[
+    str | None, _reading("--arch", "ARCH", "Decides __CUDA_ARCH__ tests: 800, 80, 8.0 or sm_80, the default.")
+]
+TargetVersion = Annotated[
+    str | None, _reading("--target-version", "X.Y", "Refuse what this version of the target lacks.")
+]
+Rules = Annotated[
+    list[Path] | None, _reading("--rules", "FILE", "Your own rules, or a custom map of hipify_torch's.")
+]
+Instances = Annotated[
+    list[str] | None, _reading("--instance", "NAME<ARGS>", "OpenCL: a template kernel that nothing launches.")
+]
+NoBuildFiles = Annotated[
+    bool,
+    typer.Option(
+        "--no-build-files", help="Leave Makefiles and CMake files as they are.", rich_help_panel=_READING
+    ),
+]
+ConfigFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--config", metavar="FILE", help="Use this, not the nearest uncuda.toml.", rich_help_panel=_RUNNING
+    ),
+]
+NoConfig = Annotated[
+    bool, typer.Option("--no-config", help="Read no configuration.", rich_help_panel=_RUNNING)
+]
+NoCache = Annotated[
+    bool, typer.Option("--no-cache", help="Neither read nor write the cache.", rich_help_panel=_RUNNING)
+]
+Jobs = Annotated[
+    int,
+    typer.Option(
+        "--jobs",
+        "-j",
+        min=0,
+        metavar="N",
+        help="Processes to use; 0 for every core.",
+        rich_help_panel=_RUNNING,
+    ),
+]
+
+
+def print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"uncuda {version('uncuda')}")
+        raise typer.Exit
 
 
 def split_at_dashes(words: list[str]) -> tuple[list[Path], list[str]]:

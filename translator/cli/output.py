@@ -3,16 +3,25 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TextIO
 
+from translator.check.formats import from_here, printable
 from translator.pipeline.result import Result
 from translator.source.codes import Code, Severity
+from translator.source.diagnostics import Diagnostic
 
-_FOUND_SOMETHING = 1
+FOUND_SOMETHING = 1
 _UNREADABLE = 2
+
+
+def uses_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (stream.isatty() and os.environ.get("TERM") != "dumb")
 
 
 @contextmanager
@@ -33,23 +42,33 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
         yield advance
 
 
-def report(result: Result, root: Path) -> int:
-    """Print the diagnostics and a summary, and return the exit status."""
-    for diagnostic in result.diagnostics:
-        print(replace(diagnostic, path=_from_here(root / diagnostic.path)), file=sys.stderr)
-    severities = Counter(diagnostic.severity for diagnostic in result.diagnostics)
-    counts = [
-        (len(result.paths), "file"),
-        (result.rewrites, "rewrite"),
-        *((severities[s], s) for s in Severity),
-    ]
-    print("uncuda: " + ", ".join(f"{n} {noun}{'s' * (n != 1)}" for n, noun in counts), file=sys.stderr)
-    if any(diagnostic.code == Code.UNREADABLE.label for diagnostic in result.diagnostics):
+def tell(message: str) -> None:
+    print(printable(f"uncuda: {message}"), file=sys.stderr)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def by_severity(diagnostics: Iterable[Diagnostic]) -> list[str]:
+    counts = Counter(diagnostic.severity for diagnostic in diagnostics)
+    return [counted(counts[severity], severity) for severity in Severity]
+
+
+def print_diagnostics(diagnostics: Iterable[Diagnostic], root: Path) -> None:
+    lines = (printable(str(replace(found, path=from_here(root / found.path)))) for found in diagnostics)
+    sys.stderr.write("".join(f"{line}\n" for line in lines))
+
+
+def exit_status(diagnostics: Sequence[Diagnostic], failing: Sequence[Severity] = (Severity.ERROR,)) -> int:
+    if any(diagnostic.code == Code.UNREADABLE.label for diagnostic in diagnostics):
         return _UNREADABLE
-    return 0 if result.ok else _FOUND_SOMETHING
+    return FOUND_SOMETHING if any(diagnostic.severity in failing for diagnostic in diagnostics) else 0
 
 
-def _from_here(path: Path) -> str:
-    """A path that an editor started in the working folder can open."""
-    relative = os.path.relpath(path)
-    return str(path) if relative.startswith(f"..{os.sep}..") else relative
+def report(result: Result, root: Path, files: int, label: str = "") -> int:
+    """Print the diagnostics and a summary, and return the exit status."""
+    print_diagnostics(result.diagnostics, root)
+    counts = [counted(files, "file"), counted(result.rewrites, "rewrite"), *by_severity(result.diagnostics)]
+    tell(label + ", ".join(counts))
+    return exit_status(result.diagnostics)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from translator.cli.options import parse_arch, split_at_dashes
+from translator.cli.options import split_at_dashes
 from translator.errors import UsageError
 
 
@@ -19,9 +19,11 @@ def run(
         ),
     ],
     include_dirs: Annotated[
-        list[Path] | None, typer.Option("-I", help="A folder to search for headers.")
+        list[Path] | None, typer.Option("-I", metavar="DIR", help="An include folder.")
     ] = None,
-    defines: Annotated[list[str] | None, typer.Option("-D", help="A macro, as NAME or NAME=VALUE.")] = None,
+    defines: Annotated[
+        list[str] | None, typer.Option("-D", metavar="NAME[=VALUE]", help="A defined macro.")
+    ] = None,
     arch: Annotated[str, typer.Option("--arch", metavar="ARCH", help="Such as 800 or sm_80.")] = "800",
     warp_size: Annotated[int, typer.Option(help="Lanes in a warp: 32, or for HIP also 64.")] = 32,
     sanitize: Annotated[
@@ -29,6 +31,7 @@ def run(
     ] = False,
 ) -> None:
     """Run a CUDA or HIP program on the CPU, with no GPU and no SDK. The exit status is the program's."""
+    from translator.configuration.values import parse_arch
     from translator.simulator import build
 
     sources, arguments = split_at_dashes(words)

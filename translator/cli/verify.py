@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from translator.cli.options import parse_arch, split_at_dashes
+from translator.cli.options import split_at_dashes, target_option
 from translator.errors import UsageError
 
 _KERNEL = "One kernel, with no main"
@@ -29,20 +29,23 @@ def verify(
             metavar="SRC... [-- ARGS]", help="The program's files or folders, then its arguments."
         ),
     ],
-    to: Annotated[str, typer.Option("--to", metavar="TARGET", help="The language to verify: hip.")],
+    to: Annotated[str, target_option("hip, sycl or opencl.")],
     translated: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Verify this hand-finished translation instead.")
     ] = None,
     each: Annotated[bool, typer.Option("--each", help="Every subfolder of SRC is a program.")] = False,
     jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, help="Programs at a time, with --each.")] = 1,
     output_format: Annotated[
-        Format, typer.Option("--format", help="How to print the verdict.")
+        Format, typer.Option("--format", metavar="text|json", help="How to print the verdict.")
     ] = Format.TEXT,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The limit on each run.")] = 120.0,
     rtol: Annotated[
-        float, typer.Option(help="Relative tolerance; never for integers.", rich_help_panel=_COMPARING)
+        float,
+        typer.Option(metavar="X", help="Relative tolerance; never for integers.", rich_help_panel=_COMPARING),
     ] = 1e-5,
-    atol: Annotated[float, typer.Option(help="Absolute tolerance.", rich_help_panel=_COMPARING)] = 0.0,
+    atol: Annotated[
+        float, typer.Option(metavar="X", help="Absolute tolerance.", rich_help_panel=_COMPARING)
+    ] = 0.0,
     ignore: Annotated[
         list[str] | None,
         typer.Option(metavar="REGEX", help="Leave out the lines that match.", rich_help_panel=_COMPARING),
@@ -76,10 +79,11 @@ def verify(
     ] = None,
     defines: Annotated[
         list[str] | None,
-        typer.Option("-D", metavar="NAME[=VALUE]", help="A macro.", rich_help_panel=_BUILDING),
+        typer.Option("-D", metavar="NAME[=VALUE]", help="A defined macro.", rich_help_panel=_BUILDING),
     ] = None,
     exclude: Annotated[
-        list[str] | None, typer.Option(metavar="GLOB", help="Leave out files.", rich_help_panel=_BUILDING)
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="Leave out matching files and folders.", rich_help_panel=_BUILDING),
     ] = None,
     arch: Annotated[
         str, typer.Option("--arch", metavar="ARCH", help="Such as 800 or sm_80.", rich_help_panel=_BUILDING)
@@ -94,6 +98,7 @@ def verify(
 ) -> None:
     """Run a CUDA program and its translation on the CPU, and compare them. This executes the program."""
     from translator import verification
+    from translator.configuration.values import parse_arch
     from translator.verification import batch, report
 
     sources, arguments = split_at_dashes(words)

@@ -6,6 +6,7 @@ from difflib import unified_diff
 
 from translator.pipeline.result import Result
 from translator.source.file import Encoding
+from translator.tree.build_files import changed_build_files
 from translator.tree.discovery import SourceTree
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -13,7 +14,7 @@ _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 def make_patch(tree: SourceTree, result: Result) -> bytes:
     lines: list[str] = []
-    for source in tree.sources:
+    for source in (*tree.sources, *changed_build_files(tree, result)):
         name, mark = result.paths[source.path], "\ufeff" * bool(source.encoding.mark)
         if name != source.path or result.files[name] != source.text:
             lines += _file_patch(source.path, mark + source.text, name, mark + result.files[name])

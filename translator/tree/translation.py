@@ -1,20 +1,22 @@
 """Translate a tree that has been read, with options as users give them."""
 
 import os
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from translator.configuration.values import known_target, split_definition
 from translator.errors import UsageError
 from translator.pipeline.result import Result
 from translator.pipeline.translation import Progress, translate_sources
 from translator.rewrite.settings import DEFAULT_ARCH, Settings
 from translator.rewrite.support import inline_support
+from translator.rewrite.target import Target
 from translator.rules.statements import parse_version
 from translator.source.file import SourceFile
 from translator.syntax.conditions import DEFINED, UNDEFINED, integer_value
 from translator.targets import target_named
+from translator.tree.build_files import with_build_files
 from translator.tree.build_hints import makefile_include_dirs
 from translator.tree.compile_commands import Database, read_database
 from translator.tree.discovery import SourceTree
@@ -32,16 +34,35 @@ class Options:
     target_version: str | None = None
     kernels_only: bool = False
     instances: Sequence[str] = ()
+    rules: Sequence[PathLike] = ()
+    build_files: bool = False
+    keep_names: bool = False
+    """Leave `.cu` files their suffix."""
+    own_names: Sequence[str] = ()
+    """Names that look like CUDA's, and that no source declares."""
+    cache: bool = False
+
+    def target(self, name: str) -> Target:
+        target = target_named(known_target(name))
+        if self.keep_names:
+            target = replace(target, suffix=".cu")
+        if unruled := [name for name in self.own_names if name.isidentifier() and name not in target.rules]:
+            target = replace(target, user_rules=(("your names", f"keep: {' '.join(unruled)}"),))
+        if not self.rules:
+            return target
+        from translator.configuration.rule_files import with_user_rules
+
+        return with_user_rules(target, [Path(path) for path in listed(self.rules)])
 
     def settings(self, database: Database) -> Settings:
         """All but the paths, which only a tree gives meaning to."""
-        if not 100 <= self.arch < 10000:
-            raise UsageError(f"arch is a value of __CUDA_ARCH__, such as 800, and {self.arch} is not one")
+        if not isinstance(self.arch, int) or not 100 <= self.arch < 10000:
+            raise UsageError(f"arch is a value of __CUDA_ARCH__, such as 800, and {self.arch!r} is not one")
         defines = [*database.defines, *listed(self.defines)]
         undefines = [*database.undefines, *listed(self.undefines)]
         return Settings(
             self.arch,
-            parse_version(self.target_version) if self.target_version else None,
+            parse_version(str(self.target_version)) if self.target_version else None,
             dict(map(_definition, defines)) | dict.fromkeys(undefines, UNDEFINED),
             definitions=tuple(define for define in defines if _definition(define)[0] not in undefines),
             kernels_only=self.kernels_only,
@@ -50,44 +71,64 @@ class Options:
 
 
 def translate_read_tree(
-    tree: SourceTree, target: str, options: Options, jobs: int = 1, progress: Progress | None = None
+    tree: SourceTree,
+    target: str,
+    options: Options,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    only: Collection[str] | None = None,
 ) -> Result:
+    """With `only`, the result is about those files, and the others serve as their context."""
     database = (
         Database() if options.compile_commands is None else read_database(Path(options.compile_commands))
     )
     folders = [*map(Path, listed(options.include_dirs)), *database.include_dirs]
+    given_dirs = tuple(map(tree.relative, folders))
     settings = replace(
         options.settings(database),
-        include_dirs=(*map(tree.relative, folders), *makefile_include_dirs(tree)),
+        include_dirs=(*given_dirs, *makefile_include_dirs(tree)),
         units=frozenset(map(tree.relative, database.files)),
     )
+    # A build file is judged by the whole translation.
+    needs_build_files = options.build_files and (only is None or not set(tree.others).isdisjoint(only))
     result = translate_sources(
         tree.sources,
-        target_named(target),
+        options.target(target),
         settings,
         other_paths=[*tree.others, *tree.links],
         read_outside=tree.read_outside,
         jobs=jobs,
         progress=progress or (lambda done, total: None),
     )
-    return replace(result, diagnostics=tuple(sorted([*tree.diagnostics, *result.diagnostics])))
+    if needs_build_files and not options.kernels_only:
+        result = with_build_files(tree, result, target, defines=settings.definitions, include_dirs=given_dirs)
+    diagnostics = sorted([*tree.diagnostics, *result.diagnostics])
+    return replace(result, diagnostics=tuple(d for d in diagnostics if only is None or d.path in only))
+
+
+def mirrored(tree: SourceTree, options: Options) -> SourceTree:
+    """The part of the tree that the output mirrors."""
+    return replace(tree, sources=[], others=[], links={}) if options.kernels_only else tree
 
 
 def standalone_text(source: SourceFile, result: Result) -> str:
     """One file's translation with its support code inline."""
-    name = result.paths[source.path]
-    support = {other: text for other, text in result.files.items() if other != name}
-    return inline_support(result.files[name], support, source.newline)
+    support = {name: result.files[name] for name in result.files.keys() - result.paths.values()}
+    return inline_support(result.files[result.paths[source.path]], support, source.newline)
 
 
 def listed(values: PathLike | Iterable[PathLike]) -> list[str]:
     """A lone string is one value, not a sequence of letters."""
-    return [os.fspath(value) for value in ([values] if isinstance(values, str | os.PathLike) else values)]
+    try:
+        texts = [os.fspath(one) for one in ([values] if isinstance(values, str | os.PathLike) else values)]
+        if not any("\0" in text for text in texts):
+            return texts
+    except TypeError:
+        pass
+    raise UsageError(f"{values!r} is neither a text or path, nor a list of them")
 
 
 def _definition(define: str) -> tuple[str, int | str]:
-    match = re.fullmatch(r"([A-Za-z_]\w*)(\(.*?\))?(?:=(.*))?", define, re.DOTALL)
-    if not match:
-        raise UsageError(f"{define!r} defines no macro: write NAME or NAME=VALUE")
-    value = integer_value("1" if match[3] is None else match[3])
-    return match[1], DEFINED if value is None or match[2] else value
+    name, parameters, text = split_definition(define)
+    value = integer_value("1" if text is None else text)
+    return name, DEFINED if value is None or parameters else value

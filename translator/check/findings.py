@@ -1,0 +1,47 @@
+"""What `check` finds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from translator.check.silencing import Lines, Severities, adjust
+from translator.pipeline.result import Result
+from translator.source.diagnostics import Diagnostic
+from translator.tree.discovery import SourceTree
+
+
+@dataclass(frozen=True)
+class Finding:
+    diagnostic: Diagnostic
+    file: Path
+    """Absolute."""
+    source_line: str
+    targets: tuple[str, ...]
+
+
+def texts_of(tree: SourceTree, also: Iterable[str]) -> dict[str, str]:
+    """Of the sources, and `also` of build files, which are not among them."""
+    texts = {source.path: source.text for source in tree.sources}
+    others = map(tree.read_outside, set(also) - texts.keys())
+    return texts | {file.path: file.text for file in others if file}
+
+
+def adjusted(tree: SourceTree, result: Result, severities: Severities, keep_errors: bool) -> Result:
+    lines = Lines(texts_of(tree, (found.path for found in result.diagnostics)))
+    return replace(result, diagnostics=tuple(adjust(result.diagnostics, lines, severities, keep_errors)))
+
+
+def findings_of(tree: SourceTree, diagnostics: Sequence[Diagnostic], target: str) -> list[Finding]:
+    lines = Lines(texts_of(tree, (found.path for found in diagnostics)))
+    return [Finding(d, tree.root / d.path, lines.at(d.path, d.line), (target,)) for d in diagnostics]
+
+
+def merged(findings: Iterable[Finding]) -> list[Finding]:
+    """What several targets say in the same words is said once."""
+    alike: dict[tuple[Path, Diagnostic], Finding] = {}
+    for finding in findings:
+        key = finding.file, finding.diagnostic
+        alike[key] = (
+            replace(finding, targets=alike[key].targets + finding.targets) if key in alike else finding
+        )
+    return [alike[key] for key in sorted(alike)]

@@ -1,0 +1,147 @@
+"""The work of `uncuda translate`: decide where each target's result goes, and put it there."""
+
+import sys
+from collections.abc import Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from translator.analysis.files import is_source_file
+from translator.check.findings import adjusted
+from translator.check.formats import from_here
+from translator.cli import output
+from translator.cli.request import STDIN, Request, read_stdin
+from translator.errors import UsageError
+from translator.pipeline.result import Result
+from translator.source.file import Encoding
+from translator.tree import scope, writing
+from translator.tree.discovery import SourceTree
+from translator.tree.translation import Options, mirrored, standalone_text
+
+
+@dataclass(frozen=True)
+class Port:
+    request: Request
+    sources: list[Path]
+    in_root: Path | None
+    out: Path | None
+    in_place: bool
+    diff: bool
+    check: bool
+    fail_on_change: bool
+    force: bool
+
+    def carry_out(self) -> int:
+        """Returns the exit status."""
+        outputs = self._outputs()
+        roots = [self.in_root] if self.in_root else self.sources or self.request.config.sources
+        with writing.turn_in_place(roots) if self.in_place else nullcontext():
+            tree = self._read()
+            label = "{}: " if len(outputs) > 1 else ""
+            return max([self._port(tree, name, out, label.format(name)) for name, out in outputs.items()])
+
+    @property
+    def _is_configured(self) -> bool:
+        """The configured outputs mirror the configured sources, so other sources must not go there."""
+        return not (self.sources or self.in_root)
+
+    @property
+    def _is_one_file(self) -> bool:
+        return len(self.sources) == 1 and not self.sources[0].is_dir() and not self.in_root
+
+    def _outputs(self) -> Mapping[str, Path | None]:
+        config, places = self.request.config, (self.out is not None) + self.in_place + self.diff
+        targets = self.request.targets(config.targets if config.path else [])
+        if self._is_configured and not config.path:
+            raise UsageError(
+                "name the sources, as in `uncuda translate src --to hip -o port`, or write an uncuda.toml"
+            )
+        if not targets:
+            raise UsageError("name the target: --to hip, --to sycl or --to opencl")
+        if places > 1:
+            raise UsageError("choose only one of -o, --in-place and --diff")
+        if STDIN in self.sources and (self.in_place or self.in_root):
+            raise UsageError("stdin can be neither translated in place nor mixed with other sources")
+        if self._is_configured and not places:
+            outputs = {target: config.output(target) for target in targets}
+            if None in outputs.values() or len(set(outputs.values())) < len(targets):
+                raise UsageError(
+                    f'{config.path} must give each target a folder of its own: add output = "port"'
+                )
+            return outputs
+        if len(targets) > 1:
+            raise UsageError(f"one output holds one target: choose from {', '.join(targets)} with --to")
+        if not (places or self._is_one_file or STDIN in self.sources):
+            raise UsageError("say where several files should go: -o OUT, --in-place or --diff")
+        if (self.check or self.fail_on_change) and not self.out:
+            raise UsageError("--check and --fail-on-change compare with an output: name it with -o")
+        return {targets[0]: self.out}
+
+    def _read(self) -> SourceTree:
+        config, exclude, skip = self.request.config, self.request.exclude, [self.out] if self.out else []
+        if STDIN in self.sources:
+            return read_stdin(self.sources)
+        if self.in_root:
+            return scope.read_within_root(self.sources, self.in_root, config, exclude, skip)
+        if self._is_configured:
+            return scope.read_project(config.sources, config, exclude, skip)
+        return scope.read_named(self.sources, config, exclude, skip)
+
+    def _port(self, tree: SourceTree, target: str, out: Path | None, label: str) -> int:
+        names_a_file = out and (is_source_file(out.name) or out.suffix == ".cl") and not out.is_dir()
+        stands_alone = self._is_one_file and bool(names_a_file or not (out or self.in_place or self.diff))
+        options = self.request.options(target)
+        if stands_alone:
+            options = replace(options, build_files=False, cache=False)
+        result, changes = self.request.translate(tree, target, options), {}
+        if stands_alone:
+            changes = self._write_alone(tree, _alone(tree, result, options), out)
+        elif out:
+            written = writing.write_tree(
+                mirrored(tree, options), result, out, force=self.force, dry_run=self.check
+            )
+            result = written.added_to(result)
+            changes = {out / name: change for name, change in written.changes.items()}
+        elif self.in_place:
+            writing.write_in_place(mirrored(tree, options), result)
+        else:
+            from translator.tree.diff import make_patch
+
+            sys.stdout.buffer.write(make_patch(mirrored(tree, options), result))
+        result = adjusted(tree, result, self.request.config.severities, keep_errors=True)
+        status = output.report(result, tree.root, len(result.paths) or len(tree.sources), label)
+        if not (changes and (self.check or self.fail_on_change)):
+            return status
+        for path, change in changes.items():
+            output.tell(f"{from_here(path)} {'would be' if self.check else 'was'} {change}")
+        output.tell(
+            "the port is out of date: translate again without --check"
+            if self.check
+            else "add these changes, and commit again"
+        )
+        return max(status, output.FOUND_SOMETHING)
+
+    def _write_alone(
+        self, tree: SourceTree, data: bytes | None, out: Path | None
+    ) -> dict[Path, writing.Change]:
+        if data is None:
+            return {}
+        if out is None:
+            sys.stdout.buffer.write(data)
+            return {}
+        writing.refuse_overwriting(tree, [out])
+        old = SourceTree(out.parent).read_outside(out.name)
+        if not self.check:
+            writing.write_file(out, data)
+        if old is None:
+            return {out: writing.Change.CREATED}
+        return {} if old.encoding.encode(old.text) == data else {out: writing.Change.UPDATED}
+
+
+def _alone(tree: SourceTree, result: Result, options: Options) -> bytes | None:
+    """None if the file could not be read, or is excluded."""
+    if not tree.sources:
+        return None
+    if options.kernels_only:
+        return Encoding().encode("".join(result.files.values()))
+    return tree.sources[0].encoding.encode(standalone_text(tree.sources[0], result))

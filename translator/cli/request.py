@@ -1,0 +1,75 @@
+"""A command's flags and the project's configuration, joined."""
+
+import os
+import sys
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from translator.cli.output import progress_bar
+from translator.configuration.config import Config, find_config, read_config
+from translator.configuration.values import known_target, parse_arch
+from translator.errors import UsageError
+from translator.pipeline.result import Result
+from translator.source.file import SourceFile
+from translator.tree.discovery import SourceTree, common_root
+from translator.tree.translation import Options, translate_read_tree
+
+STDIN = Path("-")
+_STDIN_NAME = "stdin.cu"
+
+
+@dataclass(frozen=True)
+class Request:
+    flags: Mapping[str, Any]
+    """The command's parameters, by name. Those of `options.py` have the same name in every command."""
+    config: Config
+
+    @classmethod
+    def of(cls, flags: Mapping[str, Any], sources: Sequence[Path]) -> Self:
+        """The configuration is the nearest one above the sources."""
+        if flags.get("no_config"):
+            return cls(flags, Config())
+        if flags.get("config_file"):
+            return cls(flags, read_config(Path(flags["config_file"])))
+        return cls(flags, find_config(common_root(sources or [Path()])))
+
+    @property
+    def exclude(self) -> list[str]:
+        return list(self.flags.get("exclude") or [])
+
+    def targets(self, default: Sequence[str]) -> list[str]:
+        """`--to` may be repeated, or hold commas."""
+        given = (name for names in self.flags.get("to") or () for name in names.split(","))
+        return list(dict.fromkeys(map(known_target, given))) or list(default)
+
+    def options(self, target: str, **fixed: Any) -> Options:
+        """A flag that was not given is empty or false, and leaves the configuration's value."""
+        given: dict[str, Any] = {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in self.flags.items()
+            if value
+        }
+        if "arch" in given:
+            given["arch"] = parse_arch(given["arch"])
+        if "no_build_files" in given:
+            given["build_files"] = False
+        defaults = Options(build_files=True, cache="no_cache" not in given)
+        return replace(defaults, **self.config.options(target, given) | fixed)
+
+    def translate(
+        self, tree: SourceTree, target: str, options: Options, only: Collection[str] | None = None
+    ) -> Result:
+        jobs = self.flags.get("jobs") or os.cpu_count() or 1
+        with progress_bar(f"Translating to {target}") as progress:
+            return translate_read_tree(tree, target, options, jobs, progress, only)
+
+
+def read_stdin(sources: Sequence[Path]) -> SourceTree:
+    if len(sources) > 1:
+        raise UsageError("stdin can be neither translated in place nor mixed with other sources")
+    try:
+        return SourceTree(Path.cwd(), [SourceFile.from_bytes(_STDIN_NAME, sys.stdin.buffer.read())])
+    except UsageError as error:
+        raise UsageError(f"cannot read stdin: {error}") from error

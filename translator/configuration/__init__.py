@@ -1,0 +1,1 @@
+"""The files in which users set uncuda up: `uncuda.toml`, and their own rules."""

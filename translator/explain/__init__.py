@@ -1,0 +1,1 @@
+"""What a diagnostic code means, and what a CUDA name becomes."""

@@ -1,0 +1,97 @@
+"""What a CUDA name becomes on each target, read from the rules themselves."""
+
+from collections.abc import Iterator, Sequence
+
+from translator.configuration.reading import nearest
+from translator.errors import UsageError
+from translator.explain.constructs import construct_lines, constructs
+from translator.rewrite.support import spell_header
+from translator.rewrite.target import Target
+from translator.rules.model import Action, Hole, Rule
+from translator.rules.table import RuleTable
+
+_PLACES = {
+    "nvcc": "in code that nvcc compiles",
+    "host": "in host code",
+    "device": "in device code",
+    "called": "where it is called",
+}
+_LABEL_WIDTH = 8
+
+
+def name_lines(name: str, targets: Sequence[Target]) -> Iterator[str]:
+    name = name.strip().removesuffix("()")
+    if name in constructs():
+        yield from construct_lines(name, targets)
+        return
+    found = [_rules_for(name, target.rules) for target in targets]
+    if not any(found):
+        known = {*constructs(), *(subject for target in targets for subject in target.rules.names)}
+        close = nearest(name, (word for word in known if abs(len(word) - len(name)) < 6), 3)
+        raise UsageError(
+            f"there is no rule for {name!r}." + (f" Did you mean {', '.join(close)}?" if close else "")
+        )
+    yield f"{name} ({next(rules[0].library.name for rules in found if rules)})"
+    for target, rules in zip(targets, found, strict=True):
+        lines = [line for rule in rules for line in _rule_lines(rule, target)] or [
+            _without_rule(name, target)
+        ]
+        for number, line in enumerate(lines):
+            yield f"  {'' if number else target.name:{_LABEL_WIDTH}}{line}"
+
+
+def _rules_for(name: str, rules: RuleTable) -> list[Rule]:
+    """Those that can be reached, in the order in which they are tried."""
+    subjects = (name, f".{name}", f"{name.rpartition('::')[0]}::*")
+    found = next((rules[subject] for subject in subjects if subject in rules), ())
+    reached = []
+    for rule in found or rules.for_header(name.strip('<>"')):
+        reached.append(rule)
+        if not (rule.arguments or rule.when or rule.unless or rule.where or rule.is_namespace):
+            break
+    return reached
+
+
+def _without_rule(name: str, target: Target) -> str:
+    return (
+        "not translated: there is no rule for it (UC102)"
+        if target.rules.claimant(name)
+        else "no rule changes it"
+    )
+
+
+def _rule_lines(rule: Rule, target: Target) -> Iterator[str]:
+    conditions = [
+        *(_PLACES[place] for place in sorted(rule.where)),
+        *(f"in a project with {_signs(feature, target)}" for feature in sorted(rule.when)),
+        *(f"in a project without {_signs(feature, target)}" for feature in sorted(rule.unless)),
+    ]
+    yield ", ".join([_outcome(rule), *conditions])
+    if rule.needs:
+        yield f"  includes {', '.join(map(spell_header, rule.needs))}"
+    if rule.since:
+        yield f"  needs {target.platform} {rule.since[0]}.{rule.since[1]} or later"
+    if advice := rule.advice:
+        yield f"  {advice.code.severity}: {advice.because}. {advice.instead}."
+
+
+def _signs(feature: str, target: Target) -> str:
+    words = sorted(target.rules.features.get(feature, [feature]))
+    return " or ".join(words[:2]) + " or the like" * (len(words) > 2)
+
+
+def _outcome(rule: Rule) -> str:
+    if rule.action is not Action.REPLACE:
+        return "unchanged" if rule.action is Action.KEEP else "not translated"
+    new = "".join(map(_spelled, rule.replacement)) or "removed"
+    if rule.arguments is None:
+        return new
+    holes = [*map(Hole, range(rule.arguments.count)), *[Hole(0, is_rest=True)] * rule.arguments.has_rest]
+    closer = ")" if rule.arguments.bracket == "(" else ">"
+    return f"{rule.subject}{rule.arguments.bracket}{', '.join(map(_spelled, holes))}{closer} -> {new}"
+
+
+def _spelled(part: str | Hole) -> str:
+    if isinstance(part, str):
+        return part
+    return "..." if part.is_rest else f"${part.position + 1}"

@@ -1,0 +1,181 @@
+"""Find the project that some files belong to, since a file cannot be judged without the others."""
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from translator.analysis.closure import closure
+from translator.analysis.files import is_source_file
+from translator.configuration.config import Config
+from translator.errors import UsageError
+from translator.tree.discovery import SourceTree, absolute, common_root, read_tree
+
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^">\r\n]+)', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Scope:
+    tree: SourceTree
+    chosen: frozenset[str] | None = None
+    """The files of the tree that were asked about; None for all."""
+    skipped: int = 0
+    """How many named files are no part of the project."""
+
+    def files(self) -> set[Path]:
+        return {self.tree.root / name for name in (_names(self.tree) if self.chosen is None else self.chosen)}
+
+    def count(self) -> int:
+        return len(self.tree.sources if self.chosen is None else self.chosen)
+
+
+def read_named(
+    paths: Sequence[Path],
+    config: Config,
+    exclude: Sequence[str] = (),
+    skip: Collection[Path] = (),
+) -> SourceTree:
+    """Just these files and folders, but for what the configuration excludes or generates."""
+    patterns = [*exclude, *config.exclude]
+    if config.path and paths:
+        # The configuration's patterns start from its own folder, which may lie above the tree's root.
+        prefix = f"{Path(os.path.relpath(common_root(paths), config.path.parent.resolve())).as_posix()}/"
+        patterns += [pattern.removeprefix("./").removeprefix(prefix) for pattern in config.exclude]
+    return read_tree(paths, patterns, [*skip, *config.outputs])
+
+
+def read_project(
+    paths: Sequence[Path], config: Config, exclude: Sequence[str] = (), skip: Collection[Path] = ()
+) -> SourceTree:
+    """Without what git ignores, so that every clone has the same project."""
+    ignored = frozenset(_ignored_by_git(common_root(paths))).difference(map(absolute, paths))
+    tree = read_named(paths, config, exclude, [*skip, *ignored])
+    names = {tree.relative(path) for path in ignored}
+    return _restricted(tree, {*_names(tree), *(found.path for found in tree.diagnostics)} - names)
+
+
+def find_scope(
+    paths: Sequence[Path], config: Config, exclude: Sequence[str] = (), are_changed: bool = False
+) -> Scope:
+    """The project is the configured sources, or else for files their git work tree, or else their neighbours.
+
+    `are_changed` says that a hook named the files, so that those which are no part of the project do not count.
+    """
+    if not paths:
+        return Scope(read_project(config.sources or [Path()], config, exclude))
+    for path in paths:
+        if not os.path.exists(path):
+            raise UsageError(f"{path}: no such file or folder")
+    has_folder = any(path.is_dir() for path in paths)
+    work_tree = None if has_folder else _work_tree(common_root(paths))
+    if project := config.sources or ([work_tree] if work_tree else []):
+        tree = read_project(project, config, exclude)
+        known = {*_names(tree), *(found.path for found in tree.diagnostics)}
+        holds = (any(absolute(path).is_relative_to(absolute(part)) for part in project) for path in paths)
+        each = [
+            _within(known, tree.relative(p)) if held else set() for p, held in zip(paths, holds, strict=True)
+        ]
+        if all(each) or are_changed:
+            return Scope(tree, frozenset().union(*each), each.count(set()))
+    if has_folder:
+        return Scope(read_named(paths, config, exclude))
+    tree = read_tree(_neighbours(paths), exclude)
+    return Scope(tree, frozenset(map(tree.relative, paths)))
+
+
+def with_included(tree: SourceTree, names: Iterable[str]) -> frozenset[str]:
+    """These files, and every file of the tree that their `#include` lines may mean."""
+    texts = {source.path: source.text for source in tree.sources}
+    by_base_name = defaultdict(list)
+    for path in texts:
+        by_base_name[posixpath.basename(path)].append(path)
+
+    def included(path: str) -> Iterator[str]:
+        for _, written in _INCLUDE.findall(texts.get(path, "")):
+            name = posixpath.normpath(written.replace("\\", "/"))
+            beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+            alike = (
+                other for other in by_base_name[posixpath.basename(name)] if f"/{other}".endswith(f"/{name}")
+            )
+            yield from [beside] if beside in texts else alike
+
+    return closure(names, included)
+
+
+def read_within_root(
+    paths: Sequence[Path], root: Path, config: Config, exclude: Sequence[str], skip: Collection[Path]
+) -> SourceTree:
+    """The named files and what they include below `root`; with none named, all of it."""
+    if not root.is_dir():
+        raise UsageError(f"--in-root {root}: no such folder")
+    tree = read_named([root], config, exclude, skip)
+    each = [_within(set(_names(tree)), tree.relative(path)) for path in paths]
+    for path, names in zip(paths, each, strict=True):
+        if not names:
+            raise UsageError(f"{path} is not among the files of --in-root {root}")
+    if not paths:
+        return tree
+    wanted = with_included(tree, set[str]().union(*each))
+    return replace(_restricted(tree, wanted), named=[tree.root / name for name in sorted(wanted)])
+
+
+def _names(tree: SourceTree) -> Iterator[str]:
+    yield from (source.path for source in tree.sources)
+    yield from (*tree.others, *tree.links)
+
+
+def _within(names: set[str], place: str) -> set[str]:
+    if place in names:
+        return {place}
+    return {name for name in names if place == "." or name.startswith(f"{place}/")}
+
+
+def _restricted(tree: SourceTree, names: Collection[str]) -> SourceTree:
+    return replace(
+        tree,
+        sources=[source for source in tree.sources if source.path in names],
+        others=[name for name in tree.others if name in names],
+        links={name: target for name, target in tree.links.items() if name in names},
+        diagnostics=[found for found in tree.diagnostics if found.path in names],
+    )
+
+
+def _work_tree(folder: Path) -> Path | None:
+    """A home folder that is under git is no project."""
+    found = next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
+    return None if found is None or str(found) == os.path.realpath(os.path.expanduser("~")) else found
+
+
+def _ignored_by_git(folder: Path) -> list[Path]:
+    if (top := _work_tree(folder)) is None:
+        return []
+    import subprocess
+
+    command = "git -c core.fsmonitor=false ls-files -z --others --ignored --exclude-standard --directory"
+    try:
+        listing = subprocess.run(command.split(), cwd=top, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return []
+    paths = (top / os.fsdecode(name) for name in listing.split(b"\0") if name)
+    return [path for path in paths if folder in path.parents]
+
+
+def _neighbours(paths: Sequence[Path]) -> list[Path]:
+    """These files, those beside them that include them, and all that either include by a relative path."""
+    named = {str(absolute(path)) for path in paths}
+    entries = (path for folder in set(map(os.path.dirname, named)) for path in Path(folder).glob("*"))
+    beside = (str(path) for path in entries if is_source_file(path.name))
+    includers = {path for path in beside if not named.isdisjoint(_included_beside(path))}
+    return sorted(map(Path, closure(named | includers, _included_beside)))
+
+
+def _included_beside(path: str) -> Iterator[str]:
+    folder, name = os.path.split(path)
+    source = SourceTree(Path(folder)).read_outside(name)
+    for quote, written in _INCLUDE.findall(source.text if source else ""):
+        found = os.path.join(folder, written.replace("\\", "/"))
+        if quote == '"' and not os.path.isabs(written) and os.path.isfile(found):
+            yield str(absolute(Path(found)))
