@@ -1,10 +1,19 @@
 import re
 from pathlib import Path
 
+import generate_docs
 import pytest
 
+from translator.configuration import keys
+from translator.configuration.config import read_config
+
 CHECKOUT = Path(__file__).parents[1]
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+DOCS = CHECKOUT / "docs"
+PAGES = [CHECKOUT / "README.md", *sorted(DOCS.glob("*.md"))]
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -13,11 +22,28 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_python_example_runs(monkeypatch):
-    [example] = re.findall(
-        r"```python\n(.*?)```", (CHECKOUT / "docs" / "translate.md").read_text(), re.DOTALL
-    )
-    monkeypatch.chdir(CHECKOUT)
-    names = {}
-    exec(example, names)
-    assert names["result"].units == ("saxpy.hip",)
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name})" not in PAGES[0].read_text()] == []
+
+
+@pytest.mark.parametrize("page", generate_docs.PAGES)
+def test_generated_pages_are_current(page):
+    is_current = (DOCS / page).read_text() == generate_docs.render(page)
+    assert is_current, "run .venv/bin/python scripts/generate_docs.py"
+
+
+@pytest.mark.parametrize("example", examples("api.md", "python"), ids=lambda example: "api.md")
+def test_the_python_examples_hold(example, tmp_path, monkeypatch):
+    (tmp_path / "corpus").symlink_to(CHECKOUT / "corpus")
+    monkeypatch.chdir(tmp_path)
+    assert "assert " in example
+    exec(example, {})
+
+
+def test_the_configuration_page_has_every_key_and_a_valid_example(tmp_path):
+    page = (DOCS / "configuration.md").read_text()
+    assert [key for key in (*keys.OF_THE_PROJECT, *keys.OF_A_TARGET) if f"`{key}`" not in page] == []
+    for name in ("src", "include", "hip.rules"):
+        (tmp_path / name).touch()
+    (tmp_path / "uncuda.toml").write_text(examples("configuration.md", "toml")[0])
+    assert read_config(tmp_path / "uncuda.toml").output("sycl") == tmp_path / "port" / "sycl"
