@@ -20,7 +20,7 @@ def reachable(view: View, names: Iterable[str]) -> frozenset[str]:
     """These names and all that they call, through the functions and macros that one file sees."""
 
     def callees(name: str) -> Iterable[str]:
-        functions = (f.calls for f in view.project.functions.get(name, ()) if f.path in view.visible)
+        functions = (function.calls for function in view.functions(name))
         macros = (found.words for found in view.declarations(name) if found.kind is Kind.MACRO)
         return chain(*functions, *macros)
 
@@ -31,16 +31,17 @@ def device_symbols_from_other_units(view: View) -> frozenset[str]:
     """What the kernels of a compiled file use, but another compiled file defines."""
     project = view.project
     own = project.graph.below([view.path])
-    used = reachable(view, (kernel.name for kernel in kernels(view)))
-    foreign = set()
-    for name in used & project.functions.keys():
-        seen_here = [f for f in project.functions[name] if f.path in own]
-        only_declared = seen_here and not any(function.is_defined for function in seen_here)
-        on_device = any("__device__" in view.spaces(function.specifiers) for function in seen_here)
-        if only_declared and on_device and any(function.is_defined for function in project.functions[name]):
-            foreign.add(name)
+    declared = (f for path in own for f in project.interface(path).functions if not f.is_defined)
+    on_device = {function.name for function in declared if "__device__" in view.spaces(function.specifiers)}
+    elsewhere = {
+        name
+        for name in on_device
+        if not any(function.is_defined and function.path in own for function in view.functions(name))
+        and any(function.is_defined for function in project.functions[name])
+    }
+    foreign = elsewhere and elsewhere & reachable(view, (kernel.name for kernel in kernels(view)))
     for path in own:
-        for variable in project.files[path].variables:
+        for variable in project.interface(path).variables:
             if variable.is_extern and variable.space != "shared":
                 defined_in = {v.path for v in project.variables[variable.name] if not v.is_extern}
                 if defined_in and defined_in.isdisjoint(own):

@@ -1,18 +1,20 @@
 """What one file tells the rest of the project: small, frozen, and cheap to send between processes."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
-from translator.source.tokens import is_word
+from translator.source.tokens import is_word, within
 from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES, TYPE_KEYWORDS
 from translator.syntax.outline import Function, Kind, Scope
+from translator.syntax.vectors import VECTOR_TYPES
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     """An `#include`."""
 
     name: str
@@ -22,8 +24,7 @@ class Header:
     """Whether it stands within braces, where the header cannot include others."""
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(NamedTuple):
     """A name that the user declares outside any function."""
 
     name: str
@@ -36,8 +37,7 @@ class Name:
     is_member: bool = False
 
 
-@dataclass(frozen=True)
-class FunctionFact:
+class FunctionFact(NamedTuple):
     name: str
     path: str
     scope: Scope
@@ -52,8 +52,7 @@ class FunctionFact:
     has_defaults: bool = False
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(NamedTuple):
     """A variable in one of the GPU's named memory spaces."""
 
     name: str
@@ -61,6 +60,16 @@ class Variable:
     space: str
     is_extern: bool
     function: str | None
+
+
+Named = TypeVar("Named", Name, FunctionFact, Variable)
+
+
+def _by_name(items: Iterable[Named]) -> dict[str, list[Named]]:
+    index = defaultdict(list)
+    for item in items:
+        index[item.name].append(item)
+    return dict(index)
 
 
 @dataclass(frozen=True)
@@ -82,6 +91,41 @@ class FileFacts:
     has_launch: bool
     has_uneven_macro: bool
 
+    def interface(self) -> "FileFacts":
+        """Without what an edit within a function's body may change."""
+        none = frozenset[str]()
+        functions = (f._replace(calls=none, words=none) if f.is_defined else f for f in self.functions)
+        return replace(self, words=none, members=none, lone_arguments=none, functions=tuple(functions))
+
+    @cached_property
+    def names_by_name(self) -> Mapping[str, list[Name]]:
+        return _by_name(self.names)
+
+    @cached_property
+    def functions_by_name(self) -> Mapping[str, list[FunctionFact]]:
+        return _by_name(self.functions)
+
+    @cached_property
+    def variables_by_name(self) -> Mapping[str, list[Variable]]:
+        return _by_name(self.variables)
+
+    @cached_property
+    def macros(self) -> list[Name]:
+        return [name for name in self.names if name.kind is Kind.MACRO]
+
+    @cached_property
+    def macro_names(self) -> frozenset[str]:
+        return frozenset(name.name for name in self.macros)
+
+    @cached_property
+    def function_macros(self) -> frozenset[str]:
+        return frozenset(name.name for name in self.macros if "(" in name.words or "##" in name.words)
+
+    @cached_property
+    def vector_aliases(self) -> frozenset[str]:
+        mentioning = (name for name in self.names if not name.words.isdisjoint(VECTOR_TYPES))
+        return frozenset(name.name for name in mentioning if name.kind in (Kind.MACRO, Kind.TYPE))
+
 
 def gather_facts(syntax: FileSyntax) -> FileFacts:
     texts, path = syntax.texts, syntax.source.path
@@ -94,6 +138,7 @@ def gather_facts(syntax: FileSyntax) -> FileFacts:
         )
         for include in syntax.includes
     )
+    openers, words = syntax.tokens.find("(", "<"), syntax.tokens.words
     functions = tuple(
         FunctionFact(
             f.declared.name,
@@ -102,7 +147,9 @@ def gather_facts(syntax: FileSyntax) -> FileFacts:
             f.declared.specifiers,
             () if f.body else parameter_types(syntax, f),
             f.body is not None,
-            _calls(texts, f),
+            words.intersection(
+                [texts[at - 1] for at in within(openers, range((f.body or f.end) + 1, f.end))]
+            ),
             frozenset(texts[f.parameters : f.end]),
             "=" in texts[f.parameters : f.body or f.end],
         )
@@ -112,9 +159,9 @@ def gather_facts(syntax: FileSyntax) -> FileFacts:
     namespaces = syntax.tokens.find("namespace")
     return FileFacts(
         path,
-        syntax.tokens.words,
-        frozenset(texts[index + 1] for index in syntax.tokens.find(".", "->")),
-        frozenset(texts[i + 1] for i in syntax.tokens.find("(", ",") if texts[i + 2] in (",", ")")),
+        words,
+        frozenset([texts[index + 1] for index in syntax.tokens.find(".", "->")]),
+        frozenset([texts[i + 1] for i in syntax.tokens.find("(", ",") if texts[i + 2] in {",", ")"}]),
         headers,
         tuple(name for name in _names(syntax) if name.taken is not Taken.NEVER),
         functions,
@@ -131,7 +178,8 @@ def parameter_types(syntax: FileSyntax, function: Function) -> tuple[str, ...]:
     """Each parameter as written, without its name and default value."""
     types = []
     for run in syntax.brackets.arguments(function.parameters) or []:
-        words = list(takewhile(lambda text: text != "=", syntax.texts[run.start : run.stop]))
+        words = syntax.texts[run.start : run.stop]
+        words = words[: words.index("=")] if "=" in words else words
         is_named = len(words) > 1 and is_word(words[-1]) and words[-1] not in TYPE_KEYWORDS
         types.append(" ".join(words[:-1] if is_named and words[-2] not in ("::", "const") else words))
     return tuple(type_ for type_ in types if type_ != "void")
@@ -152,14 +200,6 @@ def _constructed_classes(syntax: FileSyntax) -> Iterator[str]:
             )
             if is_default and does_something and texts[function.declared.index - 1] != "~":
                 yield function.declared.name
-
-
-def _calls(texts: list[str], function: Function) -> frozenset[str]:
-    if function.body is None:
-        return frozenset()
-    body = texts[function.body : function.end]
-    before_bracket = {text for text, after in pairwise(body) if after in ("(", "<")}
-    return frozenset(filter(is_word, before_bracket))
 
 
 def _names(syntax: FileSyntax) -> Iterator[Name]:

@@ -1,6 +1,6 @@
 """What a file's name says about it."""
 
-import posixpath
+from functools import lru_cache
 
 _CUDA_SUFFIXES = frozenset({".cu"})
 _UNIT_SUFFIXES = _CUDA_SUFFIXES | {".c", ".cc", ".cpp", ".cxx", ".c++", ".hip"}
@@ -14,8 +14,10 @@ STANDARD_HEADERS = frozenset(
 )
 
 
+@lru_cache(maxsize=1 << 16)
 def _suffix(path: str) -> str:
-    return posixpath.splitext(path)[1].lower()
+    stem, _, suffix = path.rpartition("/")[2].lstrip(".").rpartition(".")
+    return f".{suffix.lower()}" if stem else ""
 
 
 def is_cuda_file(path: str) -> bool:

@@ -1,87 +1,129 @@
 """Which file each `#include` means, and so which files see each other."""
 
 import posixpath
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from functools import cache
+from typing import Protocol, TypeVar
 
 from translator.analysis.closure import closure
-from translator.analysis.facts import FileFacts, Header
+from translator.analysis.facts import Header
+from translator.analysis.watched import Reads, WatchedMap, WatchedSet
 from translator.syntax.arms import Taken
 
-FindOutside = Callable[[str], FileFacts | None]
-"""Reads a file that is not being translated, given its path from the source root."""
+
+class _Includer(Protocol):
+    @property
+    def headers(self) -> tuple[Header, ...]: ...
 
 
-@dataclass
+_File = TypeVar("_File", bound=_Includer)
+
+
+@dataclass(frozen=True)
 class IncludeGraph:
-    targets: dict[tuple[str, str], str] = field(default_factory=dict)
+    targets: Mapping[tuple[str, str], str]
     """(including file, name as written) -> included file."""
-    included: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    includers: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    nested: set[str] = field(default_factory=set)
+    included: Mapping[str, set[str]]
+    includers: Mapping[str, set[str]]
+    nested: Set[str]
     """Files that are included within braces."""
+    unresolved: Mapping[str, frozenset[str]]
+    """For each file, the names that it may include and that lead to no file of the project."""
+
+    @property
+    def system_headers(self) -> frozenset[str]:
+        return frozenset[str]().union(*self.unresolved.values())
 
     def below(self, paths: Iterable[str]) -> frozenset[str]:
         """These files and all that they include."""
         return closure(paths, lambda path: self.included.get(path, ()))
 
-    def above(self, path: str) -> frozenset[str]:
-        """This file and all that include it."""
-        return closure([path], lambda path: self.includers.get(path, ()))
+    def above(self, *paths: str) -> frozenset[str]:
+        """These files and all that include them."""
+        return closure(paths, lambda path: self.includers.get(path, ()))
+
+    def watched(self, reads: Reads) -> "IncludeGraph":
+        return IncludeGraph(
+            WatchedMap("targets", self.targets, reads),
+            WatchedMap("included", self.included, reads),
+            WatchedMap("includers", self.includers, reads),
+            WatchedSet("nested", self.nested, reads),
+            WatchedMap("unresolved", self.unresolved, reads),
+        )
 
 
 def link_includes(
-    files: dict[str, FileFacts],
+    files: dict[str, _File],
     include_dirs: Sequence[str],
-    find_outside: FindOutside,
+    find_outside: Callable[[str], _File | None],
     is_system: Callable[[str], bool],
     may_be_copied: Callable[[str], bool] = lambda name: False,
 ) -> IncludeGraph:
     """Resolve every include, adding to `files` the headers that lie outside the tree.
 
-    A system header is never looked for along `-I`, which often names the CUDA SDK. For some, a copy within
-    the tree counts as the user's.
+    `find_outside` reads such a file, given its path from the source root. A system header is never looked for
+    along `-I`, which often names the CUDA SDK. For some, a copy within the tree counts as the user's.
     """
-    graph = IncludeGraph()
-    by_base_name = defaultdict(list)
-    for path in sorted(files):
-        by_base_name[posixpath.basename(path)].append(path)
+    targets, nested, unresolved = dict[tuple[str, str], str](), set[str](), {}
+    included, includers = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     waiting = sorted(files)
+    guesser = _Guesser(waiting)
+    is_system = cache(is_system)
 
-    def resolve(includer: str, header: Header) -> str | None:
-        folders = [posixpath.dirname(includer)] * header.quoted
-        folders += [] if is_system(header.name) else include_dirs
-        for folder in folders:
-            path = posixpath.normpath(posixpath.join(folder, header.name))
-            if path not in files and (outside := find_outside(path)):
-                files[path] = outside
-                waiting.append(path)
-            if path in files:
-                return path
-        if is_system(header.name) and not may_be_copied(header.name):
-            return None
-        return _guess(includer, header.name, by_base_name.get(posixpath.basename(header.name), []))
+    @cache
+    def within(folder: str, name: str) -> str | None:
+        path = posixpath.normpath(posixpath.join(folder, name))
+        if path not in files and (outside := find_outside(path)):
+            files[path] = outside
+            waiting.append(path)
+        return path if path in files else None
+
+    @cache
+    def resolve(folder: str, name: str, quoted: bool) -> str | None:
+        folders = [folder] * quoted + [*(() if is_system(name) else include_dirs)]
+        found = next(filter(None, (within(place, name) for place in folders)), None)
+        return found or (
+            guesser.nearest(folder, name) if not is_system(name) or may_be_copied(name) else None
+        )
 
     while waiting:
         includer = waiting.pop()
-        for header in files[includer].headers:
-            if (found := resolve(includer, header)) is None:
+        folder, headers = posixpath.dirname(includer), files[includer].headers
+        for header in headers:
+            if (found := resolve(folder, header.name, header.quoted)) is None:
                 continue
-            graph.targets[includer, header.name] = found
+            targets[includer, header.name] = found
             if header.taken is not Taken.NEVER and found != includer:
-                graph.included[includer].add(found)
-                graph.includers[found].add(includer)
+                included[includer].add(found)
+                includers[found].add(includer)
                 if header.nested:
-                    graph.nested.add(found)
-    graph.nested = set(graph.below(graph.nested))
-    return graph
+                    nested.add(found)
+        live = (header.name for header in headers if header.taken is not Taken.NEVER)
+        unresolved[includer] = frozenset(name for name in live if (includer, name) not in targets)
+    within_braces = closure(nested, lambda path: included.get(path, ()))
+    return IncludeGraph(targets, included, includers, within_braces, unresolved)
 
 
-def _guess(includer: str, name: str, same_base_name: list[str]) -> str | None:
-    """With no `-I` to go by: the file nearest to the includer whose path ends in `name`."""
-    tail = posixpath.normpath(name)
-    matches = [path for path in same_base_name if f"/{path}".endswith(f"/{tail}")]
-    return max(
-        matches, key=lambda path: len(posixpath.commonpath([path, includer.lstrip("/")])), default=None
-    )
+class _Guesser:
+    """With no `-I` to go by: the file nearest to the includer whose path ends in the name."""
+
+    def __init__(self, sorted_paths: Iterable[str]) -> None:
+        self._by_base_name = defaultdict(list)
+        self._by_tail: dict[str, list[str]] = {}
+        for path in sorted_paths:
+            self._by_base_name[path.rpartition("/")[2]].append(path)
+
+    def nearest(self, folder: str, name: str) -> str | None:
+        if name not in self._by_tail:
+            tail, alike = f"/{posixpath.normpath(name)}", self._by_base_name.get(name.rpartition("/")[2], ())
+            self._by_tail[name] = [path for path in alike if f"/{path}".endswith(tail)]
+        matches, folder = self._by_tail[name], folder.lstrip("/")
+        while matches and folder:
+            at = bisect_left(matches, f"{folder}/")
+            if at < len(matches) and matches[at].startswith(f"{folder}/"):
+                return matches[at]
+            folder = folder.rpartition("/")[0]
+        return matches[0] if matches else None

@@ -1,123 +1,123 @@
 """The facts of all files, joined: who sees whom, what is compiled, and what the user's names mean."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Mapping, Set
+from copy import copy
 from functools import cached_property
 from itertools import chain
-from typing import TypeVar
+from operator import attrgetter
 
+from translator.analysis.catalog import ByName, Catalog
 from translator.analysis.closure import closure
-from translator.analysis.facts import FileFacts, FunctionFact, Name, Variable
+from translator.analysis.facts import FileFacts, FunctionFact, Name, Named, Variable
 from translator.analysis.files import STANDARD_HEADERS, is_cuda_file, is_unit_file
 from translator.analysis.includes import IncludeGraph
-from translator.syntax.arms import Taken
-from translator.syntax.assembly import ASM_KEYWORDS
+from translator.analysis.watched import Reads, WatchedMap, WatchedSet
 from translator.syntax.keywords import EXECUTION_SPACES
 from translator.syntax.outline import Kind
-from translator.syntax.vectors import VECTOR_TYPES
 
-_Named = TypeVar("_Named", Name, FunctionFact, Variable)
-
-
-def _by_name(groups: Iterable[Iterable[_Named]]) -> dict[str, list[_Named]]:
-    index = defaultdict(list)
-    for item in chain.from_iterable(groups):
-        index[item.name].append(item)
-    return dict(index)
+_NAMES, _FUNCTIONS, _VARIABLES = (
+    attrgetter(f"{kind}_by_name") for kind in ("names", "functions", "variables")
+)
+_FILES_WORTH_AN_INDEX = 32
+_ALIASES = (Kind.MACRO, Kind.TYPE)
 
 
-@dataclass(frozen=True)
 class Project:
-    files: Mapping[str, FileFacts]
-    outside: frozenset[str]
-    """Files that were read for their names but are not being translated."""
-    graph: IncludeGraph
-    listed_units: frozenset[str] = frozenset()
-    """Files that a compilation database says are compiled."""
+    """`outside` are read for their names, but not translated. A compilation database gives `listed_units`."""
 
-    @cached_property
-    def units(self) -> frozenset[str]:
+    def __init__(
+        self,
+        files: Mapping[str, FileFacts],
+        outside: frozenset[str],
+        graph: IncludeGraph,
+        listed_units: frozenset[str] = frozenset(),
+    ) -> None:
+        self._catalog, self._reads = Catalog.of(files), Reads()
+        self.files: Mapping[str, FileFacts] = self._catalog
+        self.outside: Set[str] = outside
+        self.graph = graph
+        unincluded = (path for path in files if not graph.includers.get(path))
+        found = frozenset(filter(is_unit_file, unincluded)).union(filter(files.__contains__, listed_units))
+        self.units: Set[str] = found - outside
         """The files that are compiled rather than included."""
-        found = {path for path in self.files if is_unit_file(path) and not self.graph.includers.get(path)}
-        return frozenset(found | (self.listed_units & self.files.keys())) - self.outside
-
-    @cached_property
-    def words(self) -> frozenset[str]:
+        self.words: Set[str] = self._catalog.words(graph.system_headers)
         """Every word of the project, each member that it reads as `.name`, and each `<header>` from beyond it."""
-        members = frozenset[str]().union(*(facts.members for facts in self.files.values()))
-        marked = {f".{name}" for name in members} | {f"<{name}>" for name in self.system_headers}
-        return frozenset(marked).union(*(facts.words for facts in self.files.values()))
+        self.names: Mapping[str, list[Name]] = ByName(self._catalog, _NAMES)
+        self.functions: Mapping[str, list[FunctionFact]] = ByName(self._catalog, _FUNCTIONS)
+        self.variables: Mapping[str, list[Variable]] = ByName(self._catalog, _VARIABLES)
+        self._views: dict[str, View] = {}
 
-    @cached_property
-    def names(self) -> Mapping[str, list[Name]]:
-        return _by_name(facts.names for facts in self.files.values())
+    def watched(self, reads: Reads) -> "Project":
+        """The same project, noting each look-up. `pipeline.staleness` must know every table named here."""
+        twin = copy(self)
+        twin._reads, twin._views, twin.graph = reads, {}, self.graph.watched(reads)
+        for name in ("files", "names", "functions", "variables"):
+            setattr(twin, name, WatchedMap(name, getattr(self, name), reads))
+        for name in ("outside", "units", "words"):
+            setattr(twin, name, WatchedSet(name, getattr(self, name), reads))
+        return twin
 
-    @cached_property
-    def functions(self) -> Mapping[str, list[FunctionFact]]:
-        return _by_name(facts.functions for facts in self.files.values())
-
-    @cached_property
-    def variables(self) -> Mapping[str, list[Variable]]:
-        return _by_name(facts.variables for facts in self.files.values())
-
-    @cached_property
-    def macros(self) -> list[Name]:
-        return [name for same in self.names.values() for name in same if name.kind is Kind.MACRO]
-
-    @cached_property
-    def function_macros(self) -> frozenset[str]:
-        """Those that may paste or call something, as opposed to constants."""
-        return frozenset(name.name for name in self.macros if not name.words.isdisjoint(("##", "(")))
-
-    @cached_property
-    def assembly_macros(self) -> list[Name]:
-        return [name for name in self.macros if not name.words.isdisjoint(ASM_KEYWORDS)]
-
-    @cached_property
-    def vector_aliases(self) -> frozenset[str]:
-        """The user's typedefs and macros that mention a built-in vector type."""
-        every = (
-            name for same in self.names.values() for name in same if name.kind in (Kind.MACRO, Kind.TYPE)
-        )
-        return frozenset(name.name for name in every if name.words & VECTOR_TYPES)
-
-    @cached_property
-    def system_headers(self) -> frozenset[str]:
-        return self.headers_of(self.files)
+    def interface(self, path: str) -> FileFacts:
+        """For a caller that reads only what `FileFacts.interface` keeps, which most edits leave alone."""
+        self._reads.add(("interfaces", path))
+        return self._catalog[path]
 
     def headers_of(self, paths: Iterable[str]) -> frozenset[str]:
         """The headers from beyond the project that these files may include."""
-        return frozenset(
-            header.name
-            for path in paths
-            for header in self.files[path].headers
-            if header.taken is not Taken.NEVER and (path, header.name) not in self.graph.targets
-        )
+        return frozenset[str]().union(*[self.graph.unresolved.get(path, ()) for path in paths])
+
+    @property
+    def function_macros(self) -> frozenset[str]:
+        return self._last_view.function_macros
+
+    @property
+    def vector_aliases(self) -> frozenset[str]:
+        return self._last_view.vector_aliases
+
+    @property
+    def assembly_macros(self) -> list[Name]:
+        return [name for name in self._last_view.macros if name.words & {"asm", "__asm", "__asm__"}]
+
+    @property
+    def _last_view(self) -> "View":
+        return next(iter(self._views.values()))
 
     def view(self, path: str) -> "View":
-        return View(self, path)
+        if path not in self._views:
+            self._views[path] = View(self, path)
+        return self._views[path]
 
 
-@dataclass(frozen=True)
 class View:
     """The project as one file sees it: what it includes, and what its includers include."""
 
-    project: Project
-    path: str
+    def __init__(self, project: Project, path: str) -> None:
+        self.project = project
+        self.path = path
+        self._declarations: dict[str, list[Name]] = {}
+        self._functions: dict[str, list[FunctionFact]] = {}
+        self._meanings: dict[str, frozenset[str]] = {}
+
+    @cached_property
+    def _includers(self) -> frozenset[str]:
+        return self.project.graph.above(self.path)
 
     @cached_property
     def units(self) -> frozenset[str]:
         """The compiled files that this file is part of."""
-        return self.project.graph.above(self.path) & self.project.units
+        return frozenset(path for path in self._includers if path in self.project.units)
 
     @cached_property
     def visible(self) -> frozenset[str]:
-        return self.project.graph.below(self.project.graph.above(self.path))
+        return self.project.graph.below(self._includers)
 
     @cached_property
     def facts(self) -> list[FileFacts]:
         return [self.project.files[path] for path in sorted(self.visible)]
+
+    @cached_property
+    def _interfaces(self) -> list[FileFacts]:
+        return [self.project.interface(path) for path in sorted(self.visible)]
 
     @cached_property
     def system_headers(self) -> frozenset[str]:
@@ -125,62 +125,56 @@ class View:
 
     @cached_property
     def used_namespaces(self) -> frozenset[str]:
-        return frozenset[str]().union(*(facts.used_namespaces for facts in self.facts))
+        return frozenset[str]().union(*(facts.used_namespaces for facts in self._interfaces))
 
     @cached_property
     def namespace_aliases(self) -> Mapping[str, str]:
-        aliases = {name: full for facts in self.facts for name, full in facts.namespace_aliases.items()}
-        return aliases | dict(self.project.files[self.path].namespace_aliases)
+        aliases = {name: full for facts in self._interfaces for name, full in facts.namespace_aliases.items()}
+        return aliases | dict(self.project.interface(self.path).namespace_aliases)
 
     @cached_property
     def has_unfound_header(self) -> bool:
         """Whether some header of the user's was not found, so that names may be declared out of sight."""
-        from_quotes = (header.name for facts in self.facts for header in facts.headers if header.quoted)
+        from_quotes = (header.name for facts in self._interfaces for header in facts.headers if header.quoted)
         return not self.system_headers.isdisjoint(from_quotes)
 
     @cached_property
     def has_uneven_macro(self) -> bool:
         """Whether some macro opens or closes a bracket, so that the code's own need not pair up."""
-        return any(facts.has_uneven_macro for facts in self.facts)
+        return any(facts.has_uneven_macro for facts in self._interfaces)
 
     @cached_property
     def is_nvcc_code(self) -> bool:
         """Whether nvcc compiles this file as CUDA, with all that it declares unasked."""
-        own = self.project.files[self.path]
         return (
             any(map(is_cuda_file, self.units | {self.path}))
-            or not EXECUTION_SPACES.isdisjoint(own.words)
-            or any(self.project.files[path].has_launch for path in self.units | {self.path})
+            or not EXECUTION_SPACES.isdisjoint(self.project.files[self.path].words)
+            or any(self.project.interface(path).has_launch for path in self.units | {self.path})
         )
 
     @cached_property
     def macros(self) -> list[Name]:
-        return [name for facts in self.facts for name in facts.names if name.kind is Kind.MACRO]
+        return list(chain.from_iterable(facts.macros for facts in self._interfaces))
 
     @cached_property
     def function_macros(self) -> frozenset[str]:
         """Those that may paste or call something, as opposed to constants."""
-        return frozenset(name.name for name in self.macros if not name.words.isdisjoint(("##", "(")))
+        return frozenset[str]().union(*(facts.function_macros for facts in self._interfaces))
 
     @cached_property
     def vector_aliases(self) -> frozenset[str]:
         """The user's typedefs and macros that mention a built-in vector type."""
-        every = (name for facts in self.facts for name in facts.names if name.kind in (Kind.MACRO, Kind.TYPE))
-        return frozenset(name.name for name in every if name.words & VECTOR_TYPES)
+        return frozenset[str]().union(*(facts.vector_aliases for facts in self._interfaces))
 
-    def functions(self, name: str) -> list[FunctionFact]:
-        return [found for found in self.project.functions.get(name, ()) if found.path in self.visible]
-
-    def variables(self, name: str) -> list[Variable]:
-        return [found for found in self.project.variables.get(name, ()) if found.path in self.visible]
+    @cached_property
+    def constructed(self) -> frozenset[str]:
+        """The classes whose default construction does something."""
+        return frozenset[str]().union(*(facts.constructed for facts in self._interfaces))
 
     def qualifier_macros(self) -> frozenset[str]:
         """Macros such as `HOST_DEVICE`, which stand for nothing but specifiers."""
         return frozenset(
-            name.name
-            for facts in self.facts
-            for name in facts.names
-            if name.kind is Kind.MACRO and name.words & EXECUTION_SPACES and "(" not in name.words
+            name.name for name in self.macros if name.words & EXECUTION_SPACES and "(" not in name.words
         )
 
     def includes_standard_header(self, name: str) -> bool:
@@ -193,26 +187,63 @@ class View:
         return any(word in facts.lone_arguments for facts in self.facts)
 
     def declarations(self, name: str) -> list[Name]:
-        return [found for found in self.project.names.get(name, ()) if found.path in self.visible]
+        if name not in self._declared:
+            return []
+        if name not in self._declarations:
+            self._declarations[name] = self._named(name, _NAMES)
+        return self._declarations[name]
+
+    @cached_property
+    def _declared(self) -> Container[str]:
+        """At least every name that a visible file declares."""
+        if len(self._interfaces) > _FILES_WORTH_AN_INDEX:
+            return self.project._catalog.declaring.index
+        return frozenset[str]().union(*map(_NAMES, self._interfaces))
+
+    def functions(self, name: str) -> list[FunctionFact]:
+        if name not in self._declared:
+            return []
+        if name not in self._functions:
+            self._functions[name] = found = self._named(name, _FUNCTIONS)
+            self.project._reads.update(
+                [("files", function.path) for function in found if function.is_defined]
+            )
+        return self._functions[name]
+
+    def variables(self, name: str) -> list[Variable]:
+        return self._named(name, _VARIABLES)
+
+    def _named(self, name: str, of_file: Callable[[FileFacts], Mapping[str, list[Named]]]) -> list[Named]:
+        files, catalog = self._interfaces, self.project._catalog
+        if len(files) > _FILES_WORTH_AN_INDEX and len(holders := catalog.declaring[name]) < len(files):
+            files = [catalog[path] for path in holders if path in self.visible]
+        return [item for table in map(of_file, files) if name in table for item in table[name]]
 
     def expand(self, words: Iterable[str]) -> frozenset[str]:
         """These words, and all that they stand for through the user's macros, typedefs and base classes."""
+        return closure(words, self._meaning)
 
-        def meanings(word: str) -> Iterable[str]:
-            aliases = (name for name in self.declarations(word) if name.kind in (Kind.MACRO, Kind.TYPE))
-            return chain.from_iterable(name.words for name in aliases)
-
-        return closure(words, meanings)
+    def _meaning(self, word: str) -> frozenset[str]:
+        if word not in self._declared:
+            return frozenset()
+        if word not in self._meanings:
+            aliases = (name.words for name in self.declarations(word) if name.kind in _ALIASES)
+            self._meanings[word] = frozenset[str]().union(*aliases)
+        return self._meanings[word]
 
     def spaces(self, specifiers: frozenset[str]) -> frozenset[str]:
         """The execution spaces that a function's specifiers name, directly or through macros."""
         direct = specifiers & EXECUTION_SPACES
-        through_macros = self.expand(word for word in specifiers if self.is_macro(word))
-        return direct | (through_macros & EXECUTION_SPACES)
+        macros = self.macro_names & specifiers
+        return direct | (self.expand(macros) & EXECUTION_SPACES) if macros else direct
 
     def is_class(self, word: str) -> bool:
         """Whether a word names a struct, class or enum of the user's, rather than a typedef."""
         return any(name.kind is Kind.TYPE and "typedef" not in name.words for name in self.declarations(word))
 
     def is_macro(self, word: str) -> bool:
-        return any(name.kind is Kind.MACRO for name in self.declarations(word))
+        return word in self.macro_names
+
+    @cached_property
+    def macro_names(self) -> frozenset[str]:
+        return frozenset[str]().union(*(facts.macro_names for facts in self._interfaces))

@@ -1,35 +1,32 @@
 """The steps of a translation: facts of each file, the project, each file's rewrite, the support headers."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from translator.analysis.facts import FileFacts, gather_facts
+from translator.analysis.catalog import Packed
 from translator.analysis.files import is_hip_file, is_standard_header
 from translator.analysis.includes import link_includes
-from translator.analysis.project import Project
-from translator.errors import UncudaError, UsageError
+from translator.errors import UsageError
+from translator.pipeline import staleness
 from translator.pipeline.naming import name_outputs
+from translator.pipeline.recall import Cache, keep_memory, keep_run, recall
+from translator.pipeline.records import Run, Summary
 from translator.pipeline.result import Result
-from translator.pipeline.workers import map_files, map_slow_files
-from translator.rewrite.file import FileOutput, keep_file, rewrite_file
-from translator.rewrite.job import Job, compiler_passes
+from translator.pipeline.workers import WORTH_A_PROCESS, Crew
+from translator.pipeline.workshop import Workshop
 from translator.rewrite.settings import Settings
 from translator.rewrite.support import is_support_header, support_files
-from translator.rewrite.target import Target, UnitStep
-from translator.rewrite.unit import UnitOutput
+from translator.rewrite.target import Target
 from translator.rules.model import Action
-from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
-from translator.source.tokens import COMMENT
-from translator.syntax.file import FileSyntax
 
 Progress = Callable[[int, int], None]
 """Told the steps done and the steps in all."""
 ReadOutside = Callable[[str], SourceFile | None]
+
+_WEIGHT_OF_ANY_FILE = 1000
 
 
 def translate_sources(
@@ -41,131 +38,216 @@ def translate_sources(
     read_outside: ReadOutside = lambda path: None,
     jobs: int = 1,
     progress: Progress = lambda done, total: None,
+    only: Collection[str] | None = None,
+    cache: Cache | None = None,
 ) -> Result:
-    """`other_paths` are the tree's files that are not source; `read_outside` fetches included files."""
+    """`other_paths` are the tree's files that are not source; `read_outside` fetches included files.
+
+    With `only`, the result is the part of the whole one that concerns these sources.
+    """
     if target.unit_step is None and (settings.kernels_only or settings.instances):
         raise UsageError(
             f"{target.name} keeps kernels with their host code: kernels alone and instances are OpenCL's"
         )
     texts = {source.path: source for source in sources}
-    total, facts, outputs = 2 * len(sources), {}, {}
-    read_facts = partial(_facts, target, settings)
-    rules = target.rules  # Loaded before the workers start, so that they share it.
-    faults: list[Diagnostic] = []
-    for done, (found, failed) in enumerate(map_files(read_facts, sources, jobs), 1):
-        facts[found.path] = found
-        faults += failed
-        progress(done, total)
+    chosen = sorted(texts if only is None else texts.keys() & set(only))
+    old = recall(cache, target, settings) if cache else Run()
+    paths, notes = name_outputs(texts, other_paths, target.suffix)
+    workshop = Workshop(target, settings, texts, 1 / max(jobs, 1))
+    with Crew(workshop, jobs) as crew:
+        steps = _Steps(target, settings, texts, workshop, crew, progress, old, Run(output_paths=paths))
+        steps.gather_facts()
+        steps.join_project(read_outside)
+        units = steps.run_unit_step(chosen)
+        if not settings.kernels_only:
+            steps.rewrite(chosen)
+    if only is not None:
+        notes = [note for note in notes if note.path in only]
+    result = _result(target, settings, texts, steps.run, chosen, units, notes)
+    if cache:
+        keep_memory(cache, target)
+        if steps.has_news:
+            keep_run(cache, target, settings, steps.run)
+    progress(2 * len(texts), 2 * len(texts))
+    return result
 
-    def find_outside(path: str) -> FileFacts | None:
-        if (source := read_outside(path)) is None:
-            return None
-        texts[path] = source
-        found, failed = read_facts(source)
-        faults.extend(failed)
-        return found
 
-    def is_system(name: str) -> bool:
-        return is_standard_header(name) or bool(rules.for_header(name))
+@dataclass
+class _Steps:
+    """Each takes from the old run what still holds, and does the rest."""
 
-    def is_refused(name: str) -> bool:
-        return any(rule.action is Action.REFUSE for rule in rules.for_header(name))
+    target: Target
+    settings: Settings
+    texts: Mapping[str, SourceFile]
+    workshop: Workshop
+    crew: Crew[Workshop]
+    progress: Progress
+    old: Run
+    run: Run
+    has_news: bool = False
+    _outside: dict[str, SourceFile] = field(default_factory=dict)
+    _changes: frozenset[str] = frozenset()
+    _done: int = 0
 
-    inside = frozenset(facts)
-    graph = link_includes(facts, settings.include_dirs, find_outside, is_system, may_be_copied=is_refused)
-    paths, notes = name_outputs(inside, other_paths, target.suffix)
-    job = Job(target, settings, Project(facts, frozenset(facts) - inside, graph, settings.units), paths)
-    units = _run_unit_step(job, texts, jobs)
-    unit_files = {path: text for unit in units.values() for path, text in unit.files.items()}
-    notes += (found for unit in units.values() for found in unit.diagnostics)
-    if settings.kernels_only:
-        return Result(unit_files, tuple(sorted({*faults, *notes})))
-    job = replace(job, unit_facts={path: unit.facts for path, unit in units.items()})
-    for source, output in zip(sources, map_files(partial(_rewrite, job), sources, jobs), strict=True):
-        outputs[source.path] = output
-        progress(len(sources) + len(outputs), total)
+    def gather_facts(self) -> None:
+        known = {path: found for path, source in self.texts.items() if (found := self._known_summary(source))}
+        self._done = len(known)
+        if unknown := self._weights(path for path in self.texts if path not in known):
+            _ = self.target.rules  # Loaded before the workers start, so that they share it.
+        for path, summary in self.crew.map(Workshop.summarize, unknown):
+            known[path] = summary
+            self._advance()
+        self.run.summaries = {path: known[path] for path in self.texts}
 
-    wanted = {header for output in outputs.values() for header in output.headers if is_support_header(header)}
-    wanted.update(*(unit.headers for unit in units.values()))
-    support = support_files(target.name, wanted, settings.arch)
-    inherited = _headers_for_units(job, outputs, support)
-    for source in sources:
-        if source.path in inherited:
-            outputs[source.path] = _rewrite(job, source, frozenset(inherited[source.path]))
+    def _known_summary(self, source: SourceFile) -> Summary | None:
+        found = self.old.summaries.get(source.path)
+        return (
+            found
+            if found and found.digest == source.digest and not staleness.has_fault(found.faults)
+            else None
+        )
 
-    diagnostics = sorted(
-        {*faults, *notes, *(found for output in outputs.values() for found in output.diagnostics)}
+    def join_project(self, read_outside: ReadOutside) -> None:
+        old, run = self.old, self.run
+
+        def find_outside(path: str) -> Packed | None:
+            if path not in run.probes:
+                source = read_outside(path)
+                run.probes[path] = source is not None
+                if source is not None:
+                    self._outside[path] = source
+                    run.summaries[path] = self._known_summary(source) or self.workshop.summarize_text(source)
+            return run.summaries[path].packed if run.probes[path] else None
+
+        if self._includes_are_as_before(find_outside):
+            run.graph = old.graph
+        else:
+            self._link(find_outside)
+        is_same = run.graph is old.graph and all(s is old.summaries[p] for p, s in run.summaries.items())
+        run.features = old.features if is_same else self._features()
+        self.crew.tell(
+            Workshop.open_project, run.packed, self._outside, run.graph, run.output_paths, run.features
+        )
+        run.units = self.workshop.job.project.units
+        self.has_news |= not is_same
+        if run.features != old.features:
+            old.unit_records, old.file_records = {}, {}
+        if old.unit_records or old.file_records:
+            self._changes = staleness.spell_changes(staleness.changes_between(old, run))
+
+    def _includes_are_as_before(self, find_outside: Callable[[str], Packed | None]) -> bool:
+        old, run = self.old, self.run
+        if old.output_paths.keys() != run.output_paths.keys():
+            return False
+        return all(
+            (find_outside(path) is not None) == was_there for path, was_there in old.probes.items()
+        ) and all(
+            summary is old.summaries[path] or summary.packed.headers == old.summaries[path].packed.headers
+            for path, summary in run.summaries.items()
+        )
+
+    def _link(self, find_outside: Callable[[str], Packed | None]) -> None:
+        rules, run = self.target.rules, self.run
+
+        def is_system(name: str) -> bool:
+            return is_standard_header(name) or bool(rules.for_header(name))
+
+        def is_refused(name: str) -> bool:
+            return any(rule.action is Action.REFUSE for rule in rules.for_header(name))
+
+        run.probes, self._outside = {}, {}
+        run.summaries = {path: run.summaries[path] for path in self.texts}
+        run.graph = link_includes(run.packed, self.settings.include_dirs, find_outside, is_system, is_refused)
+
+    def _features(self) -> frozenset[str]:
+        headers = {f"<{name}>" for name in self.run.graph.system_headers}
+        by_header = (name for name, signs in self.target.rules.features.items() if signs & headers)
+        return frozenset(by_header).union(*(summary.features for summary in self.run.summaries.values()))
+
+    def run_unit_step(self, chosen: Collection[str]) -> list[str]:
+        """On the compiled files that hold the chosen ones. A header that no file includes counts as one."""
+        if self.target.unit_step is None:
+            return []
+        old, run, includers = self.old, self.run, self.run.graph.includers
+        units = [
+            p for p in sorted(self.texts) if (p in run.units or not includers.get(p)) and not is_hip_file(p)
+        ]
+        valid = staleness.still_valid(old.unit_records, self._changes)
+        run.unit_records = {path: valid[path] for path in units if path in valid}
+        holding = run.graph.above(*chosen)
+        wanted = [path for path in units if path in holding]
+        weights = self._weights((path for path in wanted if path not in valid), WORTH_A_PROCESS)
+        run.unit_records.update(self.crew.map(Workshop.run_unit_step, weights))
+        self.has_news |= bool(weights)
+        self._changes |= staleness.spell_changes(
+            staleness.differences("unit_facts", old.unit_facts, run.unit_facts)
+        )
+        self.crew.tell(Workshop.know_units, run.unit_facts)
+        return wanted
+
+    def rewrite(self, chosen: Collection[str]) -> None:
+        """A compiled file is redone if it turns out to include headers for the sake of the files below it."""
+        run, valid = self.run, staleness.still_valid(self.old.file_records, self._changes)
+        records = run.file_records = {path: record for path, record in valid.items() if path in self.texts}
+        needed = sorted(
+            run.graph.below(path for path in chosen if path in run.units).union(chosen) & self.texts.keys()
+        )
+        earlier = {
+            path: record.inherited for path, record in self.old.file_records.items() if record.inherited
+        }
+        self._done = 2 * len(self.texts) - sum(path not in records for path in needed)
+        self._rewrite([path for path in needed if path not in records], earlier)
+        inherited: dict[str, frozenset[str]] = defaultdict(frozenset)
+        for record in map(records.__getitem__, needed):
+            for unit in record.heirs:
+                inherited[unit] |= record.headers
+        self._rewrite([path for path in chosen if records[path].inherited != inherited[path]], inherited)
+
+    def _rewrite(self, paths: list[str], inherited: Mapping[str, frozenset[str]]) -> None:
+        if paths:
+            self.crew.tell(Workshop.inherit, {path: inherited[path] for path in paths if path in inherited})
+        for path, record in self.crew.map(Workshop.rewrite, self._weights(paths)):
+            self.run.file_records[path] = record
+            self._advance()
+
+    def _weights(self, paths: Iterable[str], least: int = _WEIGHT_OF_ANY_FILE) -> dict[str, int]:
+        return {path: least + len(self.texts[path].text) for path in paths}
+
+    def _advance(self) -> None:
+        self.has_news, self._done = True, self._done + 1
+        if self._done < 2 * len(self.texts):
+            self.progress(self._done, 2 * len(self.texts))
+
+
+def _result(
+    target: Target,
+    settings: Settings,
+    texts: Mapping[str, SourceFile],
+    run: Run,
+    chosen: Sequence[str],
+    unit_paths: Iterable[str],
+    notes: Iterable[Diagnostic],
+) -> Result:
+    units = [output for path in unit_paths if (output := run.unit_records[path].output)]
+    unit_files = {path: text for unit in units for path, text in unit.files.items()}
+    diagnostics = {*notes}.union(
+        *(run.summaries[path].faults for path in run.graph.below(chosen)),
+        *(unit.diagnostics for unit in units),
     )
+    if settings.kernels_only:
+        return Result(unit_files, tuple(sorted(diagnostics)))
+    records, paths = {path: run.file_records[path] for path in chosen}, run.output_paths
+    diagnostics.update(*(record.diagnostics for record in records.values()))
+    headers = frozenset[str]().union(*(record.headers for record in records.values()))
+    wanted = set(filter(is_support_header, headers)).union(*(unit.headers for unit in units))
+    files = {paths[path]: texts[path].text if r.text is None else r.text for path, r in records.items()}
     codes = {diagnostic.code for diagnostic in diagnostics}
     return Result(
-        files={paths[path]: outputs[path].text for path in sorted(outputs)} | unit_files | support,
-        diagnostics=tuple(diagnostics),
-        paths=paths,
-        units=tuple(sorted(paths[path] for path in job.project.units)),
+        files=files | unit_files | support_files(target.name, wanted, settings.arch),
+        diagnostics=tuple(sorted(diagnostics)),
+        paths={path: paths[path] for path in chosen},
+        units=tuple(sorted(paths[path] for path in chosen if path in run.units)),
         build_flags=tuple(flag for code, flag in target.build_flags.items() if code.label in codes),
-        rewrites=sum(output.rewrites for output in outputs.values()),
-        line_maps={path: output.line_map for path, output in outputs.items() if output.line_map},
+        rewrites=sum(record.rewrites for record in records.values()),
+        line_maps={path: record.line_map for path, record in records.items() if record.line_map},
     )
-
-
-def _facts(target: Target, settings: Settings, source: SourceFile) -> tuple[FileFacts, list[Diagnostic]]:
-    try:
-        return gather_facts(FileSyntax(source, compiler_passes(target, settings, source.path, {}))), []
-    except Exception as error:
-        return gather_facts(FileSyntax(SourceFile(source.path, ""))), [_fault(source, error)]
-
-
-def _run_unit_step(job: Job, texts: Mapping[str, SourceFile], jobs: int) -> dict[str, UnitOutput]:
-    """A header that no compiled file includes counts as one, so that its kernels come out too."""
-    if job.target.unit_step is None:
-        return {}
-    project = job.project
-    unincluded = (path for path in job.output_paths if not project.graph.includers.get(path))
-    paths = [path for path in sorted({*project.units, *unincluded}) if not is_hip_file(path)]
-    units = [texts[path] for path in paths if project.view(path).is_nvcc_code]
-    work = partial(_unit, job.target.unit_step, job, texts)
-    return dict(zip((unit.path for unit in units), map_slow_files(work, units, jobs), strict=True))
-
-
-def _unit(step: UnitStep, job: Job, texts: Mapping[str, SourceFile], source: SourceFile) -> UnitOutput:
-    try:
-        return step(job, texts, source)
-    except UncudaError:
-        raise
-    except Exception as error:
-        return UnitOutput(diagnostics=(_fault(source, error),))
-
-
-def _rewrite(job: Job, source: SourceFile, inherited: frozenset[str] = frozenset()) -> FileOutput:
-    try:
-        return keep_file(job, source) if is_hip_file(source.path) else rewrite_file(job, source, inherited)
-    except Exception as error:
-        return FileOutput(source.text, (_fault(source, error),))
-
-
-def _fault(source: SourceFile, error: Exception) -> Diagnostic:
-    """One file must not stop the others, nor pass for translated."""
-    message = (
-        f"uncuda failed on this file ({type(error).__name__}: {error}). Please report this, with the file."
-    )
-    return Diagnostic.of(Code.INTERNAL, message, source.path, *source.position(getattr(error, "offset", 0)))
-
-
-def _headers_for_units(
-    job: Job, outputs: Mapping[str, FileOutput], support: Mapping[str, str]
-) -> dict[str, set[str]]:
-    """Headers that compiled files must include first, on behalf of the files that they include.
-
-    A file that is included within braces can include nothing, and a user's macro that is defined by then
-    could garble a support header.
-    """
-    inherited: dict[str, set[str]] = defaultdict(set)
-    words = frozenset(re.findall(r"\b[A-Za-z]\w*", COMMENT.sub("", "".join(support.values()))))
-    clashes = words & job.project.names.keys()
-    for path, output in outputs.items():
-        if output.headers and path not in job.project.units:
-            view = job.project.view(path)
-            if path in job.project.graph.nested or any(map(view.is_macro, clashes)):
-                for unit in view.units:
-                    inherited[unit] |= output.headers
-    return inherited

@@ -1,54 +1,160 @@
-"""Map a function over files, in other processes where that pays."""
+"""Worker processes that keep their state between steps, so that a file goes back to the one that knows it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+import gc
+import pickle
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from translator.errors import UncudaError
-from translator.source.file import SourceFile
+from translator.source import memory
 
-Outcome = TypeVar("Outcome")
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
 
-_CHARACTERS_WORTH_A_PROCESS = 200_000
-_FILES_PER_MESSAGE = 8
-_work: Any = None  # Set only in a worker process.
+_State = TypeVar("_State")
+_Outcome = TypeVar("_Outcome")
 
-
-def map_files(
-    work: Callable[[SourceFile], Outcome], sources: Sequence[SourceFile], jobs: int
-) -> Iterator[Outcome]:
-    jobs = min(jobs, sum(len(source.text) for source in sources) // _CHARACTERS_WORTH_A_PROCESS)
-    return _map(work, sources, jobs, _FILES_PER_MESSAGE)
+WORTH_A_PROCESS = 200_000
+"""In units of weight, one of which is the work on one character."""
+_WORTH_A_MESSAGE = 100_000
 
 
-def map_slow_files(
-    work: Callable[[SourceFile], Outcome], sources: Sequence[SourceFile], jobs: int
-) -> Iterator[Outcome]:
-    """For work that is worth a process whatever the file's size."""
-    return _map(work, sources, jobs, 1)
+class Crew(Generic[_State]):
+    """Calls methods of `state`: here while there is little to do, and then in processes that each have a copy."""
+
+    def __init__(self, state: _State, jobs: int) -> None:
+        self._state, self._jobs = state, jobs
+        self._workers: dict[Connection, BaseProcess] = {}
+        self._homes: dict[str, Connection] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for line, process in self._workers.items():
+            process.kill()  # They write nothing, and tidying up their memory would take long.
+            line.close()
+        for process in self._workers.values():
+            process.join()
+
+    def tell(self, method: Callable[..., None], *arguments: object) -> None:
+        """Have every copy of the state do the same."""
+        if self._workers:
+            order = pickle.dumps((method, arguments, None))
+            for line in self._workers:
+                _send(line, order)
+        method(self._state, *arguments)
+
+    def map(
+        self, method: Callable[[_State, str], _Outcome], weights: Mapping[str, int]
+    ) -> Iterator[tuple[str, _Outcome]]:
+        """Each path with its outcome, in no fixed order."""
+        wanted = min(self._jobs, len(weights), sum(weights.values()) // WORTH_A_PROCESS)
+        while wanted > max(len(self._workers), 1) and self._hire():
+            pass
+        if not self._workers:
+            yield from ((path, method(self._state, path)) for path in weights)
+            return
+        from multiprocessing.connection import wait
+
+        queues: dict[Connection | None, deque[str]] = {line: deque() for line in (None, *self._workers)}
+        for path in sorted(weights, key=weights.__getitem__, reverse=True):
+            queues[self._homes.get(path)].append(path)
+        busy: dict[Any, list[str]] = {}
+        left, ready = sum(weights.values()), list[Any](self._workers)
+        while True:
+            finished = [(busy.pop(line), line) for line in ready if line in busy]
+            outcomes = [zip(batch, _receive(line, batch), strict=True) for batch, line in finished]
+            for line in ready:
+                share = min(_WORTH_A_MESSAGE, left // (4 * len(self._workers)))
+                if batch := _next_batch(queues, line, weights, share):
+                    _send(line, pickle.dumps((method, (), batch)))
+                    self._homes.update(dict.fromkeys(batch, line))
+                    busy[line], left = batch, left - sum(map(weights.__getitem__, batch))
+            for outcome in outcomes:
+                yield from outcome
+            if not busy:
+                return
+            ready = wait(busy)
+
+    def _hire(self) -> bool:
+        """False where the system allows no more processes: the work gets done all the same."""
+        import multiprocessing
+
+        if multiprocessing.current_process().daemon:
+            return False
+        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
+        try:
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(self._state, theirs, [ours, *self._workers]))
+            with theirs:
+                process.start()
+        except OSError:
+            return False
+        self._workers[ours] = process
+        return True
 
 
-def _map(
-    work: Callable[[SourceFile], Outcome], sources: Sequence[SourceFile], jobs: int, files_per_message: int
-) -> Iterator[Outcome]:
-    jobs = min(jobs, len(sources))
-    if jobs < 2:
-        yield from map(work, sources)
-        return
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+def _next_batch(
+    queues: Mapping["Connection | None", deque[str]],
+    line: "Connection",
+    weights: Mapping[str, int],
+    share: int,
+) -> list[str]:
+    """The worker's own files, the largest first; then nobody's; then the smallest of the busiest other's."""
+    own = queues[line] or queues[None]
+    queue = own or max(queues.values(), key=len)
+    batch: list[str] = []
+    while queue and (share > 0 or not batch):
+        batch.append(queue.popleft() if queue is own else queue.pop())
+        share -= weights[batch[-1]] * (1 if queue is own else 2)
+    return batch
 
-    pool = ProcessPoolExecutor(jobs, initializer=_start, initargs=(work,))
+
+def _send(line: "Connection", order: bytes) -> None:
     try:
-        yield from pool.map(_run, sources, chunksize=files_per_message)
-    except BrokenExecutor as error:
-        raise UncudaError("a worker process died, perhaps for lack of memory: try again with -j 1") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+        line.send_bytes(order)
+    except OSError as error:
+        raise _death("") from error
 
 
-def _start(work: object) -> None:
-    global _work
-    _work = work
+def _receive(line: "Connection", batch: list[str]) -> list[Any]:
+    try:
+        outcomes, news = line.recv()
+    except (EOFError, OSError) as error:
+        raise _death(f" at work on {batch[0]}{' or a file after it' * (len(batch) > 1)}") from error
+    memory.learn(news)
+    if isinstance(outcomes, BaseException):
+        raise outcomes
+    return list(outcomes)
 
 
-def _run(source: SourceFile) -> Any:
-    return _work(source)
+def _death(when: str) -> UncudaError:
+    return UncudaError(f"a worker process died{when}, perhaps for lack of memory: try again with -j 1")
+
+
+def _serve(state: object, line: "Connection", parents_ends: list["Connection"]) -> None:
+    """Ends when the parent does, even if that is killed: no other process holds the parent's end."""
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    gc.disable()
+    memory.take_news()
+    for end in parents_ends:
+        end.close()
+    with suppress(EOFError, OSError):
+        while True:
+            method, arguments, batch = line.recv()
+            if batch is None:
+                method(state, *arguments)
+                continue
+            outcomes: object
+            try:
+                outcomes = [method(state, path) for path in batch]
+            except UncudaError as error:
+                outcomes = error
+            line.send((outcomes, memory.take_news()))

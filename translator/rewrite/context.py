@@ -14,14 +14,16 @@ from translator.syntax.file import FileSyntax
 
 
 class Context:
-    def __init__(self, job: Job, source: SourceFile) -> None:
+    def __init__(self, job: Job, source: SourceFile, syntax: FileSyntax | None = None) -> None:
+        """`syntax` is what was read of the file before its project was known."""
         self.job = job
         self.source = source
         self.rules = job.target.rules
         self.view = job.project.view(source.path)
         self.absent_guards = job.absent_guards(self.view.system_headers)
         passes = compiler_passes(job.target, job.settings, source.path, self.absent_guards)
-        self.syntax = FileSyntax(source, passes, self.view.qualifier_macros)
+        qualifiers = self.view.qualifier_macros
+        self.syntax = syntax.knowing(passes, qualifiers) if syntax else FileSyntax(source, passes, qualifiers)
         self.tokens = self.syntax.tokens
         self.texts = self.tokens.texts
         self.names = Names(self.syntax, self.view)

@@ -8,13 +8,11 @@ from dataclasses import dataclass
 from translator.rewrite.changes import Edit, Finding, Need
 from translator.rewrite.context import Context
 from translator.rewrite.edits import OverlapError, render
-from translator.rewrite.job import Job
 from translator.rewrite.leftovers import find_leftovers
 from translator.rewrite.needs import include_needs, refuse_support_in_c
 from translator.rules.model import Action
 from translator.source.codes import Code, Severity
 from translator.source.diagnostics import Diagnostic
-from translator.source.file import SourceFile
 
 MARKER = "UNCUDA"
 
@@ -29,9 +27,9 @@ class FileOutput:
     line_map: tuple[tuple[int, int], ...] = ()
 
 
-def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = frozenset()) -> FileOutput:
+def rewrite_file(context: Context, inherited: frozenset[str] = frozenset()) -> FileOutput:
     """`inherited` are headers to include for the sake of the files that this one includes."""
-    context = Context(job, source)
+    job, source = context.job, context.source
     changes = [change for run_pass in job.target.passes for change in run_pass(context)]
     edits = [
         edit
@@ -65,10 +63,9 @@ def rewrite_file(job: Job, source: SourceFile, inherited: frozenset[str] = froze
     return FileOutput(final.text, tuple(diagnostics), headers, len(rendering.applied), final.line_map(source))
 
 
-def keep_file(job: Job, source: SourceFile) -> FileOutput:
+def keep_file(context: Context) -> FileOutput:
     """HIP's `warpSize` and `__shfl` are not CUDA's, so a HIP file stays as it is. CUDA in it is still an error."""
-    context = Context(job, source)
-    diagnostics = []
+    source, diagnostics = context.source, []
     for use in context.uses:
         offset = context.tokens.starts[use.first]
         is_cuda = use.plain_rule.action is not Action.KEEP and use.name.lower().startswith(("cu", "nv"))

@@ -1,15 +1,17 @@
-"""One run's fixed inputs: the same for every file, and sent once to each worker."""
+"""One run's fixed inputs: the same for every file."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import lru_cache
 from posixpath import basename
 
 from translator.analysis.files import is_cuda_file
 from translator.analysis.project import Project
+from translator.analysis.watched import Reads, WatchedMap
 from translator.rewrite.settings import Settings
 from translator.rewrite.target import Target
 from translator.rules.model import Library, Rule
+from translator.rules.table import RuleTable
 from translator.syntax.conditions import DEFINED, UNDEFINED, Macros
 
 
@@ -23,35 +25,49 @@ def compiler_passes(target: Target, settings: Settings, path: str, more: Macros)
     return device | dict.fromkeys(device_only, UNDEFINED), device
 
 
+@lru_cache(maxsize=256)
+def _absent_guards(rules: RuleTable, present: frozenset[Library]) -> Macros:
+    absent = (
+        name for name, g in rules.guards.items() if not g.library.is_implicit and g.library not in present
+    )
+    return dict.fromkeys(absent, UNDEFINED)
+
+
+def renamed_files(output_paths: Mapping[str, str]) -> dict[str, str]:
+    return {basename(old): basename(new) for old, new in sorted(output_paths.items()) if old != new}
+
+
 @dataclass(frozen=True)
 class Job:
     target: Target
     settings: Settings
     project: Project
     output_paths: Mapping[str, str]
+    features: frozenset[str]
+    """Those of the target's of which the project shows a sign."""
+    renamed_files: Mapping[str, str]
+    """Old base name -> new base name."""
     unit_facts: Mapping[str, object] = field(default_factory=dict)
     """What the target's unit step found in each compiled file."""
 
-    @cached_property
-    def features(self) -> frozenset[str]:
-        words = self.project.words
-        return frozenset(name for name, signs in self.target.rules.features.items() if signs & words)
-
-    @cached_property
-    def renamed_files(self) -> Mapping[str, str]:
-        """Old base name -> new base name."""
-        return {basename(old): basename(new) for old, new in sorted(self.output_paths.items()) if old != new}
+    def watched(self, reads: Reads) -> "Job":
+        """The job for one file, noting what is looked up: the cache redoes the file if any of that changes."""
+        return Job(
+            self.target,
+            self.settings,
+            self.project.watched(reads),
+            WatchedMap("output_paths", self.output_paths, reads),
+            self.features,
+            WatchedMap("renamed_files", self.renamed_files, reads),
+            WatchedMap("unit_facts", self.unit_facts, reads),
+        )
 
     def libraries(self, headers: frozenset[str]) -> frozenset[Library]:
         return frozenset(rule.library for name in headers for rule in self.target.rules.for_header(name))
 
     def absent_guards(self, headers: frozenset[str]) -> Macros:
         """The guards of libraries that are not among `headers`, so that code for those libraries is dead."""
-        present = self.libraries(headers)
-        guards = self.target.rules.guards.items()
-        return {
-            name: UNDEFINED for name, g in guards if not g.library.is_implicit and g.library not in present
-        }
+        return _absent_guards(self.target.rules, self.libraries(headers))
 
     def enables(self, rule: Rule) -> bool:
         return rule.when <= self.features and self.features.isdisjoint(rule.unless)

@@ -15,7 +15,8 @@ def find_leftovers(context: Context, rendering: Rendering) -> Iterator[Finding]:
     """Judge by what reached the output, not by what the passes meant to do."""
     starts = context.tokens.starts
     for use in context.uses:
-        if rendering.survives(starts[use.last]) and (finding := _leftover(context, use)):
+        is_kept = use.plain_rule.action is Action.KEEP
+        if not is_kept and rendering.survives(starts[use.last]) and (finding := _leftover(context, use)):
             yield finding
     for index in _unknown_names(context):
         if rendering.survives(starts[index]):
@@ -24,7 +25,7 @@ def find_leftovers(context: Context, rendering: Rendering) -> Iterator[Finding]:
 
 def _leftover(context: Context, use: Use) -> Finding | None:
     rule = use.plain_rule
-    if rule.action is Action.KEEP or is_macro_name(context, use.first):
+    if is_macro_name(context, use.first):
         return None
     if rule.action is Action.REFUSE and rule.advice:
         return context.finding(use.first, rule.advice.code, rule.advice.about(use.name))
@@ -38,8 +39,8 @@ def _leftover(context: Context, use: Use) -> Finding | None:
 def _unknown_names(context: Context) -> Iterator[int]:
     """Names that follow a CUDA library's pattern, have no rule, and are declared nowhere in the project."""
     job, rules, texts = context.job, context.rules, context.texts
-    for word in filter(rules.claimant, context.tokens.words - rules.names):
-        if word in job.project.names or word in job.settings.macros or word in rules.guards:
+    for word in rules.claimed(context.tokens.words):
+        if word in job.settings.macros or word in rules.guards or word in job.project.names:
             continue
         places = [index for index in context.tokens.find(word) if context.syntax.is_code(index)]
         if not any(_shows_ownership(context, index) for index in places):

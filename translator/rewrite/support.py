@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from translator.resources import TEMPLATES
+from translator.source.memory import remembered
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -38,7 +39,7 @@ def _environment(target: str) -> "Environment":
     return environment
 
 
-@cache
+@remembered
 def render_header(target: str, name: str, arch: int) -> str:
     environment, stem = _environment(target), name.removeprefix(FOLDER)
     body = environment.get_template(f"{stem}.j2").render(arch=arch)

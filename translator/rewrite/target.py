@@ -47,4 +47,4 @@ class Target:
     def rules(self) -> RuleTable:
         files = (path for folder in self.rules_folders for path in sorted(folder.glob("*.rules")))
         own = ((path.name, path.read_text(encoding="utf-8")) for path in files)
-        return RuleTable.from_texts([*self.user_rules, *own])
+        return RuleTable.from_texts(own, self.user_rules)

@@ -140,9 +140,8 @@ class UseFinder:
             return None
         if last > first or rule.is_namespace:  # Users reopen CUDA's namespaces to add to them.
             is_own = self._names.global_declarations(first) and rule.library not in self._libraries
-            return (
-                None if is_own and self._texts[first] not in self._aliases else Use(name, first, last, rules)
-            )
+            is_hidden = is_own and not rule.library.is_users and self._texts[first] not in self._aliases
+            return None if is_hidden else Use(name, first, last, rules)
         return self._unless_declared(Use(name, first, last, rules))
 
     def _may_apply(self, rule: Rule, first: int, last: int) -> bool:
@@ -163,11 +162,18 @@ class UseFinder:
     def _libraries(self) -> frozenset[object]:
         return self._job.libraries(self._view.system_headers)
 
+    @cached_property
+    def _declared_here(self) -> frozenset[int]:
+        return frozenset(declared.index for declared in self._syntax.outline.declared)
+
     def _unless_declared(self, use: Use) -> Use | None:
         """Weigh the user's global declarations of a name that CUDA has too."""
         declared, rule = self._names.global_declarations(use.first), use.plain_rule
         if not declared:
             return use
+        if rule.library.is_users:  # The declaration itself follows only a change of name.
+            is_rename = rule.new_name is not None and "::" not in rule.new_name
+            return use if is_rename or use.first not in self._declared_here else None
         if not rule.library.is_implicit and rule.library not in self._libraries:
             return None
         macro = self._syntax.macro_at(use.first)

@@ -1,6 +1,6 @@
 """What a rule says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from translator.source.codes import Code
@@ -48,6 +48,8 @@ class Library:
     name: str
     is_implicit: bool
     """Whether nvcc declares its names with no `#include`."""
+    is_users: bool = field(default=False, compare=False)
+    """Whether its rules come from the user, who may well mean names that the project declares."""
 
 
 @dataclass(frozen=True)

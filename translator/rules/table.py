@@ -2,18 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from functools import cached_property
-from typing import Self
 
 from translator.rules.model import DecidedMacro, Guard, Library, Rule
 from translator.rules.statements import Statement, group_rule, mapping_rule
+from translator.source.memory import remembered
 
 _STATEMENT = re.compile(r"^[^\s#].*(?:\n[ \t]+\S.*)*", re.MULTILINE)
 _MAPPING_SUBJECT = re.compile(
     r"(?!(?:library|claims|feature|macro|guard|keep|unsupported)\b)(?:namespace\s+)?(<[^>]+>|[\w:*.]+)"
 )
+
+
+_Entry = Rule | tuple[str, str, int, Library]
+"""A rule of a group, or the fields of a `Statement` that is still to be parsed."""
 
 
 class RuleTable:
@@ -22,30 +26,38 @@ class RuleTable:
         self.macros: dict[str, DecidedMacro] = {}
         self.guards: dict[str, Guard] = {}
         self._claims: dict[str, Library] = {}
-        self._entries: dict[str, list[Statement | Rule]] = defaultdict(list)
+        self._entries: dict[str, tuple[_Entry, ...]] = {}
+        self._unclaimed: set[str] = set()
+        self._headers: dict[str, tuple[Rule, ...]] = {}
         self._parsed: dict[str, tuple[Rule, ...]] = {}
 
     @classmethod
-    def from_texts(cls, texts: Iterable[tuple[str, str]]) -> Self:
-        table = cls()
-        for origin, text in texts:
-            library, line, done = Library(origin, is_implicit=False), 1, 0
-            for match in _STATEMENT.finditer(text):
-                line, done = line + text.count("\n", done, match.start()), match.start()
-                library = table._add(Statement(match[0], origin, line, library))
-        return table
+    def from_texts(
+        cls, texts: Iterable[tuple[str, str]], users: Iterable[tuple[str, str]] = ()
+    ) -> "RuleTable":
+        """Each file is a name and a text. The user's come first."""
+        return _indexed(tuple(users), tuple(texts))
+
+    def _read(self, origin: str, text: str, is_users: bool) -> None:
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+        library, line, done = Library(origin, False, is_users), 1, 0
+        for match in _STATEMENT.finditer(text):
+            line, done = line + text.count("\n", done, match.start()), match.start()
+            if subject := _MAPPING_SUBJECT.match(match[0]):
+                self._enter(subject[1], (match[0], origin, line, library))
+            else:
+                library = self._add(Statement(match[0], origin, line, library))
+
+    def _enter(self, subject: str, entry: _Entry) -> None:
+        self._entries[subject] = (*self._entries.get(subject, ()), entry)
 
     def _add(self, statement: Statement) -> Library:
-        """Index a statement, and return the library that the next one belongs to."""
-        library = statement.library
-        if subject := _MAPPING_SUBJECT.match(statement.text):
-            self._entries[subject[1]].append(statement)
-            return library
-        tree = statement.parse()
+        """Index a statement that is no mapping, and return the library that the next one belongs to."""
+        library, tree = statement.library, statement.parse()
         words = [str(child).strip('"') if child else "" for child in tree.children]
         match tree.data:
             case "library":
-                return Library(words[0], is_implicit=bool(words[1]))
+                return Library(words[0], bool(words[1]), library.is_users)
             case "claims":
                 self._claims[words[0][1:-1]] = library
             case "feature":
@@ -58,7 +70,7 @@ class RuleTable:
             case _:
                 rule, subjects = group_rule(tree, library)
                 for name in subjects:
-                    self._entries[name].append(rule)
+                    self._enter(name, rule)
         return library
 
     def __contains__(self, subject: str) -> bool:
@@ -73,18 +85,17 @@ class RuleTable:
             return ()
         if subject not in self._parsed:
             self._parsed[subject] = tuple(
-                mapping_rule(entry) if isinstance(entry, Statement) else replace(entry, subject=subject)
+                replace(entry, subject=subject) if isinstance(entry, Rule) else _mapping(*entry)
                 for entry in self._entries[subject]
             )
         return self._parsed[subject]
 
     def for_header(self, name: str) -> tuple[Rule, ...]:
         """The rules of the header itself, or else of the longest `<prefix*>` that it matches."""
-        if f"<{name}>" in self._entries:
-            return self[f"<{name}>"]
-        if not name.startswith(self._header_prefixes):
-            return ()
-        return self[f"<{next(filter(name.startswith, self._header_prefixes))}*>"]
+        if name not in self._headers:
+            prefix = next(filter(name.startswith, self._header_prefixes), None)
+            self._headers[name] = self[f"<{name}>"] or (() if prefix is None else self[f"<{prefix}*>"])
+        return self._headers[name]
 
     def claimant(self, word: str) -> Library | None:
         """The library whose naming pattern a word follows."""
@@ -92,9 +103,28 @@ class RuleTable:
             return None
         return next(library for pattern, library in self._claims.items() if re.fullmatch(pattern, word))
 
+    def claimed(self, words: Set[str]) -> set[str]:
+        """Those of some words that follow a library's naming pattern, and have no rule."""
+        unseen = words - self._unclaimed
+        claimed = set(filter(self._any_claim.fullmatch, unseen))
+        self._unclaimed.update(unseen - claimed)
+        return claimed - self.names
+
     @cached_property
     def names(self) -> frozenset[str]:
         return frozenset(subject for subject in self._entries if not subject.startswith("<"))
+
+    def names_with(self, piece: str) -> list[str]:
+        """The names that hold a piece of text."""
+        return [name for name in self._sorted_names if piece in name] if piece in self._all_names else []
+
+    @cached_property
+    def _sorted_names(self) -> list[str]:
+        return sorted(self.names)
+
+    @cached_property
+    def _all_names(self) -> str:
+        return " ".join(self.names)
 
     @cached_property
     def heads(self) -> frozenset[str]:
@@ -119,3 +149,16 @@ class RuleTable:
     @cached_property
     def _any_claim(self) -> re.Pattern[str]:
         return re.compile("|".join(f"(?:{pattern})" for pattern in self._claims) or "(?!)")
+
+
+@remembered
+def _indexed(users: tuple[tuple[str, str], ...], own: tuple[tuple[str, str], ...]) -> RuleTable:
+    table = RuleTable()
+    for position, (origin, text) in enumerate(users + own):
+        table._read(origin, text, is_users=position < len(users))
+    return table
+
+
+@remembered
+def _mapping(text: str, origin: str, line: int, library: Library) -> Rule:
+    return mapping_rule(Statement(text, origin, line, library))

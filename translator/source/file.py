@@ -1,10 +1,12 @@
 """A source file as text that turns back into the very bytes it came from."""
 
 import codecs
+import hashlib
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Self
 
 from translator.errors import UsageError
@@ -54,6 +56,10 @@ class SourceFile:
         return cls(path, text, encoding)
 
     @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.text.encode("utf-8", "surrogatepass")).digest()
+
+    @cached_property
     def newline(self) -> str:
         """The line ending that lines added to this file get."""
         first = _LINE_BREAK.search(self.text)
@@ -61,7 +67,8 @@ class SourceFile:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in _LINE_BREAK.finditer(self.text))]
+        text = self.text.replace("\r\n", " \n").replace("\r", "\n")
+        return list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=0))
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both from 1."""
@@ -69,7 +76,7 @@ class SourceFile:
         return line, offset - self._line_starts[line - 1] + 1
 
     def line_start(self, offset: int) -> int:
-        return offset - self.position(offset)[1] + 1
+        return self._line_starts[bisect_right(self._line_starts, offset) - 1] if offset else 0
 
     def line_end(self, offset: int) -> int:
         """Where the line that holds `offset` ends, before its line break."""

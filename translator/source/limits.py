@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+_OUTCOME = "so this file is not translated. Split or simplify it, or leave it out with --exclude."
+
 
 class LimitError(Exception):
     """A file passes a limit. It becomes a diagnostic, and the other files go on."""
@@ -17,13 +19,16 @@ class Limit(NamedTuple):
 
     def check(self, amount: int, offset: int = 0) -> None:
         if amount > self.most:
-            advice = "Split or simplify the file, or leave it out with --exclude."
-            raise LimitError(
-                f"more than {self.most:,} {self.what}, so this file is not translated. {advice}", offset
-            )
+            raise LimitError(f"more than {self.most:,} {self.what}, {_OUTCOME}", offset)
+
+
+def too_deep() -> LimitError:
+    """For nesting that exhausts the stack though it passes no other limit."""
+    return LimitError(f"code is nested too deeply, {_OUTCOME}")
 
 
 FILE_BYTES = Limit(32 << 20, "bytes")
-BRACKET_DEPTH = Limit(256, "brackets within each other")
+BRACKET_DEPTH = Limit(1000, "brackets within each other")
 CONDITION_DEPTH = Limit(256, "#if groups within each other")
-EXPRESSION_DEPTH = Limit(200, "operators within each other in a condition")
+CONDITION_TOKENS = Limit(2000, "tokens in one condition")
+CONDITION_OPERATORS = Limit(200, "operators applied to each other in one condition")

@@ -6,12 +6,18 @@ either direction stops by itself. Whitespace and comments are the gaps between t
 """
 
 import re
-from bisect import bisect_left
-from collections import deque
-from collections.abc import Set
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate, chain, count
+from functools import cache, cached_property
+from itertools import accumulate, count
+from operator import itemgetter
+from sys import intern
+from typing import overload
+
+from translator.source.double_byte import mask_false_backslashes
 
 _SPLICE = r"\\[ \t]*(?:\r\n?|\n)"
 _LINE_COMMENT = rf"//(?:[^\\\r\n]++|{_SPLICE}|\\)*+"
@@ -20,39 +26,87 @@ _GAP = rf"\s*+(?:(?:{_LINE_COMMENT}|{_BLOCK_COMMENT}|{_SPLICE})\s*+)*+"
 _PREFIX = r"(?:u8|[uUL])?"
 _ESCAPE = r"\\(?:\r\n|(?s:.))"
 _WORD = r"[\w$\udc80-\udcff]"
+# Nine tokens in ten are one of these, which the general pattern would find too, but at half the speed.
+_COMMON = (
+    r"[ \t\r\n]*+(?:[(),;\[\]{}]|[a-zA-Z_][a-zA-Z0-9_]*+(?![^\0-!#%&(-\x7f])"
+    r"|[-+*<>=&.:](?![-+=>&.:\d])|[0-9]++(?![\w.']))"
+)
+_RAW_STRING = rf'{_PREFIX}R"(?P<delimiter>[^\s()\\]{{0,16}})\((?s:.*?\)(?P=delimiter)"|.*)'
+_LOOK_AHEAD = 4  # Empty tokens at the end, so that peeking a few tokens on needs no bounds check.
+_MOST_SHARED = 1 << 18
+
+_LEADING_GAP = re.compile(_GAP)
+_SPLICED_WORD = re.compile(rf"\\(?<={_WORD}\\)(?:\r\n?|\n){_WORD}")
+_SPLICES = re.compile(_SPLICE)
+_NOT_A_LINE_BREAK = re.compile(f"{_LINE_COMMENT}|{_BLOCK_COMMENT}|{_SPLICE}")
+_PLAIN_LINE = re.compile(r'(?:[^\r\n\\/"]++|/(?!\*)|(?<!R)")*+(?![^\r\n])')
+COMMENT = re.compile(f"{_LINE_COMMENT}|{_BLOCK_COMMENT}")
 
 
-def _scanner(identifier: str) -> re.Pattern[str]:
+@cache
+def _scanner(has_raw_strings: bool, has_spliced_words: bool) -> re.Pattern[str]:
+    """Each match is a piece: a token with the gap before it."""
+    identifier = rf"{_WORD}++(?:\\(?:\r\n?|\n){_WORD}++)*+" if has_spliced_words else f"{_WORD}++"
     token = "|".join(
         [
             r"[(),;\[\]{}]",
-            rf"(?![\d]|{_PREFIX}R?[\"']){identifier}",
             r"\.?\d(?:[eEpP][+-]|[\w.]|'(?=\w))*+",
-            rf'{_PREFIX}R"(?P<delimiter>[^\s()\\]{{0,16}})\((?s:.*?\)(?P=delimiter)"|.*)',
+            *[_RAW_STRING] * has_raw_strings,
             rf'{_PREFIX}"(?:[^"\\\r\n]++|{_ESCAPE})*+"',
             rf"{_PREFIX}'(?:[^'\\\r\n]++|{_ESCAPE})*+'",
             r"/\*(?s:.*)",
             # `<<` and `>>` stay two tokens: they are as often a launch or nested templates as a shift.
             r"::|->|\#\#|&&|\|\||\+\+|--|\.\.\.|[-+*/%&|^<>=!]=",
             identifier,
+            r"""\\["']""",  # In a literal that never ends; or else each would search the line again.
             r"(?s:.)|\Z",
         ]
     )
-    return re.compile(f"({_GAP})({token})")
+    general = f"{_GAP}(?:{token})"
+    return re.compile(general if has_spliced_words else f"{_COMMON}|{general}")
 
 
-_PLAIN = _scanner(f"{_WORD}++")
-_SPLICED_WORD = re.compile(rf"\\(?<={_WORD}\\)(?:\r\n?|\n){_WORD}")
-_SPLICES = re.compile(_SPLICE)
-_NOT_A_LINE_BREAK = re.compile(f"{_LINE_COMMENT}|{_BLOCK_COMMENT}|{_SPLICE}")
-COMMENT = re.compile(f"{_LINE_COMMENT}|{_BLOCK_COMMENT}")
+class _TokenOf(dict[str, str]):
+    """Piece -> token. All files share one string for each token, which halves their memory."""
+
+    def __missing__(self, piece: str) -> str:
+        token = piece.lstrip()
+        if token.startswith(("/", "\\")) and len(token) > 1 and (gap := _LEADING_GAP.match(piece)):
+            return intern(piece[gap.end() :])
+        if len(self) > _MOST_SHARED:
+            self.clear()
+        self[piece] = token = intern(token)
+        return token
+
+
+_TOKEN_OF = _TokenOf()
+_NUMBERS: list[int] = []  # One object for each index, shared likewise.
+
+
+class _Starts(Sequence[int]):
+    """Worked out when asked for, which few are."""
+
+    def __init__(self, texts: list[str], ends: Sequence[int]) -> None:
+        self._texts, self._ends = texts, ends
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    @overload
+    def __getitem__(self, index: int) -> int: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[int]: ...
+    def __getitem__(self, index: int | slice) -> int | list[int]:
+        if isinstance(index, slice):
+            return [self[at] for at in range(len(self))[index]]
+        return self._ends[index] - len(self._texts[index])
 
 
 @dataclass(frozen=True)
 class Tokens:
     texts: list[str]
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
     code: range
     directives: list[range]
     code_before: list[int]
@@ -60,20 +114,35 @@ class Tokens:
 
     @cached_property
     def _places(self) -> dict[str, list[int]]:
-        places: dict[str, list[int]] = {text: [] for text in set(self.texts)}
-        deque(map(list.append, map(places.__getitem__, self.texts), count()), maxlen=0)  # The loop runs in C.
-        return places
+        more = range(len(_NUMBERS), min(len(self.texts), _MOST_SHARED))
+        _NUMBERS[more.start : more.stop] = more  # Unlike `extend`, harmless if two threads do it.
+        numbers = _NUMBERS if len(self.texts) <= len(_NUMBERS) else count()
+        places: dict[str, list[int]] = defaultdict(list)
+        deque(map(list.append, map(places.__getitem__, self.texts), numbers), maxlen=0)  # The loop runs in C.
+        return dict(places)
+
+    @property
+    def distinct(self) -> Set[str]:
+        return self._places.keys()
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(filter(is_word, self._places))
+        words = frozenset(filter(str.isidentifier, self._places))
+        return words.union(filter(is_word, self._places)) if "$" in "".join(self._places) else words
 
     def find(self, *wanted: str) -> list[int]:
         """Every index that holds one of these texts, in order."""
-        return sorted(chain.from_iterable(self._places.get(text, ()) for text in wanted))
+        if len(wanted) == 1:
+            return [*self._places.get(wanted[0], ())]
+        found: list[int] = []
+        for places in filter(None, map(self._places.get, wanted)):
+            found += places
+        found.sort()
+        return found
 
     def find_any(self, wanted: Set[str]) -> list[int]:
-        return self.find(*(self.words & wanted))
+        present = self.words & wanted
+        return self.find(*present) if present else []
 
     def find_within(self, text: str, run: range) -> list[int]:
         return within(self._places.get(text, []), run)
@@ -94,72 +163,65 @@ def is_word(text: str) -> bool:
 
 
 def tokenize(text: str) -> Tokens:
-    spliced = _SPLICED_WORD.search(text)
-    scanner = _scanner(rf"{_WORD}++(?:\\(?:\r\n?|\n){_WORD}++)*+") if spliced else _PLAIN
-    pieces = scanner.split(text)
-    del pieces[3::4]  # The raw strings' delimiters.
-    del pieces[::3]  # What lies between matches: nothing.
-    offsets = list(accumulate(map(len, pieces)))
-    gaps, texts, starts, ends = pieces[::2], pieces[1::2], offsets[::2], offsets[1::2]
+    scanned = mask_false_backslashes(text)
+    is_spliced = bool(_SPLICED_WORD.search(scanned))
+    scanner = _scanner('R"' in text, is_spliced)
+    pieces = (
+        list(map(itemgetter(0), scanner.finditer(scanned))) if scanner.groups else scanner.findall(scanned)
+    )
+    texts = list(map(_TOKEN_OF.__getitem__, pieces))
     while texts and not texts[-1]:
-        texts.pop()
-    if spliced:
-        texts = [token if token[-1] in "\"'" else _SPLICES.sub("", token) for token in texts]
-
-    lines = _directive_lines(texts, gaps)
-    out = Tokens([""], [0], [0], range(0), [], [])
-
-    def copy(first: int, stop: int) -> None:
-        out.texts.extend(texts[first:stop])
-        out.starts.extend(starts[first:stop])
-        out.ends.extend(ends[first:stop])
-
-    def separate() -> None:
-        out.texts.append("")
-        out.starts.append(out.ends[-1])
-        out.ends.append(out.ends[-1])
-
-    done = 0
-    for line in lines:
-        copy(done, line.start)
-        out.code_before.append(len(out.texts))
-        done = line.stop
-    copy(done, len(texts))
-    code = range(1, len(out.texts))
-    separate()
-    for line in lines:
-        out.directives.append(range(len(out.texts), len(out.texts) + len(line)))
-        copy(line.start, line.stop)
-        separate()
-    for _ in range(_LOOK_AHEAD):
-        separate()
-    return Tokens(out.texts, out.starts, out.ends, code, out.directives, out.code_before)
+        del texts[-1], pieces[-1]
+    ends = array("I", list(accumulate(map(len, pieces))))
+    lines = list(_directive_lines(scanned, texts, pieces, ends))
+    tokens = _code_first(texts, ends, lines)
+    return _respelled(text, tokens) if is_spliced or scanned is not text else tokens
 
 
-_LOOK_AHEAD = 4  # Empty tokens at the end, so that peeking a few tokens on needs no bounds check.
+def _directive_lines(text: str, texts: list[str], pieces: list[str], ends: Sequence[int]) -> Iterator[range]:
+    def starts_line(index: int) -> bool:
+        if pieces[index][0] == "\n":
+            return True
+        gap = pieces[index][: -len(texts[index])]
+        if "/" in gap or "\\" in gap:
+            gap = _NOT_A_LINE_BREAK.sub("", gap)
+        return "\n" in gap or "\r" in gap
 
-
-def _indices(texts: list[str], wanted: str) -> list[int]:
-    found = [-1]
-    try:
-        while True:
-            found.append(texts.index(wanted, found[-1] + 1))
-    except ValueError:
-        return found[1:]
-
-
-def _breaks_line(gap: str) -> bool:
-    if "/" in gap or "\\" in gap:
-        gap = _NOT_A_LINE_BREAK.sub("", gap)
-    return "\n" in gap or "\r" in gap
-
-
-def _directive_lines(texts: list[str], gaps: list[str]) -> list[range]:
-    lines = []
-    for first in _indices(texts, "#"):
-        if first == 0 or _breaks_line(gaps[first]):
-            stop = first + 1
-            while stop < len(texts) and (gaps[stop] in ("", " ") or not _breaks_line(gaps[stop])):
+    offset = text.find("#")
+    while offset >= 0 and (first := bisect_right(ends, offset)) < len(texts):
+        stop = first + 1
+        if texts[first] == "#" and (first == 0 or starts_line(first)):
+            if plain := _PLAIN_LINE.match(text, ends[first]):
+                stop = bisect_right(ends, plain.end(), stop)
+            while not plain and stop < len(texts) and not starts_line(stop):
                 stop += 1
-            lines.append(range(first, stop))
-    return lines
+            yield range(first, stop)
+        offset = text.find("#", ends[stop - 1])
+
+
+def _code_first(texts: list[str], ends: "array[int]", lines: list[range]) -> Tokens:
+    new_texts, new_ends, code_before, directives, done = [""], array("I", [0]), [], [], 0
+    for line in (*lines, range(len(texts), len(texts))):
+        if done < line.start:
+            new_texts += texts[done : line.start]
+            new_ends += ends[done : line.start]
+        code_before.append(len(new_texts))
+        done = line.stop
+    code = range(1, code_before.pop())
+    for line in lines:
+        new_texts.append("")
+        new_ends.append(new_ends[-1])
+        directives.append(range(len(new_texts), len(new_texts) + len(line)))
+        new_texts += texts[line.start : line.stop]
+        new_ends += ends[line.start : line.stop]
+    new_texts += [""] * (_LOOK_AHEAD + 1)
+    new_ends += new_ends[-1:] * (_LOOK_AHEAD + 1)
+    return Tokens(new_texts, _Starts(new_texts, new_ends), new_ends, code, directives, code_before)
+
+
+def _respelled(text: str, tokens: Tokens) -> Tokens:
+    """Where tokens are not as they were scanned: masks come off, and words lose their line continuations."""
+    starts = tokens.starts[:]
+    written = (text[start:end] for start, end in zip(starts, tokens.ends, strict=True))
+    texts = [intern(token if token[-1:] in "\"'" else _SPLICES.sub("", token)) for token in written]
+    return Tokens(texts, starts, tokens.ends, tokens.code, tokens.directives, tokens.code_before)

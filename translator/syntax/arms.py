@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from translator.source.limits import CONDITION_DEPTH, CONDITION_TOKENS
 from translator.source.tokens import Tokens, is_word
 from translator.syntax.conditions import DEFINED, UNDEFINED, Macros, integer_value, parse_condition
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION, Directive, condition_text
@@ -16,18 +17,21 @@ class Taken(IntEnum):
     ALWAYS = 2
 
 
-@dataclass(frozen=True, eq=False)
+_OPPOSITE = (Taken.ALWAYS, Taken.MAYBE, Taken.NEVER)
+
+
+@dataclass(slots=True, eq=False)
 class Arm:
     directive: Directive | None
     """None for the file as a whole."""
     parent: "Arm | None"
     taken_by_pass: tuple[Taken, ...]
     is_guard: bool = False
+    taken: Taken = field(init=False)
+    """Whether any pass of the compiler, host or device, takes this arm."""
 
-    @property
-    def taken(self) -> Taken:
-        """Whether any pass of the compiler, host or device, takes this arm."""
-        return max(self.taken_by_pass)
+    def __post_init__(self) -> None:
+        self.taken = max(self.taken_by_pass)
 
 
 @dataclass
@@ -44,6 +48,8 @@ class _Group:
 class Arms:
     whole_file: Arm
     unmatched: list[Directive] = field(default_factory=list)
+    has_doubt: bool = False
+    """Whether any arm is not always taken."""
     _offsets: list[int] = field(default_factory=list)
     _arms: list[Arm] = field(default_factory=list)
 
@@ -55,6 +61,7 @@ class Arms:
     def enter(self, offset: int, arm: Arm) -> None:
         self._offsets.append(offset)
         self._arms.append(arm)
+        self.has_doubt |= arm.taken is not Taken.ALWAYS
 
 
 def read_arms(tokens: Tokens, directives: Sequence[Directive], passes: Sequence[Macros]) -> Arms:
@@ -70,6 +77,7 @@ def read_arms(tokens: Tokens, directives: Sequence[Directive], passes: Sequence[
             continue
         if kind in OPENS_CONDITION:
             groups.append(_Group(directive, arm, list(arm.taken_by_pass)))
+            CONDITION_DEPTH.check(len(groups), directive.start)
         elif kind not in CONTINUES_CONDITION and kind != "endif":
             continue
         if not groups:
@@ -81,7 +89,7 @@ def read_arms(tokens: Tokens, directives: Sequence[Directive], passes: Sequence[
             group, is_guard = groups[-1], directive is guard
             holds = [Taken.ALWAYS if is_guard else _holds(tokens, directive, macros) for macros in known]
             arm = Arm(directive, group.outer, tuple(map(min, group.still_open, holds)), is_guard)
-            fails = (Taken(Taken.ALWAYS - outcome) for outcome in holds)
+            fails = map(_OPPOSITE.__getitem__, holds)
             group.still_open = list(map(min, group.still_open, fails))
             arms.enter(directive.start, group.outer)
             arms.enter(directive.end, arm)
@@ -101,6 +109,7 @@ def condition_value(tokens: Tokens, directive: Directive, macros: Macros) -> int
         return integer_value(operand[0])
     if macros.keys().isdisjoint(operand) and "0" not in operand and any(map(is_word, operand)):
         return None  # Spares the parser for most conditions.
+    CONDITION_TOKENS.check(len(operand), directive.start)
     expression = parse_condition(condition_text(tokens, directive))
     return expression.value(macros) if expression else None
 

@@ -1,10 +1,12 @@
 """Matching brackets, also where `#if` arms each open their own."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
+from translator.source.limits import BRACKET_DEPTH
 from translator.source.tokens import Tokens, is_word, within
 from translator.syntax.arms import Arms, Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION, Directive
@@ -15,6 +17,7 @@ _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({"", ";", ")", "]", "}", "{"})
 _FOLLOWS_TEMPLATE_ARGUMENTS = frozenset({"(", ")", ",", "::", "{", ">", "*", "&", ""})
 _LONGEST_TEMPLATE_ARGUMENTS = 2000
+_STARTS_ARM = OPENS_CONDITION | CONTINUES_CONDITION
 
 
 @dataclass
@@ -83,8 +86,13 @@ class Brackets:
         return places, inside
 
 
-_Stack = list[tuple[int, ...]]
-"""Open brackets. An entry holds several where alternative arms each opened one for the same closer."""
+class _Alternatives(int):
+    """The first of some open brackets that alternative arms each opened for the same closer."""
+
+    every: tuple[int, ...]
+
+
+_Stack = list[int]
 
 
 @dataclass
@@ -101,10 +109,11 @@ def match_brackets(tokens: Tokens, directives: Sequence[Directive], arms: Arms) 
     done, uneven = tokens.code.start, False
     places = tokens.find(*OPENERS, *CLOSERS)
     for directive in directives:
-        strays = _match(brackets, within(places, range(done, directive.code_after)), stack)
-        if strays and arms.at(directive.start - 1).taken is not Taken.NEVER:
-            brackets.unmatched += strays
-        done = directive.code_after
+        if done < directive.code_after:
+            strays = _match(brackets, within(places, range(done, directive.code_after)), stack)
+            if strays and arms.at(directive.start - 1).taken is not Taken.NEVER:
+                brackets.unmatched += strays
+            done = directive.code_after
         if groups and (directive.kind in CONTINUES_CONDITION or directive.kind == "endif"):
             group = groups[-1]
             if not group.arm_is_dead:
@@ -113,7 +122,7 @@ def match_brackets(tokens: Tokens, directives: Sequence[Directive], arms: Arms) 
             stack = _merge(groups.pop()) if directive.kind == "endif" else list(group.before)
         elif directive.kind in OPENS_CONDITION:
             groups.append(_Group(list(stack)))
-        if groups and directive.kind in OPENS_CONDITION | CONTINUES_CONDITION:
+        if groups and directive.kind in _STARTS_ARM:
             groups[-1].arm_is_dead = arms.at(directive.end).taken is Taken.NEVER
         brackets.depth_at[directive] = len(stack)
         if directive.kind in ("define", "if", "elif"):
@@ -121,7 +130,7 @@ def match_brackets(tokens: Tokens, directives: Sequence[Directive], arms: Arms) 
             if _match(brackets, within(places, directive.operand), own) or own:
                 brackets.has_uneven_macro = True
     brackets.unmatched += _match(brackets, within(places, range(done, tokens.code.stop)), stack)
-    brackets.unmatched += [entry[0] for entry in stack]
+    brackets.unmatched += map(int, stack)
     if uneven:
         brackets.unmatched.clear()
     return brackets
@@ -131,26 +140,37 @@ def _merge(group: _Group) -> _Stack:
     if not group.after:
         return group.before
     alike = [stack for stack in group.after if len(stack) == len(group.after[0])]
-    return [_unique(index for entry in level for index in entry) for level in zip(*alike, strict=True)]
+    return [_joined(level) for level in zip(*alike, strict=True)] if len(alike) > 1 else alike[0]
 
 
-def _unique(indices: Iterable[int]) -> tuple[int, ...]:
-    return tuple(dict.fromkeys(indices))
+def _joined(entries: Sequence[int]) -> int:
+    each = (entry.every if isinstance(entry, _Alternatives) else (entry,) for entry in entries)
+    every = tuple(dict.fromkeys(chain.from_iterable(each)))
+    if len(every) == 1:
+        return every[0]
+    joined = _Alternatives(every[0])
+    joined.every = every
+    return joined
 
 
 def _match(brackets: Brackets, run: list[int], stack: _Stack) -> list[int]:
     """Pair a run of brackets, and return those that turned out to have no partner."""
-    texts, partner, strays = brackets.texts, brackets.partner, []
+    texts, partner, strays, deepest = brackets.texts, brackets.partner, [], BRACKET_DEPTH.most
     for index in run:
-        opener = _OPENER_OF.get(texts[index])
-        if opener is None:
-            stack.append((index,))
+        text = texts[index]
+        if text in OPENERS:
+            stack.append(index)
+            if len(stack) > deepest:
+                BRACKET_DEPTH.check(len(stack), brackets.tokens.starts[index])
             continue
-        while opener == "{" and stack and texts[stack[-1][0]] != "{":
-            strays.append(stack.pop()[0])
-        if stack and texts[stack[-1][0]] == opener:
-            for first in stack.pop():
+        while text == "}" and stack and texts[stack[-1]] != "{":
+            strays.append(int(stack.pop()))
+        if not stack or texts[stack[-1]] != _OPENER_OF[text]:
+            strays.append(index)
+        elif type(opener := stack.pop()) is _Alternatives:
+            for first in opener.every:
                 partner[first], partner[index] = index, first
         else:
-            strays.append(index)
+            partner[opener] = index
+            partner[index] = opener
     return strays

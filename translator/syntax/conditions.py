@@ -3,9 +3,10 @@
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from translator.source.limits import CONDITION_OPERATORS
+from translator.source.memory import remembered
 from translator.syntax.grammar import parser
 
 if TYPE_CHECKING:
@@ -98,7 +99,7 @@ def integer_value(literal: str) -> int | None:
         return None
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def parse_condition(text: str) -> Expression | None:
     """None for what only macro expansion would turn into an expression."""
     from lark import LarkError
@@ -109,8 +110,9 @@ def parse_condition(text: str) -> Expression | None:
         return None
 
 
-def _expression(tree: "Tree[Token]") -> Expression:
+def _expression(tree: "Tree[Token]", depth: int = 0) -> Expression:
+    CONDITION_OPERATORS.check(depth)
     text = next((str(child) for child in tree.children if isinstance(child, str)), "")
-    operands = tuple(_expression(child) for child in tree.children if not isinstance(child, str))
+    operands = tuple(_expression(child, depth + 1) for child in tree.children if not isinstance(child, str))
     meta = tree.meta
     return Expression(str(tree.data), _SPELLED_OUT.get(text, text), operands, meta.start_pos, meta.end_pos)

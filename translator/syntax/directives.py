@@ -2,15 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from translator.source.tokens import Tokens, is_word
 
 OPENS_CONDITION = frozenset({"if", "ifdef", "ifndef"})
 CONTINUES_CONDITION = frozenset({"elif", "elifdef", "elifndef", "else"})
+_SLASHES = re.compile(r"[\\/]+")
 _HEADER_NAME = re.compile(r'<[^>\r\n]*>|"[^"\r\n]*"')
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # Never changed; but there are many, and frozen ones are slow to make.
 class Directive:
     kind: str
     operand: range
@@ -20,9 +22,11 @@ class Directive:
     code_after: int
     """The index of the first code token that follows."""
 
+    def __hash__(self) -> int:
+        return self.start
 
-@dataclass(frozen=True)
-class Include:
+
+class Include(NamedTuple):
     name: str
     """As written, with forward slashes."""
     quoted: bool
@@ -32,8 +36,7 @@ class Include:
     directive: Directive
 
 
-@dataclass(frozen=True)
-class Macro:
+class Macro(NamedTuple):
     name: str
     parameters: tuple[str, ...] | None
     """None for an object-like macro."""
@@ -42,12 +45,13 @@ class Macro:
 
 
 def read_directives(tokens: Tokens) -> list[Directive]:
+    texts, ends = tokens.texts, tokens.ends
     return [
         Directive(
-            tokens.texts[line.start + 1],
-            line[2:] or range(line.stop, line.stop),
-            tokens.starts[line.start],
-            tokens.ends[line[-1]],
+            texts[line.start + 1],
+            range(min(line.start + 2, line.stop), line.stop),
+            ends[line.start] - len("#"),
+            ends[line.stop - 1],
             code_after,
         )
         for line, code_after in zip(tokens.directives, tokens.code_before, strict=True)
@@ -59,7 +63,7 @@ def read_include(text: str, tokens: Tokens, directive: Directive) -> Include | N
     header = directive.operand and _HEADER_NAME.match(text, tokens.starts[directive.operand.start])
     if not header:
         return None
-    name = re.sub(r"[\\/]+", "/", header[0][1:-1].strip())
+    name = _SLASHES.sub("/", header[0][1:-1].strip())
     return Include(name, header[0][0] == '"', header.start(), header.end(), directive)
 
 

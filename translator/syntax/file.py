@@ -1,11 +1,12 @@
 """All views of one file's syntax. Each is built when first asked for, and the tree seldom is."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 
 from translator.source.file import SourceFile
-from translator.source.tokens import tokenize
+from translator.source.tokens import Tokens, tokenize
 from translator.syntax.arms import Arms, Taken, read_arms
 from translator.syntax.brackets import Brackets, match_brackets
 from translator.syntax.conditions import Macros
@@ -25,13 +26,26 @@ class FileSyntax:
         source: SourceFile,
         passes: Sequence[Macros] = ({},),
         qualifier_macros: Callable[[], frozenset[str]] = frozenset,
+        tokens: Tokens | None = None,
     ) -> None:
         """`passes` holds the macros known in each pass of the compiler."""
         self.source = source
-        self.tokens = tokenize(source.text)
+        self.tokens = tokens or tokenize(source.text)
         self.texts = self.tokens.texts
         self._passes = passes
         self._qualifier_macros = qualifier_macros
+
+    def knowing(
+        self, passes: Sequence[Macros], qualifier_macros: Callable[[], frozenset[str]]
+    ) -> "FileSyntax":
+        """The syntax under other macros. It keeps the views built so far, if the file names none that differ."""
+        pairs, words = zip(self._passes, passes, strict=True), self.tokens.words
+        differs = (old.get(name) != new.get(name) for old, new in pairs for name in words & {*old, *new})
+        if "tree" in vars(self) or any(differs):
+            return FileSyntax(self.source, passes, qualifier_macros, self.tokens)
+        same = copy(self)
+        same._passes, same._qualifier_macros = passes, qualifier_macros
+        return same
 
     @cached_property
     def directives(self) -> list[Directive]:
@@ -81,6 +95,17 @@ class FileSyntax:
     def _function_starts(self) -> list[int]:
         return [function.start for function in self.outline.functions]
 
+    @cached_property
+    def _outer_blocks(self) -> list[int]:
+        """For each block, the position of the one around it, or -1."""
+        blocks, outer = self.outline.blocks, list[int]()
+        for position, block in enumerate(blocks):
+            position -= 1
+            while position >= 0 and blocks[position].closer <= block.closer:
+                position = outer[position]
+            outer.append(position)
+        return outer
+
     def directive_at(self, index: int) -> Directive | None:
         if index <= self.tokens.code.stop:
             return None
@@ -98,8 +123,11 @@ class FileSyntax:
     def scope_at(self, index: int) -> Scope:
         if function := self.function_at(index):
             return function.declared.scope
-        around = (block for block in reversed(self.outline.blocks) if block.opener < index < block.closer)
-        return next((block.scope for block in around), ())
+        blocks = self.outline.blocks
+        position = bisect_left(blocks, index, key=lambda block: block.opener) - 1
+        while position >= 0 and blocks[position].closer <= index:
+            position = self._outer_blocks[position]
+        return blocks[position].scope if position >= 0 else ()
 
     def is_code(self, index: int) -> bool:
         """False for the words of an `#include`, `#error` or `#pragma`."""
@@ -112,7 +140,7 @@ class FileSyntax:
         return bisect_right(code_after, first) != bisect_right(code_after, last)
 
     def taken(self, index: int) -> Taken:
-        return self.arms.at(self.tokens.starts[index]).taken
+        return self.arms.at(self.tokens.starts[index]).taken if self.arms.has_doubt else Taken.ALWAYS
 
     def span(self, run: range) -> tuple[int, int]:
         """The offsets that enclose a run of tokens."""

@@ -3,11 +3,12 @@
 Bodies are skipped whole, so a statement macro or a split construct inside one cannot derail the walk.
 """
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from translator.source.tokens import is_word
-from translator.syntax.brackets import Brackets
+from translator.syntax.brackets import OPENERS, Brackets
 from translator.syntax.keywords import ATTRIBUTES, CLASS_KEYWORDS, STATEMENT_KEYWORDS, TYPE_KEYWORDS
 
 _ACCESS = frozenset({"public", "private", "protected"})
@@ -15,6 +16,8 @@ _FOLLOWS_PARAMETERS = frozenset({"const", "noexcept", "override", "final", "try"
 _ENDS_DECLARATOR = frozenset({"=", "[", ":", "{", "(", ",", ";"})
 _NOT_A_NAME = TYPE_KEYWORDS | STATEMENT_KEYWORDS | ATTRIBUTES | CLASS_KEYWORDS
 _TAG_KEYWORDS = CLASS_KEYWORDS | {"enum"}
+_MOST_SPECIFIERS = 200  # Or else each name of a long list would hold all those before it.
+_BEARS_ON_PARAMETERS = frozenset({"operator", "=", ":", "->", "("})
 _STOPS = frozenset(";{}([<:")
 
 Scope = tuple[str, ...]
@@ -29,7 +32,8 @@ class Kind(Enum):
     VARIABLE = auto()
 
 
-@dataclass(frozen=True)
+# These are never changed; but there are many, and frozen ones are slow to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Declared:
     name: str
     kind: Kind
@@ -40,7 +44,7 @@ class Declared:
     is_member: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Function:
     declared: Declared
     start: int
@@ -51,7 +55,7 @@ class Function:
     """The closing `}` or `;`."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Block:
     """The braces of a namespace or class."""
 
@@ -69,16 +73,20 @@ class Outline:
     blocks: list[Block] = field(default_factory=list)
     _class_openers: dict[int, int] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self._words = self.brackets.tokens.words
+
     def read(self, run: range) -> None:
         """Add the declarations of a run of tokens: the file's code, or a macro's body."""
         texts, partner = self.brackets.texts, self.brackets.partner
         open_blocks = [Block((), False, run.start - 1, run.stop)]
         start = index = run.start
         while index < run.stop:
-            text, block = texts[index], open_blocks[-1]
+            text = texts[index]
             if text not in _STOPS:
                 index += 1
                 continue
+            block = open_blocks[-1]
             ends_statement = text in ";}"
             if text == ";":
                 self._declaration(start, index, block)
@@ -94,11 +102,12 @@ class Outline:
                 index = closer
             elif text == "{":
                 closer = partner.get(index, run.stop - 1)
-                if inner := self._block(start, index, closer, block):
+                head = self._top_level(start, index)
+                if inner := self._block(head, index, closer, block):
                     open_blocks.append(inner)
                     ends_statement = True
                 else:
-                    ends_statement = self._definition(start, index, closer, block)
+                    ends_statement = self._definition(head, index, closer, block)
                     index = closer
             index += 1
             if ends_statement:
@@ -112,18 +121,18 @@ class Outline:
 
     def _top_level(self, start: int, stop: int) -> list[int]:
         """The tokens of a declaration, with each bracketed group and template argument list as its opener."""
-        texts, indices, index = self.brackets.texts, [], start
+        texts, partner, indices, index = self.brackets.texts, self.brackets.partner, [], start
         while index < stop:
             indices.append(index)
-            if texts[index] == "<" and "operator" not in (texts[index - 1], texts[index - 2]):
+            if (text := texts[index]) in OPENERS:
+                index = partner.get(index, index)
+            elif text == "<" and "operator" not in (texts[index - 1], texts[index - 2]):
                 index = self.brackets.close_angle(index) or index
-            else:
-                index = max(index, self.brackets.partner.get(index, index))
             index += 1
         return indices
 
-    def _block(self, start: int, opener: int, closer: int, outer: Block) -> Block | None:
-        texts, head = self.brackets.texts, self._top_level(start, opener)
+    def _block(self, head: list[int], opener: int, closer: int, outer: Block) -> Block | None:
+        texts = self.brackets.texts
         words = [texts[index] for index in head]
         if len(words) >= 2 and words[-2] == "extern" and words[-1].startswith('"'):
             return Block(outer.scope, False, opener, closer)
@@ -150,15 +159,13 @@ class Outline:
         self.blocks.append(Block((*outer.scope, name), True, opener, closer))
         return self.blocks[-1]
 
-    def _definition(self, start: int, opener: int, closer: int, block: Block) -> bool:
+    def _definition(self, head: list[int], opener: int, closer: int, block: Block) -> bool:
         """Read what braces that are no namespace or class belong to; true if they end the declaration."""
-        texts, head = self.brackets.texts, self._top_level(start, opener)
-        words = [texts[index] for index in head]
-        parameters = self._parameters(head)
-        if parameters is None and "enum" in words:
+        texts, parameters = self.brackets.texts, self._parameters(head)
+        if parameters is None and "enum" in (words := [texts[index] for index in head]):
             self._enumeration(head[words.index("enum") + 1 :], opener, closer, block)
         if parameters is None or texts[closer + 1] in (",", "{"):  # `Type() : member{1} {`
-            return start == opener
+            return not head
         self._function(head, parameters, opener, closer, block)
         return True
 
@@ -194,7 +201,7 @@ class Outline:
                 self._function(head, parameters, None, end, block)
             return
         for name in self.declarators(head, has_type=not follows_class):
-            specifiers = frozenset(texts[index] for index in head if index < name and is_word(texts[index]))
+            specifiers = self._words.intersection(words[: min(bisect_left(head, name), _MOST_SPECIFIERS)])
             self._add(name, kind or Kind.VARIABLE, block, specifiers)
 
     def declarators(self, head: list[int], has_type: bool) -> list[int]:
@@ -226,7 +233,9 @@ class Outline:
         """The `(` of the parameter list, if this head declares a function."""
         texts, found = self.brackets.texts, None
         for position, index in enumerate(head):
-            text, before = texts[index], texts[index - 1]
+            if (text := texts[index]) not in _BEARS_ON_PARAMETERS:
+                continue
+            before = texts[index - 1]
             if text == "operator":
                 rest = head[position + 2 :]
                 return next((later for later in rest if texts[later] == "("), None)
@@ -241,15 +250,24 @@ class Outline:
 
     def _function(self, head: list[int], parameters: int, body: int | None, end: int, block: Block) -> None:
         texts = self.brackets.texts
-        before = [index for index in head if index < parameters]
-        operator = next((index for index in before if texts[index] == "operator"), None)
-        index = operator or next((index for index in reversed(before) if is_word(texts[index])), before[0])
-        name = "".join(texts[index:parameters]) if operator else texts[index]
-        position, qualifiers = before.index(index), list[str]()
+        before = head[: bisect_left(head, parameters)]
+        words = [texts[index] for index in before]
+        if "operator" in words:
+            position = words.index("operator")
+            name = "".join(texts[before[position] : parameters])
+        else:
+            position = len(words) - 1
+            while position and words[position] not in self._words:
+                position -= 1
+            name = words[position]
+        index, specifiers, qualifiers = (
+            before[position],
+            self._words.intersection(words[:position]),
+            list[str](),
+        )
         while position >= 2 and texts[before[position - 1]] == "::":
             position -= 3 if texts[before[position - 2]] == "<" else 2
             qualifiers.insert(0, texts[before[max(position, 0)]])
-        specifiers = frozenset(texts[word] for word in before if word < index and is_word(texts[word]))
         is_member = block.is_class and "friend" not in specifiers
         declared = Declared(name, Kind.FUNCTION, index, (*block.scope, *qualifiers), specifiers, is_member)
         self.declared.append(declared)
@@ -257,7 +275,7 @@ class Outline:
 
     def _is_name(self, index: int) -> bool:
         text = self.brackets.texts[index]
-        return is_word(text) and text not in _NOT_A_NAME
+        return text in self._words and text not in _NOT_A_NAME
 
     def _add(self, index: int, kind: Kind, block: Block, specifiers: frozenset[str] = frozenset()) -> None:
         name = self.brackets.texts[index]

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from translator.source.memory import remembered
 from translator.syntax.grammar import parser
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Ptx:
     """The type of each register that the text declares."""
 
 
+@remembered
 def parse_ptx(text: str) -> Ptx:
     from lark import LarkError
 

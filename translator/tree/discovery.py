@@ -97,8 +97,8 @@ def read_tree(
         if not tree.root.is_relative_to(absolute(root)):
             raise UsageError(f"some sources lie outside {root}")
         tree.root = absolute(root)
-    skipped = [skip] if isinstance(skip, Path) else skip or ()
-    walker = _Walker(tree, _matcher(exclude), frozenset(map(os.path.realpath, skipped)))
+    skipped = [disk.cache_folder(), *([skip] if isinstance(skip, Path) else skip or ())]
+    walker = _Walker(tree, _matcher(exclude), frozenset(os.path.realpath(path) for path in map(str, skipped)))
     lone_files = {tree.relative(start) for start in tree.named if not start.is_dir()}
     found = {path for start in tree.named if start.is_dir() for path in walker.walk(start)}
     for name in sorted(found | {name for name in lone_files if not walker.excludes(name)}):

@@ -18,6 +18,11 @@ _BLOCK = 1 << 20
 _DIGEST_LENGTH = 32
 
 
+def cache_folder() -> str:
+    shared = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.path.abspath(os.environ.get("UNCUDA_CACHE") or f"{shared}/uncuda")
+
+
 def digest(blocks: Iterable[bytes]) -> str:
     state = hashlib.sha256()
     for block in blocks:

@@ -18,6 +18,7 @@ from translator.syntax.conditions import DEFINED, UNDEFINED, integer_value
 from translator.targets import target_named
 from translator.tree.build_files import with_build_files
 from translator.tree.build_hints import makefile_include_dirs
+from translator.tree.cache import cache_for
 from translator.tree.compile_commands import Database, read_database
 from translator.tree.discovery import SourceTree
 
@@ -99,6 +100,8 @@ def translate_read_tree(
         read_outside=tree.read_outside,
         jobs=jobs,
         progress=progress or (lambda done, total: None),
+        only=None if needs_build_files else only,
+        cache=cache_for(tree) if options.cache else None,
     )
     if needs_build_files and not options.kernels_only:
         result = with_build_files(tree, result, target, defines=settings.definitions, include_dirs=given_dirs)

@@ -1,0 +1,65 @@
+"""Tables that note what is looked up in them, so that a later run knows which results a change affects."""
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from typing import Any, TypeVar
+
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
+
+Reads = set[tuple[str, object]]
+"""Each a table's name and a key."""
+WHOLE = "*"
+"""The key that stands for all of a table."""
+
+
+class WatchedMap(Mapping[_Key, _Value]):
+    def __init__(self, name: str, table: Mapping[_Key, _Value], reads: Reads) -> None:
+        self._name, self._table, self._reads = name, table, reads
+
+    def __getitem__(self, key: _Key) -> _Value:
+        self._reads.add((self._name, key))
+        return self._table[key]
+
+    def __contains__(self, key: object) -> bool:
+        self._reads.add((self._name, key))
+        return key in self._table
+
+    def get(self, key: _Key, default: Any = None) -> Any:
+        self._reads.add((self._name, key))
+        return self._table.get(key, default)
+
+    def __iter__(self) -> Iterator[_Key]:
+        self._reads.add((self._name, WHOLE))
+        return iter(self._table)
+
+    def __len__(self) -> int:
+        self._reads.add((self._name, WHOLE))
+        return len(self._table)
+
+
+class LookupSet(Set[str]):
+    """A set that is cheap to ask and dear to list, so its operations go through the other operand."""
+
+    @classmethod
+    def _from_iterable(cls, items: Iterable[Any]) -> frozenset[Any]:
+        return frozenset(items)
+
+    def __rsub__(self, other: Iterable[str]) -> frozenset[str]:
+        return frozenset(item for item in other if item not in self)
+
+
+class WatchedSet(LookupSet):
+    def __init__(self, name: str, table: Set[str], reads: Reads) -> None:
+        self._name, self._table, self._reads = name, table, reads
+
+    def __contains__(self, key: object) -> bool:
+        self._reads.add((self._name, key))
+        return key in self._table
+
+    def __iter__(self) -> Iterator[str]:
+        self._reads.add((self._name, WHOLE))
+        return iter(self._table)
+
+    def __len__(self) -> int:
+        self._reads.add((self._name, WHOLE))
+        return len(self._table)

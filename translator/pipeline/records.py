@@ -1,0 +1,88 @@
+"""What each step gives for one file, in the form that crosses between processes and lasts between runs."""
+
+from collections import Counter
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+from itertools import starmap
+from typing import NamedTuple
+
+from translator.analysis.catalog import Packed
+from translator.analysis.includes import IncludeGraph
+from translator.analysis.watched import WHOLE, Reads
+from translator.rewrite.unit import UnitOutput
+from translator.source.diagnostics import Diagnostic
+
+_MOST_KEYS_OF_A_TABLE = 400
+
+
+class Summary(NamedTuple):
+    digest: bytes
+    """Of the text."""
+    packed: Packed
+    features: tuple[str, ...]
+    """Those of the target's of which it shows a sign."""
+    faults: tuple[Diagnostic, ...]
+
+
+class UnitRecord(NamedTuple):
+    reads: str
+    output: UnitOutput | None
+    """None for a file that nvcc would not read as CUDA."""
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return self.output.diagnostics if self.output else ()
+
+
+class FileRecord(NamedTuple):
+    reads: str
+    text: str | None
+    """None if it is the source's."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+    headers: frozenset[str] = frozenset()
+    """What the file's code needs included."""
+    rewrites: int = 0
+    line_map: tuple[tuple[int, int], ...] = ()
+    inherited: frozenset[str] = frozenset()
+    """The headers that it includes for the sake of the files that it includes."""
+    heirs: frozenset[str] = frozenset()
+    """The compiled files that must do that for this one."""
+
+
+@dataclass
+class Run:
+    """All that a run found out. Each record holds for these summaries, this graph and these names."""
+
+    graph: IncludeGraph = field(default_factory=lambda: IncludeGraph({}, {}, {}, frozenset(), {}))
+    summaries: dict[str, Summary] = field(default_factory=dict)
+    probes: dict[str, bool] = field(default_factory=dict)
+    """Each path outside the tree where an include was looked for, and whether a file is there."""
+    units: Set[str] = frozenset()
+    features: frozenset[str] = frozenset()
+    output_paths: Mapping[str, str] = field(default_factory=dict)
+    unit_records: dict[str, UnitRecord] = field(default_factory=dict)
+    file_records: dict[str, FileRecord] = field(default_factory=dict)
+
+    @property
+    def outside(self) -> frozenset[str]:
+        return frozenset(path for path, is_there in self.probes.items() if is_there)
+
+    @property
+    def packed(self) -> dict[str, Packed]:
+        return {path: summary.packed for path, summary in self.summaries.items()}
+
+    @property
+    def unit_facts(self) -> dict[str, object]:
+        return {path: output.facts for path, (_, output) in sorted(self.unit_records.items()) if output}
+
+
+spelled = "{} {}".format
+"""A table's name and a key."""
+
+
+def spell_reads(reads: Reads) -> str:
+    """One string, in which very many keys of a table give way to the whole of it."""
+    if len(reads) > _MOST_KEYS_OF_A_TABLE:
+        counts = Counter(table for table, _ in reads)
+        reads = {(table, WHOLE if counts[table] > _MOST_KEYS_OF_A_TABLE else key) for table, key in reads}
+    return "\0".join(starmap(spelled, reads))

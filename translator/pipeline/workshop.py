@@ -1,0 +1,156 @@
+"""The work on single files. Each process has one workshop, which keeps a file's syntax from step to step."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from translator.analysis.catalog import Catalog, Packed
+from translator.analysis.facts import FileFacts, gather_facts
+from translator.analysis.files import is_hip_file
+from translator.analysis.includes import IncludeGraph
+from translator.analysis.project import Project
+from translator.analysis.watched import Reads, WatchedMap
+from translator.errors import UncudaError
+from translator.pipeline.records import FileRecord, Summary, UnitRecord, spell_reads
+from translator.rewrite.context import Context
+from translator.rewrite.file import keep_file, rewrite_file
+from translator.rewrite.job import Job, compiler_passes, renamed_files
+from translator.rewrite.settings import Settings
+from translator.rewrite.support import is_support_header, support_files
+from translator.rewrite.target import Target
+from translator.rewrite.unit import UnitOutput
+from translator.source.codes import Code
+from translator.source.diagnostics import Diagnostic
+from translator.source.file import SourceFile
+from translator.source.limits import FILE_BYTES, LimitError, too_deep
+from translator.source.memory import remembered
+from translator.source.tokens import COMMENT
+from translator.syntax.file import FileSyntax
+
+_CHARACTERS_OF_SYNTAX_KEPT = 24_000_000
+"""By all processes together, at some 15 bytes each. Files beyond that are lexed twice."""
+
+
+class Workshop:
+    job: Job
+
+    def __init__(
+        self, target: Target, settings: Settings, texts: Mapping[str, SourceFile], share: float
+    ) -> None:
+        """`share` is this process's part of the memory."""
+        self._target, self._settings, self._texts = target, settings, dict(texts)
+        self._room = _CHARACTERS_OF_SYNTAX_KEPT * share
+        self._syntax: dict[str, FileSyntax] = {}
+        self._facts: dict[str, FileFacts] = {}
+        self._inherited: Mapping[str, frozenset[str]] = {}
+
+    def summarize(self, path: str) -> Summary:
+        return self.summarize_text(self._texts[path])
+
+    def summarize_text(self, source: SourceFile) -> Summary:
+        faults, path = [], source.path
+        try:
+            FILE_BYTES.check(len(source.text))
+            syntax = FileSyntax(source, compiler_passes(self._target, self._settings, path, {}))
+            facts = gather_facts(syntax)
+            if len(source.text) <= self._room:
+                self._room -= len(source.text)
+                self._syntax[path], self._facts[path] = syntax, facts
+        except UncudaError:
+            raise
+        except Exception as error:
+            facts = gather_facts(FileSyntax(SourceFile(path, "")))
+            faults.append(_fault(source, error))
+        features = (
+            name
+            for name, (words, members) in self._signs.items()
+            if not (words.isdisjoint(facts.words) and members.isdisjoint(facts.members))
+        )
+        return Summary(source.digest, Packed.of(facts), tuple(features), tuple(faults))
+
+    @cached_property
+    def _signs(self) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
+        features = self._target.rules.features.items()
+        return {name: (signs, frozenset(s[1:] for s in signs if s[0] == ".")) for name, signs in features}
+
+    def open_project(
+        self,
+        packed: Mapping[str, Packed],
+        outside: Mapping[str, SourceFile],
+        graph: IncludeGraph,
+        output_paths: Mapping[str, str],
+        features: frozenset[str],
+    ) -> None:
+        self._texts.update(outside)
+        project = Project(Catalog(packed, self._facts), frozenset(outside), graph, self._settings.units)
+        self.job = Job(
+            self._target, self._settings, project, output_paths, features, renamed_files(output_paths)
+        )
+
+    def know_units(self, facts: Mapping[str, object]) -> None:
+        self.job = replace(self.job, unit_facts=facts)
+
+    def inherit(self, headers: Mapping[str, frozenset[str]]) -> None:
+        self._inherited = headers
+
+    def run_unit_step(self, path: str) -> UnitRecord:
+        reads, step, output = Reads(), self._target.unit_step, None
+        job, texts = self.job.watched(reads), WatchedMap("texts", self._texts, reads)
+        source = texts[path]
+        try:
+            if step and job.project.view(path).is_nvcc_code:
+                output = step(job, texts, source)
+        except UncudaError:
+            raise
+        except Exception as error:
+            output = UnitOutput(diagnostics=(_fault(source, error),))
+        return UnitRecord(spell_reads(reads), output)
+
+    def rewrite(self, path: str) -> FileRecord:
+        reads: Reads = {("texts", path)}
+        job, source = self.job.watched(reads), self._texts[path]
+        inherited = self._inherited.get(path, frozenset())
+        try:
+            FILE_BYTES.check(len(source.text))
+            context = Context(job, source, self._syntax.pop(path, None))
+            output = keep_file(context) if is_hip_file(path) else rewrite_file(context, inherited)
+            heirs = context.view.units if _must_be_provided_for(context, output.headers) else frozenset()
+        except Exception as error:
+            return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited)
+        text = None if output.text == source.text else output.text
+        found = output.diagnostics, output.headers, output.rewrites, output.line_map
+        return FileRecord(spell_reads(reads), text, *found, inherited, heirs)
+
+
+def _must_be_provided_for(context: Context, headers: frozenset[str]) -> bool:
+    """Whether compiled files must include this file's headers first.
+
+    A file that is included within braces can include nothing, and a user's macro that is defined by then
+    could garble a support header.
+    """
+    job, path = context.job, context.source.path
+    if not headers or path in job.project.units:
+        return False
+    words = (
+        _words_of(job.target.name, name, job.settings.arch) for name in filter(is_support_header, headers)
+    )
+    return path in job.project.graph.nested or any(not context.view.macro_names.isdisjoint(w) for w in words)
+
+
+@remembered
+def _words_of(target: str, header: str, arch: int) -> frozenset[str]:
+    code = COMMENT.sub("", "".join(support_files(target, [header], arch).values()))
+    return frozenset(re.findall(r"\b[A-Za-z]\w*", code))
+
+
+def _fault(source: SourceFile, error: Exception) -> Diagnostic:
+    """One file must not stop the others, nor pass for translated."""
+    error = too_deep() if isinstance(error, RecursionError) else error
+    place = source.path, *source.position(getattr(error, "offset", 0) or 0)
+    if isinstance(error, LimitError):
+        return Diagnostic.of(Code.LIMIT, str(error), *place)
+    message = (
+        f"uncuda failed on this file ({type(error).__name__}: {error}). Please report this, with the file."
+    )
+    return Diagnostic.of(Code.INTERNAL, message, *place)

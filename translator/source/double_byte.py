@@ -1,0 +1,26 @@
+"""Shift-JIS and GBK, where the second byte of a character can be a backslash that escapes nothing."""
+
+import re
+
+from translator.source.file import Encoding
+
+_CHARACTERS = {"cp932": rb"[\x81-\x9f\xe0-\xfc](?s:.)", "gb18030": rb"[\x81-\xfe](?s:.)"}
+_AFTER_A_STRAY_BYTE = re.compile(r"[\udc80-\udcff]\\")
+_AFTER_AN_ACCENT = re.compile(r"[A-Za-z][\udcc0-\udcff]\\")
+
+
+def mask_false_backslashes(text: str) -> str:
+    """The text with `_` for each such byte, so that offsets hold; the very same text if it has none."""
+    if text.isascii() or not (suspects := _AFTER_A_STRAY_BYTE.findall(text)):
+        return text
+    if len(_AFTER_AN_ACCENT.findall(text)) == len(suspects):
+        return text  # Latin-1, which may happen to be valid in the others too.
+    for codec, character in _CHARACTERS.items():
+        try:
+            data = Encoding().encode(text)
+            data.decode(codec)
+        except UnicodeError:
+            continue
+        masked = Encoding().decode(re.sub(character, lambda pair: pair[0].replace(b"\\", b"_"), data))
+        return masked if len(masked) == len(text) and masked != text else text
+    return text
