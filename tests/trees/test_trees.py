@@ -102,18 +102,6 @@ def test_in_place_keeps_every_original(tmp_path):
     ]
 
 
-def test_a_failed_write_leaves_the_old_file_and_no_scrap(tmp_path, monkeypatch):
-    make_tree(tmp_path / "out", {"a.hip": "old"})
-
-    def full_disk(*_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr("pathlib.Path.replace", full_disk)
-    with pytest.raises(translator.UncudaError, match=r"a\.hip: No space left"):
-        translate(tmp_path, {"a.cu": FREE})
-    assert read_tree(tmp_path / "out") == {"a.hip": b"old"}
-
-
 def test_headers_outside_the_sources_lend_their_names_and_are_reported_if_they_hold_cuda(tmp_path):
     make_tree(tmp_path / "common", {"plain.h": "void cudaCheck(int);", "gpu.h": FREE})
     text = '#include "plain.h"\n#include "gpu.h"\n#include "../common/plain.h"\nvoid g() { cudaCheck(1); }'

@@ -1,10 +1,18 @@
 """The tree's build files, as part of a translation."""
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from translator.buildfiles.kinds import kind_of
 from translator.pipeline.result import Result
+from translator.source.codes import Code
 from translator.source.file import SourceFile
 from translator.tree.discovery import SourceTree
+
+if TYPE_CHECKING:
+    from translator.buildfiles.port import Port
 
 
 def with_build_files(
@@ -16,10 +24,46 @@ def with_build_files(
     include_dirs: Sequence[str] = (),
 ) -> Result:
     """Add the build files that change, and new ones. `include_dirs` are relative to the root."""
-    return result
+    kinds = {path: kind for path in tree.others if (kind := kind_of(path))}
+    is_folder = any(path.is_dir() for path in tree.named)
+    if not kinds and not is_folder:
+        return result
+    from translator.buildfiles.translation import Program, translate_build_files
+
+    port = replace(
+        port_of(tree, target_name),
+        sources={source.path: source.text for source in tree.sources},
+        paths=result.paths,
+        outputs=result.files,
+        device_linked={d.path for d in result.diagnostics if d.code == Code.NEEDS_DEVICE_LINKING.label},
+        defines=defines,
+    )
+    units = frozenset(result.units)
+    compiled = [path for path, output in sorted(result.paths.items()) if output in units]
+    program = Program(tree.root.name, compiled, include_dirs) if is_folder else None
+    files = translate_build_files(port, kinds, result.build_flags, program)
+    return replace(
+        result,
+        files={**result.files, **files.changed, **files.new},
+        paths={**result.paths, **{path: path for path in files.changed}},
+        diagnostics=tuple(sorted([*result.diagnostics, *files.diagnostics])),
+    )
 
 
 def changed_build_files(tree: SourceTree, result: Result) -> list[SourceFile]:
     """The originals of the build files that `result` holds. Each is among `tree.others`, and is not copied."""
     originals = (tree.read_outside(name) for name in tree.others if name in result.paths)
     return [original for original in originals if original]
+
+
+def port_of(tree: SourceTree, target_name: str) -> "Port":
+    """The tree before it is translated."""
+    from translator.buildfiles.port import Port
+    from translator.buildfiles.targets import BUILD_TARGETS
+
+    return Port(
+        BUILD_TARGETS[target_name],
+        files=frozenset([*(source.path for source in tree.sources), *tree.others]),
+        read=tree.read_outside,
+        exists=lambda path: os.path.lexists(tree.root / path),
+    )

@@ -1,16 +1,33 @@
-"""Include folders that the tree's Makefiles name, for the many trees that have no compilation database."""
+"""Include folders and macros from the root's build file, for the many trees that have no compilation database."""
 
 import posixpath
 import re
 
+from translator.buildfiles.kinds import is_makefile_name, mentions_cuda
+from translator.tree.build_files import port_of
 from translator.tree.discovery import SourceTree
 
-_MAKEFILES = frozenset({"Makefile", "makefile", "GNUmakefile"})
 _LITERAL_FOLDER = re.compile(r"(?<!\S)-I[ \t]*(\.[\w./+-]*)(?!\S)")
 
 
+def build_hints(tree: SourceTree, target_name: str) -> tuple[list[str], list[str]]:
+    """Only those of the root's own build file: deeper ones belong to parts that may disagree.
+
+    Macros come only for a target whose kernels the build's own cannot reach.
+    """
+    names = [*filter(is_makefile_name, (name for name in tree.others if "/" not in name))]
+    names += ["CMakeLists.txt"] * ("CMakeLists.txt" in tree.others)
+    for source in filter(None, map(tree.read_outside, names)):
+        if not mentions_cuda(source.text) and source.path == "CMakeLists.txt":
+            continue
+        from translator.buildfiles.hints import hints_of
+
+        port = port_of(tree, target_name)
+        folders, defines = hints_of(port, source)
+        folders += map(posixpath.normpath, _LITERAL_FOLDER.findall(source.text))
+        return list(dict.fromkeys(folders)), [] if port.target.compiles_kernels else defines
+    return [], []
+
+
 def makefile_include_dirs(tree: SourceTree) -> list[str]:
-    """Only those of the root's own Makefile: deeper ones belong to parts that may disagree."""
-    makefiles = (tree.read_outside(name) for name in tree.others if name in _MAKEFILES)
-    folders = (folder for file in makefiles if file for folder in _LITERAL_FOLDER.findall(file.text))
-    return list(dict.fromkeys(map(posixpath.normpath, folders)))
+    return build_hints(tree, "hip")[0]

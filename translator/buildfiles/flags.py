@@ -1,0 +1,203 @@
+"""Turn a list of nvcc's flags into the target compiler's."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from translator.buildfiles import nvcc
+from translator.buildfiles.targets import BuildTarget
+
+Expand = Callable[[str], Sequence[str]]
+"""The words that a word of the build file may stand for."""
+
+_JOINED = re.compile(r"(-[DUILl]|-t(?=\d)|-x(?=cu$))=?(.+)", re.DOTALL)
+_QUOTED = re.compile(r"""(\\?["'])(.*)\1""", re.DOTALL)
+_COMMA = re.compile(r"(?<!\\),(?![^(]*\))")
+_ARCHIVE = re.compile(r"[^-].*/lib([\w-]+)\.(?:a|so)")
+_ARCHITECTURE = re.compile(r"""["']?(?:sm_|compute_)""")
+_STANDARD = re.compile(r"(c|gnu)\+\+(\w\w)")
+_YEARS = {"98": 3, "0x": 11, "1y": 14, "1z": 17, "2a": 20, "2b": 23, "2c": 26}
+_HOST_DOUBTS = {
+    "-ffast-math": "it was for host code alone, and now changes the arithmetic of kernels too.",
+    "-Ofast": "it was for host code alone, and now changes the arithmetic of kernels too.",
+    "-Werror": "the new compiler warns of more, such as each status that is not checked.",
+}
+
+
+class Flag(NamedTuple):
+    first: int
+    last: int
+    spelling: str
+    name: str
+    """nvcc's long name; empty if nvcc has no such flag."""
+    value: str
+
+    @property
+    def setting(self) -> str:
+        return f"{self.name}={unquoted(self.value)}" if self.name in nvcc.TAKES_VALUE else self.name
+
+
+class FlagChange(NamedTuple):
+    flag: Flag
+    text: str | None = None
+    """What the flag's words become; None if they stay."""
+    doubt: str = ""
+    error: str = ""
+
+
+def unquoted(text: str) -> str:
+    return match[2] if (match := _QUOTED.fullmatch(text)) else text
+
+
+def read_flags(words: Sequence[str]) -> Iterator[Flag]:
+    """Each flag with its value, and each library that is named by its path."""
+    taken = -1
+    for index, word in enumerate(words):
+        if index == taken:
+            continue
+        if not word.startswith("-"):
+            if (archive := _ARCHIVE.fullmatch(word)) and nvcc.LIBRARY.fullmatch(archive[1]):
+                yield Flag(index, index, word, "--library", archive[1])
+            continue
+        spelling, equals, value = word.partition("=")
+        following = words[index + 1] if index + 1 < len(words) else ""
+        name = nvcc.LONG_NAMES.get(spelling, "")
+        if spelling.lstrip("-") == "Werror" and nvcc.WARNING_KINDS.fullmatch(value or following):
+            taken = index + (not equals)
+            yield Flag(index, taken, spelling, "--diag-error", value or following)
+        elif name in nvcc.TAKES_VALUE and not equals and _is_value(following, spelling):
+            taken = index + 1
+            yield Flag(index, taken, spelling, name, following)
+        elif not name and (joined := _JOINED.fullmatch(word)):
+            yield Flag(index, index, joined[1], nvcc.LONG_NAMES[joined[1]], joined[2])
+        else:
+            yield Flag(index, index, spelling, name, value)
+
+
+def _is_value(word: str, spelling: str) -> bool:
+    """Only the flags that pass others on take one that starts with a dash."""
+    return bool(word) and (word[0] != "-" or spelling.startswith("-X") or spelling.endswith("-options"))
+
+
+def translate_flags(
+    words: Sequence[str], target: BuildTarget, expand: Expand, *, for_nvcc: bool
+) -> Iterator[FlagChange]:
+    """Unless the words are known to be `for_nvcc`, only what no other tool would take is touched."""
+    for flag in read_flags(words):
+        written = " ".join(words[flag.first : flag.last + 1])
+        if flag.name == "--library" or flag.name in nvcc.NAMES_FOLDER:
+            change = _paths_and_libraries(flag, written, target, expand, for_nvcc)
+        elif for_nvcc or _is_unmistakable(flag):
+            change = _translated(flag, written, target, expand)
+        else:
+            continue
+        if change.text in ("-g", "-c") and written != change.text and change.text in words:
+            yield FlagChange(flag, "")
+        elif change.text not in (None, written) or change.doubt or change.error:
+            yield change
+
+
+def raised_standard(value: str, least: int) -> str:
+    """`c++11` as `c++17`, if that is the least."""
+    if match := _STANDARD.fullmatch(value):
+        year = _YEARS.get(match[2]) or (int(match[2]) if match[2].isdigit() else least)
+        return value if year >= least else f"{match[1]}++{least}"
+    return value
+
+
+def library_for(name: str, target: BuildTarget) -> tuple[str, str]:
+    """The library that stands in for one of CUDA's, if any; and a doubt, if it has none."""
+    stem = match[1] if (match := nvcc.LIBRARY.fullmatch(name)) else name
+    if stem in nvcc.RUNTIME_LIBRARIES or stem in target.libraries:
+        return target.libraries.get(stem, ""), ""
+    doubt = f"{name} has no counterpart for {target.title}, and is no longer linked. Code that calls it must change."
+    return "", doubt
+
+
+def _is_unmistakable(flag: Flag) -> bool:
+    is_for_gpu = flag.name in ("--gpu-architecture", "--gpu-code") and _ARCHITECTURE.match(flag.value)
+    return flag.name in nvcc.UNMISTAKABLE or bool(is_for_gpu)
+
+
+def _paths_and_libraries(
+    flag: Flag, written: str, target: BuildTarget, expand: Expand, for_nvcc: bool
+) -> FlagChange:
+    values = _listed(flag.value) if for_nvcc else [flag.value]
+    kept, doubt = [], ""
+    for value in values:
+        if flag.name != "--library":
+            folders = expand(unquoted(value)) if "$" in value else [unquoted(value)]
+            kept += [] if any(map(nvcc.TOOLKIT_FOLDER.fullmatch, folders)) else [value]
+        elif nvcc.LIBRARY.fullmatch(value):
+            library, doubt = library_for(value, target)
+            kept += [library] if library else []
+        else:
+            kept.append(value)
+    if kept == [flag.value] and _is_portable(flag, written):
+        return FlagChange(flag)
+    return FlagChange(flag, " ".join(map(nvcc.RESPELLED[flag.name].format, kept)), doubt)
+
+
+def _translated(flag: Flag, written: str, target: BuildTarget, expand: Expand) -> FlagChange:
+    name, setting = flag.name, flag.setting
+    if "$" in flag.value and any(key.startswith(f"{name}=") for key in (*target.flags, *nvcc.DOUBTS)):
+        setting = f"{name}={' '.join(expand(flag.value)[:1])}"
+    if setting in target.flags:
+        return FlagChange(flag, target.flags[setting])
+    if setting in nvcc.DOUBTS:
+        return FlagChange(flag, "", f"{written} is dropped: {nvcc.DOUBTS[setting]}")
+    if name in nvcc.DROPPED:
+        return FlagChange(flag, "")
+    if name == "--compiler-options":
+        return _for_host_compiler(flag, target, expand)
+    if name == "--linker-options":
+        return _for_linker(flag, written)
+    if name == "--std":
+        return FlagChange(flag, f"-std={raised_standard(unquoted(flag.value), target.least_standard)}")
+    if name in nvcc.RESPELLED:
+        values = _listed(flag.value) if name in nvcc.TAKES_LIST else [flag.value]
+        if len(values) == 1 and _is_portable(flag, written):
+            return FlagChange(flag)
+        return FlagChange(flag, " ".join(map(nvcc.RESPELLED[name].format, values)))
+    if name in nvcc.REFUSALS:
+        return FlagChange(
+            flag, error=f"{written} has no counterpart for {target.title}: {nvcc.REFUSALS[name]}"
+        )
+    if not name and nvcc.HOST_FLAG.fullmatch(written):
+        return FlagChange(flag)
+    advice = "Remove it, or write the new compiler's flag."
+    return FlagChange(flag, error=f"{written} is not a flag of nvcc that uncuda knows. {advice}")
+
+
+def _is_portable(flag: Flag, written: str) -> bool:
+    """Whether other compilers take this spelling too."""
+    usual = nvcc.RESPELLED[flag.name]
+    spellings = [usual.format(flag.value)]
+    if flag.name in nvcc.TAKES_LIST:
+        spellings.append(f"{usual.removesuffix('{}').strip()} {flag.value}".strip())
+    return written in spellings
+
+
+def _listed(value: str) -> list[str]:
+    return [value] if "," not in value or '"' in value or "'" in value else _COMMA.split(value)
+
+
+def _for_host_compiler(flag: Flag, target: BuildTarget, expand: Expand) -> FlagChange:
+    """`-Xcompiler -a,-b` is `-a -b`."""
+    parts = (part.replace("\\,", ",") for part in _COMMA.split(unquoted(flag.value)))
+    text = " ".join(filter(None, map(unquoted, parts)))
+    text = re.sub(r"(?<=-std=)\S+", lambda value: raised_standard(value[0], target.least_standard), text)
+    words = [word for part in text.split() for word in (expand(part) if "$" in part else [part])]
+    if "$" in text and any(",-" in word and not word.startswith("-W" + word[2:3] + ",") for word in words):
+        return FlagChange(flag, text, error=f"{flag.value} separates flags with commas. Use spaces.")
+    risky = [word for word in words if word in _HOST_DOUBTS and target.compiles_kernels]
+    return FlagChange(flag, text, f"{risky[0]} is kept, but {_HOST_DOUBTS[risky[0]]}" if risky else "")
+
+
+def _for_linker(flag: Flag, written: str) -> FlagChange:
+    """Other compilers' -Xlinker takes one argument, where nvcc's takes a list."""
+    value = unquoted(flag.value)
+    if not value or (written == f"-Xlinker {value}" and "," not in value):
+        return FlagChange(flag)
+    quote = flag.value[0] if flag.value[0] in "\"'" and "$" in value else ""
+    return FlagChange(flag, f"-Wl,{quote}{','.join(value.split())}{quote}")

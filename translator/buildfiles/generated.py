@@ -1,0 +1,117 @@
+"""A CMakeLists.txt for a program that came with no build file."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+
+from translator.buildfiles.cmake.syntax import quoted
+from translator.buildfiles.port import Port, folders_above, is_outside
+from translator.source.codes import Code
+from translator.source.diagnostics import Diagnostic
+from translator.source.tokens import COMMENT
+
+_MAIN = re.compile(r"\b(?:int|void|auto)\s+main\s*\(")
+_RESERVED = frozenset(
+    {"all", "clean", "help", "install", "test", "package", "depend", "CMakeFiles", "Makefile"}
+)
+_UNSAYABLE = re.compile(r'[;"\\\n\r]')
+"""CMake's generators cannot pass these on."""
+
+
+def generated_cmake(
+    port: Port, units: Sequence[str], include_dirs: Sequence[str], name: str
+) -> tuple[str, list[Diagnostic]]:
+    """Empty if no unit has a `main`. `units` are source paths."""
+    programs = _programs(port, units)
+    if not programs:
+        return "", []
+    folders = _include_folders(port, units, include_dirs)
+    if unsayable := [path for path in (*units, *folders) if _UNSAYABLE.search(path)]:
+        message = "CMake cannot build a file with this name, so no CMakeLists.txt is written. Rename it."
+        return "", [Diagnostic.of(Code.BUILD_FILE_DOUBT, message, path) for path in unsayable]
+    target, support = port.target, port.target.support_file(".cmake")
+    port.support_files.add(support)
+    languages = dict.fromkeys(
+        ["C"] * any(unit.endswith(".c") for unit in units) + ["CXX", target.cmake_language]
+    )
+    setup = [f"include({support})", f"project({_identifier(name)} LANGUAGES {' '.join(languages)})"]
+    lines = [
+        "# Written by uncuda, since the sources came with no build file.",
+        f"cmake_minimum_required(VERSION {target.cmake_version})",
+        *(setup if target.chooses_compiler else reversed(setup)),
+        "",
+        "set(CMAKE_CXX_STANDARD 17)",
+        *_command("include_directories", folders),
+        *_command("add_compile_definitions", port.defines),
+    ]
+    if any(re.search(r"<omp\.h>", port.sources[path]) for unit in units for path in port.reached_from(unit)):
+        lines += "add_compile_options(-fopenmp)", "add_link_options(-fopenmp)"
+    lines += _command("link_libraries", _libraries(port))
+    for program, members in zip(_target_names(programs, name), programs.values(), strict=True):
+        lines += "", *_command("add_executable", [program, *(port.paths[member] for member in members)])
+    if port.device_linked and target.has_own_language:
+        lines.append("hip_separable_compilation()")
+    return "\n".join(lines) + "\n", []
+
+
+def _command(name: str, arguments: Sequence[str]) -> list[str]:
+    words = [quoted(argument.replace("$<", "$<1:$><")) for argument in arguments]
+    line = f"{name}({' '.join(words)})"
+    if len(line) > 100:
+        return [f"{name}(", *(f"  {word}" for word in words), ")"]
+    return [line] if words else []
+
+
+def _programs(port: Port, units: Sequence[str]) -> dict[str, list[str]]:
+    """Each unit with a `main`, and with it the others of its folder and below; or, failing that, of the tree."""
+    defines_main = {
+        path for path, text in port.sources.items() if "main" in text and _MAIN.search(COMMENT.sub("", text))
+    }
+    programs = {unit: [unit] for unit in units if not defines_main.isdisjoint(port.reached_from(unit))}
+    by_folder: dict[str, list[str]] = {}
+    for main in programs:
+        by_folder.setdefault(posixpath.dirname(main), []).append(main)
+    for unit in (unit for unit in units if unit not in programs):
+        nearest = next((by_folder[folder] for folder in folders_above(unit) if folder in by_folder), programs)
+        for main in nearest:
+            programs[main].append(unit)
+    return programs
+
+
+def _include_folders(port: Port, units: Sequence[str], given: Sequence[str]) -> list[str]:
+    """Those without which some include would not find the file that the translation took it to mean."""
+    folders = [folder for folder in given if not is_outside(folder)]
+    for path in sorted({path for unit in units for path in port.reached_from(unit)}):
+        for name, found in port.includes(path):
+            if found.endswith(f"/{name}"):
+                folder = found.removesuffix(f"/{name}")
+                is_beside = folder == posixpath.dirname(path) and f'"{name}"' in port.sources[path]
+                folders += [] if is_beside else [folder]
+    return list(dict.fromkeys(folders))
+
+
+def _libraries(port: Port) -> list[str]:
+    """Those whose host interface the output includes."""
+    included = re.findall(r"#\s*include\s*<(?:\w+/)?(\w+)\.h>", "\n".join(port.outputs.values()))
+    stems = {name.lower() for name in included}
+    return sorted(
+        {library for library in port.target.libraries.values() if library.lower().removesuffix("64") in stems}
+    )
+
+
+def _identifier(name: str) -> str:
+    word = re.sub(r"[^A-Za-z0-9_+-]+", "_", name).strip("_-") or "program"
+    return f"{word}_program" if word in _RESERVED else word
+
+
+def _target_names(mains: Iterable[str], project: str) -> list[str]:
+    """A program is named after its file, or after its folder if the file is `main`."""
+    names: dict[str, None] = {}
+    for main in mains:
+        folder, file = posixpath.split(main)
+        stem = posixpath.splitext(file)[0]
+        name = _identifier((posixpath.basename(folder) or project) if stem == "main" else stem)
+        while name in names:
+            name += "_"
+        names[name] = None
+    return list(names)

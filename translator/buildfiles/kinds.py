@@ -1,0 +1,43 @@
+"""What a file's name says about the build. This is all that a tree with no build file imports."""
+
+import re
+from enum import Enum, auto
+
+_MAKEFILE = re.compile(r"(?:GNUm|M|m)akefile")
+_CUDA = re.compile(r"nvcc|cuda|\.cu\b|-lcu|gencode|xcompiler", re.IGNORECASE)
+
+
+class Kind(Enum):
+    MAKE = auto()
+    CMAKE = auto()
+    OTHER = auto()
+    """Of a build system that is not translated."""
+    SCRIPT = auto()
+
+
+_NAMES = {
+    Kind.OTHER: r"[Mm]akefile\.(?:am|in)|configure\.(?:ac|in)|meson\.build|BUILD(?:\.bazel)?|SCons(?:truct|cript)"
+    r"|setup\.py|xmake\.lua|premake\d\.lua|build\.rs|.*\.(?:vcxproj|pro)",
+    Kind.CMAKE: r"CMakeLists\.txt|.*\.cmake",
+    Kind.MAKE: r"(?:GNUm|M|m)akefile(?:[._-](?!.*(?:orig\d*|bak|prehip|md|txt)$)[\w.-]+)?|.*\.(?:mk|mak|make)"
+    r"|[Mm]ake\.(?:config|inc|common|defs|rules)",
+    Kind.SCRIPT: r".*\.(?:sh|bat)",
+}
+_NAME = re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _NAMES.items()))
+_NOT_THE_USERS = re.compile(r"(?:^|/)(?:uncuda/(?:hip|sycl|opencl)\.\w+$|CMakeFiles/)")
+
+
+def kind_of(path: str) -> Kind | None:
+    match = _NAME.fullmatch(path.rpartition("/")[2])
+    if match is None or match.lastgroup is None or _NOT_THE_USERS.search(path):
+        return None
+    return Kind[match.lastgroup]
+
+
+def is_makefile_name(path: str) -> bool:
+    """Whether make reads it unasked."""
+    return bool(_MAKEFILE.fullmatch(path.rpartition("/")[2]))
+
+
+def mentions_cuda(text: str) -> bool:
+    return bool(_CUDA.search(text))

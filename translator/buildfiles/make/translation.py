@@ -1,0 +1,107 @@
+"""Translate the tree's Makefiles."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+
+from translator.buildfiles.editing import Editor
+from translator.buildfiles.kinds import is_makefile_name, mentions_cuda
+from translator.buildfiles.make import checks
+from translator.buildfiles.make.commands import Command
+from translator.buildfiles.make.compiler import replace_nvcc
+from translator.buildfiles.make.job import Job
+from translator.buildfiles.make.names import rename_sources
+from translator.buildfiles.make.options import translate_options, unused_architectures
+from translator.buildfiles.make.reading import Makefile
+from translator.buildfiles.make.recipes import adapt_recipes
+from translator.buildfiles.make.syntax import Assignment, Statement
+from translator.buildfiles.port import Port, relative
+from translator.buildfiles.targets import DEVICE_LINKING
+from translator.source.file import SourceFile
+
+_PASSES = (
+    rename_sources,
+    translate_options,
+    replace_nvcc,
+    adapt_recipes,
+    checks.report_outside_paths,
+    checks.report_missed_macros,
+    checks.report_outside_edits,
+)
+_OWN_FOLDER = "$(dir $(lastword $(MAKEFILE_LIST)))"
+_MAY_HIDE_CUDA = re.compile(r"\$[({][a-z-]+\s|[-.]l?\$|[)}]c[cu]|nvcc|\.cu\b|(\$[({]\w+:)(?s:.*)\1")
+"""Functions, words put together from parts, and one list substituted twice. Other Makefiles are not read back."""
+_INCLUDES = re.compile(r"^\s*[-s]?include\b", re.MULTILINE)
+
+
+def translate_makefiles(port: Port, paths: Iterable[str]) -> None:
+    """Each Makefile is read with what it includes; a fragment is read alone only if none includes it."""
+    parsed: dict[SourceFile, list[Statement]] = {}
+    jobs: list[Job] = []
+    included: set[str] = set()
+    for path in sorted(paths, key=lambda path: not is_makefile_name(path)):
+        source = None if path in included and not is_makefile_name(path) else port.read(path)
+        if source and (mentions_cuda(source.text) or _INCLUDES.search(source.text)):
+            with port.guarded(source):
+                makefile = Makefile(port, source, parsed)
+                included.update(makefile.included)
+                if any(mentions_cuda(text) for text in {line.source.text for line in makefile.lines}):
+                    jobs.append(_edited(makefile))
+    any_links_device_code = any(job.links_device_code for job in jobs)
+    for job in jobs:
+        _link_device_code(job, any_links_device_code)
+    for path in dict.fromkeys(line.source.path for job in jobs for line in job.makefile.lines):
+        if path in port.editors:
+            _include_support(port, port.editors[path])
+    for job in jobs:
+        with port.guarded(job.makefile.source):
+            _check_and_tidy(job, parsed, included)
+
+
+def _edited(makefile: Makefile) -> Job:
+    job = Job(makefile)
+    for step in _PASSES:
+        step(job)
+    return job
+
+
+def _link_device_code(job: Job, any_links_device_code: bool) -> None:
+    """A program must be linked for it, too, if a library or object from another Makefile may need it."""
+    if not job.target.has_own_language or not job.compilations:
+        return
+    is_needed = job.links_device_code or job.makefile.folder in job.port.device_linked_folders
+    if is_needed or (any_links_device_code and any(map(_links_foreign_code, job.compilations))):
+        editor = job.port.editor(job.makefile.source)
+        if editor.has_edits or job.port.editors.keys() & job.makefile.included.keys():
+            editor.insert_lines(editor.top, [f"HIP_RDC = {DEVICE_LINKING}"])
+
+
+def _links_foreign_code(command: Command) -> bool:
+    is_searched = any(flag.name == "--library-path" and flag.value[:1] != "/" for flag in command.flags)
+    return command.links and (is_searched or any("/" in name or name[-2:] == ".a" for name in command.inputs))
+
+
+def _include_support(port: Port, editor: Editor) -> None:
+    support = port.target.support_file(".mk")
+    if re.search(rf"\$\({port.target.prefix}_|\$\(call ", editor.added_text()):
+        port.support_files.add(support)
+        if support not in editor.source.text:
+            path = relative(support, posixpath.dirname(editor.source.path))
+            editor.insert_lines(editor.top, [f"include {_OWN_FOLDER}{path}", ""])
+
+
+def _check_and_tidy(job: Job, parsed: dict[SourceFile, list[Statement]], included: set[str]) -> None:
+    port, root = job.port, job.makefile.source
+    editors = [port.editors[path] for path in (root.path, *job.makefile.included) if path in port.editors]
+    source = port.translated.read(root.path) or root
+    texts = {source.text}
+    if job.makefile.included or _MAY_HIDE_CUDA.search(source.text.replace(_OWN_FOLDER, "")):
+        again = Makefile(port.translated, source, parsed)
+        texts = {line.source.text for line in again.lines}
+        if not any(editor.has_errors for editor in editors):
+            checks.report_leftovers(job, Job(again))
+    for line in unused_architectures(job):
+        if isinstance(line.statement, Assignment) and line.source is root and root.path not in included:
+            use = re.compile(rf"\b{re.escape(line.statement.name)}\b(?!\s*[:?+]?=)")
+            if not any(use.search(re.sub("#.*", "", text)) for text in texts):
+                job.editor(line).remove_lines(line.statement.start, line.statement.end)

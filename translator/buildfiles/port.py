@@ -1,0 +1,180 @@
+"""What build files need to know of the translated tree. Paths are relative to its root."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from translator.analysis.closure import closure
+from translator.buildfiles.editing import Editor
+from translator.buildfiles.targets import BuildTarget
+from translator.source.codes import Code
+from translator.source.diagnostics import Diagnostic
+from translator.source.file import SourceFile
+
+CUDA_SUFFIX = re.compile(r"\.cu(?![\w+-]|\.(?!(?:o|obj|d)\b)\w)", re.IGNORECASE)
+"""In `a.cu`, and in names made from it, such as `a.cu.o`."""
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
+
+
+def joined(folder: str, name: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, name))
+
+
+def relative(path: str, folder: str) -> str:
+    """Both lie within the tree."""
+    return posixpath.relpath(f"/{path}", f"/{folder}")
+
+
+def folders_above(path: str) -> list[str]:
+    """From the file's own folder to the root, which is ''."""
+    parts = path.split("/")[:-1]
+    return ["/".join(parts[:length]) for length in range(len(parts), -1, -1)]
+
+
+def is_outside(path: str) -> bool:
+    return path == ".." or path.startswith(("../", "/"))
+
+
+@dataclass
+class Port:
+    target: BuildTarget
+    files: Collection[str]
+    """Every file of the source tree."""
+    read: Callable[[str], SourceFile | None]
+    """Any text file, in the tree or not."""
+    exists: Callable[[str], bool]
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """Source path to its text."""
+    paths: Mapping[str, str] = field(default_factory=dict)
+    """Source path to output path."""
+    outputs: Mapping[str, str] = field(default_factory=dict)
+    """Output path to its text."""
+    device_linked: Collection[str] = ()
+    """The sources whose device code uses that of another file."""
+    defines: Sequence[str] = ()
+    """Those that the translation was given."""
+    editors: dict[str, Editor] = field(default_factory=dict)
+    support_files: set[str] = field(default_factory=set)
+    """Those that the edited files include."""
+    _includes: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+
+    def editor(self, source: SourceFile) -> Editor:
+        if source.path not in self.editors:
+            self.editors[source.path] = Editor(source)
+        return self.editors[source.path]
+
+    @contextmanager
+    def guarded(self, source: SourceFile) -> Iterator[None]:
+        """One file must not stop the others, nor pass for translated."""
+        try:
+            yield
+        except Exception as error:
+            message = f"uncuda failed on this file ({type(error).__name__}: {error}). Please report this, with the file."
+            self.editor(source).diagnostics.add(Diagnostic.of(Code.INTERNAL, message, source.path))
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        return {path: output for path, output in self.paths.items() if path != output}
+
+    @cached_property
+    def clashes(self) -> dict[str, str]:
+        """The suffix of each file whose usual new name was taken."""
+        suffixes = {path: new[len(posixpath.splitext(path)[0]) :] for path, new in self.renames.items()}
+        return {path: suffix for path, suffix in suffixes.items() if suffix != self.target.suffix}
+
+    @cached_property
+    def device_linked_folders(self) -> frozenset[str]:
+        return frozenset(folder for path in self.device_linked for folder in folders_above(path))
+
+    @cached_property
+    def _below(self) -> dict[str, list[str]]:
+        files = defaultdict(list)
+        for path in sorted(self.files):
+            for folder in folders_above(path):
+                files[folder].append(path)
+        return files
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        files = defaultdict(list)
+        for path in sorted(self.files):
+            files[path.rpartition("/")[2]].append(path)
+        return files
+
+    def below(self, folder: str) -> Sequence[str]:
+        return self._below.get("" if folder == "." else folder, ())
+
+    def namesakes(self, name: str) -> Sequence[str]:
+        return self._by_name.get(name.rpartition("/")[2], ())
+
+    def find(self, folder: str, name: str) -> str | None:
+        """The file that a build file in `folder` means, which a search path may put elsewhere."""
+        if not self.namesakes(name):
+            return None
+        if (path := joined(folder, name)) in self.files:
+            return path
+        tail = "/" + posixpath.normpath(name).lstrip("/")
+        found = [other for other in self.namesakes(name) if f"/{other}".endswith(tail)]
+        return max(found, key=lambda other: len(posixpath.commonpath([other, folder])), default=None)
+
+    def renamed(self, text: str, paths: Iterable[str | None] = ()) -> str:
+        """`text` with its `.cu` suffixes changed. `paths` are the files that it is known to name."""
+        suffix = next((self.clashes[path] for path in paths if path in self.clashes), self.target.suffix)
+        return CUDA_SUFFIX.sub(suffix, text)
+
+    def glob(self, pattern: str, *, recursive: bool = False, translated: bool = False) -> list[str]:
+        """The files that match. If `translated`, those whose new names do."""
+        parts = pattern.split("/")
+        fixed = next((index for index, part in enumerate(parts) if re.search(r"[*?[]", part)), len(parts) - 1)
+        found = []
+        for path in self.below("/".join(parts[:fixed])):
+            names = (self.renames.get(path, path) if translated else path).split("/")
+            if recursive and len(names) > len(parts):
+                del names[len(parts) - 1 : -1]
+            if len(names) == len(parts) and all(map(fnmatchcase, names, parts)):
+                found.append(path)
+        return found
+
+    def includes(self, path: str) -> list[tuple[str, str]]:
+        """Each include of a source that means another: as written, and as found."""
+        if path not in self._includes:
+            names = (name.replace("\\", "/") for name in _INCLUDE.findall(self.sources.get(path, "")))
+            found = ((name, self.find(posixpath.dirname(path), name)) for name in names)
+            self._includes[path] = [(name, other) for name, other in found if other and other in self.sources]
+        return self._includes[path]
+
+    def reached_from(self, path: str) -> frozenset[str]:
+        return closure([path], lambda includer: [found for _, found in self.includes(includer)])
+
+    def uses_target(self, path: str) -> bool:
+        """Whether the file, or one that it includes, was translated, and so needs the target's compiler."""
+        return path in self.renames or any(map(self.is_changed, self.reached_from(path)))
+
+    def is_changed(self, path: str) -> bool:
+        return self.outputs.get(self.paths.get(path, "")) != self.sources.get(path)
+
+    @cached_property
+    def translated(self) -> "Port":
+        """The tree under its new names, with the edits made so far."""
+
+        def read(path: str) -> SourceFile | None:
+            editor = self.editors.get(path)
+            return replace(editor.source, text=editor.edited()) if editor else self.read(path)
+
+        return Port(self.target, {self.paths.get(path, path) for path in self.files}, read, self.exists)
+
+    @staticmethod
+    def lies_outside(name: str) -> str:
+        return f"{name} lies outside the sources. Name it too, or see that this path holds from the output."
+
+    def untranslated(self, folder: str, name: str) -> str:
+        """Why a `.cu` file that a build file names has no translation; empty if it has, or is not there."""
+        path = joined(folder, name)
+        if path in self.files or not self.exists(path):
+            return ""
+        return f"{name} is not among the sources, so it was not translated. Name its folder too."

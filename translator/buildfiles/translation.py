@@ -1,0 +1,96 @@
+"""The steps that translate a tree's build files."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from translator.buildfiles.foreign import report_foreign_files
+from translator.buildfiles.kinds import Kind, is_makefile_name
+from translator.buildfiles.port import Port, folders_above
+from translator.buildfiles.support import render_support_file
+from translator.buildfiles.targets import DEVICE_LINKING
+from translator.source.diagnostics import Diagnostic
+
+_ROOT_FILES = ("CMakeLists.txt", "Makefile", "makefile", "GNUmakefile")
+
+
+@dataclass(frozen=True)
+class BuildFiles:
+    changed: Mapping[str, str]
+    new: Mapping[str, str]
+    diagnostics: Sequence[Diagnostic]
+
+
+@dataclass(frozen=True)
+class Program:
+    """What a new CMakeLists.txt would be made of."""
+
+    name: str
+    units: Sequence[str]
+    include_dirs: Sequence[str]
+
+
+def translate_build_files(
+    port: Port, kinds: Mapping[str, Kind], flags: Sequence[str], program: Program | None
+) -> BuildFiles:
+    """`flags` are those that findings call for."""
+    if makefiles := [path for path, kind in kinds.items() if kind is Kind.MAKE]:
+        from translator.buildfiles.make.translation import translate_makefiles
+
+        translate_makefiles(port, makefiles)
+    if listings := [path for path, kind in kinds.items() if kind is Kind.CMAKE]:
+        from translator.buildfiles.cmake.translation import translate_cmake_files
+
+        translate_cmake_files(port, listings)
+
+    new: dict[str, str] = {}
+    diagnostics: list[Diagnostic] = []
+    built = {
+        posixpath.dirname(path) for path in kinds if is_makefile_name(path) or path.endswith("CMakeLists.txt")
+    }
+    if program and _has_no_build(port, built):
+        from translator.buildfiles.generated import generated_cmake
+
+        text, diagnostics = generated_cmake(port, program.units, program.include_dirs, program.name)
+        if text:
+            new["CMakeLists.txt"] = text
+            built.add("")
+    report_foreign_files(
+        port, [item for item in kinds.items() if item[1] in (Kind.OTHER, Kind.SCRIPT)], built
+    )
+
+    needed = tuple(
+        flag for flag in dict.fromkeys([*port.target.needed_flags, *flags]) if flag != DEVICE_LINKING
+    )
+    for path in sorted(port.support_files):
+        new[path] = render_support_file(path, needed, path.endswith(".mk") and _root_shadows_header(port))
+    editors = [editor for path, editor in sorted(port.editors.items()) if path in port.files]
+    texts = {editor.source: editor.edited() for editor in editors if editor.has_edits}
+    return BuildFiles(
+        {source.path: text for source, text in texts.items() if text != source.text},
+        new,
+        [*diagnostics, *(found for editor in editors for found in editor.diagnostics)],
+    )
+
+
+def _has_no_build(port: Port, built_folders: set[str]) -> bool:
+    """A build file that was left out counts too, so that it is never replaced."""
+    is_built = any(folder in built_folders for path in port.renames for folder in folders_above(path))
+    return (
+        bool(port.renames)
+        and not is_built
+        and not port.support_files
+        and not any(map(port.exists, _ROOT_FILES))
+    )
+
+
+def _root_shadows_header(port: Port) -> bool:
+    """Whether the path of some header, from the root, is also the end of another's."""
+    headers = {path for path in port.sources if not path.endswith((".cu", ".cpp", ".cc", ".c"))}
+    tails = (
+        "/".join(parts[start:])
+        for path in headers
+        for parts in [path.split("/")]
+        for start in range(1, len(parts))
+    )
+    return not headers.isdisjoint(tails)
