@@ -1,7 +1,8 @@
 """Carry a run's findings to the next run. Where and how they are kept is the caller's business."""
 
+import io
+import os
 import pickle
-from contextlib import suppress
 from dataclasses import fields
 from typing import Protocol
 
@@ -9,6 +10,9 @@ from translator.pipeline.records import Run
 from translator.rewrite.settings import Settings
 from translator.rewrite.target import Target
 from translator.source import memory
+
+_LARGEST_AMENDMENT = 5
+"""As a fraction of the whole run: one part in so many."""
 
 
 class Cache(Protocol):
@@ -19,21 +23,58 @@ class Cache(Protocol):
     def save(self, key: str, data: bytes, is_shared: bool = False) -> None: ...
 
 
-def recall(cache: Cache, target: Target, settings: Settings) -> Run:
-    if data := cache.load(target.name, is_shared=True):
-        memory.known.update(pickle.loads(data))
-    data = cache.load(_key(target, settings))
-    return pickle.loads(data) if data else Run()
+class Recall:
+    """A run is saved whole, or as an amendment that refers to the last whole one, so a small change costs little."""
+
+    def __init__(self, cache: Cache, target: Target, settings: Settings) -> None:
+        self._cache, self._target, self._key = cache, target.name, _key(target, settings)
+        self._parts: list[object] = []
+        self._edition, self._size = "", 0
+
+    def load(self) -> Run:
+        if data := self._cache.load(self._target, is_shared=True):
+            memory.known.update(pickle.loads(data))
+        if not (data := self._cache.load(self._key)):
+            return Run()
+        run: Run
+        (self._edition, run), self._size = pickle.loads(data), len(data)
+        records = run.summaries, run.unit_records, run.file_records
+        self._parts = [run.graph, *(record for table in records for record in table.values())]
+        amendment = self._cache.load(f"{self._key} amended")
+        if amendment and amendment.startswith(self._edition.encode()):
+            run = _Reader(amendment[len(self._edition) :], self._parts).load()
+        return run
+
+    def save(self, run: Run) -> None:
+        if self._parts:
+            stream = io.BytesIO()
+            _Writer(stream, self._parts).dump(run)
+            if stream.tell() * _LARGEST_AMENDMENT < self._size:
+                self._cache.save(f"{self._key} amended", self._edition.encode() + stream.getvalue())
+                return
+        self._cache.save(self._key, pickle.dumps((os.urandom(16).hex(), run)))
+
+    def save_memory(self) -> None:
+        if memory.take_news():
+            self._cache.save(self._target, pickle.dumps(memory.known), is_shared=True)
 
 
-def keep_run(cache: Cache, target: Target, settings: Settings, run: Run) -> None:
-    with suppress(MemoryError):
-        cache.save(_key(target, settings), pickle.dumps(run))
+class _Writer(pickle.Pickler):
+    def __init__(self, stream: io.BytesIO, parts: list[object]) -> None:
+        super().__init__(stream)
+        self._numbers = {id(part): number for number, part in enumerate(parts)}
+
+    def persistent_id(self, obj: object) -> int | None:
+        return self._numbers.get(id(obj))
 
 
-def keep_memory(cache: Cache, target: Target) -> None:
-    if memory.take_news():
-        cache.save(target.name, pickle.dumps(memory.known), is_shared=True)
+class _Reader(pickle.Unpickler):
+    def __init__(self, data: bytes, parts: list[object]) -> None:
+        super().__init__(io.BytesIO(data))
+        self._parts = parts
+
+    def persistent_load(self, pid: int) -> object:
+        return self._parts[pid]
 
 
 def _key(target: Target, settings: Settings) -> str:

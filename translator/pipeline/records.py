@@ -9,10 +9,12 @@ from typing import NamedTuple
 from translator.analysis.catalog import Packed
 from translator.analysis.includes import IncludeGraph
 from translator.analysis.watched import WHOLE, Reads
+from translator.rewrite.changes import Pieces
 from translator.rewrite.unit import UnitOutput
 from translator.source.diagnostics import Diagnostic
 
 _MOST_KEYS_OF_A_TABLE = 400
+_READ_TOGETHER = frozenset({"interfaces", "included", "unresolved", "outside", "output_paths"})
 
 
 class Summary(NamedTuple):
@@ -36,8 +38,8 @@ class UnitRecord(NamedTuple):
 
 class FileRecord(NamedTuple):
     reads: str
-    text: str | None
-    """None if it is the source's."""
+    pieces: Pieces | None
+    """None if the text is the source's."""
     diagnostics: tuple[Diagnostic, ...] = ()
     headers: frozenset[str] = frozenset()
     """What the file's code needs included."""
@@ -47,6 +49,11 @@ class FileRecord(NamedTuple):
     """The headers that it includes for the sake of the files that it includes."""
     heirs: frozenset[str] = frozenset()
     """The compiled files that must do that for this one."""
+
+    def text(self, source: str) -> str:
+        if self.pieces is None:
+            return source
+        return "".join([piece if isinstance(piece, str) else source[piece[0] : piece[1]] for piece in self.pieces])
 
 
 @dataclass
@@ -76,8 +83,9 @@ class Run:
         return {path: output.facts for path, (_, output) in sorted(self.unit_records.items()) if output}
 
 
-spelled = "{} {}".format
-"""A table's name and a key."""
+def spelled(table: str, key: object) -> str:
+    """The tables that say what a file offers its includers are read together, so they count as one."""
+    return f" {key}" if table in _READ_TOGETHER and key != WHOLE else f"{table} {key}"
 
 
 def spell_reads(reads: Reads) -> str:
@@ -85,4 +93,4 @@ def spell_reads(reads: Reads) -> str:
     if len(reads) > _MOST_KEYS_OF_A_TABLE:
         counts = Counter(table for table, _ in reads)
         reads = {(table, WHOLE if counts[table] > _MOST_KEYS_OF_A_TABLE else key) for table, key in reads}
-    return "\0".join(starmap(spelled, reads))
+    return "\0".join(set(starmap(spelled, reads)))

@@ -10,7 +10,7 @@ from translator.analysis.includes import link_includes
 from translator.errors import UsageError
 from translator.pipeline import staleness
 from translator.pipeline.naming import name_outputs
-from translator.pipeline.recall import Cache, keep_memory, keep_run, recall
+from translator.pipeline.recall import Cache, Recall
 from translator.pipeline.records import Run, Summary
 from translator.pipeline.result import Result
 from translator.pipeline.workers import WORTH_A_PROCESS, Crew
@@ -51,7 +51,8 @@ def translate_sources(
         )
     texts = {source.path: source for source in sources}
     chosen = sorted(texts if only is None else texts.keys() & set(only))
-    old = recall(cache, target, settings) if cache else Run()
+    recall = cache and Recall(cache, target, settings)
+    old = recall.load() if recall else Run()
     paths, notes = name_outputs(texts, other_paths, target.suffix)
     workshop = Workshop(target, settings, texts, 1 / max(jobs, 1))
     with Crew(workshop, jobs) as crew:
@@ -64,10 +65,10 @@ def translate_sources(
     if only is not None:
         notes = [note for note in notes if note.path in only]
     result = _result(target, settings, texts, steps.run, chosen, units, notes)
-    if cache:
-        keep_memory(cache, target)
+    if recall:
+        recall.save_memory()
         if steps.has_news:
-            keep_run(cache, target, settings, steps.run)
+            recall.save(steps.run)
     progress(2 * len(texts), 2 * len(texts))
     return result
 
@@ -240,7 +241,7 @@ def _result(
     diagnostics.update(*(record.diagnostics for record in records.values()))
     headers = frozenset[str]().union(*(record.headers for record in records.values()))
     wanted = set(filter(is_support_header, headers)).union(*(unit.headers for unit in units))
-    files = {paths[path]: texts[path].text if r.text is None else r.text for path, r in records.items()}
+    files = {paths[path]: record.text(texts[path].text) for path, record in records.items()}
     codes = {diagnostic.code for diagnostic in diagnostics}
     return Result(
         files=files | unit_files | support_files(target.name, wanted, settings.arch),

@@ -118,9 +118,7 @@ class Workshop:
             heirs = context.view.units if _must_be_provided_for(context, output.headers) else frozenset()
         except Exception as error:
             return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited)
-        text = None if output.text == source.text else output.text
-        found = output.diagnostics, output.headers, output.rewrites, output.line_map
-        return FileRecord(spell_reads(reads), text, *found, inherited, heirs)
+        return FileRecord(spell_reads(reads), *output, inherited, heirs)
 
 
 def _must_be_provided_for(context: Context, headers: frozenset[str]) -> bool:

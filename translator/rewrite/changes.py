@@ -41,3 +41,6 @@ class Edit:
 
 
 Change = Edit | Finding | Need
+
+Pieces = tuple[str | tuple[int, int], ...]
+"""An output as new text and spans of the source, which is far smaller than the whole text."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from translator.rewrite.changes import Edit, Span
+from translator.rewrite.changes import Edit, Pieces, Span
 from translator.source.file import SourceFile
 
 
@@ -24,6 +24,7 @@ class Rendering:
     copied: list[tuple[int, int]] = field(default_factory=list)
     """The spans of the source that reached the output as they were, in source order."""
 
+    pieces: Pieces = ()
     placed: list[int] = field(default_factory=list)
     """For each of those spans, its offset in `text`."""
 
@@ -73,26 +74,24 @@ def render(text: str, edits: Iterable[Edit]) -> Rendering:
 
     Of edits with one span the first is the outer, and insertions at one place keep their order.
     """
-    rendering, pieces, copies = Rendering(), list[str](), []
+    rendering, pieces = Rendering(), list[str | tuple[int, int]]()
     whole = Edit(0, len(text), (Span(0, len(text)),))
     root = _nest(whole, edits)
     waiting: list[str | tuple[int, int] | _Node] = [*reversed(_contents(Span(0, len(text)), root))]
     while waiting:
         item = waiting.pop()
-        if isinstance(item, str):
+        if not isinstance(item, _Node):
             pieces.append(item)
-        elif isinstance(item, tuple):
-            copies.append((item, len(pieces)))
-            pieces.append(text[item[0] : item[1]])
         else:
             rendering.applied.append(item.edit)
             for part in reversed(item.edit.parts):
                 waiting += [part] if isinstance(part, str) else reversed(_contents(part, item))
-    rendering.text = "".join(pieces)
-    offsets = [0, *accumulate(map(len, pieces))]
-    copies.sort()
+    texts = [piece if isinstance(piece, str) else text[piece[0] : piece[1]] for piece in pieces]
+    places = zip(pieces, accumulate(map(len, texts), initial=0), strict=False)
+    copies = sorted((piece, offset) for piece, offset in places if not isinstance(piece, str))
+    rendering.text, rendering.pieces = "".join(texts), tuple(pieces)
     rendering.copied = [span for span, _ in copies]
-    rendering.placed = [offsets[piece] for _, piece in copies]
+    rendering.placed = [offset for _, offset in copies]
     return rendering
 
 
@@ -116,7 +115,7 @@ def _contents(span: Span, owner: _Node) -> list[tuple[int, int] | _Node]:
     first = bisect_left(owner.inner, span.start, key=lambda node: node.edit.start)
     if first and owner.inner[first - 1].edit.end > span.start:
         raise OverlapError(span.start)
-    for node in owner.inner[first:]:
+    for node in map(owner.inner.__getitem__, range(first, len(owner.inner))):
         if node.edit.end > span.end:
             if node.edit.start < span.end:
                 raise OverlapError(node.edit.start)

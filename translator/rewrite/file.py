@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from translator.rewrite.changes import Edit, Finding, Need
+from translator.rewrite.changes import Edit, Finding, Need, Pieces
 from translator.rewrite.context import Context
 from translator.rewrite.edits import OverlapError, render
 from translator.rewrite.leftovers import find_leftovers
@@ -17,9 +17,9 @@ from translator.source.diagnostics import Diagnostic
 MARKER = "UNCUDA"
 
 
-@dataclass(frozen=True)
-class FileOutput:
-    text: str
+class FileOutput(NamedTuple):
+    pieces: Pieces | None
+    """None if the text is the source's."""
     diagnostics: tuple[Diagnostic, ...] = ()
     headers: frozenset[str] = frozenset()
     """What the file's code needs included."""
@@ -60,7 +60,8 @@ def rewrite_file(context: Context, inherited: frozenset[str] = frozenset()) -> F
         Diagnostic.of(f.code, f.message, source.path, *source.position(f.offset)) for f in findings
     )
     headers = frozenset(need.header for need in needs)
-    return FileOutput(final.text, tuple(diagnostics), headers, len(rendering.applied), final.line_map(source))
+    pieces = final.pieces if final.applied else None
+    return FileOutput(pieces, tuple(diagnostics), headers, len(rendering.applied), final.line_map(source))
 
 
 def keep_file(context: Context) -> FileOutput:
@@ -74,7 +75,7 @@ def keep_file(context: Context) -> FileOutput:
             diagnostics.append(
                 Diagnostic.of(Code.NEEDS_REWORK, message, source.path, *source.position(offset))
             )
-    return FileOutput(source.text, tuple(diagnostics))
+    return FileOutput(None, tuple(diagnostics))
 
 
 def _without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -63,7 +63,7 @@ class SourceTree:
 
     def _read(self, path: str) -> SourceFile:
         blocks, size = [], 0
-        for block in disk.read_blocks(os.path.join(self.root, path)):
+        for block in disk.read_blocks(path if os.path.isabs(path) else f"{self.root}/{path}"):
             FILE_BYTES.check(size := size + len(block))
             blocks.append(block)
         return SourceFile.from_bytes(path, b"".join(blocks))

@@ -4,8 +4,9 @@ import hashlib
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 from translator.errors import UsageError
 
@@ -14,7 +15,11 @@ SCRAP = ".uncuda.tmp"
 """What a file is called until it is whole. One name will do, because writers of a folder take turns."""
 EXECUTABLE = stat.S_IXUSR | stat.S_IXGRP | stat.S_IXOTH
 
-_BLOCK = 1 << 20
+_Made = TypeVar("_Made")
+
+_BINARY = getattr(os, "O_BINARY", 0)
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
+_BLOCK = 1 << 16
 _DIGEST_LENGTH = 32
 
 
@@ -31,10 +36,12 @@ def digest(blocks: Iterable[bytes]) -> str:
 
 
 def read_blocks(path: str) -> Iterator[bytes]:
-    with open(path, "rb", buffering=0) as file:
-        size = min(os.fstat(file.fileno()).st_size + 1, _BLOCK)
-        while block := file.read(size):
+    handle = os.open(path, os.O_RDONLY | _BINARY)
+    try:
+        while block := os.read(handle, _BLOCK):
             yield block
+    finally:
+        os.close(handle)
 
 
 def read_bytes(path: str) -> bytes:
@@ -49,35 +56,49 @@ def status_of(path: str, follow_links: bool = True) -> os.stat_result | None:
         return None
 
 
+def create_file(path: str, blocks: Iterable[bytes], mode: int | None = None) -> None:
+    """Not in one step, so only for a file whose readers can tell whether it is whole."""
+    handle = _at_free_name(path, lambda: os.open(path, _NEW_FILE, 0o666 if mode is None else 0o600))
+    try:
+        for block in blocks:
+            left = memoryview(block)
+            while left:
+                left = left[os.write(handle, left) :]
+    finally:
+        os.close(handle)
+    if mode is not None:
+        os.chmod(path, stat.S_IMODE(mode))
+
+
 def replace_file(path: str, blocks: Iterable[bytes], mode: int | None = None, scrap: str = SCRAP) -> None:
     """Whatever happens, `path` is either what it was or all of `blocks`."""
-    with _renamed_to(path, scrap) as draft, open(draft, "xb") as file:
-        if mode is not None:
-            os.chmod(draft, stat.S_IMODE(mode))
-        file.writelines(blocks)
+    _replace(path, scrap, lambda draft: create_file(draft, blocks, mode))
 
 
 def replace_link(path: str, target: str) -> None:
-    with _renamed_to(path, SCRAP) as draft:
-        os.symlink(target, draft)
+    _replace(path, SCRAP, lambda draft: _at_free_name(draft, lambda: os.symlink(target, draft)))
 
 
-@contextmanager
-def _renamed_to(path: str, scrap: str) -> Iterator[str]:
-    folder = os.path.dirname(path) or "."
-    draft = f"{folder}/{scrap}"
-    with reporting(path):
-        if not os.path.isdir(folder):
-            os.makedirs(folder, exist_ok=True)
-        elif os.path.lexists(draft):
+def _replace(path: str, scrap: str, make: Callable[[str], None]) -> None:
+    draft = os.path.join(os.path.dirname(path), scrap)
+    try:
+        make(draft)
+        os.replace(draft, path)
+    except BaseException:
+        with suppress(OSError):
             os.unlink(draft)
-        try:
-            yield draft
-            os.replace(draft, path)
-        except BaseException:
-            with suppress(OSError):
-                os.unlink(draft)
+        with reporting(path):
             raise
+
+
+def _at_free_name(path: str, create: Callable[[], _Made]) -> _Made:
+    try:
+        return create()
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+    except FileExistsError:
+        os.unlink(path)
+    return create()
 
 
 def add_executable_bits(path: str, like: int) -> None:

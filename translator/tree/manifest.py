@@ -49,8 +49,10 @@ def digest_on_disk(path: str) -> str | None:
         return None
     if stat.S_ISLNK(status.st_mode):
         return link_digest(os.readlink(path))
-    with disk.reporting(path):
+    try:
         return disk.digest(disk.read_blocks(path)) if stat.S_ISREG(status.st_mode) else ""
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from error
 
 
 @dataclass
@@ -112,7 +114,8 @@ class Manifest:
                 journal.write("\n".join(["", *lines, ""]))
 
     def keep_base(self, digest: str, data: bytes, mode: int | None) -> None:
-        disk.replace_file(f"{self.out}/{BASES}/{digest}", [data], mode)
+        with disk.reporting(path := f"{self.out}/{BASES}/{digest}"):
+            disk.create_file(path, [data], mode)
 
     def conclude(self, entries: Mapping[str, Entry]) -> None:
         """One file to a line, so that version control can merge two manifests."""

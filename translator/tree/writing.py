@@ -85,7 +85,7 @@ def _carry_out(
     for name in plan.changes.keys() - written.keys():
         _remove(out, name)
 
-    based = set(manifest.bases)
+    based = set(manifest.bases).intersection(entry.digest for entry in manifest.entries.values())
     for name, output in outputs.items():
         if name not in plan.entries or plan.entries[name].digest != output.digest:
             continue

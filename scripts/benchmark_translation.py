@@ -1,0 +1,215 @@
+"""Measure translation on any tree, against any peer, and print the ratios that docs/speed.md states.
+
+    python scripts/benchmark_translation.py TREE --peer 'COMMAND {src} {out}'
+
+The tree is copied first, and never changed. Run it on an idle Linux machine.
+"""
+
+import argparse
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from translator.analysis.files import is_cuda_file, is_source_file, is_unit_file
+
+_UNCUDA = (sys.executable, "-c", "from translator.cli.app import main; main()")
+_MILLION = 1_000_000
+_QUICK_REPEATS = 5
+_EDIT = b"\nstatic inline int edited_%d(int value) { return value + 1; }\n"
+
+
+@dataclass(frozen=True, order=True)
+class Cost:
+    clock: float
+    cpu: float
+    megabytes: float = 0
+
+
+@dataclass
+class Bench:
+    work: Path
+    repeats: int
+
+    def run(self, command: Sequence[object], statuses: Sequence[int] = (0,), weigh: bool = False) -> Cost:
+        """With bytecode cached, as it is for an installed package."""
+        environment = os.environ | {
+            "UNCUDA_CACHE": str(self.work / "cache"),
+            "PYTHONPYCACHEPREFIX": str(self.work / "bytecode"),
+            "PYTHONDONTWRITEBYTECODE": "",
+        }
+        log, peak, before, start = self.work / "log", 0.0, os.times(), time.perf_counter()
+        with log.open("wb") as file:
+            process = subprocess.Popen(list(map(str, command)), env=environment, stdout=file, stderr=file)
+            while weigh and process.poll() is None:
+                peak = max(peak, _megabytes(process.pid))
+                time.sleep(0.2)
+            status = process.wait()
+        clock, after = time.perf_counter() - start, os.times()
+        output = log.read_text(errors="replace")
+        if status not in statuses or "Traceback (most" in output:
+            raise SystemExit(f"{shlex.join(map(str, command))} failed:\n{output[-2000:]}")
+        return Cost(clock, sum(after[2:4]) - sum(before[2:4]), peak)
+
+    def translate(self, tree: Path, target: str = "hip", out: str = "out", weigh: bool = False) -> Cost:
+        return self.run([*_UNCUDA, "translate", tree, "--to", target, "-o", self.work / out], (0, 1), weigh)
+
+    def cold(self, tree: Path, target: str = "hip", out: str = "out", weigh: bool = False) -> Cost:
+        self.remove(out, "cache")
+        return self.translate(tree, target, out, weigh)
+
+    def best_cold(self, tree: Path, target: str = "hip") -> Cost:
+        return min(self.cold(tree, target) for _ in range(self.repeats))
+
+    def peer(self, command: str, tree: Path) -> Cost:
+        """It gets a copy of its own, since some peers write among the sources."""
+        self.remove("peer-src", "peer-out")
+        src, out = shutil.copytree(tree, self.work / "peer-src"), self.work / "peer-out"
+        words = [word.replace("{src}", str(src)).replace("{out}", str(out)) for word in shlex.split(command)]
+        return self.run(words)
+
+    def after_edit(self, tree: Path, file: Path) -> Cost:
+        costs = []
+        for _ in range(_QUICK_REPEATS):
+            file.write_bytes(file.read_bytes() + _EDIT % file.stat().st_size)
+            costs.append(self.translate(tree))
+        return min(costs)
+
+    def copies(self, name: str, root: Path, files: Sequence[Path], count: int) -> Path:
+        for number in range(count):
+            for file in files:
+                copy = self.work / name / str(number) / file.relative_to(root)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, copy)
+        return self.work / name
+
+    def remove(self, *names: str) -> None:
+        for name in names:
+            shutil.rmtree(self.work / name, ignore_errors=True)
+
+
+def _megabytes(process: int) -> float:
+    """Of a process and its children, with shared pages counted once."""
+    with suppress(OSError, IndexError):
+        children = Path(f"/proc/{process}/task/{process}/children").read_text().split()
+        own = Path(f"/proc/{process}/smaps_rollup").read_text().split("Pss:")[1].split()[0]
+        return int(own) / 1024 + sum(_megabytes(int(child)) for child in children)
+    return 0
+
+
+def _sources(tree: Path) -> list[Path]:
+    return sorted(path for path in tree.rglob("*") if is_source_file(path.name) and path.is_file())
+
+
+def _lines(files: Sequence[Path]) -> int:
+    return sum(file.read_bytes().count(b"\n") for file in files)
+
+
+def _median(files: Sequence[Path]) -> Path:
+    return sorted(files, key=lambda file: file.stat().st_size)[len(files) // 2]
+
+
+def _contents(folder: Path) -> dict[Path, bytes]:
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def _bare_parse(files: Sequence[Path]) -> float:
+    import tree_sitter_cuda
+    from tree_sitter import Language, Parser
+
+    parser, texts = Parser(Language(tree_sitter_cuda.language())), [file.read_bytes() for file in files]
+    start = time.process_time()
+    for text in texts:
+        parser.parse(text)
+    return time.process_time() - start
+
+
+def _ratio(what: str, top: float, bottom: float, goal: str) -> str:
+    return f"| {what} | {top:.2f} s / {bottom:.2f} s = {top / bottom:.2f} | {goal} |"
+
+
+def cold_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
+    hip = bench.best_cold(tree)
+    if peer:
+        theirs = min(bench.peer(peer, tree) for _ in range(bench.repeats))
+        yield _ratio("Peer / HIP, cold, clock", theirs.clock, hip.clock, "at least 2")
+    parse = min(_bare_parse(_sources(tree)) for _ in range(bench.repeats))
+    yield _ratio("HIP / bare parse, cold, CPU", hip.cpu, parse, "")
+    yield _ratio("SYCL / bare parse, cold, CPU", bench.best_cold(tree, "sycl").cpu, parse, "at most 4")
+
+
+def second_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
+    files, first = _sources(tree), bench.cold(tree).clock
+    unit = _median([file for file in files if is_cuda_file(file.name)])
+    headers = [file for file in files if not is_unit_file(file.name)]
+    for kind, file in [(".cu file", unit), *([("header", _median(headers))] if headers else [])]:
+        second = bench.after_edit(tree, file).clock
+        yield _ratio(f"Second run / first, one {kind} changed, clock", second, first, "at most 0.1")
+    bench.cold(tree, out="fresh")
+    is_same = _contents(bench.work / "out") == _contents(bench.work / "fresh")
+    yield f"| Second run has the bytes of a cold one | {'yes' if is_same else 'NO'} | yes |"
+
+    imports = min(bench.run([sys.executable, "-c", "import typer, rich"]) for _ in range(2 * _QUICK_REPEATS))
+    for scope in ("with its neighbours", "with the whole tree"):
+        check = min(bench.run([*_UNCUDA, "check", unit, "--to", "hip"], (0, 1)) for _ in range(_QUICK_REPEATS + 1))
+        yield _ratio(f"Warm check of one file {scope} / imports, clock", check.clock, imports.clock, "at most 3")
+        (tree / "uncuda.toml").touch()
+    (tree / "uncuda.toml").unlink()
+
+
+def growth(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
+    files = _sources(tree)
+    folders = set(sorted({file.parent for file in files})[::10])
+    part = [file for file in files if file.parent in folders]
+    once, tenfold = (bench.cold(bench.copies(f"tree{count}", tree, part, count)) for count in (1, 10))
+    yield _ratio("Ten times a tree / once, CPU", tenfold.cpu, once.cpu, "at most 12")
+    largest = max((file for file in files if is_cuda_file(file.name)), key=lambda file: file.stat().st_size)
+    costs = []
+    for count in (5, 50):
+        (folder := bench.work / f"file{count}").mkdir()
+        (folder / largest.name).write_bytes((largest.read_bytes() + b"\n") * count)
+        costs.append(bench.cold(folder).cpu)
+    yield _ratio("Ten times a file / once, CPU", costs[1], costs[0], "at most 12")
+
+
+def million(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
+    files = _sources(tree)
+    count = -(-_MILLION // _lines(files))
+    large, size = bench.copies("million", tree, files, count), f"{count * _lines(files):,} lines"
+    first = bench.cold(large, weigh=True)
+    yield f"| Peak memory of all processes, {size} | {first.megabytes:.0f} MB | under 1024 |"
+    second = bench.after_edit(large, _median([file for file in _sources(large) if is_cuda_file(file.name)]))
+    yield _ratio(f"Second run / first, {size}, clock", second.clock, first.clock, "at most 0.1")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (cold_runs, second_runs, growth, million)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("tree", type=Path)
+    parser.add_argument("--peer", help="a command, in which {src} and {out} stand for folders")
+    parser.add_argument("--repeats", type=int, default=2, help="cold runs, of which the quickest counts")
+    parser.add_argument("--only", action="append", choices=list(parts))
+    arguments = parser.parse_args()
+    if not any(is_cuda_file(file.name) for file in _sources(arguments.tree)):
+        parser.error(f"{arguments.tree} holds no .cu file")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), arguments.repeats)
+        tree = Path(shutil.copytree(arguments.tree, bench.work / "src", symlinks=True))
+        files = _sources(tree)
+        print(f"{_lines(files):,} lines in {len(files):,} files, on {os.cpu_count()} cores\n")
+        print("| Measure | Result | Goal |\n|---|---|---|")
+        bench.cold(bench.copies("warm-up", tree, files[:: len(files) // 20 + 1], 1))
+        for name in arguments.only or parts:
+            for row in parts[name](bench, tree, arguments.peer):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()
