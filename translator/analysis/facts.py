@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from translator.analysis.device_facts import DeviceFacts, gather_device_facts
 from translator.source.tokens import is_word, within
 from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax
@@ -90,6 +91,7 @@ class FileFacts:
     namespace_aliases: Mapping[str, str]
     has_launch: bool
     has_uneven_macro: bool
+    device: DeviceFacts
 
     def interface(self) -> "FileFacts":
         """Without what an edit within a function's body may change."""
@@ -127,7 +129,8 @@ class FileFacts:
         return frozenset(name.name for name in mentioning if name.kind in (Kind.MACRO, Kind.TYPE))
 
 
-def gather_facts(syntax: FileSyntax) -> FileFacts:
+def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFacts:
+    """Without device facts, `device` and each function's `words` are left empty."""
     texts, path = syntax.texts, syntax.source.path
     headers = tuple(
         Header(
@@ -150,7 +153,7 @@ def gather_facts(syntax: FileSyntax) -> FileFacts:
             words.intersection(
                 [texts[at - 1] for at in within(openers, range((f.body or f.end) + 1, f.end))]
             ),
-            frozenset(texts[f.parameters : f.end]),
+            frozenset(texts[f.parameters : f.end] if with_device_facts else ()),
             "=" in texts[f.parameters : f.body or f.end],
         )
         for f in syntax.outline.functions
@@ -171,6 +174,7 @@ def gather_facts(syntax: FileSyntax) -> FileFacts:
         {texts[index + 1]: _qualified(texts, index + 3) for index in namespaces if texts[index + 2] == "="},
         bool(syntax.launches),
         syntax.brackets.has_uneven_macro,
+        gather_device_facts(syntax) if with_device_facts else DeviceFacts(),
     )
 
 

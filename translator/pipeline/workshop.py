@@ -53,7 +53,7 @@ class Workshop:
         try:
             FILE_BYTES.check(len(source.text))
             syntax = FileSyntax(source, compiler_passes(self._target, self._settings, path, {}))
-            facts = gather_facts(syntax)
+            facts = gather_facts(syntax, self._target.needs_device_facts)
             if len(source.text) <= self._room:
                 self._room -= len(source.text)
                 self._syntax[path], self._facts[path] = syntax, facts

@@ -42,6 +42,8 @@ class Target:
     """The name and text of each of the user's rule files, which come before the target's own."""
     unit_step: UnitStep | None = None
     """Run on each compiled file that nvcc would read as CUDA, before the passes."""
+    needs_device_facts: bool = True
+    """Whether any pass reads `FileFacts.device` or a function's `words`, which take time to gather."""
 
     @cached_property
     def rules(self) -> RuleTable:

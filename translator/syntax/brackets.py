@@ -17,6 +17,7 @@ _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({"", ";", ")", "]", "}", "{"})
 _FOLLOWS_TEMPLATE_ARGUMENTS = frozenset({"(", ")", ",", "::", "{", ">", "*", "&", ""})
 _LONGEST_TEMPLATE_ARGUMENTS = 2000
+_STEPS_WORTH_A_TABLE = 100
 _STARTS_ARM = OPENS_CONDITION | CONTINUES_CONDITION
 
 
@@ -69,6 +70,13 @@ class Brackets:
 
     def enclosing(self, index: int) -> int | None:
         """The nearest opening bracket around a token."""
+        texts, before = self.texts, index - 1
+        for _ in range(_STEPS_WORTH_A_TABLE):
+            if (text := texts[before]) in OPENERS:
+                return before
+            if not text:
+                return None
+            before = self.partner.get(before, before) - 1
         places, inside = self._nesting
         opener = inside[bisect_left(places, index) - 1]
         return opener or None
