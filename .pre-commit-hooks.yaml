@@ -3,7 +3,7 @@
   description: List what would not translate in the changed files, for HIP unless configured otherwise.
   entry: uncuda check --changed
   language: python
-  files: '(?i)\.(cu|cuh|cuhpp|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|inc|ipp|tpp|tcc|txx)$'
+  files: '(?i)\.(cu|cuh|cuhpp|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|inc|ipp|tpp|tcc|txx|mk|cmake)$|(^|/)((GNU)?makefile|CMakeLists\.txt)$'
   require_serial: true
 
 - id: uncuda-sync

@@ -1,5 +1,13 @@
 const CONTEXT_LINES = 2;
 const ROWS_AT_ONCE = 2000;
+const LINES_TO_LOOK_AHEAD = 30;
+
+// The position of the candidate that shares the most words with a line.
+function likest(line, candidates) {
+  const words = new Set(line.match(/\w+/g));
+  const scores = candidates.map((candidate) => (candidate.match(/\w+/g) ?? []).filter((word) => words.has(word)).length);
+  return scores.indexOf(Math.max(...scores));
+}
 
 // Pairs of a source line and an output line; a number is 0 where that side has no line.
 function alignedLines(source, edits) {
@@ -10,15 +18,17 @@ function alignedLines(source, edits) {
     for (; done < start; done++) {
       pairs.push({ from: done + 1, old: source[done], to: ++written, fresh: source[done] });
     }
-    const length = Math.max(stop - start, lines.length);
-    // Lines that were added come first, as an include or a declaration does.
-    for (let row = 0; row < length; row++) {
-      const index = stop - length + row;
-      const from = index >= start ? index + 1 : 0;
-      const to = row < lines.length ? ++written : 0;
-      pairs.push({ from, old: from ? source[index] : "", to, fresh: lines[row] ?? "", isChanged: true });
+    let used = 0;
+    const change = (from) => {
+      const to = used < lines.length ? ++written : 0;
+      pairs.push({ from, old: source[from - 1] ?? "", to, fresh: lines[used++] ?? "", isChanged: true });
+    };
+    for (; done < stop; done++) {
+      const spare = Math.min(Math.max(lines.length - used - (stop - done), 0), LINES_TO_LOOK_AHEAD);
+      for (let added = likest(source[done], lines.slice(used, used + spare + 1)); added > 0; added--) change(0);
+      change(done + 1);
     }
-    done = stop;
+    while (used < lines.length) change(0);
   }
   return pairs;
 }

@@ -38,12 +38,10 @@ def cli(here, monkeypatch, capsysbinary):
         monkeypatch.setattr(sys, "argv", ["uncuda", *line.split(), *map(str, more)])
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
         from_here.cache_clear()
-        thresholds = gc.get_threshold()
         with pytest.raises(SystemExit) as ended:
             main()
         gc.unfreeze()
         gc.enable()
-        gc.set_threshold(*thresholds)
         return Done(ended.value.code, *(data.decode(errors="replace") for data in capsysbinary.readouterr()))
 
     return run

@@ -184,3 +184,9 @@ def test_with_no_project_a_file_is_judged_with_its_neighbours(cli, here):
 def test_each_file_has_its_nearest_configuration(cli, here):
     make_tree(here, {"one/a.cu": BLOCKED, "one/uncuda.toml": 'severity.UC103 = "off"\n', "two/a.cu": BLOCKED})
     assert findings(cli("check --changed one/a.cu two/a.cu --format json")) == [("two/a.cu", 1, "UC103")]
+
+
+def test_a_build_file_is_checked_with_its_sources(cli, here):
+    make_tree(here, {"a.cu": CLEAN, "Makefile": b"a: a.cu\n\tnvcc --frobnicate a.cu -o a\n"})
+    assert findings(cli("check Makefile --format json")) == [("Makefile", 2, "UC114")]
+    assert cli("check . --no-build-files").status == 0

@@ -117,3 +117,10 @@ def test_a_mistake_is_an_error_with_its_line(cli, here, text, message):
 def test_a_mistake_in_pyproject_has_the_line_of_our_table(cli, here):
     make_tree(here, SOURCES | {"pyproject.toml": "[tool.ruff]\nexclude = []\n[tool.uncuda]\nexclude = 3\n"})
     assert "pyproject.toml:4: exclude" in cli("check").err
+
+
+def test_a_hook_does_not_check_the_port_by_its_copy_of_the_configuration(cli, here):
+    make_tree(here, {"pyproject.toml": '[tool.uncuda]\noutput = "port"\n', "a.h": "#include <npp.h>\n"})
+    cli("translate")
+    done = cli("check --changed port/a.h")
+    assert (Path("port/pyproject.toml").exists(), done.status, "skipped" in done.err) == (True, 0, True)

@@ -88,3 +88,11 @@ def test_whitelist_and_exclusions(cli, here):
 def test_bad_usage_loses_nothing(cli, here, line):
     before = read_tree(make_tree(here, FILES))
     assert (cli(f"hipify {line}").status, read_tree(here)) == (2, before)
+
+
+def test_the_cache_keeps_it_apart_from_translate(cli, here):
+    make_tree(here, FILES)
+    for _ in range(2):
+        cli("translate . --to hip -o ../port")
+        assert '#include "sum.hip"' in Path("../port/main.hip").read_text()
+        assert '#include "sum.cu"' in cli("hipify main.cu").out

@@ -16,7 +16,6 @@ from translator.source.codes import Severity
 from translator.tree import disk
 
 VERSION = 1
-DEFAULT_NAME = "uncuda-baseline.json"
 
 
 class _Entry(NamedTuple):
@@ -25,6 +24,10 @@ class _Entry(NamedTuple):
     target: str
     code: str
     source: str
+
+    def without_blanks(self) -> Self:
+        """What is compared, so that a formatter changes nothing."""
+        return self._replace(source="".join(self.source.split()))
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,11 @@ class Baseline:
 
     def new_among(self, findings: Iterable[Finding]) -> list[Finding]:
         """Each of `findings` has one target."""
-        left, new = self.counts.copy(), []
+        left, new = Counter[_Entry](), []
+        for entry, count in self.counts.items():
+            left[entry.without_blanks()] += count
         for finding in findings:
-            entry = self._entry(finding)
+            entry = self._entry(finding).without_blanks()
             left[entry] -= 1
             if left[entry] < 0 or not _can_be_accepted(finding):
                 new.append(finding)
@@ -87,8 +92,7 @@ class Baseline:
 
     def _entry(self, finding: Finding) -> _Entry:
         path = Path(os.path.relpath(finding.file, self._folder)).as_posix()
-        # With no blanks at all, so that a formatter changes nothing.
-        return _Entry(path, finding.targets[0], finding.diagnostic.code, "".join(finding.source_line.split()))
+        return _Entry(path, finding.targets[0], finding.diagnostic.code, finding.source_line.strip())
 
 
 def _can_be_accepted(finding: Finding) -> bool:

@@ -45,7 +45,7 @@ app.command()(doctor.doctor)
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # A translation makes millions of small objects and hardly any cycles.
+    gc.disable()  # A translation makes millions of small objects and hardly any cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -20,7 +20,7 @@ def check(
     sources: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="SRC", help="Files and folders, or - for stdin. With none, the whole project."
+            metavar="SRC...", help="Files and folders, or - for stdin. With none, the whole project."
         ),
     ] = None,
     to: Annotated[

@@ -13,7 +13,7 @@ def explain(
     context: typer.Context,
     subjects: Annotated[
         list[str],
-        typer.Argument(metavar="NAME|CODE", help="A CUDA name or header, or a code such as UC101."),
+        typer.Argument(metavar="NAME|CODE...", help="A CUDA name or header, or a code such as UC101."),
     ],
     to: Annotated[list[str] | None, shared.target_option("Only this target. It may be repeated.")] = None,
     rules: shared.Rules = None,

@@ -20,7 +20,7 @@ def _split(lists: list[str] | None) -> list[str]:
 
 def hipify(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Source files, or - for stdin.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Source files, or - for stdin.")],
     out: Annotated[str | None, _flag("o", "Write to this file, not to stdout.", "FILE")] = None,
     inplace: Annotated[
         bool, _flag("inplace", "Change each file, and keep the original as FILE.prehip.")

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from translator.check import formats
-from translator.check.baseline import DEFAULT_NAME, Baseline
+from translator.check.baseline import Baseline
 from translator.check.findings import Finding, adjusted, findings_of, merged
 from translator.cli import output
 from translator.cli.request import STDIN, Request, read_stdin
+from translator.configuration.config import BASELINE_NAME
 from translator.errors import UsageError
 from translator.source.codes import Severity
 from translator.tree.scope import Scope, find_scope
@@ -48,7 +49,7 @@ class Lint:
         else:
             scope = find_scope(sources, config, request.exclude, self.are_changed)
         named = self.baseline or config.baseline
-        path = named or (config.path.parent if config.path else Path()) / DEFAULT_NAME
+        path = named or (config.path.parent if config.path else Path()) / BASELINE_NAME
         baseline = Baseline.read(path, may_be_missing=self.writes_baseline or not named)
         findings = []
         for target in targets if scope.chosen != frozenset() else ():

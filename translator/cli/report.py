@@ -14,7 +14,7 @@ def report(
     sources: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="SRC", help="Files and folders, or - for stdin. With none, the whole project."
+            metavar="SRC...", help="Files and folders, or - for stdin. With none, the whole project."
         ),
     ] = None,
     out: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The page to write.")] = Path(

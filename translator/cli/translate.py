@@ -17,7 +17,7 @@ def translate(
     sources: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="SRC", help="Files and folders, or - for stdin. With none, those of uncuda.toml."
+            metavar="SRC...", help="Files and folders, or - for stdin. With none, those of uncuda.toml."
         ),
     ] = None,
     to: Annotated[list[str] | None, shared.target_option("hip, sycl or opencl.")] = None,

@@ -14,6 +14,8 @@ from translator.source.codes import Severity
 from translator.targets import TARGET_NAMES
 
 FILE_NAME = "uncuda.toml"
+BASELINE_NAME = "uncuda-baseline.json"
+_MARKS_AN_OUTPUT = ".uncuda/base"
 _PYPROJECT = "pyproject.toml"
 _OUR_TABLE = ("tool", "uncuda")
 _MENTIONS_OUR_TABLE = re.compile(r"""tool["']?\s*\.\s*["']?uncuda\b|^\s*uncuda\s*[.=]""", re.MULTILINE)
@@ -70,14 +72,17 @@ class Config:
 
 
 def find_config(start: Path) -> Config:
-    """The nearest one at or above `start`, within its repository."""
+    """The nearest one at or above `start`, within its repository. A copy in one of uncuda's outputs does not count."""
     start = Path(os.path.realpath(start))
+    folders: list[Path] = []
     for folder in (start, *start.parents):
+        folders = [] if os.path.lexists(folder / _MARKS_AN_OUTPUT) else [*folders, folder]
+        if os.path.lexists(folder / ".git"):
+            break
+    for folder in folders:
         for path in (folder / FILE_NAME, folder / _PYPROJECT):
             if os.path.isfile(path) and (config := _read(path)):  # noqa: PTH113 - never raises
                 return config
-        if os.path.lexists(folder / ".git"):
-            break
     return Config()
 
 

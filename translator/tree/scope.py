@@ -10,7 +10,8 @@ from pathlib import Path
 
 from translator.analysis.closure import closure
 from translator.analysis.files import is_source_file
-from translator.configuration.config import Config
+from translator.buildfiles.kinds import Kind, kind_of
+from translator.configuration.config import BASELINE_NAME, FILE_NAME, Config
 from translator.errors import UsageError
 from translator.tree.discovery import SourceTree, absolute, common_root, read_tree
 
@@ -29,7 +30,9 @@ class Scope:
         return {self.tree.root / name for name in (_names(self.tree) if self.chosen is None else self.chosen)}
 
     def count(self) -> int:
-        return len(self.tree.sources if self.chosen is None else self.chosen)
+        """Of the chosen sources and build files."""
+        names = [*(source.path for source in self.tree.sources), *filter(_is_build_file, self.tree.others)]
+        return len(names if self.chosen is None else self.chosen.intersection(names))
 
 
 def read_named(
@@ -39,7 +42,7 @@ def read_named(
     skip: Collection[Path] = (),
 ) -> SourceTree:
     """Just these files and folders, but for what the configuration excludes or generates."""
-    patterns = [*exclude, *config.exclude]
+    patterns = [*exclude, *config.exclude, FILE_NAME, BASELINE_NAME]
     if config.path and paths:
         # The configuration's patterns start from its own folder, which may lie above the tree's root.
         prefix = f"{Path(os.path.relpath(common_root(paths), config.path.parent.resolve())).as_posix()}/"
@@ -82,7 +85,8 @@ def find_scope(
             return Scope(tree, frozenset().union(*each), each.count(set()))
     if has_folder:
         return Scope(read_named(paths, config, exclude))
-    tree = read_tree(_neighbours(paths), exclude)
+    built = [path.parent for path in paths if _is_build_file(path.name)]
+    tree = read_tree([*built, *_neighbours(paths)], exclude)
     return Scope(tree, frozenset(map(tree.relative, paths)))
 
 
@@ -120,6 +124,10 @@ def read_within_root(
         return tree
     wanted = with_included(tree, set[str]().union(*each))
     return replace(_restricted(tree, wanted), named=[tree.root / name for name in sorted(wanted)])
+
+
+def _is_build_file(path: str) -> bool:
+    return kind_of(path) in (Kind.MAKE, Kind.CMAKE)
 
 
 def _names(tree: SourceTree) -> Iterator[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from translator.configuration.values import known_target, split_definition
 from translator.errors import UsageError
+from translator.pipeline.recall import Recall
 from translator.pipeline.result import Result
 from translator.pipeline.translation import Progress, translate_sources
 from translator.rewrite.settings import DEFAULT_ARCH, Settings
@@ -17,7 +18,7 @@ from translator.source.file import SourceFile
 from translator.syntax.conditions import DEFINED, UNDEFINED, integer_value
 from translator.targets import target_named
 from translator.tree.build_files import with_build_files
-from translator.tree.build_hints import makefile_include_dirs
+from translator.tree.build_hints import build_hints
 from translator.tree.cache import cache_for
 from translator.tree.compile_commands import Database, read_database
 from translator.tree.discovery import SourceTree
@@ -85,26 +86,33 @@ def translate_read_tree(
     )
     folders = [*map(Path, listed(options.include_dirs)), *database.include_dirs]
     given_dirs = tuple(map(tree.relative, folders))
+    given = options.settings(database)
+    hinted_dirs, hinted_defines = build_hints(tree, known_target(target))
+    unsaid = [define for define in hinted_defines if _definition(define)[0] not in given.macros]
     settings = replace(
-        options.settings(database),
-        include_dirs=(*given_dirs, *makefile_include_dirs(tree)),
+        options.settings(replace(database, defines=[*unsaid, *database.defines])),
+        include_dirs=(*given_dirs, *hinted_dirs),
         units=frozenset(map(tree.relative, database.files)),
     )
     # A build file is judged by the whole translation.
     needs_build_files = options.build_files and (only is None or not set(tree.others).isdisjoint(only))
+    chosen = options.target(target)
+    cache = cache_for(tree) if options.cache and tree.named else None
     result = translate_sources(
         tree.sources,
-        options.target(target),
+        chosen,
         settings,
         other_paths=[*tree.others, *tree.links],
         read_outside=tree.read_outside,
         jobs=jobs,
         progress=progress or (lambda done, total: None),
         only=None if needs_build_files else only,
-        cache=cache_for(tree) if options.cache else None,
+        cache=cache,
     )
     if needs_build_files and not options.kernels_only:
-        result = with_build_files(tree, result, target, defines=settings.definitions, include_dirs=given_dirs)
+        result = with_build_files(tree, result, target, defines=given.definitions, include_dirs=given_dirs)
+        if cache:
+            Recall(cache, chosen, settings).save_memory()
     diagnostics = sorted([*tree.diagnostics, *result.diagnostics])
     return replace(result, diagnostics=tuple(d for d in diagnostics if only is None or d.path in only))
 
