@@ -27,6 +27,7 @@ class Editor:
         self.diagnostics: set[Diagnostic] = set()
         self._replacements: dict[tuple[int, int], str] = {}
         self._insertions: dict[int, list[str]] = {}
+        self._lines: dict[int, list[str]] = {}
         self._wraps: dict[tuple[Word, str, str], None] = {}
 
     @property
@@ -37,14 +38,14 @@ class Editor:
 
     @property
     def has_edits(self) -> bool:
-        return bool(self._replacements or self._insertions or self._wraps)
+        return bool(self._replacements or self._insertions or self._lines or self._wraps)
 
     @property
     def has_errors(self) -> bool:
         return any(diagnostic.code == Code.BUILD_FILE.label for diagnostic in self.diagnostics)
 
     def added_text(self) -> str:
-        inserted = (text for texts in self._insertions.values() for text in texts)
+        inserted = (text for texts in (*self._insertions.values(), *self._lines.values()) for text in texts)
         return " ".join([*self._replacements.values(), *inserted, *(before for _, before, _ in self._wraps)])
 
     def replace(self, start: int, end: int, text: str) -> None:
@@ -68,8 +69,11 @@ class Editor:
     def insert_lines(self, offset: int, lines: Iterable[str]) -> None:
         """`offset` starts a line, or ends the file."""
         text, newline = self.source.text, self.source.newline
-        ends_line = newline if offset == len(text) and text.lstrip("\ufeff")[-1:] not in "\n" else ""
-        self.insert(offset, ends_line + "".join(line + newline for line in lines))
+        added = "".join(line + newline for line in lines)
+        if offset == len(text) and text.lstrip("\ufeff")[-1:] not in "\n":
+            self.insert(offset, newline + added)
+        elif added not in (texts := self._lines.setdefault(offset, [])):
+            texts.append(added)
 
     def remove_lines(self, start: int, end: int) -> None:
         """From the line of `start` to that of `end`, with any comment that follows."""
@@ -131,8 +135,9 @@ class Editor:
         return "".join([*pieces, self.source.text[done:last]])
 
     def _edits(self) -> Iterator[tuple[int, int, int, str]]:
-        """With their order at one offset: a wrap's end, an insertion, a wrap's start, a replacement."""
+        """With their order at one offset: lines, a wrap's end, an insertion, a wrap's start, a replacement."""
         wraps = [wrap for wrap in self._wraps if not self._is_replaced(wrap[0])]
+        yield from ((offset, -1, -offset, "".join(texts)) for offset, texts in self._lines.items())
         yield from ((word.end, 0, -word.end, after) for word, _, after in wraps)
         yield from ((offset, 1, -offset, "".join(texts)) for offset, texts in self._insertions.items())
         yield from ((word.start, 2, -word.start, before) for word, before, _ in reversed(wraps))

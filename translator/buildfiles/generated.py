@@ -14,7 +14,7 @@ _MAIN = re.compile(r"\b(?:int|void|auto)\s+main\s*\(")
 _RESERVED = frozenset(
     {"all", "clean", "help", "install", "test", "package", "depend", "CMakeFiles", "Makefile"}
 )
-_UNSAYABLE = re.compile(r'[;"\\\n\r]')
+_UNSAYABLE = re.compile(r'[;"\\\n\r]|\$\w*[{<(]')
 """CMake's generators cannot pass these on."""
 
 

@@ -1,13 +1,23 @@
 """Put the target's compiler wherever nvcc is named, and report what else needs NVIDIA's toolkit."""
 
 import re
+from itertools import pairwise
 
 from translator.buildfiles import nvcc
 from translator.buildfiles.editing import Word
 from translator.buildfiles.make.functions import LOOKUP
 from translator.buildfiles.make.job import Job
 from translator.buildfiles.make.reading import Line, text_of
-from translator.buildfiles.make.syntax import Assignment, Call, Directive, all_calls, calls_in, split_words
+from translator.buildfiles.make.syntax import (
+    Assignment,
+    Call,
+    Directive,
+    Recipe,
+    all_calls,
+    calls_in,
+    split_words,
+)
+from translator.buildfiles.port import joined
 
 _PATH = re.compile(r"""["']?(?:(?:.*bin|\$.*[)}])["']?/+)?nvcc(?:\.exe)?["']?""")
 _COMPARED = re.compile(r"""(?<=[(,"'\s])nvcc(?=\s*[),"'])""")
@@ -27,10 +37,34 @@ def replace_nvcc(job: Job) -> None:
                 job.editor(line).replace(*match.span(), job.cxx)
         for call in all_calls(statement.words):
             _replace_search(job, line, call)
+    for line in job.lines_with("="):
+        if isinstance(line.statement, Recipe):
+            _quote_handed_compiler(job, line)
     for command in job.commands:
         if tool := nvcc.TOOLS.intersection(map(nvcc.program_name, command.programs)):
             message = f"{min(tool)} works only with CUDA. Replace this command."
             job.refuse(command.line, command.words[0].start, message)
+
+
+def _quote_handed_compiler(job: Job, line: Line) -> None:
+    """In `make CC=$(NVCC)` the compiler is now several words; and where there is no CUDA, CC compiles C."""
+    for word in line.statement.words:
+        name, equals, value = word.text.partition("=")
+        if not (equals and name.isidentifier()) or not any(map(nvcc.is_compiler, job.variables.words(value))):
+            continue
+        is_for_c = name == "CC" and not _may_enter_cuda(job, line)
+        if is_for_c or _PATH.fullmatch(value):
+            job.replace(line, word, f'{name}="{job.cc if is_for_c else job.cxx}"')
+        elif value[0] not in "\"'":
+            job.replace(line, word, f'{name}="{value}"')
+
+
+def _may_enter_cuda(job: Job, line: Line) -> bool:
+    texts = [word.text for word in line.statement.words]
+    entered = (after for before, after in pairwise(texts) if before in ("cd", "-C"))
+    folders = [joined(job.makefile.folder, name) for text in entered for name in job.variables.words(text)]
+    paths = [path for folder in folders for path in job.port.below(folder)]
+    return not paths or any(path in job.port.renames for path in paths)
 
 
 def names_nvcc(job: Job, word: Word) -> bool:

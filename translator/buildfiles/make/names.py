@@ -71,6 +71,8 @@ def _list_matches(job: Job, line: Line, word: Word, patterns: Sequence[str], rec
     after = {path for pattern in renamed for path in port.glob(pattern, recursive=recursive, translated=True)}
     if after == {path for paths in before.values() for path in paths}:
         return False
+    if not any(before.values()) and all(map(CUDA_SUFFIX.search, patterns)):
+        return True  # It matched nothing, and left as it is, it still does.
     names = (spelled(port.paths.get(path, path), folder, p) for p, paths in before.items() for path in paths)
     _write_names(job, line, word, names)
     return True

@@ -168,7 +168,8 @@ def _adapt_built_in_rules(job: Job) -> None:
                 settings.setdefault(f"COMPILE.c = {value}", []).append(name)
         elif source and not source.endswith(".c") and (cxx or _is_translated(job, source)):
             if not cxx:
-                settings.setdefault(f"CXX = {job.cxx}", []).append(name)
+                flags = " $(call flags_of,$(CXX))" * (len(job.variables.words("$(CXX)")) > 1)
+                settings.setdefault(f"CXX := {job.cxx}{flags}", []).append(name)
             if stem == name and job.target.links_last:
                 settings.setdefault(f"LDLIBS += {job.target.links_last}", []).append(name)
     if settings:
