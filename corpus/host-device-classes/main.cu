@@ -32,7 +32,11 @@ template <class Derived> struct Sequence {
 
 struct Powers : Sequence<Powers> {
     Mod base;
-    HD Mod term(int k) const { return k ? base * term(k - 1) : Mod(1); }
+    HD Mod term(int k) const {
+        Mod power(1);
+        while (k-- > 0) power = base * power;
+        return power;
+    }
     HD int where() const {
 #if !defined(__CUDA_ARCH__)
         return -1;

@@ -27,7 +27,7 @@ def find_launches(tokens: Tokens, brackets: Brackets) -> list[Launch]:
         if texts[opener + 1] == "<" == texts[opener + 2] and texts[opener - 1] not in ("operator", "<"):
             closer = _closer(brackets, opener + 3)
             end = brackets.partner.get(closer + 3) if closer and texts[closer + 3] == "(" else None
-            launches.append(Launch(range(_kernel_start(brackets, opener), opener), opener, closer, end))
+            launches.append(Launch(range(kernel_start(brackets, opener), opener), opener, closer, end))
     return launches
 
 
@@ -40,7 +40,7 @@ def _closer(brackets: Brackets, index: int) -> int | None:
     return None
 
 
-def _kernel_start(brackets: Brackets, opener: int) -> int:
+def kernel_start(brackets: Brackets, opener: int) -> int:
     """Walk back over a postfix expression: `ns::k<T>`, `table[i]`, `(*pointer)`, `name##Kernel`."""
     texts, start = brackets.texts, opener
     while True:

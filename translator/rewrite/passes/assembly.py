@@ -1,7 +1,8 @@
 """Replace inline PTX with C++."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
 
 from translator.rewrite.changes import Change, Edit, Span
 from translator.rewrite.context import Context
@@ -17,7 +18,11 @@ _LOOKS_LIKE_PTX = re.compile(
 )
 
 
-def lower_inline_ptx(context: Context) -> Iterator[Change]:
+Spellings = Mapping[str, tuple[str, str] | None]
+"""For a name of CUDA's in the lowered code: the target's, and its header; or None, if it has none."""
+
+
+def lower_inline_ptx(context: Context, spellings: Spellings = MappingProxyType({})) -> Iterator[Change]:
     found = (read_assembly(context.syntax.brackets, at) for at in context.tokens.find(*ASM_KEYWORDS))
     assemblies = [one for one in found if one and context.syntax.is_code(one.first) and _is_ptx(context, one)]
     carry = plan_carry(context, {assembly.first: assembly.text or "" for assembly in assemblies})
@@ -27,13 +32,13 @@ def lower_inline_ptx(context: Context) -> Iterator[Change]:
         yield _refusal(context, index, "it reads a carry that is set outside this function")
     for assembly in (assembly for assembly in assemblies if assembly.first not in carry.unset):
         try:
-            statements = _statements(context, assembly)
+            statements, needs = _respelled(_statements(context, assembly), spellings)
         except PtxError as error:
             yield _refusal(context, assembly.first, str(error))
             continue
         if assembly.first not in carry.sharing and any(CARRY in statement for statement in statements):
             statements.insert(0, f"bool {CARRY} = false")
-        yield _edit(context, assembly, statements)
+        yield _edit(context, assembly, statements, needs)
 
 
 def _is_ptx(context: Context, assembly: Assembly) -> bool:
@@ -55,11 +60,25 @@ def _statements(context: Context, assembly: Assembly) -> list[str]:
     return lower(ptx, [binding.constraint for binding in assembly.bindings])
 
 
+def _respelled(statements: list[str], spellings: Spellings) -> tuple[list[str], tuple[str, ...]]:
+    headers = []
+
+    def spell(match: re.Match[str]) -> str:
+        if match[0] not in spellings:
+            return match[0]
+        if (spelling := spellings[match[0]]) is None:
+            raise PtxError(f"the target has nothing like {match[0]}")
+        headers.append(spelling[1])
+        return spelling[0]
+
+    return [re.sub(r"\w+", spell, statement) for statement in statements], tuple(headers)
+
+
 def _refusal(context: Context, index: int, reason: str) -> Change:
     return context.finding(index, Code.INLINE_PTX, f"inline PTX: {reason}. Write it in C++ instead.")
 
 
-def _edit(context: Context, assembly: Assembly, statements: list[str]) -> Edit:
+def _edit(context: Context, assembly: Assembly, statements: list[str], needs: tuple[str, ...]) -> Edit:
     code = statements[0]
     if len(statements) > 1 or code.endswith("}"):
         start = context.tokens.starts[assembly.first]
@@ -76,5 +95,5 @@ def _edit(context: Context, assembly: Assembly, statements: list[str]) -> Edit:
         context.span(assembly.bindings[int(piece)].expression) if position % 2 else piece
         for position, piece in enumerate(re.split(r"%(\d+)", code))
     ]
-    needs = tuple(header for header, pattern in table()["headers"].items() if re.search(pattern, code))
+    needs += tuple(header for header, pattern in table()["headers"].items() if re.search(pattern, code))
     return context.replace(assembly.first, assembly.last, *parts, needs=needs)

@@ -1,5 +1,6 @@
 """`case` labels and overloads that become one, because the target has fewer names than CUDA."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from translator.analysis.facts import parameter_types
@@ -26,7 +27,8 @@ def report_merged_overloads(context: Context) -> Iterator[Change]:
     """`check(cudaError_t)` and `check(CUresult)` would both be `check(hipError_t)`."""
     syntax, new_names = context.syntax, {use.name: use.plain_rule.new_name for use in context.uses}
     seen: dict[tuple[object, ...], tuple[str, ...]] = {}
-    for function in syntax.outline.functions if new_names else ():
+    named = Counter(function.declared.name for function in syntax.outline.functions) if new_names else {}
+    for function in (one for one in syntax.outline.functions if named.get(one.declared.name, 0) > 1):
         is_compiled = syntax.taken(function.start) is not Taken.NEVER and not context.waits_for_a_flag(
             function.start
         )

@@ -13,6 +13,7 @@ from translator.source.codes import Code
 from translator.syntax.directives import Macro
 
 _SHORTEST_TELLING_PIECE = 2
+_MOST_PIECES = 16
 
 
 def rewrite_pasted_names(context: Context) -> Iterator[Change]:
@@ -31,18 +32,22 @@ def rewrite_pasted_names(context: Context) -> Iterator[Change]:
 def _names_in_pieces(context: Context) -> Iterator[Change]:
     """`CONCAT(cuda, Free)`: here the macro is general, and its user supplies every piece."""
     texts, view = context.texts, context.view
-    macros = context.tokens.words & context.job.project.function_macros
+    if not any("##" in macro.words for macro in view.macros):
+        return
+    macros = context.tokens.words & view.function_macros
     pasting = {word for word in macros if "##" in view.expand([word])}
     for index in context.tokens.find_any(pasting):
         pieces = [
             texts[run.start] for run in context.syntax.brackets.arguments(index + 1) or [] if len(run) == 1
         ]
-        for name in (
-            "".join(pieces[first:stop]) for stop in range(len(pieces) + 1) for first in range(stop - 1)
-        ):
-            if name not in context.job.project.names and any(
-                r.action is not Action.KEEP for r in context.rules[name]
-            ):
+        runs = (
+            pieces[first:stop]
+            for stop in range(len(pieces) + 1)
+            for first in range(max(stop - _MOST_PIECES, 0), stop - 1)
+        )
+        for name in map("".join, runs):
+            is_cudas = any(rule.action is not Action.KEEP for rule in context.rules[name])
+            if is_cudas and name not in context.job.project.names:
                 message = f"this macro pastes together the CUDA name {name}. Pass whole names to the macro."
                 yield context.finding(index, Code.PASTED_NAME, message)
 
@@ -73,11 +78,10 @@ def _rewrite(context: Context, macro: Macro, pieces: range) -> Iterator[Change]:
 def _names_it_can_spell(context: Context, words: list[str | None]) -> Iterator[tuple[Rule, list[str | None]]]:
     """Each CUDA name that the pieces make with words of the project; None marks a fixed piece."""
     for name, filled in _fitting_names(context.rules, tuple(words)):
-        if name in context.job.project.names:
+        if not all(context.view.is_passed_to_macro(word) for word in filled if word):
             continue
         rule = next(filter(context.job.enables, context.rules[name]), None)
-        is_passed = all(context.view.is_passed_to_macro(word) for word in filled if word)
-        if rule and rule.action is not Action.KEEP and is_passed:
+        if rule and rule.action is not Action.KEEP and name not in context.job.project.names:
             yield rule, filled
 
 
@@ -85,7 +89,7 @@ def _names_it_can_spell(context: Context, words: list[str | None]) -> Iterator[t
 def _fitting_names(rules: RuleTable, words: tuple[str | None, ...]) -> list[tuple[str, list[str | None]]]:
     pattern = re.compile("".join(r"(\w+)" if word is None else f"({re.escape(word)})" for word in words))
     longest = max(filter(None, words), key=len)
-    matches = (pattern.fullmatch(name) for name in rules.names if longest in name)
+    matches = (pattern.fullmatch(name) for name in rules.names_with(longest))
     return [
         (
             match[0],

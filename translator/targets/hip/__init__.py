@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from translator.rewrite.hazards import warps
 from translator.rewrite.passes.assembly import lower_inline_ptx
 from translator.rewrite.passes.conditions import decide_conditions
+from translator.rewrite.passes.device_calls import report_device_side_calls
 from translator.rewrite.passes.includes import rewrite_includes
 from translator.rewrite.passes.malformed import report_malformed
 from translator.rewrite.passes.merged import report_merged_cases, report_merged_overloads
@@ -19,7 +21,6 @@ from translator.targets.hip import (
     launches,
     overloads,
     runtime_header,
-    warp_hazards,
 )
 
 TARGET = Target(
@@ -41,7 +42,7 @@ TARGET = Target(
         lower_inline_ptx,
         launches.join_launch_brackets,
         dialect.mend_nvcc_dialect,
-        launches.report_device_side_calls,
+        report_device_side_calls,
         report_merged_cases,
         report_merged_overloads,
         hazards.report_compute_capability,
@@ -49,9 +50,9 @@ TARGET = Target(
         hazards.report_unmended_warp_size,
         hazards.report_wider_alignment,
         hazards.report_hip_only_arms,
-        warp_hazards.report_spin_locks,
-        warp_hazards.report_split_warp_calls,
-        warp_hazards.report_full_width_shifts,
+        warps.report_spin_locks,
+        warps.report_split_warp_calls,
+        warps.report_full_width_shifts,
     ),
     macros={
         "__HIP_PLATFORM_AMD__": DEFINED,
@@ -60,4 +61,5 @@ TARGET = Target(
         "__CUDACC_RTC__": UNDEFINED,
     },
     build_flags={Code.NEEDS_DEVICE_LINKING: "-fgpu-rdc"},
+    needs_device_facts=False,
 )

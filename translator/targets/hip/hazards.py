@@ -50,7 +50,7 @@ def report_device_linking(context: Context) -> Iterator[Finding]:
 
 def report_unmended_warp_size(context: Context) -> Iterator[Finding]:
     """Properties that this project fetches are mended; those that a library hands it are not."""
-    if context.view.declarations("warpSize") or not _PROPERTY_SOURCES.isdisjoint(context.job.project.words):
+    if context.view.declarations("warpSize") or not context.job.project.words.isdisjoint(_PROPERTY_SOURCES):
         return
     for index in context.tokens.find("warpSize"):
         if context.texts[index - 1] in (".", "->"):

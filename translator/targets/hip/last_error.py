@@ -87,6 +87,6 @@ def _only_asks(context: Context, name: str) -> bool:
     launches = any(
         "__global__" in function.specifiers
         for callee in called
-        for function in context.job.project.functions.get(callee, ())
+        for function in context.view.functions(callee)
     )
     return not launches and not called.isdisjoint(_QUERIES)

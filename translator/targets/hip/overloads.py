@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
+from translator.rewrite.passes.overloads import MARK, mark_preferred
 from translator.rewrite.uses import Use
 from translator.source.tokens import is_word
 from translator.syntax.outline import Function
 from translator.syntax.vectors import VECTOR_TYPES
 
-_HEADER = ("uncuda/overload.hpp",)
-_MARK = "UNCUDA_PREFERRED"
 _NAMESPACE = "uncuda::"
 _COMPLEX_TYPES = frozenset({"float2", "double2", "cuComplex", "cuFloatComplex", "cuDoubleComplex"})
 _LIBRARY_VECTORS = _COMPLEX_TYPES | {"cufftComplex", "cufftDoubleComplex"}
@@ -21,14 +20,16 @@ def prefer_users_overloads(context: Context) -> Iterator[Change]:
     overloaded = {use.first: use for use in context.uses if use.is_overloaded}
     for function in context.syntax.outline.functions:
         declared, use = function.declared, overloaded.get(function.declared.index)
+        if not (use or declared.name.startswith("operator") or declared.name in context.rules):
+            continue
         closer = context.syntax.brackets.partner.get(function.parameters)
-        if declared.is_member or closer is None or _MARK in context.texts[closer : function.end]:
+        if declared.is_member or closer is None or MARK in context.texts[closer : function.end]:
             continue
         if use and (use.plain_rule.new_name or "").startswith(_NAMESPACE):
             yield from _join_support_namespace(context, function, use)
         elif not (_collides_with_operator(context, function) or _collides_with_function(context, function)):
             continue
-        yield context.insert_after(_end_of_declarator(context, closer), f" {_MARK}", _HEADER)
+        yield from mark_preferred(context, function)
 
 
 def _join_support_namespace(context: Context, function: Function, use: Use) -> Iterator[Change]:
@@ -66,14 +67,3 @@ def _collides_with_function(context: Context, function: Function) -> bool:
     # Only an overload on types that HIP knows too can meet one of HIP's.
     own_types = (word for type_ in _parameter_types(context, function) for word in type_)
     return not any(word in VECTOR_TYPES or context.view.is_class(word) for word in own_types)
-
-
-def _end_of_declarator(context: Context, closer: int) -> int:
-    """An attribute goes after `noexcept`, and before a trailing return type."""
-    if context.texts[closer + 1] not in ("noexcept", "throw"):
-        return closer
-    return (
-        context.syntax.brackets.partner.get(closer + 2, closer)
-        if context.texts[closer + 2] == "("
-        else closer + 1
-    )

@@ -1,5 +1,18 @@
 """What SYCL and OpenCL share on the host: the rules for the runtime API, over templates/portable/."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
+from translator.analysis.files import is_cuda_file
+from translator.rewrite.changes import Need
+from translator.rewrite.context import Context
+
 RULES = Path(__file__).parent / "rules"
+RUNTIME = "uncuda/runtime.hpp"
+
+
+def include_runtime(context: Context) -> Iterator[Need]:
+    """nvcc includes its runtime header unasked, and with it several of C's."""
+    is_unit = is_cuda_file(context.source.path) and context.source.path in context.view.units
+    if is_unit and (context.tokens.code or context.syntax.includes):
+        yield Need(RUNTIME, 0)

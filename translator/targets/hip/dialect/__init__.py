@@ -4,17 +4,16 @@ from collections.abc import Iterator
 
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
-from translator.targets.hip.dialect import builtins, initializers, redeclarations, shared, spelling
+from translator.rewrite.passes.spelling import mend_spelling
+from translator.targets.hip.dialect import builtins, initializers, keywords, redeclarations, shared
 
 _PASSES = (
     builtins.convert_builtin_indices,
     initializers.complete_vector_initializers,
-    initializers.allow_narrowing,
     redeclarations.repeat_execution_spaces,
     shared.bypass_constructors,
-    spelling.drop_refused_keywords,
-    spelling.drop_refused_pragmas,
-    spelling.part_strings_from_macros,
+    keywords.drop_refused_keywords,
+    mend_spelling,
 )
 
 

@@ -1,19 +1,16 @@
-"""Braced initializers. CUDA's vectors are plain structs and HIP's have constructors; and nvcc lets values narrow."""
+"""Braced initializers. CUDA's vectors are plain structs and HIP's have constructors."""
 
 import re
 from collections.abc import Iterator
 
-from translator.rewrite.changes import Change, Need
+from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.tokens import is_word
-from translator.syntax.keywords import CLASS_KEYWORDS, STATEMENT_KEYWORDS
+from translator.syntax.keywords import CLASS_KEYWORDS
 from translator.syntax.outline import Kind
 from translator.syntax.vectors import VECTOR_TYPES
 
-_OPENS_INITIALIZER = frozenset({"=", "(", ",", "return"})
-_NEVER_BEFORE_INITIALIZER = STATEMENT_KEYWORDS | {"const", "noexcept", "override", "mutable", "namespace"}
 _ZERO = re.compile(r"0(\.0*)?[fFuU]?")
-_CONSTANT_WORDS = frozenset({"true", "false", "NULL", "nullptr"})
 
 
 def complete_vector_initializers(context: Context) -> Iterator[Change]:
@@ -37,9 +34,7 @@ def complete_vector_initializers(context: Context) -> Iterator[Change]:
 def _vector_lengths(context: Context) -> dict[str, int]:
     """The vector types of this file, with the user's typedefs and macros for them."""
     lengths = {}
-    for word in (
-        context.tokens.words & VECTOR_TYPES | context.tokens.words & context.job.project.vector_aliases
-    ):
+    for word in context.tokens.words & VECTOR_TYPES | context.tokens.words & context.view.vector_aliases:
         if word in VECTOR_TYPES and not context.view.declarations(word):
             lengths[word] = int(word[-1])
         else:
@@ -99,29 +94,3 @@ def _complete(
 
 def _may_be_a_list(context: Context, macro: str) -> bool:
     return "," in context.view.expand([macro])
-
-
-def allow_narrowing(context: Context) -> Iterator[Change]:
-    """Without types, any list that holds more than small literals may narrow."""
-    texts, partner, done = context.texts, context.syntax.brackets.partner, 0
-    for opener in context.tokens.find("{"):
-        closer = partner.get(opener, opener)
-        if opener < done or not _is_initializer(context, opener, closer):
-            continue
-        done, inside = closer, set(texts[opener:closer])
-        head = set(texts[max(opener - 9, 0) : opener])
-        has_names = any(map(is_word, inside - _CONSTANT_WORDS))
-        is_unsigned = any(word.startswith(("unsigned", "uint", "size_t")) for word in head)
-        has_high_bit = any(text.startswith(("0x", "0X")) for text in inside) and not is_unsigned
-        if has_names or has_high_bit or (is_unsigned and "-" in inside):
-            yield Need("uncuda/narrowing.hpp", context.tokens.starts[opener])
-
-
-def _is_initializer(context: Context, opener: int, closer: int) -> bool:
-    texts, before = context.texts, context.texts[opener - 1]
-    if before not in _OPENS_INITIALIZER:
-        if before in _NEVER_BEFORE_INITIALIZER or not (is_word(before) or before in (">", "]")):
-            return False
-        if not CLASS_KEYWORDS.union({"enum", "namespace"}).isdisjoint(texts[max(opener - 6, 0) : opener]):
-            return False
-    return not context.tokens.find_within(";", range(opener, closer))

@@ -11,12 +11,10 @@ def repeat_execution_spaces(context: Context) -> Iterator[Change]:
     view, texts = context.view, context.texts
     for function in context.syntax.outline.functions:
         declared = function.declared
-        others = [
-            f
-            for f in view.project.functions.get(declared.name, ())
-            if not f.is_defined and f.path in view.visible
-        ]
-        if function.body is None or declared.is_member or not others or view.spaces(declared.specifiers):
+        if function.body is None or declared.is_member or view.spaces(declared.specifiers):
+            continue
+        others = [other for other in view.functions(declared.name) if not other.is_defined]
+        if not any("__device__" in view.spaces(other.specifiers) for other in others):
             continue
         signature = declared.scope[-1:], parameter_types(context.syntax, function)
         spaces = {view.spaces(f.specifiers) for f in others if (f.scope[-1:], f.parameter_types) == signature}

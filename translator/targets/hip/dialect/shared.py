@@ -38,7 +38,4 @@ def bypass_constructors(context: Context) -> Iterator[Change]:
 def _has_constructor(context: Context, type_: range) -> bool:
     words = context.view.expand(filter(is_word, context.texts[type_.start : type_.stop]))
     own = {word for word in words if context.view.is_class(word)}
-    constructed = {
-        name for path in context.view.visible for name in context.job.project.files[path].constructed
-    }
-    return bool(own & constructed or (words - own) & _LIBRARY_TYPES_WITH_CONSTRUCTORS)
+    return bool(own & context.view.constructed or (words - own) & _LIBRARY_TYPES_WITH_CONSTRUCTORS)

@@ -1,4 +1,4 @@
-"""Warp code that relies on what NVIDIA's hardware does and AMD's does not."""
+"""Warp code that relies on what NVIDIA's hardware does and other GPUs do not."""
 
 import re
 from collections.abc import Iterator
@@ -25,14 +25,14 @@ def report_spin_locks(context: Context) -> Iterator[Finding]:
         only_waits = texts[opener - 3] == "{" if ends_do_loop else after[0] == ";" or after == ["{", "}"]
         if only_waits:
             message = (
-                "a spin lock deadlocks on AMD GPUs if two threads of one wavefront compete for it. "
+                "a spin lock deadlocks on other GPUs if two threads of one wavefront or sub-group compete for it. "
                 "Let one thread in 64 take it, or do the locked work inside the loop."
             )
             yield context.finding(opener - 1, Code.SPIN_LOCK, message)
 
 
 def report_split_warp_calls(context: Context) -> Iterator[Finding]:
-    """Since Volta, the lanes in an `if` can meet those in its `else`. A wavefront runs one branch at a time."""
+    """Since Volta, the lanes in an `if` can meet those in its `else`. Other hardware runs one branch at a time."""
     calls = [
         use.first
         for use in context.uses
@@ -51,14 +51,14 @@ def report_split_warp_calls(context: Context) -> Iterator[Finding]:
         meeting = next((call for call in within(calls, second) if texts[call] in in_first), None)
         if meeting and _depends_on_lane(context, range(keyword + 1, closer)):
             message = (
-                f"{texts[meeting]}: the lanes of a warp call it from both branches of an if, and on AMD GPUs they "
+                f"{texts[meeting]}: the lanes of a warp call it from both branches of an if, and on other GPUs they "
                 "cannot meet there. Choose the operands in the branches, and make one call after them."
             )
             yield context.finding(meeting, Code.NEEDS_REWORK, message)
 
 
 def report_full_width_shifts(context: Context) -> Iterator[Finding]:
-    """`~0u >> (32 - lane)` shifts by 32 in lane 0, which gives 0 on NVIDIA's hardware and no shift on AMD's."""
+    """`~0u >> (32 - lane)` shifts by 32 in lane 0, which gives 0 on NVIDIA's hardware and no shift on others."""
     texts, partner = context.texts, context.syntax.brackets.partner
     for width in context.tokens.find("32", "warpSize"):
         if texts[width - 3 : width] not in ([">", ">", "("], ["<", "<", "("]) or texts[width + 1] != "-":
@@ -71,7 +71,7 @@ def report_full_width_shifts(context: Context) -> Iterator[Finding]:
             and _depends_on_lane(context, amount)
         ):
             message = (
-                "in lane 0 this shifts by 32, which gives 0 on NVIDIA GPUs but leaves the value as it is on AMD's. "
+                "in lane 0 this shifts by 32, which gives 0 on NVIDIA GPUs but leaves the value as it is on others. "
                 "Write the mask as (1u << lane) - 1."
             )
             yield context.finding(width - 3, Code.BEHAVES_DIFFERENTLY, message)

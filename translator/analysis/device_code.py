@@ -1,0 +1,134 @@
+"""What device functions reach, across the files that are linked with one: warps, rows, barriers and each other."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from posixpath import commonprefix, dirname
+
+from translator.analysis.closure import closure
+from translator.analysis.facts import FunctionFact
+from translator.analysis.project import View
+from translator.syntax.outline import Kind
+
+WARP_WORD = re.compile(
+    r"__(?:shfl|ballot|match_a|reduce_|syncwarp|activemask)\w*|__(?:any|all|uni)(?:_sync)?"
+    r"|tiled_partition|coalesced_threads|coalesced_group|thread_block_tile|(?:labeled|binary)_partition"
+    r'|".*(?:%lane|shfl\.|vote\.|activemask|bar\.warp).*"'
+)
+_ON_DEVICE = frozenset({"__device__", "__global__"})
+
+
+class DeviceCode:
+    """Functions are known by name, so each answer errs towards reaching more."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._definitions: dict[str, list[FunctionFact]] = {}
+        self._reached: dict[str, frozenset[str]] = {}
+
+    @cached_property
+    def functions(self) -> list[FunctionFact]:
+        """The device functions and kernels that the file sees, declarations too."""
+        view = self._view
+        return [f for facts in view.facts for f in facts.functions if view.spaces(f.specifiers) & _ON_DEVICE]
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(function.name for function in self.functions)
+
+    @cached_property
+    def kernels(self) -> frozenset[str]:
+        return frozenset(f.name for f in self.functions if "__global__" in self._view.spaces(f.specifiers))
+
+    @cached_property
+    def external(self) -> frozenset[str]:
+        """The device functions that one compiled file declares and another defines."""
+        return frozenset(filter(self._is_external, {f.name for f in self.functions if not f.is_defined})) | {
+            f.name for f in self.functions if f.is_defined and self._is_declared_elsewhere(f)
+        }
+
+    def definitions(self, name: str) -> list[FunctionFact]:
+        """Those in sight; for a function that is only declared, those of the nearest other file."""
+        if name not in self._definitions:
+            found = [f for f in self._view.functions(name) if f.is_defined] if name in self.names else []
+            if not found and name in self.names:
+                found = self._nearest(f for f in self._view.project.functions[name] if f.is_defined)
+            self._definitions[name] = found
+        return self._definitions[name]
+
+    def reached(self, name: str) -> frozenset[str]:
+        """Every token of a function or macro, and of all that it names."""
+        if name not in self._reached:
+            words = closure([name], self._words)
+            linked = {f for word in words & self.names for f in self.definitions(word)}
+            for function in (f for f in linked if f.path not in self._view.visible):
+                other = DeviceCode(self._view.project.view(function.path))
+                words |= closure([function.name], other._words)
+                words |= {"threadIdx.y"} if words & other.row_readers else set()
+            self._reached[name] = words
+        return self._reached[name]
+
+    @cached_property
+    def reached_unnamed(self) -> frozenset[str]:
+        """What operators and device lambdas reach: any kernel may call them without naming them."""
+        every = (f for facts in self._view.facts for f in facts.functions)
+        words = (
+            f.words
+            for f in every
+            if "__device__" in f.words or (f.name.startswith("operator") and f.name in self.names)
+        )
+        return closure(frozenset[str]().union(*words) - self.kernels, self._words)
+
+    @cached_property
+    def reached_by_any(self) -> frozenset[str]:
+        return closure(self.names, self._words) | self.reached_unnamed
+
+    @cached_property
+    def row_readers(self) -> frozenset[str]:
+        return frozenset({"threadIdx.y"}).union(*(facts.device.row_readers for facts in self._view.facts))
+
+    def has_warps(self, kernel: str) -> bool:
+        """Volatile memory counts, since lanes in lock step may talk through it."""
+        words = self.reached(kernel) | self.reached_unnamed
+        return "volatile" in words or any(map(WARP_WORD.fullmatch, words))
+
+    def reads_rows(self, kernel: str) -> bool:
+        words = self.reached(kernel) | self.reached_unnamed
+        unnamed = any(name.startswith("operator") for name in self.row_readers)
+        return unnamed or not words.isdisjoint(self.row_readers | {"thread_index", "thread_rank"})
+
+    def _words(self, name: str) -> Iterator[str]:
+        for function in self.definitions(name):
+            yield from function.words
+        for declared in self._view.declarations(name):
+            if declared.kind is Kind.MACRO or "typedef" in declared.words:
+                yield from declared.words
+
+    def _is_external(self, name: str) -> bool:
+        project, seen = self._view.project, self._view.functions(name)
+        defined_in = {function.path for function in project.functions[name] if function.is_defined}
+        return any(
+            defined_in.isdisjoint(project.graph.below([unit]))
+            for function in seen
+            if not function.is_defined and "static" not in function.specifiers
+            for unit in project.view(function.path).units or [function.path]
+        )
+
+    def _is_declared_elsewhere(self, function: FunctionFact) -> bool:
+        """A prototype may be written out in the file that uses it, with no header."""
+        same = self._view.project.functions[function.name]
+        defined_in = {other.path for other in same if other.is_defined}
+        return "static" not in function.specifiers and any(
+            other.path not in defined_in
+            and other.path not in self._view.visible
+            and other.scope == function.scope
+            and other.specifiers & _ON_DEVICE
+            and defined_in.isdisjoint(self._view.project.view(other.path).visible)
+            for other in same
+        )
+
+    def _nearest(self, functions: Iterable[FunctionFact]) -> list[FunctionFact]:
+        here = dirname(self._view.path) + "/"
+        ranked = [(len(commonprefix([here, dirname(f.path) + "/"])), f) for f in functions]
+        best = max((shared for shared, _ in ranked), default=0)
+        return [function for shared, function in ranked if shared == best]

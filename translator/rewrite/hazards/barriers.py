@@ -1,0 +1,72 @@
+"""Where a file's code waits at a barrier of the whole block: outright, or in a function or macro that it uses."""
+
+from functools import cached_property
+
+from translator.analysis.closure import closure
+from translator.analysis.device_code import DeviceCode
+from translator.rewrite.context import Context
+from translator.source.tokens import is_word, within
+from translator.syntax.arms import Taken
+from translator.syntax.outline import Kind
+
+VOTES = frozenset({"__syncthreads_or", "__syncthreads_and", "__syncthreads_count"})
+BARRIERS = VOTES | {"__syncthreads"}
+_BLOCK_GROUPS = frozenset({"thread_block", "this_thread_block"})
+
+
+class Barriers:
+    def __init__(self, context: Context, code: DeviceCode) -> None:
+        self._context, self._code = context, code
+
+    def within(self, run: range) -> list[int]:
+        return within(self.places, run)
+
+    @cached_property
+    def places(self) -> list[int]:
+        context, texts = self._context, self._context.texts
+        named = (context.tokens.words & (self._code.names - self._code.kernels)) | (
+            context.tokens.words & context.view.macro_names
+        )
+        waiting = {name for name in named if self._waits(name)}
+        found = [
+            index
+            for index in context.tokens.find_any(BARRIERS | waiting)
+            if texts[index + 1] in ("(", "<") or context.view.is_macro(texts[index])
+        ]
+        found += filter(self._syncs_block, context.tokens.find("sync"))
+        return sorted({index for index in found if context.syntax.taken(index) is not Taken.NEVER})
+
+    def is_plain(self, index: int) -> bool:
+        """Whether the token does nothing but wait, like `__syncthreads` or a macro for it alone."""
+        text, view = self._context.texts[index], self._context.view
+        if view.is_macro(text):
+            words = {word for word in view.expand([text]) if is_word(word) and not view.is_macro(word)}
+            return words <= {"__syncthreads", "do", "while", "__threadfence_block", "__threadfence"}
+        return text == "__syncthreads" or (text == "sync" and not self._code.definitions(text))
+
+    def _waits(self, name: str) -> bool:
+        def callees(caller: str) -> frozenset[str]:
+            functions = self._code.definitions(caller)
+            macros = (n.words for n in self._context.view.declarations(caller) if n.kind is Kind.MACRO)
+            used = (f.words & self._context.view.macro_names for f in functions)
+            syncs = any("sync" in f.calls and not f.words.isdisjoint(_BLOCK_GROUPS) for f in functions)
+            return frozenset(["__syncthreads"] * syncs).union(*(f.calls for f in functions), *used, *macros)
+
+        return not BARRIERS.isdisjoint(closure([name], callees))
+
+    def _syncs_block(self, index: int) -> bool:
+        """`block.sync()` or `sync(block)`, by how the function declares `block`."""
+        texts, function = self._context.texts, self._context.syntax.function_at(index)
+        if function is None or texts[index + 1] != "(":
+            return False
+        group = index - 2 if texts[index - 1] == "." else index + 2
+        if not _BLOCK_GROUPS.isdisjoint(
+            texts[group - 2 : group + 1] if group < index else texts[group : group + 3]
+        ):
+            return True
+        for place in self._context.tokens.find_within(texts[group], range(function.start, index))[:1]:
+            declaration = texts[place - 2 : place] + (
+                texts[place + 2 : place + 5] if texts[place + 1] == "=" else []
+            )
+            return not _BLOCK_GROUPS.isdisjoint(declaration)
+        return False

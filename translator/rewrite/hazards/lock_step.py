@@ -1,0 +1,84 @@
+"""Lanes that pass values through memory with nothing but lock step to order them."""
+
+from collections.abc import Iterator
+
+from translator.rewrite.context import Context
+from translator.source.tokens import is_word, within
+from translator.syntax.statements import ASSIGNMENTS
+
+_ORDERS = (
+    "__syncthreads",
+    "__syncwarp",
+    "sync",
+    "__syncthreads_or",
+    "__syncthreads_and",
+    "__syncthreads_count",
+)
+
+
+def arrays_declared(context: Context, qualifier: str, run: range) -> set[str]:
+    """The names that follow a qualifier in their declarations."""
+    texts, names = context.texts, set()
+    for index in context.tokens.find_within(qualifier, run):
+        while is_word(texts[index + 1]) or texts[index + 1] in ("*", "::"):
+            index += 1
+        names.add(texts[index])
+    return names
+
+
+def unordered_reads(context: Context, name: str, run: range) -> Iterator[range]:
+    """Each `name[i]` that reads what another lane may write as `name[j]`, with no barrier between the two."""
+    texts = context.texts
+    accesses = [found for at in context.tokens.find_within(name, run) if (found := _access(context, at))]
+    writes = [access for access in accesses if _is_written(context, access)]
+    barriers = within(context.tokens.find(*_ORDERS), run) if writes else []
+
+    def meet(write: range, read: range) -> bool:
+        if texts[write.start : write.stop] == texts[read.start : read.stop]:
+            return False
+        between = range(min(write.start, read.start), max(write.start, read.start))
+        if ";" in texts[write.start : read.start] and not within(barriers, between):
+            return True
+        loop = _loop_around(context, between)
+        return bool(loop) and not within(barriers, loop)
+
+    for access in accesses:
+        is_read = access not in writes and texts[access.stop] not in (".", "->")
+        is_address = texts[access.start - 1] == "&" and not (
+            is_word(texts[access.start - 2]) or texts[access.start - 2] in "])"
+        )
+        if is_read and not is_address and any(meet(write, access) for write in writes):
+            yield access
+
+
+def _access(context: Context, index: int) -> range | None:
+    texts, end = context.texts, index + 1
+    while texts[end] == "[" and end in context.syntax.brackets.partner:
+        end = context.syntax.brackets.partner[end] + 1
+    is_declaration = is_word(texts[index - 1]) and texts[index - 1] not in ("return", "else")
+    return (
+        range(index, end)
+        if end > index + 1 and not is_declaration and texts[index - 1] not in (".", "->")
+        else None
+    )
+
+
+def _is_written(context: Context, access: range) -> bool:
+    return context.texts[access.stop] in ASSIGNMENTS - {"<=", ">="}
+
+
+def _loop_around(context: Context, run: range) -> range:
+    """The body of the innermost loop around a run."""
+    texts, brackets = context.texts, context.syntax.brackets
+    start = run.start
+    while texts[start - 1] not in (";", "{", "}", ""):
+        start = min(start - 1, brackets.partner.get(start - 1, start))
+    if texts[start] in ("for", "while") and ";" not in texts[run.start : run.stop]:
+        return run
+    opener = brackets.enclosing(run.start)
+    while opener is not None:
+        closer, head = brackets.partner.get(opener, 0), brackets.partner.get(opener - 1, opener)
+        if texts[opener] == "{" and closer >= run.stop and texts[head - 1] in ("for", "while", "do"):
+            return range(opener, closer)
+        opener = brackets.enclosing(opener)
+    return range(0)

@@ -1,0 +1,188 @@
+"""Which conditions and jumps of a function may differ between the threads of a block.
+
+A value varies if it comes from a thread's place, an atomic or a warp call. What is read from memory at a place that
+does not vary is taken not to vary.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from translator.analysis.device_code import WARP_WORD, DeviceCode
+from translator.rewrite.context import Context
+from translator.rewrite.hazards.barriers import VOTES
+from translator.source.tokens import is_word
+from translator.syntax.statements import ASSIGNMENTS, JUMPS, LOOPS, Statement, declarators
+
+_SEEDS = frozenset({"threadIdx", "thread_rank", "thread_index", "meta_group_rank"})
+_NOT_A_VARIABLE_AFTER = frozenset({".", "->", "::"})
+
+
+def _is_seed(word: str) -> bool:
+    return word in _SEEDS or word.startswith("atomic") or bool(WARP_WORD.fullmatch(word))
+
+
+def assigned_names(context: Context, run: range) -> Iterable[int]:
+    """The variable at the root of each target of an assignment or increment."""
+    texts, partner = context.texts, context.syntax.brackets.partner
+    for index in run:
+        text = texts[index]
+        if text in ("++", "--") and is_word(texts[index + 1]):
+            yield index + 1
+        elif text in ("++", "--") or (
+            text in ASSIGNMENTS and (text not in ("<=", ">=") or texts[index - 1] == text[0])
+        ):
+            root = index - 1 - (text in ("<=", ">="))
+            while texts[root] == "]" or texts[root - 1] in (".", "->"):
+                root = partner.get(root, root) - 1 if texts[root] == "]" else root - 2
+            if is_word(texts[root]):
+                yield root
+
+
+class Uniformity:
+    def __init__(
+        self, context: Context, code: DeviceCode, body: Statement, parameters: Iterable[str]
+    ) -> None:
+        """`parameters` are those that vary."""
+        self._context, self._code, self._texts = context, code, context.texts
+        self.varying: set[Statement] = set()
+        """The branches and loops whose condition varies, and the jumps that only some threads take."""
+        self.varying_arguments: dict[str, set[int]] = defaultdict(set)
+        self._private: set[str] = set()
+        self._in_memory: set[str] = set()
+        self._left: list[set[str]] = []
+        self._run(body, set(parameters), is_partial=False)
+
+    def _varies(self, run: range, tainted: set[str]) -> bool:
+        texts, code, index = self._texts, self._code, run.start
+        while index < run.stop:
+            text = texts[index]
+            if text in VOTES or text == "sizeof":
+                index = self._context.syntax.brackets.partner.get(index + 1, index)
+            elif _is_seed(text) or (text in tainted and texts[index - 1] not in _NOT_A_VARIABLE_AFTER):
+                return True
+            elif (text in code.names and texts[index + 1] in "(<") or text in self._context.view.macro_names:
+                words = code.reached(text)
+                if any(map(_is_seed, words)) or (text not in code.names and not words.isdisjoint(tainted)):
+                    return True
+            index += 1
+        return False
+
+    def _run(self, statement: Statement, tainted: set[str], is_partial: bool) -> set[str]:
+        """What varies after a statement. `is_partial`: whether only some threads get here."""
+        kind, head = statement.kind, statement.head
+        if kind == "{":
+            return self._block(statement, tainted, is_partial)
+        if kind in LOOPS:
+            return self._loop(statement, tainted, is_partial)
+        varies = self._varies(head, tainted)
+        tainted = self._evaluate(head, tainted)
+        if kind in JUMPS:
+            if is_partial:
+                self.varying.add(statement)
+            if self._left:
+                self._left[-1] |= tainted
+        elif statement.children:
+            if varies:
+                self.varying.add(statement)
+            ends = [self._run(child, tainted, is_partial or varies) for child in statement.children]
+            tainted = set[str]().union(*ends, tainted if len(ends) < 2 else ())
+            if varies:
+                tainted |= self._assigned(statement)
+        return tainted
+
+    def _block(self, block: Statement, before: set[str], is_partial: bool) -> set[str]:
+        tainted, hidden = before, dict[str, bool]()
+        for child in block.children:
+            for declared in (
+                declarators(self._context.syntax.brackets, child.head) or () if child.kind == "simple" else ()
+            ):
+                hidden.setdefault(self._texts[declared.name], self._texts[declared.name] in tainted)
+            tainted = self._run(child, tainted, is_partial)
+        return (tainted - hidden.keys()) | {name for name, was_tainted in hidden.items() if was_tainted}
+
+    def _loop(self, loop: Statement, tainted: set[str], is_partial: bool) -> set[str]:
+        start, condition, step = loop_parts(self._context, loop)
+        tainted = self._evaluate(start, tainted)
+        is_range = loop.kind == "for" and start == loop.head
+        self._left.append(set())
+        while True:
+            varies = self._varies(start if is_range else condition, tainted)
+            if varies:
+                self.varying.add(loop)
+            after = self._run(loop.children[0], self._evaluate(condition, tainted), is_partial or varies)
+            after = self._evaluate(step, after | self._left[-1]) | tainted
+            if after == tainted:
+                break
+            tainted = after
+        self._left.pop()
+        breaks = any(
+            jump.kind in ("break", "continue") and jump in self.varying
+            for jump in own_jumps(loop.children[0])
+        )
+        return tainted | self._assigned(loop) if varies or breaks else tainted
+
+    def _assigned(self, statement: Statement) -> set[str]:
+        return {self._texts[at] for at in assigned_names(self._context, statement.run) if self._is_own(at)}
+
+    def _is_own(self, root: int) -> bool:
+        """Whether a write through this name changes the thread's own variable."""
+        name, after = self._texts[root], self._texts[root + 1]
+        is_through_pointer = after in ("[", "->") or (
+            self._texts[root - 1] == "*" and self._texts[root - 2] in ";{})"
+        )
+        return name not in self._in_memory and (name in self._private or not is_through_pointer)
+
+    def _evaluate(self, run: range, tainted: set[str]) -> set[str]:
+        texts, brackets, tainted = self._texts, self._context.syntax.brackets, set(tainted)
+        for index in (at for at in run if texts[at] in self._code.names):
+            opener = brackets.close_angle(index + 1) or index if texts[index + 1] == "<" else index
+            for position, argument in enumerate(brackets.arguments(opener + 1) or []):
+                if self._varies(argument, tainted):
+                    self.varying_arguments[texts[index]].add(position)
+        if (declared := declarators(brackets, run)) is not None:
+            for one in declared:
+                name, varies = texts[one.name], self._varies(one.initializer, tainted)
+                if "__shared__" in texts[run.start : one.name]:
+                    self._in_memory.add(name)
+                elif texts[one.name + 1] == "[":
+                    self._private.add(name)
+                tainted = tainted | {name} if varies else tainted - {name}
+            return tainted
+        for part in brackets.split(run.start - 1, run.stop):
+            if self._varies(range(part.start + 2 * (texts[part.start + 1] == "="), part.stop), tainted):
+                tainted |= {texts[at] for at in assigned_names(self._context, part) if self._is_own(at)}
+                tainted |= {
+                    texts[at + 1]
+                    for at in part
+                    if texts[at] == "&" and texts[at - 1] in "(," and texts[at + 2] in ",)"
+                } - self._in_memory
+            elif texts[part.start + 1] == "=":
+                tainted.discard(texts[part.start])
+        return tainted
+
+
+def loop_parts(context: Context, loop: Statement) -> tuple[range, range, range]:
+    """Start, condition and step. A range-for is all start."""
+    nothing = range(loop.head.stop, loop.head.stop)
+    if loop.kind != "for":
+        return nothing, loop.head, nothing
+    ends = [
+        at
+        for at in context.tokens.find_within(";", loop.head)
+        if context.syntax.brackets.enclosing(at) == loop.head.start - 1
+    ]
+    if len(ends) != 2:
+        return loop.head, nothing, nothing
+    return range(loop.head.start, ends[0]), range(ends[0] + 1, ends[1]), range(ends[1] + 1, loop.head.stop)
+
+
+def own_jumps(statement: Statement, kinds: frozenset[str] = JUMPS) -> Iterable[Statement]:
+    """The jumps that leave a statement."""
+    if statement.kind in kinds:
+        yield statement
+    if statement.kind in LOOPS | {"macro"}:
+        kinds -= {"break", "continue"}
+    elif statement.kind == "switch":
+        kinds -= {"break"}
+    for child in statement.children:
+        yield from own_jumps(child, kinds)

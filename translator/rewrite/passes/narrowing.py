@@ -1,0 +1,38 @@
+"""nvcc lets a value narrow within braces, and other compilers must be told to."""
+
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change, Need
+from translator.rewrite.context import Context
+from translator.source.tokens import is_word
+from translator.syntax.keywords import CLASS_KEYWORDS, STATEMENT_KEYWORDS
+
+_OPENS_INITIALIZER = frozenset({"=", "(", ",", "return"})
+_NEVER_BEFORE_INITIALIZER = STATEMENT_KEYWORDS | {"const", "noexcept", "override", "mutable", "namespace"}
+_CONSTANT_WORDS = frozenset({"true", "false", "NULL", "nullptr"})
+
+
+def allow_narrowing(context: Context) -> Iterator[Change]:
+    """Without types, any list that holds more than small literals may narrow."""
+    texts, partner, done = context.texts, context.syntax.brackets.partner, 0
+    for opener in context.tokens.find("{"):
+        closer = partner.get(opener, opener)
+        if opener < done or not _is_initializer(context, opener, closer):
+            continue
+        done, inside = closer, set(texts[opener:closer])
+        head = set(texts[max(opener - 9, 0) : opener])
+        has_names = any(map(is_word, inside - _CONSTANT_WORDS))
+        is_unsigned = any(word.startswith(("unsigned", "uint", "size_t")) for word in head)
+        has_high_bit = any(text.startswith(("0x", "0X")) for text in inside) and not is_unsigned
+        if has_names or has_high_bit or (is_unsigned and "-" in inside):
+            yield Need("uncuda/narrowing.hpp", context.tokens.starts[opener])
+
+
+def _is_initializer(context: Context, opener: int, closer: int) -> bool:
+    texts, before = context.texts, context.texts[opener - 1]
+    if before not in _OPENS_INITIALIZER:
+        if before in _NEVER_BEFORE_INITIALIZER or not (is_word(before) or before in (">", "]")):
+            return False
+        if not CLASS_KEYWORDS.union({"enum", "namespace"}).isdisjoint(texts[max(opener - 6, 0) : opener]):
+            return False
+    return not context.tokens.find_within(";", range(opener, closer))

@@ -1,0 +1,73 @@
+"""CUDA to SYCL 2020."""
+
+from pathlib import Path
+
+from translator.rewrite.hazards import warps
+from translator.rewrite.passes import spelling
+from translator.rewrite.passes.conditions import decide_conditions
+from translator.rewrite.passes.device_calls import report_device_side_calls
+from translator.rewrite.passes.includes import rewrite_includes
+from translator.rewrite.passes.malformed import report_malformed
+from translator.rewrite.passes.merged import report_merged_cases
+from translator.rewrite.passes.names import apply_rules
+from translator.rewrite.passes.pasting import rewrite_pasted_names
+from translator.rewrite.target import Target
+from translator.syntax.conditions import DEFINED, UNDEFINED
+from translator.targets import portable
+from translator.targets.sycl import builtins, refusals
+from translator.targets.sycl.barriers import mend_divergent_barriers
+from translator.targets.sycl.collisions import rename_collisions
+from translator.targets.sycl.launches import rewrite_launches
+from translator.targets.sycl.local_memory import rewrite_shared_variables
+from translator.targets.sycl.lock_step import mend_lock_step
+from translator.targets.sycl.overloads import keep_users_overloads
+from translator.targets.sycl.program import with_program
+from translator.targets.sycl.ptx import lower_ptx
+from translator.targets.sycl.qualifiers import drop_qualifiers
+from translator.targets.sycl.variables import refuse_symbols_by_string, rewrite_device_variables
+
+TARGET = Target(
+    name="sycl",
+    platform="SYCL",
+    suffix=".cpp",
+    prelude=portable.RUNTIME,
+    rules_folders=(Path(__file__).parent / "rules", portable.RULES),
+    # Of two edits to the same tokens the earlier wins, so the passes that override a rule come before the rules.
+    passes=(
+        report_malformed,
+        rewrite_includes,
+        portable.include_runtime,
+        decide_conditions,
+        rename_collisions,
+        keep_users_overloads,
+        with_program(
+            mend_divergent_barriers,
+            mend_lock_step,
+            rewrite_launches,
+            rewrite_shared_variables,
+            rewrite_device_variables,
+            refuse_symbols_by_string,
+            drop_qualifiers,
+            builtins.place_in_flat_launches,
+            builtins.print_from_device,
+            builtins.call_sycl_math,
+            refusals.refuse_device_constructs,
+            refusals.refuse_recursion,
+            refusals.refuse_function_pointers,
+            refusals.refuse_grid_sync,
+            refusals.warn_of_wide_tiles,
+            refusals.warn_of_double_literals,
+        ),
+        apply_rules,
+        rewrite_pasted_names,
+        lower_ptx,
+        spelling.mend_spelling,
+        report_device_side_calls,
+        warps.report_spin_locks,
+        warps.report_split_warp_calls,
+        warps.report_full_width_shifts,
+        report_merged_cases,
+    ),
+    macros={"SYCL_LANGUAGE_VERSION": DEFINED, "__HIPCC__": UNDEFINED, "__CUDACC_RTC__": UNDEFINED},
+    build_flags={},
+)

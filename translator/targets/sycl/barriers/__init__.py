@@ -1,0 +1,63 @@
+"""Make all work-items of a group reach each barrier, as SYCL demands, or say why that cannot be done."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change
+from translator.rewrite.hazards.barriers import Barriers
+from translator.rewrite.hazards.uniformity import Uniformity
+from translator.source.codes import Code
+from translator.syntax.outline import Function
+from translator.syntax.statements import Statement, TooDeep, declarators, read_statement
+from translator.targets.sycl.barriers.plan import Plan, Unmendable
+from translator.targets.sycl.barriers.predication import predicate_function
+from translator.targets.sycl.program import Program
+
+
+def mend_divergent_barriers(program: Program) -> Iterator[Change]:
+    context, barriers = program.context, Barriers(program.context, program.code)
+    if not program.device_functions or not barriers.places:
+        return
+    plans, varying = dict[Function, tuple[Statement, Uniformity]](), defaultdict[str, set[int]](set)
+    for function in reversed(program.device_functions):  # Callers mostly come after what they call.
+        if barriers.within(range(function.body or 0, function.end)):
+            try:
+                body = read_statement(context.syntax.brackets, function.body or 0, function.end)
+            except TooDeep:
+                message = (
+                    "these statements are nested too deeply to follow their barriers. Split the function."
+                )
+                yield context.finding(function.declared.index, Code.LIMIT, message)
+                continue
+            uniformity = Uniformity(
+                context, program.code, body, _named(program, function, varying[function.declared.name])
+            )
+            for callee, positions in uniformity.varying_arguments.items():
+                varying[callee] |= positions
+            plans[function] = body, uniformity
+
+    changes, joined, waiting = dict[Function, list[Change]](), set[Function](), list(plans)
+    while waiting:
+        function = waiting.pop(0)
+        plan = Plan(program, barriers, function, *plans[function])
+        try:
+            predicate_function(plan, is_joined=function in joined)
+        except Unmendable as error:
+            message = (
+                f"only some threads may reach a barrier here, which SYCL forbids, and uncuda cannot bring the others "
+                f"along because {error}. Let all threads reach it, and guard the work around it."
+            )
+            changes[function] = [context.finding(error.index, Code.DIVERGENT, message)]
+            continue
+        changes[function] = plan.merged()
+        waiting += [helper for helper in plans if helper in plan.joined - joined]
+        joined |= plan.joined
+    for found in changes.values():
+        yield from found
+
+
+def _named(program: Program, function: Function, positions: set[int]) -> Iterator[str]:
+    brackets = program.context.syntax.brackets
+    for position, run in enumerate(brackets.arguments(function.parameters) or []):
+        if position in positions:
+            yield from (brackets.texts[one.name] for one in declarators(brackets, run) or ())

@@ -1,0 +1,91 @@
+"""What the rules cannot see of device calls: a flat launch, the types of arguments, and macros that kernels use."""
+
+import re
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change
+from translator.rewrite.context import Context
+from translator.source.tokens import is_word
+from translator.syntax.keywords import TYPE_KEYWORDS
+from translator.syntax.outline import Function
+from translator.targets.sycl.program import Program
+
+_FLAT = {"threadIdx": "uncuda::flat_local_id()", "blockDim": "uncuda::flat_local_range()"}
+_SYCL = ("uncuda/extensions.hpp",)
+_IN_SYCL = frozenset(
+    "acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi erf erfc exp exp10 exp2 expm1 fabs floor lgamma log "
+    "log10 log1p log2 logb rint round rsqrt sin sinh sinpi sqrt tan tanh tgamma trunc atan2 copysign fdim fmax fmin "
+    "fmod hypot nextafter pow remainder fma".split()
+)
+_REAL_LITERAL = re.compile(r"(?:\d*\.\d*(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)([fF]?)")
+_BEFORE_A_NAME = frozenset({"*", "&", "const", "__restrict__", "__restrict"})
+
+
+def place_in_flat_launches(program: Program) -> Iterator[Change]:
+    context = program.context
+    for use in context.uses:
+        if use.name in _FLAT:
+            function, macro = context.syntax.function_at(use.first), context.syntax.macro_at(use.first)
+            name = function.declared.name if function else macro.name if macro else ""
+            is_lambda = function is not None and name not in program.code.names
+            if program.layouts.may_be_flat("operator()" if is_lambda else name):
+                yield context.replace(use.first, use.last, _FLAT[use.name], needs=("uncuda/item.hpp",))
+
+
+def print_from_device(program: Program) -> Iterator[Change]:
+    """The rules know neither `std::printf` nor where a macro is used."""
+    context, texts = program.context, program.context.texts
+    for index in context.tokens.find("printf"):
+        first = index - 2 * (texts[index - 2 : index] == ["std", "::"])
+        is_missed = first < index or not context.names.runs_on_device(index)
+        if is_missed and texts[first - 1] not in (".", "->", "::") and program.may_run_on_device(index):
+            yield context.replace(first, index, "uncuda::printf", needs=_SYCL)
+
+
+def call_sycl_math(program: Program) -> Iterator[Change]:
+    """`sycl::sqrt` itself, where all the arguments plainly have the type that it must be given."""
+    context = program.context
+    for use in context.uses:
+        called = (use.plain_rule.new_name or "").removeprefix("uncuda::")
+        name = called if called in _IN_SYCL else called.removesuffix("f")
+        function = context.syntax.function_at(use.first)
+        if (
+            name in _IN_SYCL
+            and function
+            and not use.is_overloaded
+            and context.names.runs_on_device(use.first)
+        ):
+            arguments = context.syntax.brackets.arguments(use.last + 1) or []
+            types = {_type_of(context, function, run) for run in arguments}
+            if types == {"float"} or (types == {"double"} and name == called):
+                yield context.replace(use.first, use.last, f"sycl::{name}", needs=_SYCL)
+
+
+def _type_of(context: Context, function: Function, run: range) -> str:
+    """float or double, for arithmetic on literals and on variables of the function; else ""."""
+    texts, types, index = context.texts, set(), run.start
+    while index < run.stop:
+        text = texts[index]
+        if literal := _REAL_LITERAL.fullmatch(text):
+            types.add("float" if literal[1] else "double")
+        elif is_word(text):
+            types.add(_declared_type(context, function, text))
+            while texts[index + 1] == "[":
+                index = context.syntax.brackets.partner.get(index + 1, run.stop)
+        elif not text.isdigit() and text not in "+-*/()":
+            return ""
+        index += 1
+    return "" if "" in types or not types else "double" if "double" in types else "float"
+
+
+def _declared_type(context: Context, function: Function, name: str) -> str:
+    texts, types = context.texts, set()
+    for place in context.tokens.find_within(name, range(function.parameters, function.end)):
+        before = place - 1
+        while texts[before] in _BEFORE_A_NAME:
+            before -= 1
+        if texts[before] in TYPE_KEYWORDS or (
+            before == place - 1 and is_word(texts[before]) and texts[before] not in ("return", "else")
+        ):
+            types.add(texts[before])
+    return types.pop() if types in ({"float"}, {"double"}) and name not in TYPE_KEYWORDS else ""

@@ -1,0 +1,152 @@
+"""Launches, and kernels whose address is taken. The spellings are those of uncuda/launch.hpp."""
+
+from collections.abc import Iterator
+
+from translator.analysis.device_facts import launched_name
+from translator.rewrite.changes import Change
+from translator.rewrite.context import Context
+from translator.source.codes import Code
+from translator.source.tokens import is_word
+from translator.syntax.launches import Launch, kernel_start
+from translator.syntax.outline import Kind
+from translator.targets.sycl.program import Program
+
+_LAUNCH = ("uncuda/launch.hpp",)
+_POINTER = ("uncuda/launch_pointer.hpp",)
+_TAKES_NO_ADDRESS = frozenset({"decltype", "sizeof", "typeof", "__typeof__"})
+
+
+def rewrite_launches(program: Program) -> Iterator[Change]:
+    context = program.context
+    kernels: list[range] = []
+    closers = {launch.closer for launch in context.syntax.launches}
+    for launch in context.syntax.launches:
+        yield from _brackets(context, launch)
+        if launch.opener - 3 not in closers and launch.kernel:  # Else another `#if` arm has the same kernel.
+            kernels += _with_other_arms(program, launch.kernel)
+    macros = frozenset[str]().union(*(facts.device.launch_macros for facts in context.view.facts))
+    for index in context.tokens.find_any(macros):
+        start = kernel_start(context.syntax.brackets, index)
+        if start < index and context.texts[start] != "define" and context.syntax.is_code(start):
+            kernels.append(range(start, index))
+    for kernel in kernels:
+        yield from _wrap(program, kernel)
+    yield from _enter_addresses(program, {index for kernel in kernels for index in kernel})
+
+
+def _brackets(context: Context, launch: Launch) -> Iterator[Change]:
+    tokens, texts = context.tokens, context.texts
+    if launch.closer is None:
+        message = "this launch's <<< has its >>> in another macro. Write both in one."
+        yield context.finding(launch.opener, Code.CANNOT_ADAPT, message)
+        return
+    for first, bracket in ((launch.opener, "("), (launch.closer, ")")):
+        gaps = (context.source.text[tokens.ends[at] : tokens.starts[at + 1]] for at in (first, first + 1))
+        yield context.replace(first, first + 2, bracket + "".join(gap for gap in gaps if gap.strip(" \t")))
+    # An argument keeps its own type where the kernel's are deduced, and NULL's is an integer.
+    for run in context.syntax.brackets.arguments(launch.closer + 3) or []:
+        if texts[run.start : run.stop] == ["NULL"] and _is_deduced(context, launch.kernel):
+            yield context.replace(run.start, run.start, "nullptr")
+
+
+def _is_deduced(context: Context, kernel: range) -> bool:
+    name = launched_name(context.syntax, kernel)
+    same = context.view.functions(context.texts[name]) if name else []
+    return any("template" in function.specifiers for function in same)
+
+
+def _with_other_arms(program: Program, kernel: range) -> Iterator[range]:
+    """`#if A` one kernel `#else` another `#endif <<<`."""
+    syntax = program.context.syntax
+    while True:
+        yield kernel
+        earlier = range(kernel_start(syntax.brackets, kernel.start), kernel.start)
+        name = (
+            launched_name(syntax, earlier) if earlier and syntax.is_split(earlier[-1], kernel.start) else None
+        )
+        if name is None or syntax.texts[name] not in program.code.kernels:
+            return
+        kernel = earlier
+
+
+def _wrap(program: Program, kernel: range) -> Iterator[Change]:
+    context = program.context
+    name = launched_name(context.syntax, kernel)
+    if name is None and context.view.is_macro(context.texts[kernel.start]):
+        name = kernel.start
+    if name is None or _is_variable(context, name):
+        before, after, needs = "uncuda::launch_pointer(", ")", _POINTER
+    else:
+        is_known = context.texts[name - 1] != "##" and not context.names.is_local(name)
+        layout = program.layouts.of(context.texts[name] if is_known else "")
+        if is_known and name == kernel[-1] and _is_one_function(program, context.texts[name]):
+            before, after, needs = f"uncuda::launch{layout}<", ">", _LAUNCH
+        else:
+            before, after, needs = f"UNCUDA_LAUNCH{layout.upper()}(", ")", _LAUNCH
+    yield context.replace(kernel.start, kernel[-1], before, context.span(kernel), after, needs=needs)
+
+
+def _is_variable(context: Context, name: int) -> bool:
+    syntax, text = context.syntax, context.texts[name]
+    macro, function = syntax.macro_at(name), syntax.function_at(name)
+    if macro and text in (macro.parameters or ()):
+        return False
+    if function and context.tokens.find_within(text, range(function.start, function.declared.index)):
+        return False  # A template's parameter.
+    declared = context.view.declarations(text)
+    return context.names.is_local(name) or (bool(declared) and all(d.kind is Kind.VARIABLE for d in declared))
+
+
+def _is_one_function(program: Program, name: str) -> bool:
+    same = program.context.view.functions(name)
+    is_single = (
+        sum(f.is_defined for f in same) <= 1
+        and len({f.parameter_types for f in same if not f.is_defined}) <= 1
+    )
+    is_plain = not any(f.has_defaults or "template" in f.specifiers for f in same)
+    return name in program.code.kernels and is_single and is_plain and not program.context.view.is_macro(name)
+
+
+def _enter_addresses(program: Program, launched: set[int]) -> Iterator[Change]:
+    context, texts = program.context, program.context.texts
+    generated = (facts.device.generated for facts in context.view.facts)
+    for index in context.tokens.find_any(program.code.kernels.union(*generated)):
+        first, last = index, index
+        while texts[first - 1] == "::":
+            first -= 1 + is_word(texts[first - 2])
+        if texts[index + 1] == "<":
+            last = context.syntax.brackets.close_angle(index + 1) or index
+        if index in launched or not _is_address(context, first, index, last):
+            continue
+        name = texts[index]
+        same = context.view.functions(name)
+        is_open = any("template" in f.specifiers for f in same) if last == index else False
+        if is_open:
+            message = (
+                f"{name}: this takes the address of a kernel template. Write out its template arguments."
+            )
+            yield context.finding(index, Code.CANNOT_ADAPT, message)
+        else:
+            run = range(first - (texts[first - 1] == "&"), last + 1)
+            opening = f"uncuda::launchable{program.layouts.of(name)}<"
+            yield context.replace(run.start, last, opening, context.span(run), ">", needs=_POINTER)
+
+
+def _is_address(context: Context, first: int, name: int, last: int) -> bool:
+    texts, syntax, view = context.texts, context.syntax, context.view
+    before = texts[first - 1 - (texts[first - 1] == "&")]
+    if before not in ("=", "(", ",", "{", ")", "?", ":", "return") or texts[last + 1] not in ";,)}:":
+        return False
+    is_other = any(found.kind is not Kind.FUNCTION for found in view.declarations(texts[name]))
+    if (
+        is_other
+        or not syntax.is_code(name)
+        or context.names.is_local(name)
+        or (not syntax.function_at(name) and before in "(,)" and texts[last + 1] == ")")
+    ):
+        return False
+    opener = syntax.brackets.enclosing(name)
+    callee = texts[opener - 1] if opener and texts[opener] == "(" else ""
+    if view.is_macro(callee):  # It launches by name, unless it says otherwise.
+        return "cudaLaunchKernel" in (words := view.expand([callee])) and "##" not in words
+    return callee not in _TAKES_NO_ADDRESS and not any(rule.arguments for rule in context.rules[callee])

@@ -1,0 +1,35 @@
+"""The user's overloads of CUDA's functions. They stay, keep their meaning, and win any tie."""
+
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change
+from translator.rewrite.context import Context
+from translator.rewrite.passes.overloads import mark_preferred
+from translator.rewrite.uses import Use
+from translator.syntax.outline import Function
+
+_NAMESPACE = "uncuda::"
+
+
+def keep_users_overloads(context: Context) -> Iterator[Change]:
+    declared_at = {function.declared.index: function for function in context.syntax.outline.functions}
+    for use in context.uses:
+        if not use.is_overloaded or not (use.plain_rule.new_name or "").startswith(_NAMESPACE):
+            continue
+        function = declared_at.get(use.first)
+        if "device" in use.plain_rule.where:  # The C library's own name serves host and device alike.
+            yield context.replace(use.first, use.last, context.syntax.text(range(use.first, use.last + 1)))
+        elif function:
+            yield from _join_support_namespace(context, function, use)
+        if function and not function.declared.is_member:
+            yield from mark_preferred(context, function)
+
+
+def _join_support_namespace(context: Context, function: Function, use: Use) -> Iterator[Change]:
+    """Calls are renamed to `uncuda::name`, so the overload must be found there."""
+    name = (use.plain_rule.new_name or "").removeprefix(_NAMESPACE)
+    around = (
+        block.closer for block in context.syntax.outline.blocks if block.opener < use.first < block.closer
+    )
+    yield context.replace(use.first, use.first, name, needs=use.plain_rule.needs)
+    yield context.insert_after(max(around, default=function.end), f" namespace uncuda {{ using ::{name}; }}")

@@ -1,0 +1,46 @@
+"""What SYCL's passes share about one file, worked out once."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from translator.analysis.device_code import DeviceCode
+from translator.rewrite.changes import Change
+from translator.rewrite.context import Context
+from translator.rewrite.target import Pass
+from translator.syntax.arms import Taken
+from translator.syntax.outline import Function
+from translator.targets.sycl.layouts import Layouts
+
+
+class Program:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.code = DeviceCode(context.view)
+        self.layouts = Layouts(context.view, self.code)
+
+    @cached_property
+    def device_functions(self) -> list[Function]:
+        """The file's definitions that run on the device."""
+        syntax, names = self.context.syntax, self.context.names
+        return [
+            function
+            for function in syntax.outline.functions
+            if function.body and names.runs_on_device(function.body)
+            if syntax.taken(function.body) is not Taken.NEVER
+        ]
+
+    def may_run_on_device(self, index: int) -> bool:
+        """In a device function, or in a macro that one uses."""
+        macro = self.context.syntax.macro_at(index)
+        return self.context.names.runs_on_device(index) or (
+            macro is not None and index in macro.body and macro.name in self.code.reached_by_any
+        )
+
+
+def with_program(*passes: Callable[[Program], Iterable[Change]]) -> Pass:
+    def run(context: Context) -> Iterator[Change]:
+        program = Program(context)
+        for run_pass in passes:
+            yield from run_pass(program)
+
+    return run
