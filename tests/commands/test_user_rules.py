@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -82,3 +83,10 @@ def test_a_mistake_is_an_error_though_no_source_uses_the_rule(cli, here, text, m
     done = cli("translate - --to hip --rules own.rules", stdin="int x;")
     assert (done.status, done.out) == (2, "")
     assert done.err.startswith("uncuda: error: own.rules:") and message in done.err, done.err
+
+
+def test_verify_judges_the_translation_that_the_rules_give(cli, here, monkeypatch):
+    monkeypatch.delenv("UNCUDA_CACHE")  # The usual cache holds the simulator's runtime, built.
+    make_tree(here, {"uncuda.toml": 'rules = "own.rules"', "own.rules": "cudaMalloc -> no_such_function"})
+    done = cli("verify --to hip --config uncuda.toml", Path(__file__).parents[2] / "corpus" / "saxpy")
+    assert (done.status, "no_such_function" in done.out) == (1, True)

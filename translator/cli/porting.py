@@ -143,5 +143,5 @@ def _alone(tree: SourceTree, result: Result, options: Options) -> bytes | None:
     if not tree.sources:
         return None
     if options.kernels_only:
-        return Encoding().encode("".join(result.files.values()))
+        return Encoding().encode("".join(text for name, text in result.files.items() if name.endswith(".cl")))
     return tree.sources[0].encoding.encode(standalone_text(tree.sources[0], result))

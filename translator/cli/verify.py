@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from translator.cli.options import split_at_dashes, target_option
+from translator.cli import options as shared
 from translator.errors import UsageError
 
 _KERNEL = "One kernel, with no main"
@@ -23,13 +23,14 @@ class Format(StrEnum):
 
 
 def verify(
+    context: typer.Context,
     words: Annotated[
         list[str],
         typer.Argument(
             metavar="SRC... [-- ARGS]", help="The program's files or folders, then its arguments."
         ),
     ],
-    to: Annotated[str, target_option("hip, sycl or opencl.")],
+    to: Annotated[str, shared.target_option("hip, sycl or opencl.")],
     translated: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Verify this hand-finished translation instead.")
     ] = None,
@@ -73,21 +74,13 @@ def verify(
         ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the buffers' values.", rich_help_panel=_KERNEL)] = 0,
-    include_dirs: Annotated[
-        list[Path] | None,
-        typer.Option("-I", metavar="DIR", help="An include folder.", rich_help_panel=_BUILDING),
-    ] = None,
-    defines: Annotated[
-        list[str] | None,
-        typer.Option("-D", metavar="NAME[=VALUE]", help="A defined macro.", rich_help_panel=_BUILDING),
-    ] = None,
-    exclude: Annotated[
-        list[str] | None,
-        typer.Option(metavar="GLOB", help="Leave out matching files and folders.", rich_help_panel=_BUILDING),
-    ] = None,
-    arch: Annotated[
-        str, typer.Option("--arch", metavar="ARCH", help="Such as 800 or sm_80.", rich_help_panel=_BUILDING)
-    ] = "800",
+    include_dirs: shared.IncludeDirs = None,
+    defines: shared.Defines = None,
+    exclude: shared.Exclude = None,
+    arch: shared.Arch = None,
+    rules: shared.Rules = None,
+    config_file: shared.ConfigFile = None,
+    no_config: shared.NoConfig = False,
     sanitize: Annotated[
         bool | None,
         typer.Option(help="Stop at bad accesses and races; on for --kernel.", rich_help_panel=_BUILDING),
@@ -98,14 +91,18 @@ def verify(
 ) -> None:
     """Run a CUDA program and its translation on the CPU, and compare them. This executes the program."""
     from translator import verification
-    from translator.configuration.values import parse_arch
+    from translator.cli.request import Request
+    from translator.configuration.values import known_target
+    from translator.tree.scope import configured_exclusions
     from translator.verification import batch, report
 
-    sources, arguments = split_at_dashes(words)
+    sources, arguments = shared.split_at_dashes(words)
     if kernel is None and (grid or block or arg or shared_bytes):
         raise UsageError("--grid, --block, --shared-bytes and --arg describe a launch: they need --kernel")
     if kernel is not None and (each or arguments or not (grid and block)):
         raise UsageError("--kernel needs --grid and --block, and takes neither --each nor arguments after --")
+    request = Request.of(context.params, sources)
+    options = request.options(known_target(to))
     run = partial(
         verification.verify,
         target=to,
@@ -119,10 +116,11 @@ def verify(
         atol=atol,
         ignore=ignore or [],
         timeout=timeout,
-        include_dirs=include_dirs or [],
-        defines=defines or [],
-        exclude=exclude or [],
-        arch=parse_arch(arch),
+        include_dirs=options.include_dirs,
+        defines=options.defines,
+        exclude=[*request.exclude, *configured_exclusions(sources, request.config)],
+        arch=options.arch,
+        rules=options.rules,
         sanitize=sanitize,
         vendor_compiler=vendor_compiler,
     )

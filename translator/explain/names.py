@@ -1,6 +1,8 @@
 """What a CUDA name becomes on each target, read from the rules themselves."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from translator.configuration.reading import nearest
 from translator.errors import UsageError
@@ -21,8 +23,8 @@ _LABEL_WIDTH = 8
 
 def name_lines(name: str, targets: Sequence[Target]) -> Iterator[str]:
     name = name.strip().removesuffix("()")
-    if name in constructs():
-        yield from construct_lines(name, targets)
+    if (construct := re.sub(r"\.[xyz]$", "", name)) in constructs():
+        yield from construct_lines(construct, targets)
         return
     found = [_rules_for(name, target.rules) for target in targets]
     if not any(found):
@@ -49,7 +51,26 @@ def _rules_for(name: str, rules: RuleTable) -> list[Rule]:
         reached.append(rule)
         if not (rule.arguments or rule.when or rule.unless or rule.where or rule.is_namespace):
             break
+    if "::" in name and all(rule.action is Action.KEEP for rule in reached):
+        return _in_its_namespace(name, rules) or reached
     return reached
+
+
+def _in_its_namespace(name: str, rules: RuleTable) -> list[Rule]:
+    """A member that keeps its name moves with its namespace."""
+    namespace = name
+    while "::" in namespace:
+        namespace = namespace.rpartition("::")[0]
+        if renames := [rule for rule in rules[namespace] if rule.is_namespace]:
+            return [
+                replace(rule, replacement=(*rule.replacement, name[len(namespace) :])) for rule in renames
+            ]
+    known = (
+        rule
+        for member in sorted(rules.members.get(namespace, ()))
+        for rule in rules[f"{namespace}::{member}"]
+    )
+    return [Rule(name, Action.KEEP, rule.library) for rule in known][:1]
 
 
 def _without_rule(name: str, target: Target) -> str:

@@ -42,12 +42,16 @@ def read_named(
     skip: Collection[Path] = (),
 ) -> SourceTree:
     """Just these files and folders, but for what the configuration excludes or generates."""
-    patterns = [*exclude, *config.exclude, FILE_NAME, BASELINE_NAME]
-    if config.path and paths:
-        # The configuration's patterns start from its own folder, which may lie above the tree's root.
-        prefix = f"{Path(os.path.relpath(common_root(paths), config.path.parent.resolve())).as_posix()}/"
-        patterns += [pattern.removeprefix("./").removeprefix(prefix) for pattern in config.exclude]
+    patterns = [*exclude, *configured_exclusions(paths, config), FILE_NAME, BASELINE_NAME]
     return read_tree(paths, patterns, [*skip, *config.outputs])
+
+
+def configured_exclusions(paths: Sequence[Path], config: Config) -> list[str]:
+    """The configuration's patterns start from its own folder, which may lie above the root of these paths."""
+    if not (config.path and paths):
+        return []
+    prefix = f"{Path(os.path.relpath(common_root(paths), config.path.parent.resolve())).as_posix()}/"
+    return [*config.exclude, *(pattern.removeprefix("./").removeprefix(prefix) for pattern in config.exclude)]
 
 
 def read_project(

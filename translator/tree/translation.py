@@ -123,9 +123,13 @@ def mirrored(tree: SourceTree, options: Options) -> SourceTree:
 
 
 def standalone_text(source: SourceFile, result: Result) -> str:
-    """One file's translation with its support code inline."""
+    """One file's translation with its support code and OpenCL kernels inline."""
     support = {name: result.files[name] for name in result.files.keys() - result.paths.values()}
-    return inline_support(result.files[result.paths[source.path]], support, source.newline)
+    text = inline_support(result.files[result.paths[source.path]], support, source.newline)
+    for name in (name for name in support if name.endswith(".cl")):
+        kernels = support[name].rstrip("\n").replace("\n", source.newline)
+        text = text.replace(f'#include "{name.rpartition("/")[2]}"', kernels)
+    return text
 
 
 def listed(values: PathLike | Iterable[PathLike]) -> list[str]:
