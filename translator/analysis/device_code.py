@@ -51,6 +51,7 @@ class DeviceCode:
         """Those in sight; for a function that is only declared, those of the nearest other file."""
         if name not in self._definitions:
             found = [f for f in self._view.functions(name) if f.is_defined] if name in self.names else []
+            found = [f for f in found if f.scope or self._view.spaces(f.specifiers) & _ON_DEVICE]
             if not found and name in self.names:
                 found = self._nearest(f for f in self._view.project.functions[name] if f.is_defined)
             self._definitions[name] = found

@@ -64,6 +64,7 @@ def verify(
     arch: int = 800,
     sanitize: bool | None = None,
     vendor_compiler: bool = True,
+    rules: Sequence[PathLike] = (),
 ) -> Verdict:
     """Run a CUDA program and its translation, and compare all that they do. This executes the code in `src`.
 
@@ -74,7 +75,7 @@ def verify(
     _check_timeout(timeout)
     shape = launch_shape(grid, block, shared_bytes)
     sources, finished = [Path(path) for path in listed(src)], None if translated is None else Path(translated)
-    rules = Rules(Tolerance(rtol, atol), compile_patterns(listed(ignore)), Device(arch))
+    comparison = Rules(Tolerance(rtol, atol), compile_patterns(listed(ignore)), Device(arch))
     subject = Subject(
         read_sources(sources, listed(exclude), skip=finished),
         [Path(folder) for folder in listed(include_dirs)],
@@ -82,9 +83,10 @@ def verify(
         listed(exclude),
         arch,
         sanitize=kernel is not None if sanitize is None else sanitize,
+        rules=[Path(path) for path in listed(rules)],
     )
     values = [args] if isinstance(args, str) else list(args)
-    judge = Judge(target, finished, rules, timeout, vendor_compiler)
+    judge = Judge(target, finished, comparison, timeout, vendor_compiler)
     with tempfile.TemporaryDirectory(prefix="uncuda-", ignore_cleanup_errors=True) as folder:
         work = Path(folder)
         try:

@@ -26,6 +26,7 @@ class Subject:
     exclude: Sequence[str]
     arch: int
     sanitize: bool
+    rules: Sequence[Path] = ()
 
     @cached_property
     def _linked(self) -> tuple[dict[str, FileFacts], IncludeGraph]:
@@ -63,7 +64,9 @@ class Subject:
         return Program(units, list(folders), self.defines, None, self.arch, self.sanitize)
 
     def translate(self, target: str) -> Result:
-        options = Options(include_dirs=self.include_dirs, defines=self.defines, arch=self.arch)
+        options = Options(
+            include_dirs=self.include_dirs, defines=self.defines, arch=self.arch, rules=self.rules
+        )
         return translate_read_tree(self.tree, target, options)
 
     def translated_program(self, result: Result, units: Iterable[str]) -> Program:

@@ -73,7 +73,8 @@ class Uniformity:
         if kind == "{":
             return self._block(statement, tainted, is_partial)
         if kind in LOOPS:
-            return self._loop(statement, tainted, is_partial)
+            own = self._declared(statement)
+            return (self._loop(statement, tainted, is_partial) - own) | (tainted & own)
         varies = self._varies(head, tainted)
         tainted = self._evaluate(head, tainted)
         if kind in JUMPS:
@@ -93,10 +94,8 @@ class Uniformity:
     def _block(self, block: Statement, before: set[str], is_partial: bool) -> set[str]:
         tainted, hidden = before, dict[str, bool]()
         for child in block.children:
-            for declared in (
-                declarators(self._context.syntax.brackets, child.head) or () if child.kind == "simple" else ()
-            ):
-                hidden.setdefault(self._texts[declared.name], self._texts[declared.name] in tainted)
+            for name in self._declared(child) if child.kind == "simple" else ():
+                hidden.setdefault(name, name in tainted)
             tainted = self._run(child, tainted, is_partial)
         return (tainted - hidden.keys()) | {name for name, was_tainted in hidden.items() if was_tainted}
 
@@ -122,7 +121,20 @@ class Uniformity:
         return tainted | self._assigned(loop) if varies or breaks else tainted
 
     def _assigned(self, statement: Statement) -> set[str]:
-        return {self._texts[at] for at in assigned_names(self._context, statement.run) if self._is_own(at)}
+        """The variables from outside a statement that it assigns."""
+        places = assigned_names(self._context, statement.head)
+        names = {self._texts[at] for at in places if self._is_own(at)}
+        for child in reversed(statement.children):
+            names |= self._assigned(child)
+            names -= self._declared(child) if child.kind == "simple" else set()
+        return names - (self._declared(statement) if statement.kind == "for" else set())
+
+    def _declared(self, statement: Statement) -> set[str]:
+        run = loop_parts(self._context, statement)[0] if statement.kind == "for" else statement.head
+        declared = (
+            declarators(self._context.syntax.brackets, run) if statement.kind in ("simple", "for") else None
+        )
+        return {self._texts[one.name] for one in declared or ()}
 
     def _is_own(self, root: int) -> bool:
         """Whether a write through this name changes the thread's own variable."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
@@ -10,6 +11,8 @@ from translator.source.tokens import is_word, within
 
 _LOCKS = frozenset({"atomicCAS", "atomicExch"})
 _ALL_LANES = re.compile(r"0[xX][fF]{8}[uU]?|~0[uU]?|-1")
+_LONGEST_VALUE = 16
+_LANE_BOUND = re.compile(r"threadIdx\.x(?:<|>=)(\d{1,9})")
 _LANE_NUMBER = re.compile(r"threadIdx\.x(%(32|warpSize|2)|&(31|0x1[fF]|1))(?![\w.])")
 
 
@@ -96,11 +99,18 @@ def _is_all_lanes(context: Context, run: range) -> bool:
 
 
 def _depends_on_lane(context: Context, run: range) -> bool:
-    """Whether an expression holds `threadIdx.x % 32` or the like, itself or through a variable of its function."""
+    """Whether an expression holds `threadIdx.x % 32` or the like, itself or through variables of its function."""
     texts, function = context.texts, context.syntax.function_at(run.start)
-    expressions = ["".join(texts[run.start : run.stop])]
-    for word in filter(is_word, texts[run.start : run.stop]) if function else ():
-        for place in context.tokens.find_within(word, range(function.start if function else 0, run.start)):
-            if texts[place + 1] == "=":
-                expressions.append("".join(texts[place + 2 : place + 7]))
-    return any(map(_LANE_NUMBER.search, expressions))
+
+    def spelled(index: int, depth: int) -> str:
+        before = range(function.start if function else index, index)
+        places = context.tokens.find_within(texts[index], before) if depth and is_word(texts[index]) else []
+        for place in reversed(places):
+            if texts[place + 1] == "=" and texts[index - 1] != ".":
+                value = takewhile(lambda at: texts[at] not in ",;", range(place + 2, place + _LONGEST_VALUE))
+                return "".join(spelled(at, depth - 1) for at in value)
+        return texts[index]
+
+    text = "".join(spelled(index, 2) for index in run)
+    bound = _LANE_BOUND.fullmatch(text)
+    return bool(_LANE_NUMBER.search(text) or (bound and int(bound[1]) % 32))

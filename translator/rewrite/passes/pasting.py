@@ -81,7 +81,12 @@ def _names_it_can_spell(context: Context, words: list[str | None]) -> Iterator[t
         if not all(context.view.is_passed_to_macro(word) for word in filled if word):
             continue
         rule = next(filter(context.job.enables, context.rules[name]), None)
-        if rule and rule.action is not Action.KEEP and name not in context.job.project.names:
+        if (
+            rule
+            and rule.action is not Action.KEEP
+            and "device" not in rule.where
+            and name not in context.job.project.names
+        ):
             yield rule, filled
 
 

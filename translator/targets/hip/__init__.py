@@ -46,6 +46,7 @@ TARGET = Target(
         report_merged_cases,
         report_merged_overloads,
         hazards.report_compute_capability,
+        hazards.report_address_arithmetic,
         hazards.report_device_linking,
         hazards.report_unmended_warp_size,
         hazards.report_wider_alignment,

@@ -6,11 +6,13 @@ from translator.analysis.calls import device_symbols_from_other_units
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
+from translator.source.tokens import is_word
 from translator.syntax.arms import Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION
 from translator.syntax.outline import Kind
 
 _USES_THE_NUMBER = frozenset({"<", ">", "<=", ">=", "==", "!=", "*"})
+_ARITHMETIC = frozenset({"+", "-", "+=", "-=", "++", "--", "%", "/"})
 _CAPABILITY_ATTRIBUTES = frozenset(
     {"cudaDevAttrComputeCapabilityMajor", "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"}
 )
@@ -26,7 +28,7 @@ _HIP_MACROS = frozenset({"__HIPCC__", "__HIP__", "__HIP_PLATFORM_AMD__", "__HIP_
 def report_compute_capability(context: Context) -> Iterator[Finding]:
     texts = context.texts
     places = [use.first for use in context.uses if use.name in _CAPABILITY_ATTRIBUTES]
-    if "cudaDeviceProp" in context.job.project.words and not context.view.declarations("major"):
+    if "major" in context.tokens.words and _knows_properties(context):
         members = (index for index in context.tokens.find("major") if texts[index - 1] in (".", "->"))
         places += [i for i in members if texts[i + 1] in _USES_THE_NUMBER and texts[i + 2] != "<"]
     for index in places:
@@ -35,6 +37,29 @@ def report_compute_capability(context: Context) -> Iterator[Finding]:
             "Check that this still chooses what you want."
         )
         yield context.finding(index, Code.COMPUTE_CAPABILITY, message, once=True)
+
+
+def _knows_properties(context: Context) -> bool:
+    view = context.view
+    return not view.declarations("major") and any(
+        not facts.words.isdisjoint(("cudaDeviceProp", "getCurrentDeviceProperties")) for facts in view.facts
+    )
+
+
+def report_address_arithmetic(context: Context) -> Iterator[Finding]:
+    texts = context.texts
+    addresses = {
+        texts[name]
+        for index in context.tokens.find("CUdeviceptr")
+        for name in context.syntax.outline.variables_after(index) + [index + 1] * is_word(texts[index + 1])
+    }
+    for index in context.tokens.find_any(addresses):
+        if not _ARITHMETIC.isdisjoint((texts[index - 1], texts[index + 1])):
+            message = (
+                f"{texts[index]}: HIP's device address is a void pointer, where CUdeviceptr is an integer. "
+                "Cast it to char * for this arithmetic."
+            )
+            yield context.finding(index, Code.BEHAVES_DIFFERENTLY, message, once=True)
 
 
 def report_device_linking(context: Context) -> Iterator[Finding]:

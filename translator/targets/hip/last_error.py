@@ -43,6 +43,7 @@ def _keep_in_body(context: Context, ends: set[int], launches: set[int], stop: in
     for index in range(min(ends), stop):
         if index in ends:
             opener = context.syntax.brackets.enclosing(index + 1)
+            opener = opener and opener - (texts[opener - 1] == "(")  # A macro's argument needs a second pair.
             is_checked = (
                 opener is not None and texts[opener] == "(" and _only_asks(context, texts[opener - 1])
             )

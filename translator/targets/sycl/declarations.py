@@ -39,7 +39,8 @@ def find_declarations(context: Context) -> Iterator[Declaration]:
         function, macro = syntax.function_at(keyword), syntax.macro_at(keyword)
         is_lambda = texts[keyword - 1 - (texts[keyword - 1] == "__host__")] == "]"
         in_head = function is not None and keyword < (function.body or function.end)
-        if keyword < done or is_lambda or in_head or not is_specifier(context, keyword):
+        is_method = function is not None and _heads_method(context, keyword)
+        if keyword < done or is_lambda or in_head or is_method or not is_specifier(context, keyword):
             continue
         first = _start(context, keyword, macro.body.start if macro else 0)
         names = [] if macro and macro.name in macros else syntax.outline.variables_after(keyword)
@@ -54,6 +55,16 @@ def find_declarations(context: Context) -> Iterator[Declaration]:
         yield Declaration(
             first, done, names, frozenset(specifiers) | context.view.expand(specifiers & macros)
         )
+
+
+def _heads_method(context: Context, index: int) -> bool:
+    """Of a class that is defined within a function."""
+    texts = context.texts
+    while is_word(texts[index]) or texts[index] in ("*", "&", "::", "~"):
+        if texts[index] == "operator":
+            return True
+        index += 1
+    return texts[index] == "(" and texts[index - 1] not in ALIGNMENTS and texts[index + 1] != "*"
 
 
 def _start(context: Context, index: int, lowest: int) -> int:

@@ -14,7 +14,7 @@ _SPELLINGS: Spellings = {
     "__threadfence": ("uncuda::fence", _ITEM),
     "__threadfence_block": ("uncuda::fence_block", _ITEM),
     "__threadfence_system": ("uncuda::fence_system", _ITEM),
-    "__builtin_trap": None,
+    "__builtin_trap": ("uncuda::trap", "uncuda/extensions.hpp"),
     "clock64": None,
 }
 

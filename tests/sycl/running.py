@@ -1,0 +1,20 @@
+"""Build and run SYCL output with the real compiler, on the CPU device."""
+
+import os
+import subprocess
+
+from tests.toolchains import missing
+from translator.verification.sycl import FLAGS, find_compiler, run_environment
+
+
+def compile_sycl(*arguments, cwd):
+    compiler = find_compiler() or missing("icpx")
+    command = [compiler, *FLAGS, "-fp-model=precise", "-I.", *arguments]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stderr[-4000:]
+
+
+def run_sycl(out, units):
+    compile_sycl(*units, "-o", "program", cwd=out)
+    environment = os.environ | run_environment(find_compiler())
+    return subprocess.run([out / "program"], env=environment, capture_output=True, text=True, timeout=300)

@@ -1,0 +1,74 @@
+"""Self-checking programs, built by DPC++ and run on the CPU device."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import translator
+from tests.sycl.divergent_kernels import program
+from tests.sycl.running import compile_sycl, run_sycl
+from tests.toolchains import require
+from tests.translating import make_tree
+from translator import simulator
+from translator.rewrite.support import support_files
+from translator.targets import target_named
+
+TESTS = Path(__file__).parents[1]
+CHECK = TESTS / "hip" / "programs" / "check.h"
+OWN = sorted((TESTS / "sycl" / "programs").glob("*.cu"))
+SHARED_WITH_HIP = [
+    CHECK.with_name(f"{name}.cu") for name in ("dialect", "images", "intrinsics", "narrow_floats", "tiles")
+]
+
+
+def tree_of(source, root):
+    return make_tree(root, {path.name: path.read_bytes() for path in (source, CHECK)})
+
+
+@pytest.mark.parametrize("source", OWN + SHARED_WITH_HIP, ids=lambda path: path.stem)
+def test_program(source, tmp_path):
+    result = translator.translate_tree(tree_of(source, tmp_path / "src"), "sycl", tmp_path / "out")
+    assert result.ok, [str(found) for found in result.diagnostics]
+    done = run_sycl(tmp_path / "out", result.units)
+    assert (done.stdout, done.stderr) == ("PASS\n", "")
+
+
+@pytest.mark.parametrize("source", OWN, ids=lambda path: path.stem)
+def test_the_expectations_hold_for_the_cuda(source, tmp_path):
+    require("g++")
+    assert subprocess.check_output([simulator.build([tree_of(source, tmp_path)])], timeout=120) == b"PASS\n"
+
+
+def test_random_kernels_whose_threads_leave_between_barriers(tmp_path):
+    require("g++")
+    source = make_tree(tmp_path / "src", {"main.cu": program(seed=1, kernels=24)})
+    expected = subprocess.check_output([simulator.build([source])], text=True, timeout=120)
+    result = translator.translate_tree(source, "sycl", tmp_path / "out")
+    assert result.diagnostics == ()
+    assert result.files["main.cpp"].count("bool active = true;") > 15
+    assert run_sycl(tmp_path / "out", result.units).stdout == expected
+
+
+def test_every_name_that_a_rule_writes_is_declared_by_the_header_that_it_asks_for(tmp_path):
+    rules = list(target_named("sycl").rules)
+    files = support_files(
+        "sycl", {header for rule in rules for header in rule.needs if "uncuda/" in header}, 800
+    )
+    named = [
+        (name, rule)
+        for rule in rules
+        for name in re.findall(r"uncuda::(\w+)", " ".join(map(str, rule.replacement)))
+    ]
+    named = [(name, rule) for name, rule in named if not rule.is_namespace]
+    for name, rule in named:
+        text = "".join(
+            support_files("sycl", [header for header in rule.needs if header in files] or files, 800).values()
+        )
+        assert re.search(rf"\b{name}\b", text), rule.subject
+    lines = [f'#include "{header}"' for header in files] + [
+        f"namespace check {{ using uncuda::{name}; }}" for name, _ in named
+    ]
+    make_tree(tmp_path, files | {"all.cpp": "\n".join(lines)})
+    compile_sycl("-fsycl-device-only", "-fsyntax-only", "all.cpp", cwd=tmp_path)

@@ -1,0 +1,158 @@
+"""What SYCL output looks like, and what is refused. test_sycl_programs.py runs the same constructs."""
+
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import translator
+from tests.translating import found, make_tree
+
+CORPUS = Path(__file__).parents[2] / "corpus"
+
+
+def to_sycl(text):
+    return translator.translate(textwrap.dedent(text).lstrip("\n"), "sycl", "input.cu")
+
+
+def code_of(text):
+    result = to_sycl(text)
+    assert result.ok, [str(diagnostic) for diagnostic in result.diagnostics]
+    return "\n".join(
+        line for line in result.files["input.cpp"].splitlines() if not line.startswith("#include")
+    )
+
+
+KERNEL = "__global__ void k(int *p, int n) { __shared__ int s[64]; int t = threadIdx.x; %s }"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (blockIdx.x >= n) return; __syncthreads();",
+        "__syncthreads(); if (t >= n) return; p[t] = 1;",
+        "for (int i = t; i < n; i += 64) s[t] += p[i]; for (int i = 32; i; i /= 2) __syncthreads();",
+        "int i = t; p[i] = 0; for (i = 0; i < n; ++i) __syncthreads();",
+        "if (t == 0) s[0] = n; __syncthreads(); if (s[0] > 3) __syncthreads();",
+        "for (int i = 0; i < n; ++i) { __syncthreads(); if (t > i) continue; p[t]++; }",
+        "while (__syncthreads_or(p[t] > 0)) { --p[t]; __syncthreads(); }",
+    ],
+)
+def test_barriers_that_all_threads_reach_are_left_alone(body):
+    assert "bool" not in code_of(KERNEL % body)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (t >= n) return; __syncthreads();",
+        "if (p[t] == 0) return; __syncthreads();",
+        "int late = 0; if (t > 3) late = 1; if (late) return; __syncthreads();",
+        "int a = 0, b = 0; for (int i = 0; i < n; ++i) { if (b) return; __syncthreads(); b = a; a = t; }",
+        "for (int i = 0; i < n; ++i) { __syncthreads(); if (t > i) break; }",
+        "if (atomicAdd(p, 1) < n) __syncthreads();",
+    ],
+)
+def test_barriers_that_some_threads_may_miss_are_mended(body):
+    assert "bool " in code_of(KERNEL % body)
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("UC111", KERNEL % "switch (t) { case 0: __syncthreads(); }"),
+        ("UC111", KERNEL % "if (t) goto end; __syncthreads(); end: p[t] = 1;"),
+        ("UC111", "#define STEP s[t]++; __syncthreads()\n" + KERNEL % "if (t >= n) return; STEP;"),
+        ("UC111", "#define BOUND(i) if (i >= n) return\n" + KERNEL % "BOUND(t); __syncthreads();"),
+        ("UC112", "__device__ int f(int n) { return n ? n * f(n - 1) : 1; }"),
+        ("UC112", "__device__ int f(int);\n" + KERNEL % "int (*call)(int) = f; *p = call(n);"),
+        ("UC112", "struct Shape { __device__ virtual int area(); };"),
+        ("UC112", KERNEL % "p = new int[n];"),
+        ("UC112", KERNEL % "static int calls; ++calls;"),
+        (
+            "UC112",
+            "#include <cooperative_groups.h>\n"
+            + KERNEL % "auto g = cooperative_groups::this_grid(); g.sync();",
+        ),
+        ("UC107", KERNEL % "k<<<1, 1>>>(p, n - 1);"),
+        ("UC101", KERNEL % "*p = clock();"),
+        ("UC101", "texture<float, 2> image;"),
+        ("UC104", "__device__ int table[4];\n__device__ int *cursor = table;"),
+        ("UC110", KERNEL % "if (t % 32 < 9) n = __shfl_sync(~0u, n, 0); else t = __shfl_sync(~0u, t, 1);"),
+        ("UC212", KERNEL % "if (t < 32) { s[t] += s[t + 32]; s[t] += s[t + 16]; }"),
+    ],
+)
+def test_what_sycl_cannot_do_is_reported_on_its_line(code, text):
+    assert found(to_sycl(text)) == [(code, text.count("\n") + 1)]
+
+
+def test_functions_that_call_each_other_are_refused_but_overloads_are_not():
+    mutual = """
+        __device__ int odd(int n);
+        __device__ int even(int n) { return n ? odd(n - 1) : 1; }
+        __device__ int odd(int n) { return n ? even(n - 1) : 0; }
+    """
+    assert found(to_sycl(mutual)) == [("UC112", 2), ("UC112", 3)]
+    overloads = "__device__ int f(int n) { return n; }\n__device__ int f(int2 v) { return f(v.x); }"
+    assert found(to_sycl(overloads)) == []
+
+
+def test_a_double_literal_is_reported_once_and_only_where_nothing_else_needs_fp64():
+    text = """
+        __global__ void exact(double *p) { *p *= 0.3; }
+        __global__ void plain(float *p) { float half = 0.5; *p *= half; }
+        __global__ void first(float *p) { *p = *p * 0.3; }
+        __global__ void second(float *p) { *p = 0.7 * *p; }
+    """
+    assert found(to_sycl(text)) == [("UC208", 3)]
+
+
+@pytest.mark.parametrize(("header", "counterpart"), [("cublas_v2.h", "oneMath"), ("thrust/sort.h", "oneDPL")])
+def test_a_library_is_refused_with_its_counterpart(header, counterpart):
+    (error,) = to_sycl(f"#include <{header}>\n").diagnostics
+    assert (error.code, error.line, counterpart in error.message) == ("UC103", 1, True)
+
+
+def test_math_is_spelled_sycl_where_the_types_are_plain():
+    text = code_of(
+        "__device__ float f(float x, double y, int n) { return sqrtf(x * 2) + exp(y) + expf(y) + log(n); }"
+    )
+    assert "sycl::sqrt(x * 2) + sycl::exp(y) + uncuda::expf(y) + uncuda::log(n)" in text
+
+
+def test_only_kernels_with_warp_calls_ask_for_sub_groups_of_32():
+    text = code_of("""
+        __device__ int first(int v) { return __shfl_sync(~0u, v, 0); }
+        __global__ void plain(int *p) { p[threadIdx.y] = 1; }
+        __global__ void line(int *p) { p[threadIdx.x] = first(*p); }
+        __global__ void tile(int *p) { p[threadIdx.y] = first(*p); }
+        void run(int *p) { plain<<<1, 8>>>(p); line<<<1, 8>>>(p); tile<<<1, 8>>>(p); }
+    """)
+    assert (
+        "launch<plain>(1, 8)(p); uncuda::launch_warps<line>(1, 8)(p); uncuda::launch_flat<tile>(1, 8)(p);"
+        in text
+    )
+    assert [line.count("flat_local_id") for line in text.strip().splitlines()] == [0, 0, 0, 1, 0]
+
+
+def test_only_functions_that_cross_files_are_external(tmp_path):
+    files = {
+        "a.cuh": "__device__ int far(int);\n",
+        "a.cu": '#include "a.cuh"\n__device__ int near(int);\n__device__ int near(int n) { return far(n); }\n',
+        "b.cu": '#include "a.cuh"\n__device__ int far(int n) { return n; }\n',
+    }
+    result = translator.translate_tree(make_tree(tmp_path, files), "sycl")
+    assert [result.files[name].count("SYCL_EXTERNAL") for name in ("a.cuh", "a.cpp", "b.cpp")] == [1, 0, 1]
+
+
+def test_only_the_support_headers_that_are_used_are_written():
+    files = to_sycl("int main() { return cudaDeviceSynchronize(); }").files
+    assert "uncuda/streams.hpp" in files
+    assert files.keys().isdisjoint(f"uncuda/{name}.hpp" for name in ("launch", "warp", "texture", "events"))
+
+
+def test_translating_the_corpus_again_changes_nothing(tmp_path):
+    once = translator.translate_tree(CORPUS, "sycl", tmp_path / "once", build_files=False)
+    twice = translator.translate_tree(tmp_path / "once", "sycl", build_files=False)
+    assert once.ok and twice.ok
+    assert twice.files == once.files
