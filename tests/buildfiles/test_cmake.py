@@ -5,9 +5,10 @@ import shlex
 
 import pytest
 
-from tests.buildfiles.sources import GPU, PLAIN, A
+from tests.buildfiles.sources import GPU, PLAIN, USES_RUNTIME, A
 from tests.toolchains import require
 
+MAIN = "int main() { return 0; }\n"
 HEAD = "cmake_minimum_required(VERSION 3.18)\nproject(p LANGUAGES CXX CUDA)\n"
 
 
@@ -33,7 +34,7 @@ def body(port, text, target="hip", files=A):
         ("if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)\n  set(CMAKE_CUDA_ARCHITECTURES 70)\nendif()\n", ""),
         (
             "check_language(CUDA)\nif(CMAKE_CUDA_COMPILER)\nendif()",
-            "check_language(HIP)\nif(CMAKE_HIP_COMPILER)\nendif()",
+            "enable_language(HIP)\nif(CMAKE_HIP_COMPILER)\nendif()",
         ),
         ("if(CUDA_VERSION VERSION_LESS 11)\nendif()", "if(12.4 VERSION_LESS 11)\nendif()"),
         (
@@ -68,6 +69,11 @@ def body(port, text, target="hip", files=A):
             "set_property(SOURCE x.cpp PROPERTY LANGUAGE CUDA)",
             "set_property(SOURCE x.cpp PROPERTY LANGUAGE HIP)",
         ),
+        (
+            'set(F -Xcompiler=-pg,-w)\nadd_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${F};-Xcompiler=-a,-b>")',
+            'set(F -pg -w)\nadd_compile_options("$<$<COMPILE_LANGUAGE:HIP>:${F};-a;-b>")',
+        ),
+        ("set(CMAKE_CUDA_FLAGS -Xcompiler=-pg,-w)", 'string(JOIN " " CMAKE_HIP_FLAGS -pg -w)'),
         ("include_directories(inc /usr/local/cuda/include)", "include_directories(inc)"),
         (
             'option(USE_CUDA "Use CUDA, in a.cuh" ON) #[[ a.cu ]]',
@@ -93,6 +99,11 @@ def test_commands(port, text, expected):
 )
 def test_commands_that_are_reported(port, text, code):
     assert body(port, text)[1] == [("CMakeLists.txt", 3, code)]
+
+
+def test_a_program_that_calls_nothing_across_files_is_not_linked_for_it(port):
+    text = "set_property(TARGET t PROPERTY CUDA_SEPARABLE_COMPILATION ON)\n"
+    assert body(port, text, files={"a.cu": MAIN}) == ("", [])
 
 
 def test_a_file_that_does_not_parse_is_left_alone(port):
@@ -139,6 +150,15 @@ def test_cuda_and_cxx_share_a_language_and_lose_no_flag_or_file(port):
     assert not built.findings
 
 
+def test_what_sharing_a_language_changes_is_reported(port):
+    text = 'set(CMAKE_CUDA_FLAGS "-DON_GPU -DUNUSED")\nadd_executable(p a.cu b.cpp c.c)\n'
+    files = {**A, "b.cpp": "#ifdef ON_GPU\n#endif\n", "c.c": USES_RUNTIME}
+    assert body(port, text, "sycl", files)[1] == [
+        ("CMakeLists.txt", 3, "UC211"),
+        ("CMakeLists.txt", 4, "UC114"),
+    ]
+
+
 def test_findcudas_list_of_flags(port):
     listing = """
         cmake_minimum_required(VERSION 3.5)
@@ -163,9 +183,6 @@ def test_a_part_of_a_project_that_is_elsewhere(port):
         "add_my_benchmark(SOURCES a.hip)\n",
         [("CMakeLists.txt", 1, "UC211")],
     )
-
-
-MAIN = "int main() { return 0; }\n"
 
 
 def test_each_main_becomes_a_program(port):

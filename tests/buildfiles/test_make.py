@@ -242,6 +242,18 @@ def test_only_what_a_plain_make_needs_is_an_error(port):
     assert built.findings == [("Makefile", line, "UC211") for line in (4, 7, 9)]
 
 
+def test_other_compilers_of_cuda(port):
+    makefile = "app:\n\tclang++ -x cuda --cuda-gpu-arch=sm_70 a.cu -lcudart\n\t-./wrapper -c a.cu\n"
+    built = port({**A, "Makefile": makefile})
+    assert [command[4:] for command in built.make()] == [["-x", "hip", "a.hip"]]
+    assert built.findings == [("Makefile", 3, "UC114")]
+
+
+def test_what_is_left_from_a_cuda_build_is_reported(port):
+    built = port({**A, "a.o": "old", "Makefile": "app: a.o\n\tnvcc $< -o $@\n%.o: %.cu\n\tnvcc -c $<\n"})
+    assert built.findings == [("Makefile", 4, "UC211")]
+
+
 def test_files_outside_the_sources(port, tmp_path):
     (tmp_path / "config.mk").write_text("NVCC = nvcc\n")
     (tmp_path / "other.cu").write_text(GPU["b.cu"])

@@ -8,9 +8,7 @@ from translator.buildfiles.cmake.syntax import quoted
 from translator.buildfiles.port import Port, folders_above, is_outside
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
-from translator.source.tokens import COMMENT
 
-_MAIN = re.compile(r"\b(?:int|void|auto)\s+main\s*\(")
 _RESERVED = frozenset(
     {"all", "clean", "help", "install", "test", "package", "depend", "CMakeFiles", "Makefile"}
 )
@@ -47,6 +45,9 @@ def generated_cmake(
     if any(re.search(r"<omp\.h>", port.sources[path]) for unit in units for path in port.reached_from(unit)):
         lines += "add_compile_options(-fopenmp)", "add_link_options(-fopenmp)"
     lines += _command("link_libraries", _libraries(port))
+    as_cxx = [unit for unit in units if unit.endswith(".c") and port.is_changed(unit)]
+    if as_cxx and not target.has_own_language:
+        lines += _command("set_source_files_properties", [*as_cxx, "PROPERTIES", "LANGUAGE", "CXX"])
     for program, members in zip(_target_names(programs, name), programs.values(), strict=True):
         lines += "", *_command("add_executable", [program, *(port.paths[member] for member in members)])
     if port.device_linked and target.has_own_language:
@@ -64,10 +65,7 @@ def _command(name: str, arguments: Sequence[str]) -> list[str]:
 
 def _programs(port: Port, units: Sequence[str]) -> dict[str, list[str]]:
     """Each unit with a `main`, and with it the others of its folder and below; or, failing that, of the tree."""
-    defines_main = {
-        path for path, text in port.sources.items() if "main" in text and _MAIN.search(COMMENT.sub("", text))
-    }
-    programs = {unit: [unit] for unit in units if not defines_main.isdisjoint(port.reached_from(unit))}
+    programs = {unit: [unit] for unit in units if any(map(port.has_main, port.reached_from(unit)))}
     by_folder: dict[str, list[str]] = {}
     for main in programs:
         by_folder.setdefault(posixpath.dirname(main), []).append(main)

@@ -1,6 +1,7 @@
 """What a file's name says about the build. This is all that a tree with no build file imports."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 
 _MAKEFILE = re.compile(r"(?:GNUm|M|m)akefile")
@@ -32,6 +33,12 @@ def kind_of(path: str) -> Kind | None:
     if match is None or match.lastgroup is None or _NOT_THE_USERS.search(path):
         return None
     return Kind[match.lastgroup]
+
+
+def build_files_among(paths: Sequence[str]) -> dict[str, Kind]:
+    """Less those that CMake wrote into a build folder."""
+    built = tuple(path.removesuffix("CMakeCache.txt") for path in paths if path.endswith("/CMakeCache.txt"))
+    return {path: kind for path in paths if (kind := kind_of(path)) and not path.startswith(built)}
 
 
 def is_makefile_name(path: str) -> bool:

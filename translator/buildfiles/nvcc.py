@@ -1,4 +1,4 @@
-"""nvcc's flags and CUDA's libraries, as `nvcc --help` of CUDA 13 lists them, with some older ones."""
+"""nvcc's flags and CUDA's libraries, as `nvcc --help` of CUDA 13 lists them, with some older ones and Clang's."""
 
 import re
 
@@ -28,7 +28,7 @@ _DROPPED_OPTIONS = _table(
     "archiver-binary/arbin brief-diagnostics/brief-diag compiler-bindir/ccbin compress-mode cudadevrt cudart "
     "cudafe-options/Xcudafe device-entity-has-hidden-visibility device-stack-protector diag-error "
     "diag-suppress diag-warn dopt fatbin-options/Xfatbin fmad ftz generate-code/gencode gpu-architecture/arch "
-    "gpu-code/code gpu-name host-compilation opencc-options/Xopencc jump-table-density/jtd keep-dir libdevice-directory/ldir maxrregcount "
+    "gpu-code/code gpu-name cuda-gpu-arch cuda-path host-compilation opencc-options/Xopencc jump-table-density/jtd keep-dir libdevice-directory/ldir maxrregcount "
     "nvlink-options/Xnvlink Ofast-compile/Ofc optimization-info/opt-info prec-div prec-sqrt "
     "ptxas-options/Xptxas relocatable-device-code/rdc split-compile split-compile-extended "
     "static-global-template-stub target-directory/target-dir threads/t default-stream"
@@ -92,7 +92,7 @@ NAMES_FOLDER = frozenset({"--include-path", "--library-path", "--system-include"
 LINKS_DEVICE_CODE = frozenset({"--relocatable-device-code=true", "--device-c", "--device-link"})
 
 UNMISTAKABLE = frozenset(
-    "--compiler-bindir --compiler-options --cudafe-options --default-stream --expt-extended-lambda "
+    "--cuda-gpu-arch --cuda-path --compiler-bindir --compiler-options --cudafe-options --default-stream --expt-extended-lambda "
     "--expt-relaxed-constexpr --extended-lambda --fmad --ftz --generate-code --generate-line-info "
     "--maxrregcount --prec-div --prec-sqrt --ptxas-options --relocatable-device-code --use_fast_math "
     "--Wno-deprecated-gpu-targets".split()

@@ -15,9 +15,12 @@ from translator.buildfiles.targets import BuildTarget
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
+from translator.source.tokens import COMMENT
 
 CUDA_SUFFIX = re.compile(r"\.cu(?![\w+-]|\.(?!(?:o|obj|d)\b)\w)", re.IGNORECASE)
 """In `a.cu`, and in names made from it, such as `a.cu.o`."""
+_REACHES_OUT = re.compile(r"(?:\.\.|[)}])/\S*\.cu\b|(?i:vpath)")
+_MAIN = re.compile(r"\b(?:int|void|auto)\s+main\s*\(")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
 
 
@@ -87,9 +90,22 @@ class Port:
         suffixes = {path: new[len(posixpath.splitext(path)[0]) :] for path, new in self.renames.items()}
         return {path: suffix for path, suffix in suffixes.items() if suffix != self.target.suffix}
 
-    @cached_property
-    def device_linked_folders(self) -> frozenset[str]:
-        return frozenset(folder for path in self.device_linked for folder in folders_above(path))
+    def has_main(self, path: str) -> bool:
+        text = self.sources.get(path, "")
+        return "main" in text and bool(_MAIN.search(text)) and bool(_MAIN.search(COMMENT.sub("", text)))
+
+    def links_device_code(self, source: SourceFile, *, is_asked: bool) -> bool:
+        """Whether this build file's code must be built for calls across files.
+
+        A program that asks for it without need does not get it: ROCm 5.2's cooperative groups would not link.
+        """
+        if not self.target.has_own_language:
+            return False
+        below = self.below(posixpath.dirname(source.path))
+        if any(path in self.device_linked for path in below):
+            return True
+        may_build_one = bool(self.device_linked) and bool(_REACHES_OUT.search(source.text))
+        return is_asked and (may_build_one or not any(map(self.has_main, below)))
 
     @cached_property
     def _below(self) -> dict[str, list[str]]:
@@ -167,6 +183,9 @@ class Port:
             return replace(editor.source, text=editor.edited()) if editor else self.read(path)
 
         return Port(self.target, {self.paths.get(path, path) for path in self.files}, read, self.exists)
+
+    def needs_cxx(self, name: str) -> str:
+        return f"{name} is C, and {self.target.title} is reached through C++ headers. Compile it as C++."
 
     @staticmethod
     def lies_outside(name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from translator.buildfiles.kinds import kind_of
+from translator.buildfiles.kinds import build_files_among
 from translator.pipeline.result import Result
 from translator.source.codes import Code
 from translator.source.file import SourceFile
@@ -24,7 +24,7 @@ def with_build_files(
     include_dirs: Sequence[str] = (),
 ) -> Result:
     """Add the build files that change, and new ones. `include_dirs` are relative to the root."""
-    kinds = {path: kind for path in tree.others if (kind := kind_of(path))}
+    kinds = build_files_among(tree.others)
     is_folder = any(path.is_dir() for path in tree.named)
     if not kinds and not is_folder:
         return result

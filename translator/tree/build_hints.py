@@ -27,7 +27,3 @@ def build_hints(tree: SourceTree, target_name: str) -> tuple[list[str], list[str
         folders += map(posixpath.normpath, _LITERAL_FOLDER.findall(source.text))
         return list(dict.fromkeys(folders)), [] if port.target.compiles_kernels else defines
     return [], []
-
-
-def makefile_include_dirs(tree: SourceTree) -> list[str]:
-    return build_hints(tree, "hip")[0]

@@ -63,16 +63,24 @@ class Project:
 
     @cached_property
     def flag_variables(self) -> frozenset[str]:
-        """The variables whose words end up among nvcc's flags."""
+        """The variables whose words end up in one of CUDA's strings of flags."""
+        return self._parts_of(name for name in self._parts if FLAGS_VARIABLE.fullmatch(name))
+
+    @cached_property
+    def option_variables(self) -> frozenset[str]:
+        """Those whose words end up in a list of options for CUDA."""
+        arguments = (word for c in self.commands if c.name in _OPTION_COMMANDS for word in c.arguments)
+        return self._parts_of(variables_in(word for word in arguments if LANGUAGE_TEST.search(word.text)))
+
+    @cached_property
+    def _parts(self) -> dict[str, list[str]]:
         parts: dict[str, list[str]] = defaultdict(list)
-        for command in self.commands:
-            name, words = assignment(command)
-            if command.name in _OPTION_COMMANDS:
-                words = [word for word in command.arguments if LANGUAGE_TEST.search(word.text)]
-            if command.name in _OPTION_COMMANDS or FLAGS_VARIABLE.fullmatch(name):
-                name = "CMAKE_CUDA_FLAGS"
+        for name, words in map(assignment, self.commands):
             parts[name] += variables_in(words)
-        found = closure(["CMAKE_CUDA_FLAGS"], lambda name: parts.get(name, ()))
+        return parts
+
+    def _parts_of(self, names: Iterable[str]) -> frozenset[str]:
+        found = closure(names, lambda name: self._parts.get(name, ()))
         return frozenset(name for name in found if not name.startswith(("CMAKE_CXX_", "CMAKE_C_")))
 
     def projects_above(self, path: str) -> list[Listing]:

@@ -33,6 +33,7 @@ def translate_names(job: Job) -> None:
             _report_nvcc(job, command)
         elif command.name in ("find_library", "find_path", "find_program"):
             _report_search(job, command)
+        _report_c_files(job, command)
         for word in command.arguments:
             if word not in job.settled and "cu" in word.text.lower():
                 _rename_sources(job, command, word)
@@ -134,6 +135,14 @@ def _report_search(job: Job, command: Command) -> None:
                 word, f"this looks for CUDA's {value}. Look for its counterpart, or remove the search."
             )
             return
+
+
+def _report_c_files(job: Job, command: Command) -> None:
+    if not job.target.has_own_language and not re.search(r"\bLANGUAGE\b", job.text):
+        for word in (word for word in command.arguments if value_of(word).endswith(".c")):
+            paths = (job.port.find(job.folder, name) for name in job.expand(value_of(word)))
+            if any(path and job.port.is_changed(path) for path in paths):
+                job.refuse(word, job.port.needs_cxx(value_of(word)))
 
 
 def _rename_sources(job: Job, command: Command, word: Word) -> None:

@@ -28,7 +28,8 @@ def translate_options(job: Job) -> None:
         if FLAGS_VARIABLE.fullmatch(name):
             _flags_variable(job, command, name, words)
         elif name:
-            _translate(job, words, for_nvcc=name in job.project.flag_variables)
+            is_list = name in job.project.option_variables - job.project.flag_variables
+            _translate(job, words, for_nvcc=is_list or name in job.project.flag_variables, is_list=is_list)
             _keep_earlier_flags(job, command, name, words)
         elif command.name in _HOLD_FLAGS:
             _command_flags(job, command)
@@ -60,8 +61,8 @@ def _report_missed_macros(job: Job, command: Command) -> None:
             )
 
 
-def _translate(job: Job, arguments: list[Word], *, for_nvcc: bool) -> list[str]:
-    """Returns the words that are left."""
+def _translate(job: Job, arguments: list[Word], *, for_nvcc: bool, is_list: bool) -> list[str]:
+    """Returns the words that are left. `is_list` says that a space within quotes would not part two flags."""
     if not any("-" in argument.text or "/lib" in argument.text for argument in arguments):
         return [word.text for word in flag_words(arguments)]
     words = flag_words(arguments)
@@ -74,6 +75,11 @@ def _translate(job: Job, arguments: list[Word], *, for_nvcc: bool) -> list[str]:
         )
     job.links_device_code |= any(change.flag.setting in nvcc.LINKS_DEVICE_CODE for change in changes)
     changes = [change._replace(text="") if change.flag.name == "--device-c" else change for change in changes]
+    for index, change in enumerate(changes if is_list else ()):
+        start = words[change.flag.first].start
+        around = next(argument.text for argument in arguments if argument.start <= start < argument.end)
+        if change.text and around.startswith('"') and "SHELL:" not in around:
+            changes[index] = change._replace(text=change.text.replace(" ", ";"))
     job.editor.apply_flags(words, changes, is_built=True)
     gone = {
         i for change in changes if change.text == "" for i in range(change.flag.first, change.flag.last + 1)
@@ -85,6 +91,7 @@ def _command_flags(job: Job, command: Command) -> None:
     """Flags are nvcc's within a test for its language, and after FindCUDA's OPTIONS."""
     arguments = [word for word in command.arguments if word not in job.settled]
     groups: list[tuple[bool, list[Word]]] = []
+    is_list = not any(value.endswith("_FLAGS") for value in command.values)
     depth, is_options, for_nvcc = 0, False, False
     for word in arguments:
         if not depth:
@@ -94,7 +101,11 @@ def _command_flags(job: Job, command: Command) -> None:
         groups[-1][1].append(word)
         depth = max(0, depth + word.text.count("$<") - word.text.count(">"))
         is_options |= word.text == "OPTIONS"
-    left = [text for for_nvcc, words in groups for text in _translate(job, words, for_nvcc=for_nvcc)]
+    left = [
+        text
+        for for_nvcc, words in groups
+        for text in _translate(job, words, for_nvcc=for_nvcc, is_list=is_list)
+    ]
     flags = [text for text in left[command.name.startswith("target") :] if text not in _SCOPES]
     if command.name.endswith("_options") and not flags and flag_words(arguments)[len(left) :]:
         job.remove(command)
@@ -103,13 +114,17 @@ def _command_flags(job: Job, command: Command) -> None:
 
 
 def _doubt_merged_macros(job: Job, command: Command, flags: list[str]) -> None:
-    has_host_files = any(path.endswith((".cpp", ".cc", ".cxx")) for path in job.port.below(job.folder))
-    if not job.target.has_own_language and has_host_files and any(flag.startswith("-D") for flag in flags):
-        job.doubt(command.head, "these macros were for CUDA files alone, and now hold for C++ files too.")
+    port = job.port
+    names = [flag[2:].partition("=")[0] for flag in flags if flag.startswith("-D")]
+    if names and not job.target.has_own_language:
+        hosts = (path for path in port.below(job.folder) if path.endswith((".cpp", ".cc", ".cxx")))
+        texts = [port.sources.get(path, "") for host in hosts for path in port.reached_from(host)]
+        for name in (name for name in names if any(name in text for text in texts)):
+            job.doubt(command.head, f"{name} was defined for CUDA files alone, and now C++ files see it too.")
 
 
 def _flags_variable(job: Job, command: Command, name: str, words: list[Word]) -> None:
-    left = _translate(job, words, for_nvcc=True)
+    left = _translate(job, words, for_nvcc=True, is_list=False)
     itself = f"${{{name}}}"
     adds = command.name != "set" or any(itself in word.text for word in words)
     if all(text == itself for text in left) and (adds or not job.target.has_own_language):
@@ -117,7 +132,7 @@ def _flags_variable(job: Job, command: Command, name: str, words: list[Word]) ->
         return
     _doubt_merged_macros(job, command, left)
     new = FLAGS_VARIABLE.sub(rf"CMAKE_{job.target.cmake_language}_FLAGS\1", name)
-    if name.startswith("CUDA_NVCC") or len(words) > 1:
+    if name.startswith("CUDA_NVCC") or len(words) > 1 or not words[0].text.startswith('"'):
         _join_list(
             job, command, new, words, keeps=command.name != "set" or not (adds or job.target.has_own_language)
         )
@@ -142,13 +157,10 @@ def _join_list(job: Job, command: Command, name: str, words: list[Word], *, keep
 
 def _prepend(job: Job, command: Command, name: str, word: Word) -> None:
     """The flags join those of C++, and must not replace them."""
-    if "CACHE" in command.values:
+    if "CACHE" in command.values or not word.text.startswith('"'):
         _join_list(job, command, name, [word], keeps=True)
-    elif word.text.startswith('"'):
-        job.editor.insert(word.start + 1, f"${{{name}}} ")
     else:
-        job.editor.insert(word.start, f'"${{{name}}} ')
-        job.editor.insert(word.end, '"')
+        job.editor.insert(word.start + 1, f"${{{name}}} ")
 
 
 def _keep_earlier_flags(job: Job, command: Command, name: str, words: list[Word]) -> None:

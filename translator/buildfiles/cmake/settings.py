@@ -74,7 +74,12 @@ def _property(job: Job, command: Command) -> None:
 def _set(job: Job, command: Command, owners: list[Word], setting: list[Word]) -> bool:
     """Returns whether the property is to go."""
     name, words = value_of(setting[0]), setting[1:]
-    if name in SEPARABLE and words and is_on(words[0]) and job.target.has_own_language:
+    if (
+        name in SEPARABLE
+        and words
+        and is_on(words[0])
+        and job.port.links_device_code(job.listing.source, is_asked=True)
+    ):
         job.add_after(command, f"hip_separable_compilation({' '.join(word.text for word in owners)})")
     if _is_needless(job, name, words):
         return True

@@ -33,6 +33,13 @@ def _languages(job: Job, command: Command) -> None:
                 job.replace(command.arguments[index], language)
 
 
+def _check_language(job: Job, command: Command) -> None:
+    """The check would run without the support file, fail, and leave the device code out."""
+    if command.values == ["CUDA"]:
+        job.replace(command.head, "enable_language")
+        _languages(job, command)
+
+
 def _find_package(job: Job, command: Command) -> None:
     """Also as `include(FindCUDA)`. The support file finds the toolchain."""
     package = command.values[0]
@@ -103,7 +110,7 @@ def _untranslated(job: Job, command: Command) -> None:
 _HANDLERS: Mapping[str, Callable[[Job, Command], None]] = {
     "project": _languages,
     "enable_language": _languages,
-    "check_language": _languages,
+    "check_language": _check_language,
     "find_package": _find_package,
     "include": _find_package,
     "cuda_add_executable": _add_target,

@@ -98,7 +98,7 @@ def _set_up(job: Job) -> None:
         job.port.support_files.add(support)
         message = f"this is part of a project that is not among the sources. Name its root, or have it include {support}."
         job.editor.report(job.commands[0].head.start, message, is_error=False)
-    if job.links_device_code and job.target.has_own_language:
+    if job.links_device_code and job.port.links_device_code(job.listing.source, is_asked=True):
         job.editor.insert_lines(len(job.text), ["", "hip_separable_compilation()"])
 
 

@@ -43,7 +43,7 @@ _LIBRARY = re.compile(r"CUDA::(\w+)|CUDA_(\w+?)_LIBRAR(?:Y|IES)")
 _LIBRARY_NAMES = {"cublaslt": "cublasLt", "nvtoolsext": "nvToolsExt", "rt": "cudart"}
 _CMAKES_OWN = re.compile(
     r"CMAKE_CUDA_\w+|CUDAToolkit_\w+|CUDA_(?:TOOLKIT_\w+|SDK_ROOT_DIR|(?:PTX|CUBIN|FATBIN|OPTIX)_COMPILATION"
-    r"|SOURCE_PROPERTY_FORMAT|BUILD_CUBIN)"
+    r"|SOURCE_PROPERTY_FORMAT|BUILD_CUBIN|COMPILER_ID|COMPILER_VERSION)"
 )
 _ONLY_A_PATH = re.compile(r".*(?:_DIR|_DIRS|_DIRECTORIES|_ROOT|_ARCHITECTURES\w*)")
 

@@ -27,6 +27,17 @@ def report_outside_paths(job: Job) -> None:
                 job.doubt(command.line, command.words[0].start, port.lies_outside(name))
 
 
+def report_old_products(job: Job) -> None:
+    """They are copied with the rest, and make may take them for current."""
+    for command in job.compilations:
+        made = command.step.made if command.step and command.driver is Driver.NVCC else ()
+        for name in (name for name in made if joined(job.makefile.folder, name) in job.port.files):
+            job.doubt(
+                command.line, command.words[0].start, f"{name} is left from a CUDA build. Run `make -B` once."
+            )
+            return
+
+
 def report_missed_macros(job: Job) -> None:
     if job.target.compiles_kernels:
         return

@@ -161,7 +161,7 @@ def _program(graph: Graph, words: Sequence[Word]) -> tuple[int, list[str]]:
     for index, word in enumerate(words):
         values = graph.makefile.variables.expand(word.text)
         firsts = [
-            next((part for part in value.split() if not _WRAPPER.fullmatch(part)), "") for value in values
+            next((part for part in words_of(value) if not _WRAPPER.fullmatch(part)), "") for value in values
         ]
         programs = list(filter(None, firsts))
         if len(programs) == len(firsts) or any(map(driver_of, programs)):

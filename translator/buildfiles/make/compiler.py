@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from translator.buildfiles import nvcc
 from translator.buildfiles.editing import Word
+from translator.buildfiles.make.commands import Command
 from translator.buildfiles.make.functions import LOOKUP
 from translator.buildfiles.make.job import Job
 from translator.buildfiles.make.reading import Line, text_of
@@ -44,6 +45,16 @@ def replace_nvcc(job: Job) -> None:
         if tool := nvcc.TOOLS.intersection(map(nvcc.program_name, command.programs)):
             message = f"{min(tool)} works only with CUDA. Replace this command."
             job.refuse(command.line, command.words[0].start, message)
+        elif not command.driver and _compiles_cuda(command):
+            message = f"this compiles CUDA with a program that uncuda does not know. Have it run {job.cxx}."
+            job.refuse(command.line, command.words[0].start, message)
+
+
+def _compiles_cuda(command: Command) -> bool:
+    is_compilation = not {"-c", "-o"}.isdisjoint(command.arguments) and "hipcc" not in map(
+        nvcc.program_name, command.programs
+    )
+    return is_compilation and any(name.endswith(".cu") for name in command.inputs)
 
 
 def _quote_handed_compiler(job: Job, line: Line) -> None:

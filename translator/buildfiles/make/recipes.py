@@ -82,10 +82,7 @@ def _check_c_inputs(job: Job, command: Command) -> None:
         for name in (name for name in command.c_inputs if _is_translated(job, name)):
             paths = _sources(job, name)
             report = job.refuse if any(map(job.port.is_changed, paths)) else job.doubt
-            message = (
-                f"{name} is C, and {job.target.title} is reached through C++ headers. Compile it as C++."
-            )
-            report(command.line, command.words[0].start, message)
+            report(command.line, command.words[0].start, job.port.needs_cxx(name))
 
 
 def _use_driver(job: Job, command: Command, driver: str) -> None:

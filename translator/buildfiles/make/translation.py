@@ -25,6 +25,7 @@ _PASSES = (
     replace_nvcc,
     adapt_recipes,
     checks.report_outside_paths,
+    checks.report_old_products,
     checks.report_missed_macros,
     checks.report_outside_edits,
 )
@@ -47,9 +48,12 @@ def translate_makefiles(port: Port, paths: Iterable[str]) -> None:
                 included.update(makefile.included)
                 if any(mentions_cuda(text) for text in {line.source.text for line in makefile.lines}):
                     jobs.append(_edited(makefile))
-    any_links_device_code = any(job.links_device_code for job in jobs)
-    for job in jobs:
-        _link_device_code(job, any_links_device_code)
+    linking = [
+        job for job in jobs if port.links_device_code(job.makefile.source, is_asked=job.links_device_code)
+    ]
+    for job in jobs if linking else ():
+        if job in linking or any(map(_links_foreign_code, job.compilations)):
+            _link_device_code(job)
     for path in dict.fromkeys(line.source.path for job in jobs for line in job.makefile.lines):
         if path in port.editors:
             _include_support(port, port.editors[path])
@@ -65,18 +69,14 @@ def _edited(makefile: Makefile) -> Job:
     return job
 
 
-def _link_device_code(job: Job, any_links_device_code: bool) -> None:
-    """A program must be linked for it, too, if a library or object from another Makefile may need it."""
-    if not job.target.has_own_language or not job.compilations:
-        return
-    is_needed = job.links_device_code or job.makefile.folder in job.port.device_linked_folders
-    if is_needed or (any_links_device_code and any(map(_links_foreign_code, job.compilations))):
-        editor = job.port.editor(job.makefile.source)
-        if editor.has_edits or job.port.editors.keys() & job.makefile.included.keys():
-            editor.insert_lines(editor.top, [f"HIP_RDC = {DEVICE_LINKING}"])
+def _link_device_code(job: Job) -> None:
+    editor = job.port.editor(job.makefile.source)
+    if job.compilations:
+        editor.insert_lines(editor.top, [f"HIP_RDC = {DEVICE_LINKING}"])
 
 
 def _links_foreign_code(command: Command) -> bool:
+    """A library or object from another Makefile may need its device code linked here."""
     is_searched = any(flag.name == "--library-path" and flag.value[:1] != "/" for flag in command.flags)
     return command.links and (is_searched or any("/" in name or name[-2:] == ".a" for name in command.inputs))
 
