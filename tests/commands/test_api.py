@@ -73,3 +73,18 @@ def test_every_public_name_is_there_and_documented():
     assert [
         name for name in translator.__all__ if not (getattr(translator, name) and f"`{name}" in page)
     ] == []
+
+
+def test_opencl_kernels_alone_and_inline(cli, here):
+    kernel = "template <class T> __global__ void clear(T *values) { values[threadIdx.x] = N; }\n"
+    make_tree(here, {"k.cu": kernel})
+    flags = "k.cu --to opencl -D N=7 --instance clear<float>"
+    alone = translator.translate_tree(
+        "k.cu", "opencl", defines="N=7", instances="clear<float>", kernels_only=True
+    )
+    assert alone.ok and "float" in alone.files["k.cl"] and "k.cpp" not in alone.files
+    assert cli(f"translate {flags} --kernels-only").out == alone.files["k.cl"]
+    assert cli(f"translate {flags} --kernels-only -o port").status == 0
+    assert read_tree(here / "port").keys() == alone.files.keys()
+    whole = cli(f"translate {flags}").out
+    assert "kernel void" in whole and '#include "' not in whole

@@ -124,3 +124,12 @@ def test_a_hook_does_not_check_the_port_by_its_copy_of_the_configuration(cli, he
     cli("translate")
     done = cli("check --changed port/a.h")
     assert (Path("port/pyproject.toml").exists(), done.status, "skipped" in done.err) == (True, 0, True)
+
+
+def test_an_excluded_file_is_no_empty_translation(cli, here):
+    make_tree(here, SOURCES | {"uncuda.toml": 'exclude = ["src/a.cu"]'})
+    assert cli("translate src/a.cu") == (
+        2,
+        "",
+        "uncuda: error: src/a.cu is excluded, so there is nothing to translate\n",
+    )

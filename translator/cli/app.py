@@ -53,5 +53,8 @@ def main() -> None:
     except UncudaError as error:
         print(f"uncuda: error: {error}", file=sys.stderr)
         sys.exit(error.exit_status)
+    except OSError as error:
+        print(f"uncuda: error: {error}", file=sys.stderr)
+        sys.exit(UncudaError.exit_status)
     finally:
         gc.freeze()  # Spares the collection at exit.

@@ -92,6 +92,8 @@ class Port:
         stands_alone = self._is_one_file and bool(names_a_file or not (out or self.in_place or self.diff))
         options = self.request.options(target)
         if stands_alone:
+            if not (tree.sources or tree.diagnostics):
+                raise UsageError(f"{self.sources[0]} is excluded, so there is nothing to translate")
             options = replace(options, build_files=False, cache=False)
         result, changes = self.request.translate(tree, target, options), {}
         if stands_alone:
@@ -139,7 +141,7 @@ class Port:
 
 
 def _alone(tree: SourceTree, result: Result, options: Options) -> bytes | None:
-    """None if the file could not be read, or is excluded."""
+    """None if the file could not be read."""
     if not tree.sources:
         return None
     if options.kernels_only:

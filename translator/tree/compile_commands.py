@@ -1,6 +1,7 @@
 """What a compile_commands.json says about include folders, macros and compiled files."""
 
 import json
+import os
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,7 +22,7 @@ class Database:
 
 
 def read_database(path: Path) -> Database:
-    file = path / "compile_commands.json" if path.is_dir() else path
+    file = path / "compile_commands.json" if os.path.isdir(path) else path
     database, macros = Database(), []
     try:
         for entry in json.loads(file.read_bytes()):
@@ -34,7 +35,7 @@ def read_database(path: Path) -> Database:
             macros.append({(flag, value) for flag, value in flags if flag in ("-D", "-U")})
     except OSError as error:
         raise UsageError(f"{file}: {error.strerror}") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise UsageError(f"{file}: this is not a compilation database ({error})") from error
     database.include_dirs = list(dict.fromkeys(database.include_dirs))
     for flag, value in sorted(set.intersection(*macros)) if macros else []:

@@ -15,7 +15,7 @@ from translator.configuration.config import BASELINE_NAME, FILE_NAME, Config
 from translator.errors import UsageError
 from translator.tree.discovery import SourceTree, absolute, common_root, read_tree
 
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^">\r\n]+)', re.MULTILINE)
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^">\r\n]+)', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def with_included(tree: SourceTree, names: Iterable[str]) -> frozenset[str]:
         by_base_name[posixpath.basename(path)].append(path)
 
     def included(path: str) -> Iterator[str]:
-        for _, written in _INCLUDE.findall(texts.get(path, "")):
+        for written in _INCLUDE.findall(texts.get(path, "")):
             name = posixpath.normpath(written.replace("\\", "/"))
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
             alike = (
@@ -187,7 +187,7 @@ def _neighbours(paths: Sequence[Path]) -> list[Path]:
 def _included_beside(path: str) -> Iterator[str]:
     folder, name = os.path.split(path)
     source = SourceTree(Path(folder)).read_outside(name)
-    for quote, written in _INCLUDE.findall(source.text if source else ""):
+    for written in _INCLUDE.findall(source.text if source else ""):
         found = os.path.join(folder, written.replace("\\", "/"))
-        if quote == '"' and not os.path.isabs(written) and os.path.isfile(found):
+        if not os.path.isabs(written) and os.path.isfile(found):
             yield str(absolute(Path(found)))
