@@ -141,3 +141,17 @@ def test_masks_give_tree_sitter_a_clean_tree_with_the_same_offsets():
     declared, used = text.index("chosen ="), text.index("chosen_scale")
     assert tree.declares(declared, declared + len("chosen"))
     assert not tree.declares(used, used + len("chosen_scale"))
+
+
+def test_a_macro_may_write_a_functions_head():
+    syntax = FileSyntax(SourceFile("a.cu", "KERNEL(fill)(int *a) {}\nENTRY(sum, int *b) {}\nT (min)(T c) {}"))
+    found = [
+        (f.declared.name, f.declared.specifiers, syntax.texts[f.parameters + 1])
+        for f in syntax.outline.functions
+    ]
+    assert found == [("fill", {"KERNEL"}, "int"), ("ENTRY", {"ENTRY"}, "sum"), ("min", {"T"}, "T")]
+
+
+def test_a_macro_that_starts_with_a_launchs_brackets_names_no_kernel():
+    syntax = FileSyntax(SourceFile("a.cu", "#define CONFIG(b, t) <<<b, t>>>\n#define ONE <<<1, 1>>>\n"))
+    assert [len(launch.kernel) for launch in syntax.launches] == [0, 0]

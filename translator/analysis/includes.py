@@ -58,13 +58,14 @@ class IncludeGraph:
 def link_includes(
     files: dict[str, _File],
     include_dirs: Sequence[str],
-    find_outside: Callable[[str], _File | None],
+    find_outside: Callable[[str], _File | str | None],
     is_system: Callable[[str], bool],
     may_be_copied: Callable[[str], bool] = lambda name: False,
 ) -> IncludeGraph:
     """Resolve every include, adding to `files` the headers that lie outside the tree.
 
-    `find_outside` reads such a file, given its path from the source root. A system header is never looked for
+    `find_outside` reads such a file, given its path from the source root, or gives the path of the file of
+    the tree that a link there leads to. A system header is never looked for
     along `-I`, which often names the CUDA SDK. For some, a copy within the tree counts as the user's.
     """
     targets, nested, unresolved = dict[tuple[str, str], str](), set[str](), {}
@@ -77,6 +78,8 @@ def link_includes(
     def within(folder: str, name: str) -> str | None:
         path = posixpath.normpath(posixpath.join(folder, name))
         if path not in files and (outside := find_outside(path)):
+            if isinstance(outside, str):
+                return outside
             files[path] = outside
             waiting.append(path)
         return path if path in files else None

@@ -1,6 +1,9 @@
 """What a name means at one place in a file: a local, a member, one of the user's globals, or not theirs."""
 
+from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
 
 from translator.analysis.facts import Name
 from translator.analysis.project import View
@@ -14,11 +17,24 @@ _NEVER_A_TYPE = STATEMENT_KEYWORDS | CLASS_KEYWORDS | {"enum", "typename", "type
 _DEVICE_SPACES = frozenset({"__device__", "__global__"})
 
 
+class _Cover:
+    """The indices that lie in any of some runs, which come in the order of their starts."""
+
+    def __init__(self, runs: Iterable[range]) -> None:
+        listed = list(runs)
+        self._starts = [run.start for run in listed]
+        self._reach = list(accumulate((run.stop for run in listed), max, initial=0))
+
+    def __contains__(self, index: int) -> bool:
+        return index < self._reach[bisect_right(self._starts, index)]
+
+
 class Names:
     def __init__(self, syntax: FileSyntax, view: View) -> None:
         self._syntax = syntax
         self._view = view
-        self._local_scopes: dict[tuple[str, int], list[range]] = {}
+        self._local_scopes: dict[tuple[str, int], _Cover] = {}
+        self._declarations: dict[str, tuple[frozenset[str], list[Name]]] = {}
 
     def is_local(self, index: int) -> bool:
         """Whether a parameter or local variable of this name is in scope."""
@@ -35,22 +51,32 @@ class Names:
             places = (
                 at for at in syntax.tokens.find_within(name, run) if at != own_name and self.declares(at)
             )
-            self._local_scopes[name, run.start] = [range(at, self._scope_end(at, run)) for at in places]
-        return any(index in scope for scope in self._local_scopes[name, run.start])
+            self._local_scopes[name, run.start] = _Cover(range(at, self._scope_end(at, run)) for at in places)
+        return index in self._local_scopes[name, run.start]
 
     def in_own_scope(self, index: int) -> bool:
         """Whether one of the user's namespaces or classes supplies this unqualified name."""
-        scoped = [name for name in self._view.declarations(self._syntax.texts[index]) if name.scope]
-        if not scoped:
+        scopes, _ = self._scoped_and_global(self._syntax.texts[index])
+        if not scopes:
             return False
-        if index in self._declared_in_scopes:
+        if index in self._declared_in_scopes or not scopes.isdisjoint(self._opened):
             return True
-        opened = {part for name in self._view.used_namespaces for part in name.split("::")}
-        around = self._view.expand(self._syntax.scope_at(index)) | opened
-        return any(name.scope[-1] in around for name in scoped)
+        return not scopes.isdisjoint(self._view.expand(self._syntax.scope_at(index)))
 
     def global_declarations(self, index: int) -> list[Name]:
-        return [name for name in self._view.declarations(self._syntax.texts[index]) if not name.scope]
+        return self._scoped_and_global(self._syntax.texts[index])[1]
+
+    def _scoped_and_global(self, word: str) -> tuple[frozenset[str], list[Name]]:
+        """The namespaces and classes that declare a word, and its distinct declarations outside them."""
+        if word not in self._declarations:
+            names = self._view.declarations(word)
+            scopes = frozenset(name.scope[-1] for name in names if name.scope)
+            self._declarations[word] = scopes, list(dict.fromkeys(name for name in names if not name.scope))
+        return self._declarations[word]
+
+    @cached_property
+    def _opened(self) -> frozenset[str]:
+        return frozenset(part for name in self._view.used_namespaces for part in name.split("::"))
 
     def declares(self, index: int) -> bool:
         """Whether this token is the name in a declaration. The tree settles what tokens leave open."""
@@ -83,7 +109,7 @@ class Names:
         function = self._syntax.function_at(index)
         if function is None:
             return None
-        if any(index in body for body in self._device_lambdas):
+        if index in self._device_lambdas:
             return frozenset({"__device__"})
         declared = function.declared
         spaces = self._view.spaces(declared.specifiers)
@@ -108,14 +134,14 @@ class Names:
         return frozenset(declared.index for declared in self._syntax.outline.declared if declared.scope)
 
     @cached_property
-    def _device_lambdas(self) -> list[range]:
+    def _device_lambdas(self) -> _Cover:
         texts, partner, bodies = self._syntax.texts, self._syntax.brackets.partner, []
         for index in self._syntax.tokens.find("__device__"):
             if texts[index - 1 - (texts[index - 1] == "__host__")] == "]":
                 while texts[index] not in ("{", ";", ""):
                     index += 1
                 bodies.append(range(index, partner.get(index, index)))
-        return bodies
+        return _Cover(bodies)
 
     def _starts_line(self, index: int, previous: str) -> bool:
         tokens = self._syntax.tokens

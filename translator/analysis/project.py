@@ -3,15 +3,15 @@
 from collections.abc import Callable, Container, Iterable, Mapping, Set
 from copy import copy
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from operator import attrgetter
 
 from translator.analysis.catalog import ByName, Catalog
-from translator.analysis.closure import closure
 from translator.analysis.facts import FileFacts, FunctionFact, Name, Named, Variable
 from translator.analysis.files import STANDARD_HEADERS, is_cuda_file, is_unit_file
 from translator.analysis.includes import IncludeGraph
 from translator.analysis.watched import Reads, WatchedMap, WatchedSet
+from translator.source.limits import MACRO_DEPTH
 from translator.syntax.keywords import EXECUTION_SPACES
 from translator.syntax.outline import Kind
 
@@ -67,20 +67,8 @@ class Project:
         return frozenset[str]().union(*[self.graph.unresolved.get(path, ()) for path in paths])
 
     @property
-    def function_macros(self) -> frozenset[str]:
-        return self._last_view.function_macros
-
-    @property
-    def vector_aliases(self) -> frozenset[str]:
-        return self._last_view.vector_aliases
-
-    @property
     def assembly_macros(self) -> list[Name]:
-        return [name for name in self._last_view.macros if name.words & {"asm", "__asm", "__asm__"}]
-
-    @property
-    def _last_view(self) -> "View":
-        return next(iter(self._views.values()))
+        return [name for view in self._views.values() for name in view.macros if "asm" in "".join(name.words)]
 
     def view(self, path: str) -> "View":
         if path not in self._views:
@@ -221,7 +209,13 @@ class View:
 
     def expand(self, words: Iterable[str]) -> frozenset[str]:
         """These words, and all that they stand for through the user's macros, typedefs and base classes."""
-        return closure(words, self._meaning)
+        found = fresh = frozenset(words)
+        for depth in count():
+            if not (fresh := frozenset[str]().union(*map(self._meaning, fresh)) - found):
+                break
+            MACRO_DEPTH.check(depth)
+            found |= fresh
+        return found
 
     def _meaning(self, word: str) -> frozenset[str]:
         if word not in self._declared:

@@ -36,8 +36,8 @@ class Recall:
             memory.known.update(pickle.loads(data))
         if not (data := self._cache.load(self._key)):
             return Run()
-        run: Run
-        (self._edition, run), self._size = pickle.loads(data), len(data)
+        saved: tuple[str, Run] = pickle.loads(data)
+        (self._edition, run), self._size = saved, len(data)
         records = run.summaries, run.unit_records, run.file_records
         self._parts = [run.graph, *(record for table in records for record in table.values())]
         amendment = self._cache.load(f"{self._key} amended")

@@ -53,7 +53,9 @@ class FileRecord(NamedTuple):
     def text(self, source: str) -> str:
         if self.pieces is None:
             return source
-        return "".join([piece if isinstance(piece, str) else source[piece[0] : piece[1]] for piece in self.pieces])
+        return "".join(
+            [piece if isinstance(piece, str) else source[piece[0] : piece[1]] for piece in self.pieces]
+        )
 
 
 @dataclass
@@ -62,17 +64,18 @@ class Run:
 
     graph: IncludeGraph = field(default_factory=lambda: IncludeGraph({}, {}, {}, frozenset(), {}))
     summaries: dict[str, Summary] = field(default_factory=dict)
-    probes: dict[str, bool] = field(default_factory=dict)
-    """Each path outside the tree where an include was looked for, and whether a file is there."""
+    probes: dict[str, str | None] = field(default_factory=dict)
+    """Each path outside the tree where an include was looked for, and the path of the file that is there."""
     units: Set[str] = frozenset()
     features: frozenset[str] = frozenset()
     output_paths: Mapping[str, str] = field(default_factory=dict)
+    other_paths: frozenset[str] = frozenset()
     unit_records: dict[str, UnitRecord] = field(default_factory=dict)
     file_records: dict[str, FileRecord] = field(default_factory=dict)
 
     @property
     def outside(self) -> frozenset[str]:
-        return frozenset(path for path, is_there in self.probes.items() if is_there)
+        return frozenset(path for path, found in self.probes.items() if found == path)
 
     @property
     def packed(self) -> dict[str, Packed]:

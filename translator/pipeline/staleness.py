@@ -16,6 +16,7 @@ _Change = tuple[str, object]
 """A table and a key, as in `Reads`."""
 
 _MOST_SEARCHES = 16
+_MAY_BE_CHANCE = (Code.INTERNAL.label, Code.LIMIT.label, Code.DOES_NOT_PARSE.label)
 
 
 def changes_between(old: Run, new: Run) -> Iterator[_Change]:
@@ -25,6 +26,7 @@ def changes_between(old: Run, new: Run) -> Iterator[_Change]:
         ("outside", old.outside, new.outside),
         ("units", old.units, new.units),
         ("output_paths", old.output_paths, new.output_paths),
+        ("other_paths", old.other_paths, new.other_paths),
     ]:
         yield from differences(table, before, after)
     if old.output_paths != new.output_paths:
@@ -76,7 +78,7 @@ def spell_changes(changes: Iterable[_Change]) -> frozenset[str]:
 
 
 def still_valid(records: Mapping[str, _Record], changes: frozenset[str]) -> dict[str, _Record]:
-    """A fault may have been chance, such as a lack of memory, so it never is."""
+    """A fault may have been chance, such as a lack of memory, of time or of a system header, so it never is."""
     return {
         path: record
         for path, record in records.items()
@@ -86,4 +88,4 @@ def still_valid(records: Mapping[str, _Record], changes: frozenset[str]) -> dict
 
 
 def has_fault(diagnostics: tuple[Diagnostic, ...]) -> bool:
-    return bool(diagnostics) and any(found.code == Code.INTERNAL.label for found in diagnostics)
+    return bool(diagnostics) and any(found.code in _MAY_BE_CHANCE for found in diagnostics)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from translator.analysis.catalog import Packed
 from translator.analysis.files import is_hip_file, is_standard_header
@@ -56,7 +56,8 @@ def translate_sources(
     paths, notes = name_outputs(texts, other_paths, target.suffix)
     workshop = Workshop(target, settings, texts, 1 / max(jobs, 1))
     with Crew(workshop, jobs) as crew:
-        steps = _Steps(target, settings, texts, workshop, crew, progress, old, Run(output_paths=paths))
+        run = Run(output_paths=paths, other_paths=frozenset(other_paths))
+        steps = _Steps(target, settings, texts, workshop, crew, progress, old, run)
         steps.gather_facts()
         steps.join_project(read_outside)
         units = steps.run_unit_step(chosen)
@@ -64,11 +65,11 @@ def translate_sources(
             steps.rewrite(chosen)
     if only is not None:
         notes = [note for note in notes if note.path in only]
-    result = _result(target, settings, texts, steps.run, chosen, units, notes)
+    result = _result(target, settings, texts, run, chosen, units, notes)
     if recall:
         recall.save_memory()
         if steps.has_news:
-            recall.save(steps.run)
+            recall.save(run)
     progress(2 * len(texts), 2 * len(texts))
     return result
 
@@ -111,14 +112,16 @@ class _Steps:
     def join_project(self, read_outside: ReadOutside) -> None:
         old, run = self.old, self.run
 
-        def find_outside(path: str) -> Packed | None:
+        def find_outside(path: str) -> Packed | str | None:
             if path not in run.probes:
                 source = read_outside(path)
-                run.probes[path] = source is not None
-                if source is not None:
-                    self._outside[path] = source
+                run.probes[path] = (
+                    None if source is None else source.path if source.path in self.texts else path
+                )
+                if source and run.probes[path] == path:
+                    self._outside[path] = source = replace(source, path=path)
                     run.summaries[path] = self._known_summary(source) or self.workshop.summarize_text(source)
-            return run.summaries[path].packed if run.probes[path] else None
+            return run.summaries[path].packed if run.probes[path] == path else run.probes[path]
 
         if self._includes_are_as_before(find_outside):
             run.graph = old.graph
@@ -126,9 +129,7 @@ class _Steps:
             self._link(find_outside)
         is_same = run.graph is old.graph and all(s is old.summaries[p] for p, s in run.summaries.items())
         run.features = old.features if is_same else self._features()
-        self.crew.tell(
-            Workshop.open_project, run.packed, self._outside, run.graph, run.output_paths, run.features
-        )
+        self.crew.tell(Workshop.open_project, run, self._outside)
         run.units = self.workshop.job.project.units
         self.has_news |= not is_same
         if run.features != old.features:
@@ -136,18 +137,18 @@ class _Steps:
         if old.unit_records or old.file_records:
             self._changes = staleness.spell_changes(staleness.changes_between(old, run))
 
-    def _includes_are_as_before(self, find_outside: Callable[[str], Packed | None]) -> bool:
+    def _includes_are_as_before(self, find_outside: Callable[[str], Packed | str | None]) -> bool:
         old, run = self.old, self.run
         if old.output_paths.keys() != run.output_paths.keys():
             return False
-        return all(
-            (find_outside(path) is not None) == was_there for path, was_there in old.probes.items()
-        ) and all(
+        for path in old.probes:
+            find_outside(path)
+        return run.probes == old.probes and all(
             summary is old.summaries[path] or summary.packed.headers == old.summaries[path].packed.headers
             for path, summary in run.summaries.items()
         )
 
-    def _link(self, find_outside: Callable[[str], Packed | None]) -> None:
+    def _link(self, find_outside: Callable[[str], Packed | str | None]) -> None:
         rules, run = self.target.rules, self.run
 
         def is_system(name: str) -> bool:

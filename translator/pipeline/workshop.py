@@ -1,32 +1,32 @@
 """The work on single files. Each process has one workshop, which keeps a file's syntax from step to step."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar
 
 from translator.analysis.catalog import Catalog, Packed
 from translator.analysis.facts import FileFacts, gather_facts
 from translator.analysis.files import is_hip_file
-from translator.analysis.includes import IncludeGraph
 from translator.analysis.project import Project
 from translator.analysis.watched import Reads, WatchedMap
 from translator.errors import UncudaError
-from translator.pipeline.records import FileRecord, Summary, UnitRecord, spell_reads
+from translator.pipeline.records import FileRecord, Run, Summary, UnitRecord, spell_reads
+from translator.pipeline.watchdog import within_time
 from translator.rewrite.context import Context
-from translator.rewrite.file import keep_file, rewrite_file
+from translator.rewrite.file import FileOutput, keep_file, rewrite_file
 from translator.rewrite.job import Job, compiler_passes, renamed_files
 from translator.rewrite.settings import Settings
-from translator.rewrite.support import is_support_header, support_files
+from translator.rewrite.support import is_support_header, words_of_header
 from translator.rewrite.target import Target
 from translator.rewrite.unit import UnitOutput
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
-from translator.source.limits import FILE_BYTES, LimitError, too_deep
-from translator.source.memory import remembered
-from translator.source.tokens import COMMENT
+from translator.source.limits import FILE_BYTES, LimitError, seconds_allowed, too_deep
 from translator.syntax.file import FileSyntax
+
+_Outcome = TypeVar("_Outcome")
 
 _CHARACTERS_OF_SYNTAX_KEPT = 24_000_000
 """By all processes together, at some 15 bytes each. Files beyond that are lexed twice."""
@@ -40,6 +40,7 @@ class Workshop:
     ) -> None:
         """`share` is this process's part of the memory."""
         self._target, self._settings, self._texts = target, settings, dict(texts)
+        self._characters = sum(len(source.text) for source in texts.values())
         self._room = _CHARACTERS_OF_SYNTAX_KEPT * share
         self._syntax: dict[str, FileSyntax] = {}
         self._facts: dict[str, FileFacts] = {}
@@ -51,9 +52,7 @@ class Workshop:
     def summarize_text(self, source: SourceFile) -> Summary:
         faults, path = [], source.path
         try:
-            FILE_BYTES.check(len(source.text))
-            syntax = FileSyntax(source, compiler_passes(self._target, self._settings, path, {}))
-            facts = gather_facts(syntax, self._target.needs_device_facts)
+            syntax, facts = self._within_limits(source, self._read)
             if len(source.text) <= self._room:
                 self._room -= len(source.text)
                 self._syntax[path], self._facts[path] = syntax, facts
@@ -69,24 +68,26 @@ class Workshop:
         )
         return Summary(source.digest, Packed.of(facts), tuple(features), tuple(faults))
 
+    def _read(self, source: SourceFile) -> tuple[FileSyntax, FileFacts]:
+        syntax = FileSyntax(source, compiler_passes(self._target, self._settings, source.path, {}))
+        return syntax, gather_facts(syntax, self._target.needs_device_facts)
+
+    def _within_limits(self, source: SourceFile, work: Callable[[SourceFile], _Outcome]) -> _Outcome:
+        FILE_BYTES.check(len(source.text))
+        return within_time(seconds_allowed(len(source.text), self._characters), lambda: work(source))
+
     @cached_property
     def _signs(self) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
         features = self._target.rules.features.items()
         return {name: (signs, frozenset(s[1:] for s in signs if s[0] == ".")) for name, signs in features}
 
-    def open_project(
-        self,
-        packed: Mapping[str, Packed],
-        outside: Mapping[str, SourceFile],
-        graph: IncludeGraph,
-        output_paths: Mapping[str, str],
-        features: frozenset[str],
-    ) -> None:
+    def open_project(self, run: Run, outside: Mapping[str, SourceFile]) -> None:
         self._texts.update(outside)
-        project = Project(Catalog(packed, self._facts), frozenset(outside), graph, self._settings.units)
-        self.job = Job(
-            self._target, self._settings, project, output_paths, features, renamed_files(output_paths)
+        project = Project(
+            Catalog(run.packed, self._facts), frozenset(outside), run.graph, self._settings.units
         )
+        names = run.output_paths, run.features, renamed_files(run.output_paths), run.other_paths
+        self.job = Job(self._target, self._settings, project, *names)
 
     def know_units(self, facts: Mapping[str, object]) -> None:
         self.job = replace(self.job, unit_facts=facts)
@@ -100,46 +101,59 @@ class Workshop:
         source = texts[path]
         try:
             if step and job.project.view(path).is_nvcc_code:
-                output = step(job, texts, source)
+                output = self._refusal_to_expand(job, texts, path) or step(job, texts, source)
         except UncudaError:
             raise
         except Exception as error:
             output = UnitOutput(diagnostics=(_fault(source, error),))
         return UnitRecord(spell_reads(reads), output)
 
+    def _refusal_to_expand(self, job: Job, texts: Mapping[str, SourceFile], path: str) -> UnitOutput | None:
+        """A unit step may preprocess, and cannot be interrupted while it does."""
+        from translator.syntax.expansion import Expansions
+
+        sources = [texts[name] for name in sorted(job.project.graph.below([path]))]
+        files = [self._syntax.get(source.path) or self._read(source)[0] for source in sources]
+        expansions = Expansions(files)
+        for syntax in files:
+            try:
+                expansions.check(syntax)
+            except LimitError as error:
+                return UnitOutput(diagnostics=(_fault(syntax.source, error),))
+        return None
+
     def rewrite(self, path: str) -> FileRecord:
         reads: Reads = {("texts", path)}
         job, source = self.job.watched(reads), self._texts[path]
         inherited = self._inherited.get(path, frozenset())
-        try:
-            FILE_BYTES.check(len(source.text))
+
+        def translate(source: SourceFile) -> tuple[FileOutput, frozenset[str]]:
             context = Context(job, source, self._syntax.pop(path, None))
             output = keep_file(context) if is_hip_file(path) else rewrite_file(context, inherited)
-            heirs = context.view.units if _must_be_provided_for(context, output.headers) else frozenset()
+            return output, _heirs(context, output.headers)
+
+        try:
+            output, heirs = self._within_limits(source, translate)
         except Exception as error:
             return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited)
         return FileRecord(spell_reads(reads), *output, inherited, heirs)
 
 
-def _must_be_provided_for(context: Context, headers: frozenset[str]) -> bool:
-    """Whether compiled files must include this file's headers first.
+def _heirs(context: Context, headers: frozenset[str]) -> frozenset[str]:
+    """The compiled files that must include this file's headers first.
 
     A file that is included within braces can include nothing, and a user's macro that is defined by then
-    could garble a support header.
+    could garble a support header, which C files never see.
     """
-    job, path = context.job, context.source.path
-    if not headers or path in job.project.units:
-        return False
-    words = (
-        _words_of(job.target.name, name, job.settings.arch) for name in filter(is_support_header, headers)
-    )
-    return path in job.project.graph.nested or any(not context.view.macro_names.isdisjoint(w) for w in words)
-
-
-@remembered
-def _words_of(target: str, header: str, arch: int) -> frozenset[str]:
-    code = COMMENT.sub("", "".join(support_files(target, [header], arch).values()))
-    return frozenset(re.findall(r"\b[A-Za-z]\w*", code))
+    job, view = context.job, context.view
+    if not headers or view.path in job.project.units:
+        return frozenset()
+    if view.path in job.project.graph.nested:
+        return view.units
+    support = filter(is_support_header, headers)
+    words = (words_of_header(job.target.name, name, job.settings.arch) for name in support)
+    clashes = view.macro_names and not all(map(view.macro_names.isdisjoint, words))
+    return frozenset(unit for unit in view.units if clashes and not unit.endswith(".c"))
 
 
 def _fault(source: SourceFile, error: Exception) -> Diagnostic:

@@ -13,6 +13,8 @@ from translator.rewrite.needs import include_needs, refuse_support_in_c
 from translator.rules.model import Action
 from translator.source.codes import Code, Severity
 from translator.source.diagnostics import Diagnostic
+from translator.source.double_byte import false_backslashes_that_matter
+from translator.source.file import SourceFile
 
 MARKER = "UNCUDA"
 
@@ -47,6 +49,7 @@ def rewrite_file(context: Context, inherited: frozenset[str] = frozenset()) -> F
     findings += [finding for edit in rendering.applied for finding in edit.findings]
     findings += find_leftovers(context, rendering)
     findings += refuse_support_in_c(context, needs)
+    findings += _false_continuations(source)
     findings = list(
         _without_repeats(f for f in findings if f.code is Code.MALFORMED or context.counts(f.offset))
     )
@@ -76,6 +79,15 @@ def keep_file(context: Context) -> FileOutput:
                 Diagnostic.of(Code.NEEDS_REWORK, message, source.path, *source.position(offset))
             )
     return FileOutput(None, tuple(diagnostics))
+
+
+def _false_continuations(source: SourceFile) -> Iterator[Finding]:
+    for offset in false_backslashes_that_matter(source.text):
+        message = (
+            "this Shift-JIS or GBK character ends in the byte of a backslash, and clang and gcc read it as one. "
+            "Save the file as UTF-8."
+        )
+        yield Finding(offset, Code.BEHAVES_DIFFERENTLY, message, once=True)
 
 
 def _without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -1,13 +1,13 @@
 """One run's fixed inputs: the same for every file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import lru_cache
 from posixpath import basename
 
 from translator.analysis.files import is_cuda_file
 from translator.analysis.project import Project
-from translator.analysis.watched import Reads, WatchedMap
+from translator.analysis.watched import Reads, WatchedMap, WatchedSet
 from translator.rewrite.settings import Settings
 from translator.rewrite.target import Target
 from translator.rules.model import Library, Rule
@@ -47,6 +47,8 @@ class Job:
     """Those of the target's of which the project shows a sign."""
     renamed_files: Mapping[str, str]
     """Old base name -> new base name."""
+    other_paths: Set[str] = frozenset()
+    """The tree's files that are not source, whose names no output may take."""
     unit_facts: Mapping[str, object] = field(default_factory=dict)
     """What the target's unit step found in each compiled file."""
 
@@ -59,6 +61,7 @@ class Job:
             WatchedMap("output_paths", self.output_paths, reads),
             self.features,
             WatchedMap("renamed_files", self.renamed_files, reads),
+            WatchedSet("other_paths", self.other_paths, reads),
             WatchedMap("unit_facts", self.unit_facts, reads),
         )
 

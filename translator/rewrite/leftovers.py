@@ -56,6 +56,10 @@ def _shows_ownership(context: Context, index: int) -> bool:
         return True
     opener = context.syntax.brackets.enclosing(index) if texts[index + 1] in ",)" else None
     may_be_declared_by_macro = opener is not None and context.view.is_macro(texts[opener - 1])
+    function = context.syntax.function_at(index)
+    names_parameter = function and opener == function.parameters and texts[index - 1] in ("*", "&")
+    if names_parameter:
+        return True
     return may_be_declared_by_macro or context.names.is_local(index) or context.names.declares(index)
 
 
@@ -63,6 +67,10 @@ def _unknown(context: Context, index: int) -> Finding:
     word = context.texts[index]
     library = context.rules.claimant(word)
     start = f"{word}: it is spelled like a name of {library.name if library else 'CUDA'} that uncuda has no rule for"
+    headers = filter(None, map(context.job.header_rule, sorted(context.view.system_headers)))
+    refusals = (rule.advice for rule in headers if rule.action is Action.REFUSE and rule.library == library)
+    if refusal := next(refusals, None):
+        return context.finding(index, Code.UNKNOWN_NAME, refusal.about(word))
     is_doubtful = context.texts[index + 1] != "(" and context.waits_for_a_flag(index)
     if is_doubtful or context.view.has_unfound_header:
         advice = "If it is your own, name the folder of the header that declares it with -I; if not, port it."

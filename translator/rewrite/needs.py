@@ -8,11 +8,12 @@ from itertools import takewhile
 from translator.rewrite.changes import Edit, Finding, Need
 from translator.rewrite.context import Context
 from translator.rewrite.passes.includes import output_header, remove_line
-from translator.rewrite.support import is_support_header, spell_header
+from translator.rewrite.support import is_support_header, spell_header, words_of_header
 from translator.source.codes import Code
-from translator.syntax.arms import Arm
+from translator.syntax.arms import Arm, Taken
 from translator.syntax.directives import Directive, Include
 
+_ONLY_IN_CPP = frozenset({"namespace", "template"})
 _CONFIGURES_HEADERS = re.compile(
     r"_[A-Z_]\w*|\w+_PER_THREAD_DEFAULT_STREAM|NDEBUG|NOMINMAX|WIN32_LEAN_AND_MEAN"
 )
@@ -47,11 +48,24 @@ def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
 
 
 def refuse_support_in_c(context: Context, needs: Iterable[Need]) -> Iterator[Finding]:
-    units = context.view.units
-    if units and all(unit.endswith(".c") for unit in units) and not context.view.is_nvcc_code:
-        for need in (need for need in needs if is_support_header(need.header)):
-            message = f"this needs {need.header}, which is C++. Rename the C file that holds or includes it to .cpp."
-            yield Finding(need.offset, Code.NEEDS_REWORK, message)
+    job, view, syntax = context.job, context.view, context.syntax
+    in_c = [unit for unit in view.units if unit.endswith(".c") and not job.project.view(unit).is_nvcc_code]
+    is_shared = len(in_c) < len(view.units)
+    if not in_c or (view.is_nvcc_code and not is_shared):
+        return
+    for need in (need for need in needs if is_support_header(need.header)):
+        line = syntax.directive_around(need.offset)
+        if need.header == job.target.prelude and line and (is_shared or line.kind == "include"):
+            continue  # C skips that header, and a macro that it does not use does no harm.
+        if is_shared and (
+            syntax.arms.at(need.offset).taken_by_pass[0] is not Taken.ALWAYS
+            or _ONLY_IN_CPP.isdisjoint(words_of_header(job.target.name, need.header, job.settings.arch))
+        ):
+            continue
+        message = (
+            f"this needs {need.header}, which is C++. Rename the C file that holds or includes it to .cpp."
+        )
+        yield Finding(need.offset, Code.NEEDS_REWORK, message)
 
 
 def _ancestry(arm: Arm | None) -> list[Arm]:
@@ -72,8 +86,8 @@ def _common_arm(context: Context, offsets: list[int]) -> Arm:
 def _present(
     context: Context, header: str, arm: Arm, opening: list[Directive], before: int
 ) -> Include | None:
-    around = _ancestry(arm)
-    early = (i for i in context.syntax.includes if i.start <= before or i.directive in opening)
+    around, ahead = _ancestry(arm), set(opening)
+    early = (i for i in context.syntax.includes if i.start <= before or i.directive in ahead)
     same = (include for include in early if output_header(context.job, include.name) == header)
     return next((include for include in same if context.syntax.arms.at(include.start) in around), None)
 

@@ -24,7 +24,8 @@ class Protected:
 
 def _is_in_token(tokens: Tokens, offset: int) -> bool:
     """The same words in a string switch nothing."""
-    for run in (tokens.code, *tokens.directives):
+    after = bisect_right(tokens.directives, offset, key=lambda line: tokens.starts[line.start])
+    for run in (tokens.code, *tokens.directives[max(after - 1, 0) : after]):
         index = bisect_right(tokens.starts, offset, run.start, run.stop) - 1
         if index in run and offset < tokens.ends[index]:
             return True

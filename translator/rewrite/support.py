@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from translator.resources import TEMPLATES
 from translator.source.memory import remembered
+from translator.source.tokens import COMMENT
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -56,6 +57,13 @@ def support_files(target: str, wanted: Iterable[str], arch: int) -> dict[str, st
             files[name] = render_header(target, name, arch)
             waiting += _INCLUDE.findall(files[name])
     return dict(sorted(files.items()))
+
+
+@remembered
+def words_of_header(target: str, name: str, arch: int) -> frozenset[str]:
+    """Those of its code, and of all that it includes."""
+    code = COMMENT.sub("", "".join(support_files(target, [name], arch).values()))
+    return frozenset(re.findall(r"\b[A-Za-z]\w*", code))
 
 
 def inline_support(text: str, files: dict[str, str], newline: str) -> str:

@@ -87,7 +87,7 @@ class UseFinder:
     @cached_property
     def _open_namespaces(self) -> list[str]:
         used = {self._aliases.get(name, name) for name in self._view.used_namespaces}
-        inner = {f"{outer}::{name}" for outer in used for name in used}
+        inner = {f"{outer}::{name}" for outer in used & self._rules.members.keys() for name in used}
         return sorted((used | inner) & self._rules.members.keys())
 
     def _starts_name(self, index: int) -> bool:
@@ -95,11 +95,15 @@ class UseFinder:
         if before == "::":
             owner = self._texts[index - 2]
             is_global = owner in _NOT_A_QUALIFIER or not (is_word(owner) or owner == ">")
-            if not is_global and (
-                self._syntax.tokens.touch(index - 2) or not self._syntax.tokens.touch(index - 1)
-            ):
+            # In `Type ::name` the blank may part a type from a global name; no blank parts a namespace.
+            is_parted = not self._syntax.tokens.touch(index - 2) and self._syntax.tokens.touch(index - 1)
+            if not is_global and (not is_parted or self._is_namespace(owner)):
                 return False
         return before not in (".", "->") and self._syntax.is_code(index) and not self._is_pasted(index)
+
+    def _is_namespace(self, word: str) -> bool:
+        is_known = word == "std" or word in self._rules.members or word in self._view.namespace_aliases
+        return is_known or any(name.kind is Kind.NAMESPACE for name in self._view.declarations(word))
 
     def _is_pasted(self, index: int) -> bool:
         return self._texts[index - 1] in ("##", "#") or self._texts[index + 1] == "##"

@@ -12,6 +12,7 @@ from translator.errors import UsageError
 from translator.simulator.cache import cached, digest
 from translator.simulator.compiler import FAULT_STATUS, BuildError, Compiler
 from translator.simulator.fronts import RUNTIME, Front, cuda_front, hip_front
+from translator.simulator.legible import legible_mirror, mirrored
 from translator.simulator.preprocessed import Preprocessed, WholeProgram
 from translator.simulator.program import GPU_SUFFIXES, find_program
 
@@ -70,12 +71,21 @@ def build(
             "this is a CUDA program, and CUDA's warps have 32 lanes: a warp size of 64 is for HIP"
         )
     folders = [*(folder.absolute() for folder in include_dirs), *program.folders]
+    units = list(program.candidates)
+    if mirror := legible_mirror(units, folders):
+        # The real folders stay within reach, for an include that a macro names.
+        folders = [
+            *(mirrored(mirror, folder) for folder in folders),
+            *folders,
+            *(unit.parent for unit in units),
+        ]
+        units = [copy if (copy := mirrored(mirror, unit)).exists() else unit for unit in units]
     return _Builder(
         Compiler.find(),
         hip_front(warp_size, arch) if program.is_hip else cuda_front(arch),
         sanitize,
         (*(f"-I{folder}" for folder in folders), *(f"-D{define}" for define in defines)),
-    ).build(program.candidates)
+    ).build(units)
 
 
 @dataclass(frozen=True)
@@ -176,7 +186,7 @@ class _Builder:
             rb'include\s*[<"](?:cuda|hip/)|__global__', path.read_bytes()
         ):
             return _Unit(path, self._preprocess(path, _CODE, "c"), is_c=True)
-        if path.suffix not in GPU_SUFFIXES:
+        if path.suffix.lower() not in GPU_SUFFIXES:
             checks = ["-include", "uncuda_sim/checked_libc.hpp"] if self.sanitize else []
             plain = self._preprocess(path, [*self._front_options(self.front.compiles_all_units), *checks])
             if not _GPU_CODE.search(plain.user_code):

@@ -13,7 +13,7 @@ from pathlib import Path
 from translator.errors import UsageError
 
 # Entries kept of each kind, beyond those used within the last hour.
-_KEPT = {"runtime": 4, "preludes": 12, "objects": 400, "programs": 200}
+_KEPT = {"runtime": 4, "preludes": 12, "objects": 400, "programs": 200, "sources": 20}
 _GRACE_SECONDS = 3600
 
 

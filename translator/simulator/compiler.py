@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 from translator.errors import ToolchainError, UncudaError
 
 FAULT_STATUS = 86
+MOST_PREPROCESSED_BYTES = 64 << 20
 
 _CANDIDATES = ("g++", "clang++")
 _MESSAGE_LINES = 60
@@ -62,19 +64,25 @@ class Compiler:
 
     def run(self, arguments: Sequence[str | Path], what: str) -> str:
         """Return the compiler's output, or raise BuildError saying that `what` failed."""
-        try:
-            done = subprocess.run(
-                [self.path, *arguments],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                env=os.environ | {"LC_ALL": "C"},
-                check=False,
-            )
-        except OSError as error:
-            raise ToolchainError(f"cannot run {self.path}: {error.strerror}") from error
-        if done.returncode:
-            raise BuildError(_explain(what, done.stderr.decode(errors="replace")))
-        return done.stdout.decode(errors="surrogateescape")
+        with tempfile.TemporaryFile() as messages:
+            try:
+                process = subprocess.Popen(
+                    [self.path, *arguments],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=messages,
+                    env=os.environ | {"LC_ALL": "C"},
+                )
+            except OSError as error:
+                raise ToolchainError(f"cannot run {self.path}: {error.strerror}") from error
+            with process:  # Leaving closes the pipe, which ends a preprocessor that still writes.
+                output = process.stdout.read(MOST_PREPROCESSED_BYTES + 1) if process.stdout else b""
+            if len(output) > MOST_PREPROCESSED_BYTES:
+                raise BuildError(f"cannot {what}: it expands to more than {MOST_PREPROCESSED_BYTES:,} bytes")
+            if process.returncode:
+                messages.seek(0)
+                raise BuildError(_explain(what, messages.read().decode(errors="replace")))
+        return output.decode(errors="surrogateescape")
 
 
 def _explain(what: str, messages: str) -> str:

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from translator.errors import UsageError
+from translator.source.file import SourceFile
+from translator.tree.disk import is_generated
 
 GPU_SUFFIXES = {".cu", ".hip"}
-_UNIT_SUFFIXES = GPU_SUFFIXES | {".cpp", ".cc", ".cxx", ".c"}
-_HEADER_SUFFIXES = {".h", ".hpp", ".hh", ".cuh", ".inl", ".inc"}
+_UNIT_SUFFIXES = GPU_SUFFIXES | {".cpp", ".cc", ".cxx", ".c++", ".c"}
+_HEADER_SUFFIXES = {".h", ".hpp", ".hh", ".hxx", ".cuh", ".inl", ".inc"}
 
 _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|(?<!include)(?<!include )"(?:\\.|[^"\\\n])*"', re.S)
 _HIP_SIGN = re.compile(r'#\s*include\s*[<"]hip/')
@@ -38,7 +40,7 @@ def find_program(sources: Sequence[Path]) -> Program:
             files.append(source)
         else:
             raise UsageError(f"{source}: no such file or folder")
-    candidates = tuple(dict.fromkeys(path for path in files if path.suffix in _UNIT_SUFFIXES))
+    candidates = tuple(dict.fromkeys(path for path in files if path.suffix.lower() in _UNIT_SUFFIXES))
     if not candidates:
         suffixes = ", ".join(sorted(_UNIT_SUFFIXES))
         raise UsageError(f"nothing to compile in {', '.join(map(str, sources))}: no file ends in {suffixes}")
@@ -47,14 +49,19 @@ def find_program(sources: Sequence[Path]) -> Program:
 
 def _walk(folder: Path) -> Iterator[Path]:
     for parent, children, names in os.walk(folder):
+        everything = {*children, *names}
         children[:] = sorted(name for name in children if not name.startswith(".") and name != "CMakeFiles")
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        if parent != str(folder) and is_generated(parent, everything):
+            children.clear()
+            continue
+        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        yield from filter(os.path.isfile, paths)
 
 
 def _is_hip(files: list[Path]) -> bool:
-    if any(path.suffix == ".hip" for path in files):
+    if any(path.suffix.lower() == ".hip" for path in files):
         return True
-    texts = [_read(path) for path in files if path.suffix in _UNIT_SUFFIXES | _HEADER_SUFFIXES]
+    texts = [_read(path) for path in files if path.suffix.lower() in _UNIT_SUFFIXES | _HEADER_SUFFIXES]
     if not any(_HIP_SIGN.search(text) for text in texts):
         return False
     code = _COMMENT_OR_STRING.sub(" ", "\n".join(texts))
@@ -63,6 +70,8 @@ def _is_hip(files: list[Path]) -> bool:
 
 def _read(path: Path) -> str:
     try:
-        return path.read_text(encoding="latin-1")
+        return SourceFile.from_bytes(str(path), path.read_bytes()).text
+    except UsageError:
+        return ""  # It is no text, which matters only if the compiler is given it.
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from error

@@ -5,13 +5,15 @@ import re
 from translator.source.file import Encoding
 
 _CHARACTERS = {"cp932": rb"[\x81-\x9f\xe0-\xfc](?s:.)", "gb18030": rb"[\x81-\xfe](?s:.)"}
-_AFTER_A_STRAY_BYTE = re.compile(r"[\udc80-\udcff]\\")
+_STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
+_AFTER_A_HIGH_BYTE = re.compile(r"\\(?<=[^\x00-\x7f]\\)")
+_JOINS_OR_ESCAPES = re.compile(r'\\(?:"|[ \t]*[\r\n])')
 _AFTER_AN_ACCENT = re.compile(r"[A-Za-z][\udcc0-\udcff]\\")
 
 
 def mask_false_backslashes(text: str) -> str:
     """The text with `_` for each such byte, so that offsets hold; the very same text if it has none."""
-    if text.isascii() or not (suspects := _AFTER_A_STRAY_BYTE.findall(text)):
+    if text.isascii() or not (suspects := _AFTER_A_HIGH_BYTE.findall(text)) or not _STRAY_BYTE.search(text):
         return text
     if len(_AFTER_AN_ACCENT.findall(text)) == len(suspects):
         return text  # Latin-1, which may happen to be valid in the others too.
@@ -24,3 +26,10 @@ def mask_false_backslashes(text: str) -> str:
         masked = Encoding().decode(re.sub(character, lambda pair: pair[0].replace(b"\\", b"_"), data))
         return masked if len(masked) == len(text) and masked != text else text
     return text
+
+
+def false_backslashes_that_matter(text: str) -> list[int]:
+    """The offsets of those that a compiler takes to join two lines, or to escape a closing quote."""
+    if (masked := mask_false_backslashes(text)) is text:
+        return []
+    return [found.start() for found in _JOINS_OR_ESCAPES.finditer(text) if masked[found.start()] == "_"]

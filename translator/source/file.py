@@ -80,10 +80,13 @@ class SourceFile:
 
     def line_end(self, offset: int) -> int:
         """Where the line that holds `offset` ends, before its line break."""
-        match = _LINE_BREAK.search(self.text, offset)
-        return match.start() if match else len(self.text)
+        following = bisect_right(self._line_starts, offset)
+        if following == len(self._line_starts):
+            return len(self.text)
+        end = self._line_starts[following] - 1
+        return end - (end > offset and self.text.startswith("\r\n", end - 1))
 
     def next_line(self, offset: int) -> int:
         """Where the line after the one that holds `offset` starts; the end of the text if there is none."""
-        match = _LINE_BREAK.search(self.text, offset)
-        return match.end() if match else len(self.text)
+        following = bisect_right(self._line_starts, offset)
+        return self._line_starts[following] if following < len(self._line_starts) else len(self.text)

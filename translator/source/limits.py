@@ -27,8 +27,19 @@ def too_deep() -> LimitError:
     return LimitError(f"code is nested too deeply, {_OUTCOME}")
 
 
+def too_slow(seconds: float) -> LimitError:
+    return LimitError(f"more than {seconds:.0f} seconds of work, {_OUTCOME}")
+
+
+def seconds_allowed(characters: int, in_project: int) -> float:
+    """Some forty times what real code takes, and more in a large project, much of which a header may see."""
+    return 10 + 20e-6 * characters + 2e-6 * in_project
+
+
 FILE_BYTES = Limit(32 << 20, "bytes")
 BRACKET_DEPTH = Limit(1000, "brackets within each other")
 CONDITION_DEPTH = Limit(256, "#if groups within each other")
 CONDITION_TOKENS = Limit(2000, "tokens in one condition")
 CONDITION_OPERATORS = Limit(200, "operators applied to each other in one condition")
+MACRO_DEPTH = Limit(256, "macros, typedefs or base classes defined by each other")
+EXPANSION_TOKENS = Limit(10_000_000, "tokens from one use of a macro")

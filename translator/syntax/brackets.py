@@ -17,6 +17,7 @@ _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({"", ";", ")", "]", "}", "{"})
 _FOLLOWS_TEMPLATE_ARGUMENTS = frozenset({"(", ")", ",", "::", "{", ">", "*", "&", ""})
 _LONGEST_TEMPLATE_ARGUMENTS = 2000
+_DEEPEST_TEMPLATE_ARGUMENTS = 64
 _STEPS_WORTH_A_TABLE = 100
 _STARTS_ARM = OPENS_CONDITION | CONTINUES_CONDITION
 
@@ -42,7 +43,8 @@ class Brackets:
             if text == "<" and self.texts[index + 1] == "<":
                 index += 1
             elif text == "<" and (index == opener or is_word(self.texts[index - 1])):
-                depth += 1
+                if (depth := depth + 1) > _DEEPEST_TEMPLATE_ARGUMENTS:
+                    break
             elif text == ">" and (depth := depth - 1) == 0:
                 return index
             index = self.partner.get(index, index) + 1

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 
 from translator.source.file import SourceFile
@@ -71,7 +72,15 @@ class FileSyntax:
 
     @cached_property
     def launches(self) -> list[Launch]:
-        return [launch for launch in find_launches(self.tokens, self.brackets) if self.is_code(launch.opener)]
+        found = find_launches(self.tokens, self.brackets)
+        return [self._within_its_macro(launch) for launch in found if self.is_code(launch.opener)]
+
+    def _within_its_macro(self, launch: Launch) -> Launch:
+        """In `#define CONFIG(b, t) <<<b, t>>>`, the macro's head is not the kernel."""
+        macro = self.macro_at(launch.opener)
+        if macro and launch.kernel.start < macro.body.start:
+            return replace(launch, kernel=range(min(macro.body.start, launch.opener), launch.opener))
+        return launch
 
     @cached_property
     def outline(self) -> Outline:
@@ -110,6 +119,14 @@ class FileSyntax:
         if index <= self.tokens.code.stop:
             return None
         return self.directives[bisect_right(self._directive_starts, index) - 1]
+
+    def directive_around(self, offset: int) -> Directive | None:
+        position = bisect_right(self.directives, offset, key=lambda directive: directive.start)
+        return (
+            self.directives[position - 1]
+            if position and offset <= self.directives[position - 1].end
+            else None
+        )
 
     def macro_at(self, index: int) -> Macro | None:
         directive = self.directive_at(index)

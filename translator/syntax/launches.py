@@ -36,6 +36,8 @@ def _closer(brackets: Brackets, index: int) -> int | None:
     while texts[index] and texts[index] != ";" and texts[index] not in CLOSERS:
         if texts[index] == texts[index + 1] == texts[index + 2] == ">" != texts[index + 3]:
             return index
+        if texts[index] == texts[index + 1] == texts[index + 2] == "<":
+            break
         index = brackets.partner.get(index, index) + 1
     return None
 

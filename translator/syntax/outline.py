@@ -9,13 +9,20 @@ from enum import Enum, auto
 
 from translator.source.tokens import is_word
 from translator.syntax.brackets import OPENERS, Brackets
-from translator.syntax.keywords import ATTRIBUTES, CLASS_KEYWORDS, STATEMENT_KEYWORDS, TYPE_KEYWORDS
+from translator.syntax.keywords import (
+    ATTRIBUTES,
+    CLASS_KEYWORDS,
+    MEMORY_SPACES,
+    STATEMENT_KEYWORDS,
+    TYPE_KEYWORDS,
+)
 
 _ACCESS = frozenset({"public", "private", "protected"})
 _FOLLOWS_PARAMETERS = frozenset({"const", "noexcept", "override", "final", "try", "throw", "__attribute__"})
 _ENDS_DECLARATOR = frozenset({"=", "[", ":", "{", "(", ",", ";"})
 _NOT_A_NAME = TYPE_KEYWORDS | STATEMENT_KEYWORDS | ATTRIBUTES | CLASS_KEYWORDS
 _TAG_KEYWORDS = CLASS_KEYWORDS | {"enum"}
+_LONGEST_HEAD = 400
 _MOST_SPECIFIERS = 200  # Or else each name of a long list would hold all those before it.
 _BEARS_ON_PARAMETERS = frozenset({"operator", "=", ":", "->", "("})
 _STOPS = frozenset(";{}([<:")
@@ -108,6 +115,7 @@ class Outline:
                     ends_statement = True
                 else:
                     ends_statement = self._definition(head, index, closer, block)
+                    ends_statement |= len(head) > _LONGEST_HEAD  # Or else it is read again at each brace.
                     index = closer
             index += 1
             if ends_statement:
@@ -227,6 +235,8 @@ class Outline:
         texts, end = self.brackets.texts, index
         while texts[end] not in (";", "", ")", "}", "operator") and texts[end - 1 : end + 1] != [")", "{"]:
             end = self.brackets.partner.get(end, end) + 1
+            if texts[end] == texts[index] and texts[index] in MEMORY_SPACES:
+                break  # Another declaration, after a macro that ends this one.
         return self.declarators(self._top_level(index, end), has_type=True)
 
     def _parameters(self, head: list[int]) -> int | None:
@@ -265,6 +275,12 @@ class Outline:
             self._words.intersection(words[:position]),
             list[str](),
         )
+        if self._is_name(parameters + 1) and texts[parameters + 2 : parameters + 4] == [")", "("]:
+            # `KERNEL(name)(int *a)`, or `T (min)(T a)`.
+            specifiers, index, parameters = specifiers | {name}, parameters + 1, parameters + 3
+            name, position = texts[index], 0
+        elif position == 0 and body is not None and not block.is_class:
+            specifiers = frozenset({name})  # With no type before it, this is a macro that writes the head.
         while position >= 2 and texts[before[position - 1]] == "::":
             position -= 3 if texts[before[position - 2]] == "<" else 2
             qualifiers.insert(0, texts[before[max(position, 0)]])

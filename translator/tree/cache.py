@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import sys
 import time
 from collections.abc import Iterator
@@ -15,7 +16,8 @@ from translator.tree import disk
 from translator.tree.discovery import SourceTree
 
 _LIBRARIES = ("clang", "jinja2", "lark", "pycparser", "tree_sitter", "tree_sitter_cuda")
-_NOT_FOR_TRANSLATION = frozenset({"__pycache__", "simulator", "verification", "_data"})
+_COMPILERS = ("g++", "clang++", "c++")  # OpenCL reads their headers.
+_NOT_FOR_TRANSLATION = frozenset({"__pycache__", "verification", "_data"})
 _MOST_BYTES = 1 << 30
 _MOST_ENTRIES = 200
 _SEAL_BYTES = 32
@@ -81,6 +83,7 @@ def _code_version() -> bytes | None:
     try:
         paths = [path for folder in folders for path in _files_in(str(folder))]
         paths += [spec.origin for spec in specs if spec and spec.origin]
+        paths += filter(None, map(shutil.which, (os.environ.get("UNCUDA_CXX", ""), *_COMPILERS)))
         statuses = [(path, os.stat(path)) for path in sorted(paths)]
     except OSError:
         return None

@@ -16,8 +16,6 @@ from translator.source.limits import FILE_BYTES, LimitError
 from translator.tree import disk
 
 _LEFT_OUT = frozenset({".git", ".hg", ".svn", "CMakeFiles", disk.STATE_FOLDER, disk.SCRAP})
-_MARKS_GENERATED_FOLDER = frozenset({"CMakeCache.txt", "meson-info", "CACHEDIR.TAG", "pyvenv.cfg"})
-_MARKS_SOURCE_FOLDER = "CMakeLists.txt"
 _INCLUDE = re.compile(r'include\s*"([^"\n]+)"')
 
 
@@ -39,11 +37,18 @@ class SourceTree:
         return Path(os.path.relpath(absolute(path), self.root)).as_posix()
 
     def read_outside(self, path: str) -> SourceFile | None:
-        """A file that is included but not translated; None if it is not there or not text."""
+        """A file that is included but not translated; None if it is not there or not text.
+
+        Where the path leads through a link that stays one, the file has its real path instead.
+        """
         try:
-            return self._read(path) if os.path.isfile(os.path.join(self.root, path)) else None
+            return self._read(self._unlinked(path)) if os.path.isfile(os.path.join(self.root, path)) else None
         except (OSError, UsageError, LimitError):
             return None
+
+    def _unlinked(self, path: str) -> str:
+        is_linked = self.links and any(parent.as_posix() in self.links for parent in Path(path).parents)
+        return self.relative(self.root / path) if is_linked else path
 
     def refuse(self, path: str, reason: str) -> None:
         message = f"cannot read this file: {reason}. Mend it, or leave it out with --exclude."
@@ -151,7 +156,7 @@ class _Walker:
             except OSError as error:
                 self.tree.refuse(prefix.rstrip("/") or ".", error.strerror or str(error))
                 continue
-            if prefix != top and _is_generated(around[-1], entries.keys()):
+            if prefix != top and disk.is_generated(around[-1], entries.keys()):
                 continue
             for name, entry in entries.items():
                 path = prefix + name
@@ -182,10 +187,3 @@ class _Walker:
         target = os.readlink(link)
         is_inward = os.path.isabs(target) and real.is_relative_to(start) and Path(link).is_relative_to(start)
         return os.path.relpath(real, os.path.dirname(link)) if is_inward else target
-
-
-def _is_generated(folder: str, names: Collection[str]) -> bool:
-    """A build folder, a cache, a virtual environment, or an output of uncuda's."""
-    if disk.STATE_FOLDER in names and os.path.exists(f"{folder}/{disk.STATE_FOLDER}/base"):
-        return True
-    return _MARKS_SOURCE_FOLDER not in names and not _MARKS_GENERATED_FOLDER.isdisjoint(names)

@@ -4,7 +4,7 @@ import hashlib
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
@@ -21,6 +21,8 @@ _BINARY = getattr(os, "O_BINARY", 0)
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
 _BLOCK = 1 << 16
 _DIGEST_LENGTH = 32
+_MARKS_GENERATED_FOLDER = frozenset({"CMakeCache.txt", "meson-info", "CACHEDIR.TAG", "pyvenv.cfg"})
+_MARKS_SOURCE_FOLDER = "CMakeLists.txt"
 
 
 def cache_folder() -> str:
@@ -116,6 +118,13 @@ def back_up(path: str, name: str) -> str:
         number += 1
     replace_file(backup, read_blocks(path), os.stat(path).st_mode)
     return backup
+
+
+def is_generated(folder: str, names: Collection[str]) -> bool:
+    """A build folder, a cache, a virtual environment, or an output of uncuda's."""
+    if STATE_FOLDER in names and os.path.exists(f"{folder}/{STATE_FOLDER}/base"):
+        return True
+    return _MARKS_SOURCE_FOLDER not in names and not _MARKS_GENERATED_FOLDER.isdisjoint(names)
 
 
 def stays_within(name: object) -> bool:

@@ -1,0 +1,137 @@
+"""Seeded properties, on the corpus and on random text."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import translator
+from tests.robustness.subjects import SUBJECTS, VOCABULARY, check_lexer
+from tests.translating import make_tree, read_tree
+from translator.errors import UsageError
+from translator.source.file import SourceFile
+from translator.source.tokens import tokenize
+from translator.targets import target_named
+from translator.tree.merge import MergeConflict, merge
+
+CHECKOUT = Path(__file__).parents[2]
+PROGRAMS = sorted([*CHECKOUT.glob("corpus/*/*.cu"), *CHECKOUT.glob("tests/hip/programs/*.cu")])
+TOKEN_TARGETS = ["hip", "sycl"]
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+
+
+def spelled(text):
+    """The tokens in the order in which they are written."""
+    tokens = tokenize(text)
+    return [token for _, token in sorted(zip(tokens.ends, tokens.texts, strict=True)) if token]
+
+
+def outcome(text, target):
+    result = translator.translate(text, target)
+    return result.files[result.paths["input.cu"]], sorted(found.code for found in result.diagnostics)
+
+
+@seeded
+@given(st.sampled_from([b"", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"]), st.binary(max_size=40))
+def test_bytes_that_are_read_are_written_back_the_same(mark, rest):
+    try:
+        source = SourceFile.from_bytes("a.cu", mark + rest)
+    except UsageError:
+        return
+    assert source.encoding.encode(source.text) == mark + rest
+    check_lexer(source.text)
+
+
+@seeded
+@given(st.text("ab\r\n", max_size=12), st.data())
+def test_lines_are_found_as_a_search_finds_them(text, data):
+    source, offset = SourceFile("a.cu", text), data.draw(st.integers(0, len(text)))
+    end = re.compile(r"\r\n?|\n|\Z").search(text, offset)
+    assert (source.line_end(offset), source.next_line(offset)) == end.span()
+
+
+@seeded
+@given(*[st.lists(st.sampled_from([b"a\n", b"b\n", b"c\r\n", b"\n"]), max_size=8).map(b"".join)] * 3)
+def test_a_merge_keeps_a_lone_change_and_does_not_depend_on_the_order(base, one, other):
+    def merged(*sides):
+        try:
+            return merge(base, *sides)
+        except MergeConflict:
+            return None
+
+    assert merged(one, base) == merged(base, one) == merged(one, one) == one
+    assert merged(one, other) == merged(other, one)
+
+
+@pytest.mark.parametrize("subject", SUBJECTS)
+def test_random_text_breaks_no_parser(subject):
+    chance = random.Random(subject)
+    for _ in range(300):
+        words = chance.choices(VOCABULARY[subject], k=chance.randint(1, 14))
+        SUBJECTS[subject](("" if subject == "lexer" else " ").join(words))
+
+
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+class TestPrograms:
+    def test_printing_the_tokens_gives_the_text(self, program):
+        check_lexer(program.read_text())
+
+    @pytest.mark.parametrize("target", TOKEN_TARGETS)
+    def test_whitespace_and_comments_change_nothing_else(self, program, target):
+        text, chance = program.read_text(), random.Random(program.name)
+        tokens, pieces, done = tokenize(text), [], 0
+        for index in tokens.code:
+            # Brackets and shifts are two or three tokens that must stay together.
+            if (
+                chance.random() < 0.3
+                and tokens.texts[index] not in "<>"
+                and not tokens.texts[index].endswith('"')
+            ):
+                gap = chance.choice([" ", "\t", " /* cudaFree(p); <<< */ ", "\n", " // threadIdx.x {\n"])
+                pieces += [text[done : tokens.ends[index]], gap]
+                done = tokens.ends[index]
+        (plain, said), (spaced, said_of_spaced) = (
+            outcome(one, target) for one in (text, "".join([*pieces, text[done:]]))
+        )
+        assert (spelled(spaced), said_of_spaced) == (spelled(plain), said)
+
+    @pytest.mark.parametrize("target", TOKEN_TARGETS)
+    def test_the_users_own_names_change_nothing_else(self, program, target):
+        text, rules = program.read_text(), target_named(target).rules
+        declared = re.findall(r"\b(?:int|float|double|void|unsigned|auto) \**([a-z]\w{2,})\s*[=;,()\[]", text)
+        own = {name for name in declared if name not in rules and f".{name}" not in rules} - {
+            "main",
+            "int",
+            "long",
+        }
+        own -= set(re.findall(r"(?:\.|::|->|##|<)\s*(\w+)", text))
+        renamed = re.sub(r"\w+", lambda word: f"zq{word[0]}" if word[0] in own else word[0], text)
+        plain, said = outcome(text, target)
+        output, said_of_renamed = outcome(renamed, target)
+        assert (spelled(output.replace("zq", "")), said_of_renamed) == (spelled(plain), said)
+
+    @pytest.mark.parametrize("target", TOKEN_TARGETS)
+    def test_a_line_that_is_kept_is_where_the_line_map_says(self, program, target):
+        lines = [
+            f"{line} // line {n}" if line.endswith(";") else line
+            for n, line in enumerate(program.read_text().split("\n"), 1)
+        ]
+        result = translator.translate("\n".join(lines), target)
+        output = result.files[result.paths["input.cu"]].split("\n")
+        kept = [(n, line) for n, line in enumerate(lines, 1) if "// line" in line and line in output]
+        assert [(n, output[result.output_line("input.cu", n) - 1]) for n, _ in kept] == kept
+
+
+@pytest.mark.parametrize("target", TOKEN_TARGETS)
+@pytest.mark.parametrize("program", sorted({path.parent for path in PROGRAMS}), ids=lambda path: path.name)
+def test_translating_translated_code_changes_nothing(tmp_path, program, target):
+    translator.translate_tree(program, target, tmp_path / "once")
+    once = read_tree(tmp_path / "once")
+    again = translator.translate_tree(make_tree(tmp_path / "copy", once), target, tmp_path / "twice")
+    assert (read_tree(tmp_path / "twice"), [str(d) for d in again.diagnostics if d.severity == "error"]) == (
+        once,
+        [],
+    )

@@ -1,0 +1,242 @@
+"""A run with the cache gives what one without it does, and redoes little."""
+
+import random
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import translator
+from tests.translating import make_tree
+from translator.pipeline import translation
+from translator.pipeline.workshop import Workshop
+from translator.rewrite.settings import Settings
+from translator.source.file import SourceFile
+from translator.targets import TARGET_NAMES, target_named
+from translator.tree import cache
+from translator.tree.discovery import read_tree
+
+CHECKOUT = Path(__file__).parents[2]
+FILES = {
+    "app/main.cu": '#include "util.cuh"\n#include "lib.h"\nint main() { k<<<1, 32>>>(0); cudaCheck(1); }\n',
+    "app/util.cuh": "__device__ int far(int);\n__global__ void k(int *p) { *p = far(__shfl_sync(~0u, *p, 0)); }\n",
+    "lib/lib.h": "int lanes();\n",
+    "lib/lib.cu": '#include "lib.h"\nint lanes() { cudaDeviceProp p; return p.warpSize + p.major * 2; }\n',
+    "alone.cu": "void f(void *p) { cudaFree(p); }\n",
+}
+# Each line changes what some other file becomes, or what is said of it.
+LINES = [
+    "void cudaCheck(int);",
+    "#define cudaFree(p) 0",
+    "#define T 1",
+    "#define value 1",
+    "__device__ int far(int v) { return v + threadIdx.y; }",
+    "__device__ int far(int v) { return v; }",
+    "void ask(cudaDeviceProp *p) { cudaGetDeviceProperties(p, 0); }",
+    "inline void late() { k<<<dim3(1, 1), dim3(4, 8)>>>(0); cudaFree(0); cudaGetLastError(); }",
+    "struct Mine { int warpSize, major; };",
+    "extern __device__ int ticks;",
+    "__device__ int ticks;",
+    "__device__ int __shfl_sync(unsigned, int, int);",
+    "using namespace cooperative_groups;",
+    "#include <cuda_fp16.h>",
+    "#include <cublas_v2.h>",
+    '#include "../outside.h"',
+    '#include "alone.cu"',
+    '#include "new.h"',
+    'namespace inner {\n#include "util.cuh"\n}',
+    'const char *name = "new.cu";',
+    "// a comment",
+]
+
+
+class Shelf(dict):
+    def load(self, key, is_shared=False):
+        return self.get(key)
+
+    def save(self, key, data, is_shared=False):
+        self[key] = data
+
+    def __bool__(self):
+        return True
+
+
+def translate(files, target="hip", settings=None, **options):
+    sources = [SourceFile(path, text) for path, text in sorted(files.items()) if not path.startswith("..")]
+    return translation.translate_sources(
+        sources,
+        target_named(target) if isinstance(target, str) else target,
+        settings or Settings(),
+        read_outside=lambda path: SourceFile(path, files[path]) if path in files else None,
+        **options,
+    )
+
+
+@pytest.fixture
+def redone(monkeypatch):
+    paths, rewrite = [], Workshop.rewrite
+    monkeypatch.setattr(Workshop, "rewrite", lambda self, path: paths.append(path) or rewrite(self, path))
+    return paths
+
+
+def edited(files, chance):
+    path = chance.choice([*FILES, "../outside.h", "app/new.h", "new.cu"])
+    if path in files and chance.random() < 0.3:
+        restored = {**files, path: FILES.get(path)}
+        return {name: text for name, text in restored.items() if text is not None}
+    return {**files, path: files.get(path, "") + chance.choice(LINES) + "\n"}
+
+
+@pytest.mark.parametrize("target", TARGET_NAMES)
+def test_after_any_edits_the_result_is_that_of_a_cold_run(target):
+    chance, shelf = random.Random(7), Shelf()
+    for _ in range(1 if target == "opencl" else 12):
+        files = FILES
+        for _ in range(10):
+            files = edited(files, chance)
+            only = chance.choice([None, None, [chance.choice(list(FILES))]])
+            assert translate(files, target, cache=shelf, only=only) == translate(files, target, only=only)
+
+
+@pytest.mark.parametrize("target", ["hip", "sycl"])
+def test_a_part_is_translated_as_in_the_whole(target):
+    chance, files = random.Random(3), FILES
+    for _ in range(20):
+        files = edited(files, chance)
+        whole, path = translate(files, target), chance.choice(list(FILES))
+        part = translate(files, target, only=[path])
+        assert part.files.items() <= whole.files.items()
+        assert (list(part.paths), part.diagnostics) == (
+            [path],
+            tuple(d for d in whole.diagnostics if d.path == path),
+        )
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "expected"),
+    [
+        ("alone.cu", "", "", []),
+        ("alone.cu", "cudaFree(p)", "cudaFreeHost(p)", ["alone.cu"]),
+        ("lib/lib.cu", "return", "int fresh = lanes(); return", ["lib/lib.cu"]),
+        (
+            "lib/lib.h",
+            "int lanes();",
+            "int lanes(), more();",
+            ["app/main.cu", "app/util.cuh", "lib/lib.cu", "lib/lib.h"],
+        ),
+    ],
+)
+def test_only_the_files_that_see_a_change_are_redone(redone, path, old, new, expected):
+    shelf = Shelf()
+    translate(FILES, cache=shelf)
+    changed = {**FILES, path: FILES[path].replace(old, new)}
+    for wanted in (expected, []):
+        redone.clear()
+        translate(changed, cache=shelf)
+        assert sorted(set(redone)) == wanted
+
+
+@pytest.mark.parametrize("target", ["hip", "sycl"])
+def test_no_pass_goes_through_the_whole_project(target, monkeypatch):
+    """That would be quadratic, and would make every edit redo every file."""
+    reads, rewrite = set(), Workshop.rewrite
+
+    def noting(self, path):
+        record = rewrite(self, path)
+        reads.update(record.reads.split("\0"))
+        return record
+
+    monkeypatch.setattr(Workshop, "rewrite", noting)
+    translator.translate_tree(CHECKOUT / "corpus", target)
+    assert {read for read in reads if read.endswith(" *")} <= {"units *"}
+    assert reads
+
+
+def test_options_and_the_users_rules_are_part_of_the_key():
+    shelf, hip = Shelf(), target_named("hip")
+    files = {"a.cu": "#if __CUDA_ARCH__ > 700\nint mine();\n#endif\n#ifdef OLD\n#include <npp.h>\n#endif\n"}
+    ways = [
+        (hip, Settings()),
+        (hip, Settings(arch=600)),
+        (hip, Settings(macros={"OLD": "undefined"})),
+        *(
+            (replace(hip, user_rules=(("my.rules", f"mine -> {name}\n"),)), Settings())
+            for name in ("one", "two")
+        ),
+    ]
+    results = [translate(files, *way, cache=shelf) for way in ways]
+    assert results == [translate(files, *way) for way in ways]
+    assert all(results.count(result) == 1 for result in results)
+
+
+def test_workers_fill_the_cache_as_one_process_does(request):
+    files, shelf = {path: text + "// filler\n" * 10_000 for path, text in FILES.items()}, Shelf()
+    together, redone = translate(files, cache=shelf, jobs=2), request.getfixturevalue("redone")
+    assert (translate(files, cache=shelf), redone) == (together, [])
+
+
+@pytest.fixture
+def on_disk(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "_code_version", lambda: b"version")
+    return cache.DiskCache(str(tmp_path / "cache"), "project", b"version")
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-1], lambda data: data.replace(b"hipFree", b"hipFail")]
+)
+def test_a_damaged_entry_is_not_believed(on_disk, damage):
+    expected = translate(FILES, cache=on_disk)
+    entries = list(Path(on_disk.folder).iterdir())
+    for entry in entries:
+        entry.write_bytes(damage(entry.read_bytes()))
+    assert entries
+    assert translate(FILES, cache=on_disk) == expected
+
+
+def test_an_entry_of_other_code_is_not_read(on_disk):
+    on_disk.save("key", b"data")
+    assert (on_disk.load("key"), replace(on_disk, version=b"other").load("key")) == (b"data", None)
+
+
+def test_a_cache_that_cannot_be_written_is_no_error(on_disk):
+    Path(on_disk.folder).write_text("a file is in the way")
+    assert translate(FILES, cache=on_disk) == translate(FILES)
+
+
+def test_old_entries_make_room(on_disk, monkeypatch):
+    monkeypatch.setattr(cache, "_MOST_ENTRIES", 3)
+    for number in range(6):
+        on_disk.save(str(number), b"data")
+    assert len(list(Path(on_disk.folder).iterdir())) == 3
+
+
+def test_a_cache_within_the_sources_is_no_part_of_them(tmp_path, monkeypatch):
+    monkeypatch.setenv("UNCUDA_CACHE", str(make_tree(tmp_path, {"a.cu": "", "cache/entry": ""}) / "cache"))
+    assert read_tree([tmp_path]).others == []
+
+
+def test_a_change_to_uncudas_own_rules_or_templates_is_seen(tmp_path, monkeypatch):
+    for name in ("translator", "grammars", "templates"):
+        shutil.copytree(CHECKOUT / name, tmp_path / name, ignore=shutil.ignore_patterns("simulator"))
+    make_tree(tmp_path / "src", {"a.cu": FILES["app/util.cuh"] + FILES["alone.cu"]})
+    monkeypatch.setenv("UNCUDA_CACHE", str(tmp_path / "cache"))
+    script = (
+        "import time, translator, translator.tree.cache as cache; cache._LOADED_BY = time.time_ns();"
+        "print(*translator.translate_tree('src', 'hip', cache=True).files.values())"
+    )
+
+    def run():
+        return subprocess.run(
+            [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, check=True
+        ).stdout
+
+    assert b"hipFree" in run()
+    assert list(tmp_path.glob("cache/translations/*"))
+    make_tree(tmp_path, {"translator/targets/hip/rules/a.rules": "cudaFree -> freed\n"})
+    frame = tmp_path / "templates/common/frame.j2"
+    frame.write_text("// framed\n" + frame.read_text())
+    after = run()
+    assert (b"freed(p)" in after, b"// framed" in after) == (True, True)
