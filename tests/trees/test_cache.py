@@ -145,9 +145,9 @@ def test_no_pass_goes_through_the_whole_project(target, monkeypatch):
     reads, rewrite = set(), Workshop.rewrite
 
     def noting(self, path):
-        record = rewrite(self, path)
-        reads.update(record.reads.split("\0"))
-        return record
+        outcome = rewrite(self, path)
+        reads.update(outcome[0].reads.split("\0"))
+        return outcome
 
     monkeypatch.setattr(Workshop, "rewrite", noting)
     translator.translate_tree(CHECKOUT / "corpus", target)

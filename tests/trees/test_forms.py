@@ -206,7 +206,7 @@ def test_nothing_is_written_through_a_link_out_of_the_output(tmp_path, link):
     (tmp_path / "out" / link).symlink_to(elsewhere)
     with pytest.raises(translator.UncudaError, match="leads out of the output"):
         translator.translate_tree(source, "hip", tmp_path / "out")
-    assert os.listdir(elsewhere) == ["other"]
+    assert [path.name for path in elsewhere.iterdir()] == ["other"]
 
 
 def test_a_link_that_becomes_a_folder_is_not_written_through(tmp_path):

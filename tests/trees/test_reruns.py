@@ -1,7 +1,6 @@
 """A second run into the same folder."""
 
 import json
-import os
 import shutil
 
 import pytest
@@ -116,7 +115,7 @@ def test_output_whose_source_is_gone_is_removed_unless_it_was_edited(port):
     (port.src / "a.cu").unlink()
     shutil.rmtree(port.src / "sub")
     port.run()
-    assert sorted(os.listdir(port.out)) == [".uncuda", "a.hip", "keep.txt", "mine.txt"]
+    assert sorted(path.name for path in port.out.iterdir()) == [".uncuda", "a.hip", "keep.txt", "mine.txt"]
     assert port.codes == [("UC011", "a.hip")]
 
 

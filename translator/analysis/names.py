@@ -10,6 +10,7 @@ from translator.analysis.project import View
 from translator.source.tokens import is_word
 from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import CLASS_KEYWORDS, STATEMENT_KEYWORDS, TYPE_KEYWORDS
+from translator.syntax.outline import Declared
 
 _QUALIFIES_TYPE = frozenset({"const", "volatile", "__restrict__", "__restrict", "restrict"})
 _FOLLOWS_DECLARED_NAME = frozenset({"=", ";", ",", ")", "[", "(", "{", ":", "}"})
@@ -33,6 +34,7 @@ class Names:
     def __init__(self, syntax: FileSyntax, view: View) -> None:
         self._syntax = syntax
         self._view = view
+        self._spaces: dict[int, frozenset[str]] = {}
         self._local_scopes: dict[tuple[str, int], _Cover] = {}
         self._declarations: dict[str, tuple[frozenset[str], list[Name]]] = {}
 
@@ -100,6 +102,9 @@ class Names:
                 return False
         elif previous not in ("*", "&", ">") and not is_word(previous):
             return False
+        starts_statement = texts[before - 1] in (";", "{", "}") and not self._view.is_macro(previous)
+        if is_word(previous) and starts_statement and not self._starts_line(index, previous):
+            return True
         if syntax.directive_at(index):
             return is_word(previous) and texts[index + 1] != "("
         return syntax.tree.declares(syntax.tokens.starts[index], syntax.tokens.ends[index])
@@ -111,7 +116,11 @@ class Names:
             return None
         if index in self._device_lambdas:
             return frozenset({"__device__"})
-        declared = function.declared
+        if function.start not in self._spaces:
+            self._spaces[function.start] = self._spaces_of(function.declared)
+        return self._spaces[function.start]
+
+    def _spaces_of(self, declared: Declared) -> frozenset[str]:
         spaces = self._view.spaces(declared.specifiers)
         if not spaces and declared.scope:  # A method's specifiers may stand only in its class.
             same = (

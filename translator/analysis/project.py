@@ -19,6 +19,7 @@ _NAMES, _FUNCTIONS, _VARIABLES = (
     attrgetter(f"{kind}_by_name") for kind in ("names", "functions", "variables")
 )
 _FILES_WORTH_AN_INDEX = 32
+_NO_WORDS = frozenset[str]()
 _ALIASES = (Kind.MACRO, Kind.TYPE)
 
 
@@ -64,7 +65,7 @@ class Project:
 
     def headers_of(self, paths: Iterable[str]) -> frozenset[str]:
         """The headers from beyond the project that these files may include."""
-        return frozenset[str]().union(*[self.graph.unresolved.get(path, ()) for path in paths])
+        return _NO_WORDS.union(*[self.graph.unresolved.get(path, ()) for path in paths])
 
     @property
     def assembly_macros(self) -> list[Name]:
@@ -84,6 +85,7 @@ class View:
         self.path = path
         self._declarations: dict[str, list[Name]] = {}
         self._functions: dict[str, list[FunctionFact]] = {}
+        self._spaces: dict[frozenset[str], frozenset[str]] = {}
         self._meanings: dict[str, frozenset[str]] = {}
 
     @cached_property
@@ -113,7 +115,7 @@ class View:
 
     @cached_property
     def used_namespaces(self) -> frozenset[str]:
-        return frozenset[str]().union(*(facts.used_namespaces for facts in self._interfaces))
+        return _NO_WORDS.union(*(facts.used_namespaces for facts in self._interfaces))
 
     @cached_property
     def namespace_aliases(self) -> Mapping[str, str]:
@@ -147,17 +149,17 @@ class View:
     @cached_property
     def function_macros(self) -> frozenset[str]:
         """Those that may paste or call something, as opposed to constants."""
-        return frozenset[str]().union(*(facts.function_macros for facts in self._interfaces))
+        return _NO_WORDS.union(*(facts.function_macros for facts in self._interfaces))
 
     @cached_property
     def vector_aliases(self) -> frozenset[str]:
         """The user's typedefs and macros that mention a built-in vector type."""
-        return frozenset[str]().union(*(facts.vector_aliases for facts in self._interfaces))
+        return _NO_WORDS.union(*(facts.vector_aliases for facts in self._interfaces))
 
     @cached_property
     def constructed(self) -> frozenset[str]:
         """The classes whose default construction does something."""
-        return frozenset[str]().union(*(facts.constructed for facts in self._interfaces))
+        return _NO_WORDS.union(*(facts.constructed for facts in self._interfaces))
 
     def qualifier_macros(self) -> frozenset[str]:
         """Macros such as `HOST_DEVICE`, which stand for nothing but specifiers."""
@@ -186,7 +188,7 @@ class View:
         """At least every name that a visible file declares."""
         if len(self._interfaces) > _FILES_WORTH_AN_INDEX:
             return self.project._catalog.declaring.index
-        return frozenset[str]().union(*map(_NAMES, self._interfaces))
+        return _NO_WORDS.union(*map(_NAMES, self._interfaces))
 
     def functions(self, name: str) -> list[FunctionFact]:
         if name not in self._declared:
@@ -211,25 +213,27 @@ class View:
         """These words, and all that they stand for through the user's macros, typedefs and base classes."""
         found = fresh = frozenset(words)
         for depth in count():
-            if not (fresh := frozenset[str]().union(*map(self._meaning, fresh)) - found):
+            declared = filter(self._declared.__contains__, fresh)
+            if not (fresh := _NO_WORDS.union(*map(self._meaning, declared)) - found):
                 break
             MACRO_DEPTH.check(depth)
             found |= fresh
         return found
 
     def _meaning(self, word: str) -> frozenset[str]:
-        if word not in self._declared:
-            return frozenset()
         if word not in self._meanings:
             aliases = (name.words for name in self.declarations(word) if name.kind in _ALIASES)
-            self._meanings[word] = frozenset[str]().union(*aliases)
+            self._meanings[word] = _NO_WORDS.union(*aliases)
         return self._meanings[word]
 
     def spaces(self, specifiers: frozenset[str]) -> frozenset[str]:
         """The execution spaces that a function's specifiers name, directly or through macros."""
-        direct = specifiers & EXECUTION_SPACES
-        macros = self.macro_names & specifiers
-        return direct | (self.expand(macros) & EXECUTION_SPACES) if macros else direct
+        if specifiers not in self._spaces:
+            macros = self.macro_names & specifiers
+            self._spaces[specifiers] = (
+                specifiers | self.expand(macros) if macros else specifiers
+            ) & EXECUTION_SPACES
+        return self._spaces[specifiers]
 
     def is_class(self, word: str) -> bool:
         """Whether a word names a struct, class or enum of the user's, rather than a typedef."""
@@ -240,4 +244,4 @@ class View:
 
     @cached_property
     def macro_names(self) -> frozenset[str]:
-        return frozenset[str]().union(*(facts.macro_names for facts in self._interfaces))
+        return _NO_WORDS.union(*(facts.macro_names for facts in self._interfaces))

@@ -16,7 +16,7 @@ from translator.pipeline.result import Result
 from translator.pipeline.workers import WORTH_A_PROCESS, Crew
 from translator.pipeline.workshop import Workshop
 from translator.rewrite.settings import Settings
-from translator.rewrite.support import is_support_header, support_files
+from translator.rewrite.support import is_support_header, render_header, support_files, words_of_header
 from translator.rewrite.target import Target
 from translator.rules.model import Action
 from translator.source.diagnostics import Diagnostic
@@ -55,7 +55,7 @@ def translate_sources(
     old = recall.load() if recall else Run()
     paths, notes = name_outputs(texts, other_paths, target.suffix)
     workshop = Workshop(target, settings, texts, 1 / max(jobs, 1))
-    with Crew(workshop, jobs) as crew:
+    with workshop.watchdog, Crew(workshop, jobs, keepers=[Workshop.summarize]) as crew:
         run = Run(output_paths=paths, other_paths=frozenset(other_paths))
         steps = _Steps(target, settings, texts, workshop, crew, progress, old, run)
         steps.gather_facts()
@@ -208,7 +208,15 @@ class _Steps:
     def _rewrite(self, paths: list[str], inherited: Mapping[str, frozenset[str]]) -> None:
         if paths:
             self.crew.tell(Workshop.inherit, {path: inherited[path] for path in paths if path in inherited})
-        for path, record in self.crew.map(Workshop.rewrite, self._weights(paths)):
+        name, arch = self.target.name, self.settings.arch
+        for path, (record, macros) in self.crew.map(Workshop.rewrite, self._weights(paths)):
+            support = [header for header in record.headers if is_support_header(header)]
+            for header in support:
+                render_header(name, header, arch)  # Now, while the workers are busy.
+            if macros is not None and all(
+                macros.isdisjoint(words_of_header(name, one, arch)) for one in support
+            ):
+                record = record._replace(heirs=frozenset())
             self.run.file_records[path] = record
             self._advance()
 

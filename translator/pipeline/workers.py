@@ -4,7 +4,7 @@ import gc
 import pickle
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
@@ -26,8 +26,9 @@ _WORTH_A_MESSAGE = 100_000
 class Crew(Generic[_State]):
     """Calls methods of `state`: here while there is little to do, and then in processes that each have a copy."""
 
-    def __init__(self, state: _State, jobs: int) -> None:
-        self._state, self._jobs = state, jobs
+    def __init__(self, state: _State, jobs: int, keepers: Container[object] = ()) -> None:
+        """`keepers` are the methods that keep nearly all that they make, so leave no garbage to collect."""
+        self._state, self._jobs, self._keepers = state, jobs, keepers
         self._workers: dict[Connection, BaseProcess] = {}
         self._homes: dict[str, Connection] = {}
 
@@ -90,7 +91,9 @@ class Crew(Generic[_State]):
         context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
         try:
             ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(self._state, theirs, [ours, *self._workers]))
+            process = context.Process(
+                target=_serve, args=(self._state, theirs, [ours, *self._workers], self._keepers)
+            )
             with theirs:
                 process.start()
         except OSError:
@@ -137,11 +140,14 @@ def _death(when: str) -> UncudaError:
     return UncudaError(f"a worker process died{when}, perhaps for lack of memory: try again with -j 1")
 
 
-def _serve(state: object, line: "Connection", parents_ends: list["Connection"]) -> None:
+def _serve(
+    state: object, line: "Connection", parents_ends: list["Connection"], keepers: Container[object]
+) -> None:
     """Ends when the parent does, even if that is killed: no other process holds the parent's end."""
     import signal
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    gc.freeze()
     gc.disable()
     memory.take_news()
     for end in parents_ends:
@@ -151,6 +157,7 @@ def _serve(state: object, line: "Connection", parents_ends: list["Connection"]) 
             method, arguments, batch = line.recv()
             if batch is None:
                 method(state, *arguments)
+                gc.freeze()
                 continue
             outcomes: object
             try:
@@ -158,3 +165,6 @@ def _serve(state: object, line: "Connection", parents_ends: list["Connection"]) 
             except UncudaError as error:
                 outcomes = error
             line.send((outcomes, memory.take_news()))
+            if method not in keepers:
+                gc.collect(0)
+            gc.freeze()  # What is left lasts, and is not worth looking through again.

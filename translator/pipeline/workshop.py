@@ -2,22 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from translator.analysis.catalog import Catalog, Packed
 from translator.analysis.facts import FileFacts, gather_facts
 from translator.analysis.files import is_hip_file
-from translator.analysis.project import Project
+from translator.analysis.project import Project, View
 from translator.analysis.watched import Reads, WatchedMap
 from translator.errors import UncudaError
 from translator.pipeline.records import FileRecord, Run, Summary, UnitRecord, spell_reads
-from translator.pipeline.watchdog import within_time
+from translator.pipeline.watchdog import Watchdog
 from translator.rewrite.context import Context
-from translator.rewrite.file import FileOutput, keep_file, rewrite_file
+from translator.rewrite.file import keep_file, rewrite_file
 from translator.rewrite.job import Job, compiler_passes, renamed_files
 from translator.rewrite.settings import Settings
-from translator.rewrite.support import is_support_header, words_of_header
+from translator.rewrite.support import is_support_header
 from translator.rewrite.target import Target
 from translator.rewrite.unit import UnitOutput
 from translator.source.codes import Code
@@ -41,6 +41,7 @@ class Workshop:
         """`share` is this process's part of the memory."""
         self._target, self._settings, self._texts = target, settings, dict(texts)
         self._characters = sum(len(source.text) for source in texts.values())
+        self.watchdog = Watchdog()
         self._room = _CHARACTERS_OF_SYNTAX_KEPT * share
         self._syntax: dict[str, FileSyntax] = {}
         self._facts: dict[str, FileFacts] = {}
@@ -74,7 +75,7 @@ class Workshop:
 
     def _within_limits(self, source: SourceFile, work: Callable[[SourceFile], _Outcome]) -> _Outcome:
         FILE_BYTES.check(len(source.text))
-        return within_time(seconds_allowed(len(source.text), self._characters), lambda: work(source))
+        return self.watchdog.within(seconds_allowed(len(source.text), self._characters), lambda: work(source))
 
     @cached_property
     def _signs(self) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
@@ -122,38 +123,32 @@ class Workshop:
                 return UnitOutput(diagnostics=(_fault(syntax.source, error),))
         return None
 
-    def rewrite(self, path: str) -> FileRecord:
+    def rewrite(self, path: str) -> tuple[FileRecord, frozenset[str] | None]:
+        """The record's heirs are such only if one of the macros that come with it could garble a support header.
+
+        That is left to one process to judge, since rendering the headers is dear.
+        """
         reads: Reads = {("texts", path)}
         job, source = self.job.watched(reads), self._texts[path]
-        inherited = self._inherited.get(path, frozenset())
-
-        def translate(source: SourceFile) -> tuple[FileOutput, frozenset[str]]:
-            context = Context(job, source, self._syntax.pop(path, None))
-            output = keep_file(context) if is_hip_file(path) else rewrite_file(context, inherited)
-            return output, _heirs(context, output.headers)
-
+        inherited, syntax = self._inherited.get(path, frozenset()), self._syntax.pop(path, None)
+        translate = keep_file if is_hip_file(path) else partial(rewrite_file, inherited=inherited)
         try:
-            output, heirs = self._within_limits(source, translate)
+            output = self._within_limits(source, lambda source: translate(Context(job, source, syntax)))
         except Exception as error:
-            return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited)
-        return FileRecord(spell_reads(reads), *output, inherited, heirs)
+            return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited), None
+        heirs, macros = _heirs(job.project.view(path), output.headers)
+        return FileRecord(spell_reads(reads), *output, inherited, heirs), macros
 
 
-def _heirs(context: Context, headers: frozenset[str]) -> frozenset[str]:
-    """The compiled files that must include this file's headers first.
-
-    A file that is included within braces can include nothing, and a user's macro that is defined by then
-    could garble a support header, which C files never see.
-    """
-    job, view = context.job, context.view
-    if not headers or view.path in job.project.units:
-        return frozenset()
-    if view.path in job.project.graph.nested:
-        return view.units
-    support = filter(is_support_header, headers)
-    words = (words_of_header(job.target.name, name, job.settings.arch) for name in support)
-    clashes = view.macro_names and not all(map(view.macro_names.isdisjoint, words))
-    return frozenset(unit for unit in view.units if clashes and not unit.endswith(".c"))
+def _heirs(view: View, headers: frozenset[str]) -> tuple[frozenset[str], frozenset[str] | None]:
+    """A file that is included within braces can include nothing. C files never see a support header."""
+    if not headers or view.path in view.project.units:
+        return frozenset(), None
+    if view.path in view.project.graph.nested:
+        return view.units, None
+    if not any(map(is_support_header, headers)):
+        return frozenset(), None
+    return frozenset(unit for unit in view.units if not unit.endswith(".c")), view.macro_names
 
 
 def _fault(source: SourceFile, error: Exception) -> Diagnostic:

@@ -1,11 +1,14 @@
-"""What a pass may ask for. Offsets are always those of the source text."""
+"""What a pass may ask for. Offsets are always those of the source text.
+
+These are never changed; but there are many, and frozen ones are slow to make.
+"""
 
 from dataclasses import dataclass
 
 from translator.source.codes import Code
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Span:
     """A stretch of the source, which a replacement carries along with the edits inside it."""
 
@@ -13,7 +16,7 @@ class Span:
     end: int
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Finding:
     offset: int
     code: Code
@@ -22,7 +25,7 @@ class Finding:
     """Report only the first of the file's findings with this code and advice."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Need:
     """A header that must be included before `offset`."""
 
@@ -30,7 +33,7 @@ class Need:
     offset: int
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Edit:
     start: int
     end: int
@@ -38,6 +41,9 @@ class Edit:
     needs: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
     """Like `needs`, these count only if the edit is not swallowed by a larger one."""
+
+    def __hash__(self) -> int:
+        return self.start
 
 
 Change = Edit | Finding | Need

@@ -63,7 +63,7 @@ def _line_counter(text: str, newline: str) -> Callable[[int], int]:
     return line_of
 
 
-@dataclass
+@dataclass(slots=True)
 class _Node:
     edit: Edit
     inner: list["_Node"] = field(default_factory=list)
@@ -110,6 +110,8 @@ def _nest(whole: Edit, edits: Iterable[Edit]) -> _Node:
 
 def _contents(span: Span, owner: _Node) -> list[tuple[int, int] | _Node]:
     """A span as alternating stretches of source and the edits between them."""
+    if not owner.inner:
+        return [(span.start, span.end)] if span.start < span.end else []
     contents: list[tuple[int, int] | _Node] = []
     done = span.start
     first = bisect_left(owner.inner, span.start, key=lambda node: node.edit.start)

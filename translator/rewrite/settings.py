@@ -1,6 +1,5 @@
 """The user's choices, and the macros that follow from them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from translator.rules.model import DecidedMacro, Version
@@ -29,5 +28,4 @@ class Settings:
     """Instances of template kernels to translate though nothing launches them, such as `scale<float>`."""
 
     def value_of(self, macro: DecidedMacro) -> int:
-        options: Mapping[str, int] = {"arch": self.arch}
-        return options[macro.value] if isinstance(macro.value, str) else macro.value
+        return {"arch": self.arch}[macro.value] if isinstance(macro.value, str) else macro.value

@@ -48,6 +48,11 @@ def render_header(target: str, name: str, arch: int) -> str:
     return environment.get_template("frame.j2").render(guard=guard, body=body.rstrip("\n"))
 
 
+@cache
+def _included_by(text: str) -> list[str]:
+    return _INCLUDE.findall(text)
+
+
 def support_files(target: str, wanted: Iterable[str], arch: int) -> dict[str, str]:
     """The wanted headers and all that they include."""
     files: dict[str, str] = {}
@@ -55,15 +60,19 @@ def support_files(target: str, wanted: Iterable[str], arch: int) -> dict[str, st
     while waiting:
         if (name := waiting.pop()) not in files:
             files[name] = render_header(target, name, arch)
-            waiting += _INCLUDE.findall(files[name])
+            waiting += _included_by(files[name])
     return dict(sorted(files.items()))
 
 
 @remembered
 def words_of_header(target: str, name: str, arch: int) -> frozenset[str]:
     """Those of its code, and of all that it includes."""
-    code = COMMENT.sub("", "".join(support_files(target, [name], arch).values()))
-    return frozenset(re.findall(r"\b[A-Za-z]\w*", code))
+    return frozenset[str]().union(*map(_words_of_code, support_files(target, [name], arch).values()))
+
+
+@cache
+def _words_of_code(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\b[A-Za-z]\w*", COMMENT.sub("", text)))
 
 
 def inline_support(text: str, files: dict[str, str], newline: str) -> str:

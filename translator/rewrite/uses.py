@@ -19,7 +19,9 @@ _NOT_A_QUALIFIER = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(
+    slots=True, unsafe_hash=True
+)  # Never changed; but there are many, and frozen ones are slow to make.
 class Use:
     name: str
     """In full, with aliases resolved."""
@@ -33,7 +35,10 @@ class Use:
     @property
     def plain_rule(self) -> Rule:
         """The rule that applies where no call pattern does."""
-        return next((rule for rule in self.rules if rule.arguments is None), self.rules[-1])
+        for rule in self.rules:
+            if rule.arguments is None:
+                return rule
+        return self.rules[-1]
 
 
 class UseFinder:
@@ -41,6 +46,7 @@ class UseFinder:
         self._job, self._syntax, self._view, self._names = job, syntax, view, names
         self._rules = job.target.rules
         self._texts = syntax.texts
+        self._enabled: dict[str, tuple[Rule, ...]] = {}
 
     def find(self) -> list[Use]:
         opened = frozenset[str]().union(*(self._rules.members[name] for name in self._open_namespaces))
@@ -114,6 +120,9 @@ class UseFinder:
         while texts[last + 1] == "::" and is_word(texts[last + 2]):
             last += 2
         head = texts[first]
+        if last == first and not self._open_namespaces:
+            yield from filter(None, [self._use(head, first, first)])
+            return
         if last > first and head in self._aliases:
             prefixes, shortest = [self._aliases[head]], first + 2
         else:
@@ -132,7 +141,9 @@ class UseFinder:
 
     def _use(self, name: str, first: int, last: int) -> Use | None:
         subject = name if name in self._rules or last == first else f"{name.rpartition('::')[0]}::*"
-        rules = tuple(rule for rule in self._rules[subject] if self._may_apply(rule, first, last))
+        if subject not in self._enabled:
+            self._enabled[subject] = tuple(filter(self._job.enables, self._rules[subject]))
+        rules = tuple([rule for rule in self._enabled[subject] if self._may_apply(rule, first, last)])
         if not rules:
             return None
         rule = rules[0]
@@ -155,7 +166,7 @@ class UseFinder:
             names_it = before == "namespace" or (before == "=" and "namespace" in texts[first - 4 : first])
             if texts[last + 1] != "::" and (not names_it or texts[last + 1] == "="):
                 return False
-        return self._job.enables(rule) and not (
+        return not rule.where or not (
             ("called" in rule.where and texts[last + 1] != "(")
             or ("nvcc" in rule.where and not self._view.is_nvcc_code)
             or ("host" in rule.where and not self._names.may_run_on_host(first))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 from translator.source.codes import Code
 
@@ -71,7 +72,7 @@ class Rule:
     is_typedef: bool = False
     advice: Advice | None = None
 
-    @property
+    @cached_property
     def new_name(self) -> str | None:
         """The replacement, if the rule does nothing but put one name for another."""
         only = self.replacement[0] if len(self.replacement) == 1 and self.arguments is None else None

@@ -11,7 +11,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, count
 from operator import itemgetter
 from sys import intern
@@ -157,6 +157,7 @@ def within(places: list[int], run: range) -> list[int]:
     return places[bisect_left(places, run.start) : bisect_left(places, run.stop)]
 
 
+@lru_cache(maxsize=1 << 14)  # Quicker than a call into Python.
 def is_word(text: str) -> bool:
     """Whether a token is an identifier or a keyword."""
     return text.isidentifier() or ("$" in text and text.replace("$", "_").isidentifier())
