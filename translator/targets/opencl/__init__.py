@@ -1,19 +1,53 @@
 """CUDA to OpenCL C, and a host program over the OpenCL API."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
+from translator.rewrite.job import Job
+from translator.rewrite.passes import spelling
+from translator.rewrite.passes.conditions import decide_conditions
 from translator.rewrite.passes.includes import rewrite_includes
 from translator.rewrite.passes.malformed import report_malformed
+from translator.rewrite.passes.merged import report_merged_cases
 from translator.rewrite.passes.names import apply_rules
+from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.target import Target
+from translator.rewrite.unit import UnitOutput
+from translator.source.file import SourceFile
+from translator.syntax.conditions import UNDEFINED
+from translator.targets import portable
+from translator.targets.opencl.host import launches, qualifiers, removal, stubs, table
+
+
+def _translate_unit(job: Job, texts: Mapping[str, SourceFile], source: SourceFile) -> UnitOutput:
+    from translator.targets.opencl.step import translate_unit  # libclang and pycparser are slow to load.
+
+    return translate_unit(job, texts, source)
+
 
 TARGET = Target(
     name="opencl",
     platform="OpenCL",
     suffix=".cpp",
-    prelude="uncuda/runtime.hpp",
-    rules_folders=(Path(__file__).parent / "rules", Path(__file__).parent.parent / "portable" / "rules"),
-    passes=(report_malformed, rewrite_includes, apply_rules),
-    macros={},
+    prelude=portable.RUNTIME,
+    rules_folders=(Path(__file__).parent / "rules", portable.RULES),
+    # Of two edits to the same tokens the earlier wins, so the passes that override a rule come before the rules.
+    passes=(
+        report_malformed,
+        rewrite_includes,
+        portable.include_runtime,
+        removal.remove_device_code,
+        stubs.write_stubs,
+        decide_conditions,
+        launches.rewrite_launches,
+        qualifiers.drop_qualifiers,
+        apply_rules,
+        rewrite_pasted_names,
+        spelling.mend_spelling,
+        report_merged_cases,
+        table.append_table,
+    ),
+    macros={"__CUDACC_RTC__": UNDEFINED, "__HIPCC__": UNDEFINED},
     build_flags={},
+    unit_step=_translate_unit,
 )

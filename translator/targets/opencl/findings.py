@@ -1,0 +1,101 @@
+"""What the user must know of a compiled file, beyond the kernels that were refused."""
+
+from collections.abc import Iterator
+
+from translator.source.codes import Code
+from translator.source.diagnostics import Diagnostic
+from translator.syntax.arms import Taken
+from translator.syntax.outline import Function
+from translator.targets.opencl.front.configuration import device_arms
+from translator.targets.opencl.front.device_code import DeviceCode
+from translator.targets.opencl.front.parse import Parsed
+from translator.targets.opencl.front.reading import Reading
+from translator.targets.opencl.front.survey import Survey
+from translator.targets.opencl.printing.declarations import FP64
+from translator.targets.opencl.printing.program import Program
+
+_MOST_ERRORS = 5
+
+
+def _lines(device: DeviceCode, function: Function) -> range:
+    source, starts = device.context.source, device.context.tokens.starts
+    return range(source.position(starts[function.start])[0], source.position(starts[function.end])[0] + 1)
+
+
+def _at(device: DeviceCode, offset: int, code: Code, message: str) -> Diagnostic:
+    source = device.context.source
+    return Diagnostic.of(code, message, source.path, *source.position(offset))
+
+
+def unread_code(reading: Reading, parsed: Parsed, found: Survey) -> Iterator[Diagnostic]:
+    """An error in a host function can only hide an instance, and one in a device function was met if it matters."""
+    errors = []
+    for error in parsed.errors:
+        device = reading.files.get(reading.source_of(error.place) or "")
+        if device is None or error.message.endswith("file not found"):
+            continue
+        around = [f for f in device.context.syntax.outline.functions if error.place.line in _lines(device, f)]
+        if not around or (found.templates and device.spaces(around[0]) == {"__host__"}):
+            errors.append(reading.diagnostic(Code.DOES_NOT_PARSE, error.advice, error.place))
+    yield from errors[:_MOST_ERRORS]
+
+
+def lost_kernels(reading: Reading, parsed: Parsed, found: Survey) -> Iterator[Diagnostic]:
+    for instance in reading.unseen_instances(parsed, found):
+        message = f"uncuda cannot reach every instance of {instance}. Launch it from a plain function."
+        yield Diagnostic.of(Code.DOES_NOT_PARSE, message, reading.path)
+    launched = {kernel.name for kernel in found.kernels.values()}
+    for template in (template for template in found.templates if template.name not in launched):
+        if reading.source_of(template.place) == reading.path or reading.job.settings.kernels_only:
+            message = (
+                f"nothing here launches the template kernel {template.name}, so no instance of it is translated. "
+                f"Name one with --instance '{template.name}<...>'."
+            )
+            yield reading.diagnostic(Code.NO_INSTANCE, message, template.place)
+    bodies = (kernel.body for kernel in (*found.kernels.values(), *found.templates))
+    seen = {(reading.source_of(body.start), body.start.line) for body in bodies if body}
+    for path in reading.own_files if parsed.errors else ():
+        device = reading.files[path]
+        for kernel in (kernel for kernel in device.kernels if kernel.body is not None):
+            syntax, lines = device.context.syntax, _lines(device, kernel)
+            is_lost = not any((path, line) in seen for line in lines) and not syntax.directive_at(
+                kernel.start
+            )
+            has_error = any(
+                reading.source_of(e.place) == path and e.place.line in lines for e in parsed.errors
+            )
+            if is_lost and (has_error or syntax.taken(kernel.start) is Taken.ALWAYS):
+                message = f"libclang lost the kernel {kernel.declared.name} ({parsed.errors[0].message}). Mend that."
+                yield _at(
+                    device, device.context.tokens.starts[kernel.declared.index], Code.DOES_NOT_PARSE, message
+                )
+
+
+def arms_not_taken(reading: Reading, parsed: Parsed) -> Iterator[Diagnostic]:
+    for path in reading.own_files:
+        device, skipped = reading.files[path], 0
+        taken = {place.line for place in parsed.taken_arms if reading.source_of(place) == path}
+        for arm in sorted(device_arms(device), key=lambda arm: arm.directive.start):
+            source = device.context.source
+            lines = range(source.position(arm.directive.start)[0], source.position(arm.end)[0])
+            if arm.directive.start >= skipped and taken.isdisjoint(lines):
+                skipped = arm.end
+                message = (
+                    "this arm was not taken, so its device code is not in the .cl file. To have it, translate again "
+                    f"with the -D that selects it ({', '.join(sorted(arm.tested))})."
+                )
+                yield _at(device, arm.directive.start, Code.ARM_NOT_TAKEN, message)
+
+
+def needed_features(reading: Reading, program: Program) -> Iterator[Diagnostic]:
+    first = program.kernels[0].function.place if program.kernels else None
+    if FP64 in program.features:
+        message = "this file's kernels compute in double, which some GPUs lack. If a literal such as 0.5 is why, write 0.5f."
+        yield reading.diagnostic(Code.NEEDS_FP64, message, first)
+    if others := sorted(program.features - {FP64}):
+        yield reading.diagnostic(
+            Code.NEEDS_FEATURE, f"this file's kernels need a device with {', '.join(others)}.", first
+        )
+    for kernel in (kernel for kernel in program.kernels if kernel.follows_pointers):
+        message = f"{kernel.name} follows device pointers that are not its arguments, so it needs shared virtual memory."
+        yield reading.diagnostic(Code.NEEDS_FEATURE, message, kernel.function.place)

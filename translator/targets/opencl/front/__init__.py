@@ -1,0 +1,1 @@
+"""Reading a compiled file with libclang."""

@@ -1,0 +1,267 @@
+"""Nodes and types of libclang's tree."""
+
+from collections.abc import Container
+from ctypes import byref, c_uint, c_void_p
+from functools import cached_property
+from typing import NamedTuple
+
+from translator.targets.opencl.front.kinds import INTEGER_ARGUMENT, TYPE_ARGUMENT, K, T
+from translator.targets.opencl.front.library import (
+    ChildVisitor,
+    FieldVisitor,
+    RawCursor,
+    RawLocation,
+    RawType,
+    clang,
+    text_of,
+)
+
+_CONTINUE, _RECURSE = 1, 2
+_INVALID_KINDS = range(70, 74)
+_EVALUATED_INTEGER, _EVALUATED_FLOAT = 1, 2
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    column: int
+    offset: int
+    """In bytes of the text that libclang was given."""
+
+
+def place_of(location: RawLocation, in_macro_argument: bool = False) -> Place:
+    file, line, column, offset = c_void_p(), c_uint(), c_uint(), c_uint()
+    read = clang.getFileLocation if in_macro_argument else clang.getExpansionLocation
+    read(location, byref(file), byref(line), byref(column), byref(offset))
+    return Place(text_of(clang.getFileName(file)) if file else "", line.value, column.value, offset.value)
+
+
+@ChildVisitor  # type: ignore[untyped-decorator]
+def _add_child(child: RawCursor, _parent: RawCursor, found: list[RawCursor]) -> int:
+    found.append(child)
+    return _CONTINUE
+
+
+@ChildVisitor  # type: ignore[untyped-decorator]
+def _add_wanted(child: RawCursor, _parent: RawCursor, search: tuple[Container[int], list[RawCursor]]) -> int:
+    if child.kind in search[0]:
+        search[1].append(child)
+    return _RECURSE
+
+
+@FieldVisitor  # type: ignore[untyped-decorator]
+def _add_field(field: RawCursor, found: list[RawCursor]) -> int:
+    found.append(field)
+    return _CONTINUE
+
+
+def _cursor(raw: RawCursor) -> "Cursor | None":
+    return None if raw.kind in _INVALID_KINDS else Cursor(raw)
+
+
+class Cursor:
+    def __init__(self, raw: RawCursor) -> None:
+        self.raw = raw
+        self.kind: int = raw.kind
+
+    @cached_property
+    def key(self) -> int:
+        """The same for all declarations of one thing."""
+        return int(clang.getCanonicalCursor(self.raw).a or 0)
+
+    @cached_property
+    def children(self) -> list["Cursor"]:
+        found: list[RawCursor] = []
+        clang.visitChildren(self.raw, _add_child, found)
+        return list(map(Cursor, found))
+
+    @property
+    def operands(self) -> list["Cursor"]:
+        return [child for child in self.children if child.is_expression]
+
+    def descendants(self, kinds: Container[int]) -> list["Cursor"]:
+        found: list[RawCursor] = []
+        clang.visitChildren(self.raw, _add_wanted, (kinds, found))
+        return list(map(Cursor, found))
+
+    @property
+    def is_expression(self) -> bool:
+        return K.UNEXPOSED <= self.kind < K.UNEXPOSED_STATEMENT or self.kind == K.BIT_CAST
+
+    @cached_property
+    def name(self) -> str:
+        return text_of(clang.getCursorSpelling(self.raw))
+
+    @property
+    def display_name(self) -> str:
+        return text_of(clang.getCursorDisplayName(self.raw))
+
+    @cached_property
+    def type(self) -> "ClangType":
+        return ClangType(clang.getCursorType(self.raw))
+
+    @property
+    def result_type(self) -> "ClangType":
+        return ClangType(clang.getCursorResultType(self.raw))
+
+    @property
+    def enum_type(self) -> "ClangType":
+        return ClangType(clang.getEnumDeclIntegerType(self.raw))
+
+    @cached_property
+    def referenced(self) -> "Cursor | None":
+        return _cursor(clang.getCursorReferenced(self.raw))
+
+    @cached_property
+    def definition(self) -> "Cursor | None":
+        return _cursor(clang.getCursorDefinition(self.raw))
+
+    @property
+    def first_declaration(self) -> "Cursor":
+        return Cursor(clang.getCanonicalCursor(self.raw))
+
+    @cached_property
+    def parent(self) -> "Cursor | None":
+        return _cursor(clang.getCursorSemanticParent(self.raw))
+
+    @cached_property
+    def template(self) -> "Cursor | None":
+        """What this is an instance of."""
+        return _cursor(clang.getSpecializedCursorTemplate(self.raw))
+
+    @property
+    def initializer(self) -> "Cursor | None":
+        return _cursor(clang.Cursor_getVarDeclInitializer(self.raw))
+
+    @cached_property
+    def arguments(self) -> list["Cursor"]:
+        """A call's arguments, or a function's parameters."""
+        count = clang.Cursor_getNumArguments(self.raw)
+        return [Cursor(clang.Cursor_getArgument(self.raw, index)) for index in range(count)]
+
+    @property
+    def body(self) -> "Cursor | None":
+        return next((child for child in self.children if child.kind in (K.BLOCK, K.TRY)), None)
+
+    @cached_property
+    def annotations(self) -> list[str]:
+        if not clang.Cursor_hasAttrs(self.raw):
+            return []
+        return [child.name for child in self.children if child.kind == K.ANNOTATION]
+
+    def ask(self, question: str) -> int:
+        """Call one of libclang's functions from a cursor to a number."""
+        return int(getattr(clang, question)(self.raw))
+
+    @cached_property
+    def place(self) -> Place:
+        return place_of(clang.getCursorLocation(self.raw))
+
+    @property
+    def token(self) -> int:
+        """Tells apart the tokens of one macro's expansion, which all have one place."""
+        return int(clang.getCursorLocation(self.raw).data)
+
+    @property
+    def written_at(self) -> Place:
+        return place_of(clang.getCursorLocation(self.raw), in_macro_argument=True)
+
+    @cached_property
+    def start(self) -> Place:
+        return place_of(clang.getRangeStart(clang.getCursorExtent(self.raw)))
+
+    @cached_property
+    def end(self) -> Place:
+        return place_of(clang.getRangeEnd(clang.getCursorExtent(self.raw)))
+
+    @cached_property
+    def is_system(self) -> bool:
+        return bool(clang.Location_isInSystemHeader(clang.getCursorLocation(self.raw)))
+
+    @property
+    def template_arguments(self) -> list["ClangType | int | None"]:
+        """None for those that libclang does not show: packs, templates and addresses."""
+        found: list[ClangType | int | None] = []
+        for index in range(clang.Cursor_getNumTemplateArguments(self.raw)):
+            kind = clang.Cursor_getTemplateArgumentKind(self.raw, index)
+            if kind == TYPE_ARGUMENT:
+                found.append(ClangType(clang.Cursor_getTemplateArgumentType(self.raw, index)))
+            else:
+                is_integer = kind == INTEGER_ARGUMENT
+                found.append(clang.Cursor_getTemplateArgumentValue(self.raw, index) if is_integer else None)
+        return found
+
+    def evaluate(self) -> int | float | None:
+        """The value of a constant. Side effects are ignored, so ask only where there can be none."""
+        if not (result := clang.Cursor_Evaluate(self.raw)):
+            return None
+        kind, value = clang.EvalResult_getKind(result), None
+        if kind == _EVALUATED_FLOAT:
+            value = float(clang.EvalResult_getAsDouble(result))
+        elif kind == _EVALUATED_INTEGER:
+            is_unsigned = clang.EvalResult_isUnsignedInt(result)
+            value = (clang.EvalResult_getAsUnsigned if is_unsigned else clang.EvalResult_getAsLongLong)(
+                result
+            )
+        clang.EvalResult_dispose(result)
+        return value
+
+    @property
+    def qualified_name(self) -> str:
+        names, scope = [self.name], self.parent
+        while scope is not None and scope.parent is not None:
+            if scope.name and scope.kind not in (K.LINKAGE, K.UNEXPOSED_DECL):
+                names.append(scope.name if scope.kind == K.NAMESPACE else scope.display_name)
+            scope = scope.parent
+        return "::".join(reversed(names))
+
+
+class ClangType:
+    """Always canonical: typedefs are seen through."""
+
+    def __init__(self, raw: RawType) -> None:
+        self.raw = clang.getCanonicalType(raw)
+        self.kind: int = self.raw.kind
+        self.key: int = self.raw.a or 0
+
+    @property
+    def is_reference(self) -> bool:
+        return self.kind in (T.REFERENCE, T.RVALUE_REFERENCE)
+
+    @property
+    def pointee(self) -> "ClangType":
+        return ClangType(clang.getPointeeType(self.raw))
+
+    @property
+    def element(self) -> "ClangType":
+        return ClangType(clang.getArrayElementType(self.raw))
+
+    @property
+    def declaration(self) -> Cursor:
+        return Cursor(clang.getTypeDeclaration(self.raw))
+
+    @property
+    def spelling(self) -> str:
+        return text_of(clang.getTypeSpelling(self.raw))
+
+    @property
+    def fields(self) -> list[Cursor]:
+        found: list[RawCursor] = []
+        clang.Type_visitFields(self.raw, _add_field, found)
+        return list(map(Cursor, found))
+
+    @property
+    def unqualified(self) -> "ClangType":
+        return ClangType(clang.getUnqualifiedType(self.raw))
+
+    def is_like(self, other: "ClangType") -> bool:
+        """Whether two types differ in no more than const and volatile."""
+        return self.unqualified.key == other.unqualified.key
+
+    @property
+    def is_const(self) -> bool:
+        return bool(self.ask("isConstQualifiedType"))
+
+    def ask(self, question: str) -> int:
+        """Call one of libclang's functions from a type to a number."""
+        return int(getattr(clang, question)(self.raw))

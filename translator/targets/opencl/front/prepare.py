@@ -1,0 +1,102 @@
+"""Make a CUDA file plain C++ for libclang. Every line keeps its number."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from translator.rewrite.changes import Edit, Finding, Span
+from translator.rewrite.context import Context
+from translator.rewrite.edits import render
+from translator.rewrite.passes.assembly import lower_inline_ptx
+from translator.source.double_byte import mask_false_backslashes
+from translator.targets.opencl.front.configuration import device_arms
+from translator.targets.opencl.front.device_code import DeviceCode
+
+ROOT = "/uncuda-sources/"
+TAKEN_MESSAGE = "uncuda arm"
+_TAKEN = f'_Pragma("GCC warning \\"{TAKEN_MESSAGE}\\"") '
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+
+
+@dataclass
+class Prepared:
+    text: str
+    needs: set[str] = field(default_factory=set)
+    """The support headers that its lowered PTX calls."""
+    refused_ptx: dict[int, str] = field(default_factory=dict)
+    """Line -> why."""
+
+    def refused_ptx_near(self, line: int) -> str | None:
+        """libclang may place its error at an operand, some lines into the statement."""
+        return next(
+            (self.refused_ptx[at] for at in range(line, line - 8, -1) if at in self.refused_ptx), None
+        )
+
+
+def virtual_path(path: str) -> str:
+    """libclang is given the texts, and never looks for the user's files itself."""
+    return ROOT + re.sub(r'\.\.(?=/)|["\\\r\n]', lambda odd: f"%{ord(odd[0][0]):x}", path.lstrip("/"))
+
+
+def prepare(device: DeviceCode) -> Prepared:
+    context, prepared = device.context, Prepared("")
+    edits = [*_includes(context), *_launches(context), *_templates(device)]
+    edits += (context.insert_before(arm.code.start, _TAKEN) for arm in device_arms(device))
+    for change in lower_inline_ptx(context):
+        if isinstance(change, Finding):
+            prepared.refused_ptx[context.source.position(change.offset)[0]] = change.message
+        elif isinstance(change, Edit):
+            prepared.needs.update(change.needs)
+            edits.append(_on_the_same_lines(context, change))
+    prepared.text = mask_false_backslashes(render(context.source.text, edits).text)
+    return prepared
+
+
+def _includes(context: Context) -> Iterator[Edit]:
+    targets = context.job.project.graph.targets
+    for include in context.syntax.includes:
+        if path := targets.get((context.source.path, include.name)):
+            yield Edit(include.start, include.end, (f'"{virtual_path(path)}"',))
+
+
+def _launches(context: Context) -> Iterator[Edit]:
+    """A launch becomes a call, which picks the same instance of the same overload."""
+    tokens = context.tokens
+    for launch in context.syntax.launches:
+        for index in range(launch.opener, (launch.closer or launch.opener - 3) + 3):
+            start, end = tokens.starts[index], tokens.ends[index]
+            yield Edit(start, end, (re.sub(r"[^\r\n]", " ", context.source.text[start:end]),))
+
+
+def _templates(device: DeviceCode) -> Iterator[Edit]:
+    """libclang's tree has no instance that the code does not call, so each must make itself known."""
+    context = device.context
+    texts, brackets = context.texts, context.syntax.brackets
+    for function in device.kernels:
+        if "template" not in function.declared.specifiers:
+            continue
+        keyword = texts.index("template", function.start)
+        if function.body is not None:
+            yield context.insert_after(function.body, "uncuda_announce(__func__);")
+        elif texts[keyword + 1] != "<" and texts[keyword - 1] != "extern":
+            name = function.declared.index
+            while texts[name - 1] == "::":
+                name -= 2
+            parameters = context.span(range(function.parameters, brackets.partner[function.parameters] + 1))
+            parts = (
+                "static void (*UNCUDA_UNIQUE)",
+                parameters,
+                " = ",
+                context.span(range(name, function.parameters)),
+            )
+            yield _on_the_same_lines(context, Edit(context.tokens.starts[keyword], parameters.end, parts))
+
+
+def _on_the_same_lines(context: Context, edit: Edit) -> Edit:
+    text = context.source.text
+    parts = [part if isinstance(part, Span) else _LINE_BREAK.sub(" ", part) for part in edit.parts]
+    kept = sum(
+        len(_LINE_BREAK.findall(text, part.start, part.end)) for part in parts if isinstance(part, Span)
+    )
+    lost = len(_LINE_BREAK.findall(text, edit.start, edit.end)) - kept
+    return Edit(edit.start, edit.end, (*parts, " \\\n" * lost + " " * bool(lost)))

@@ -1,0 +1,106 @@
+"""Read a compiled file, again if need be, until libclang's tree shows all that lowering needs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from translator.rewrite.context import Context
+from translator.rewrite.job import Job
+from translator.source.codes import Code
+from translator.source.diagnostics import Diagnostic
+from translator.source.file import SourceFile
+from translator.targets.opencl.front import stand_ins
+from translator.targets.opencl.front.configuration import deciding_macros
+from translator.targets.opencl.front.cursor import Place
+from translator.targets.opencl.front.device_code import DeviceCode
+from translator.targets.opencl.front.parse import Parsed, command_line_macros, parse
+from translator.targets.opencl.front.prepare import Prepared, prepare, virtual_path
+from translator.targets.opencl.front.survey import MACRO_PROBE, PROBES, Survey
+
+_CPP20_WORDS = frozenset(
+    {"concept", "consteval", "constinit", "<concepts>", "<span>", "<bit>", "<numbers>", "<ranges>"}
+)
+
+
+@dataclass
+class Reading:
+    job: Job
+    texts: Mapping[str, SourceFile]
+    path: str
+    instances: list[str] = field(default_factory=list)
+    """Those of template kernels that must be named for libclang to show them."""
+    constructed: set[str] = field(default_factory=set)
+    """The same for default constructors, by their class."""
+    joined: list[str] = field(default_factory=list)
+    """Other compiled files, which define device functions that this one calls."""
+    files: dict[str, DeviceCode] = field(default_factory=dict)
+    prepared: dict[str, Prepared] = field(default_factory=dict)
+
+    @cached_property
+    def own_files(self) -> frozenset[str]:
+        return self.job.project.graph.below([self.path])
+
+    def read_files(self) -> None:
+        for path in sorted(self.job.project.graph.below([self.path, *self.joined]) - self.files.keys()):
+            self.files[path] = DeviceCode(Context(self.job, self.texts[path]))
+
+    @cached_property
+    def deciding_macros(self) -> list[str]:
+        defined = {definition.partition("=")[0] for definition in self.job.settings.definitions}
+        return sorted(deciding_macros(self.files, defined))
+
+    def parse(self) -> Parsed:
+        self.read_files()
+        self.prepared |= {
+            path: prepare(device) for path, device in self.files.items() if path not in self.prepared
+        }
+        settings, project = self.job.settings, self.job.project
+        words = frozenset[str]().union(*(project.files[path].words for path in self.files))
+        headers = project.headers_of(self.files)
+        needs = set[str]().union(*(prepared.needs for prepared in self.prepared.values()))
+        texts = stand_ins.rendered(words, headers, needs, settings.arch)
+        texts[stand_ins.EXTRAS] += "".join(f"{line}\n" for line in command_line_macros(settings))
+        texts |= {virtual_path(path): prepared.text for path, prepared in self.prepared.items()}
+        texts[virtual_path(self.path)] += "".join(f"\n{line}" for line in ("", *self._additions(), ""))
+        is_cpp20 = not _CPP20_WORDS.isdisjoint({*words, *(f"<{header}>" for header in headers)})
+        return parse(virtual_path(self.path), texts, settings, 20 if is_cpp20 else 17)
+
+    def _additions(self) -> Iterator[str]:
+        yield from (
+            f"const char *{MACRO_PROBE}{name} = UNCUDA_TEXT({name});" for name in self.deciding_macros
+        )
+        yield from (f'#include "{virtual_path(path)}"' for path in self.joined)
+        yield f"void {PROBES}() {{"
+        yield from (f"(void)&{_nameable(name)};" for name in self.instances)
+        yield from (f"{{ {_nameable(name)} probe; }}" for name in sorted(self.constructed))
+        yield "}"
+
+    def unseen_instances(self, parsed: Parsed, found: Survey) -> list[str]:
+        """All instances of each template that has more than the tree shows."""
+        names = {instance: instance.partition("<")[0].rpartition("::")[2] for instance in parsed.announced}
+        seen = Counter(kernel.name for kernel in found.kernels.values() if kernel.template)
+        wanted = Counter(names.values())
+        return sorted(instance for instance, name in names.items() if wanted[name] > seen[name])
+
+    def source_of(self, place: Place | None) -> str | None:
+        return next((path for path in self.files if place and virtual_path(path) == place.file), None)
+
+    def diagnostic(self, code: Code, message: str, place: Place | None) -> Diagnostic:
+        path = self.source_of(place)
+        if (
+            place is None
+            or path is None
+            or place.line > self.texts[path].position(len(self.texts[path].text))[0]
+        ):
+            return Diagnostic.of(code, message, self.path)
+        if code in (Code.INLINE_PTX, Code.DOES_NOT_PARSE) and (
+            reason := self.prepared[path].refused_ptx_near(place.line)
+        ):
+            code, message = Code.INLINE_PTX, reason
+        return Diagnostic.of(code, message, path, place.line, place.column)
+
+
+def _nameable(spelling: str) -> str:
+    return re.sub(r"\(anonymous namespace\)::|[\r\n]", "", spelling)

@@ -1,0 +1,62 @@
+"""The headers that libclang reads in place of CUDA's."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Set
+from functools import cache
+from pathlib import Path
+
+from translator.errors import ToolchainError
+from translator.rewrite.support import render_header
+
+_OWN = Path(__file__).parent.parent / "include"
+_SIMULATOR = Path(__file__).parents[3] / "simulator" / "runtime"
+_RENDERED = "/uncuda-stand-ins"
+FOLDERS = (_RENDERED, str(_OWN), str(_SIMULATOR / "cuda"), str(_SIMULATOR / "common"))
+EXTRAS = f"{_RENDERED}/extras.hpp"
+
+_SIMD = re.compile(r"__v(abs|add|avg|cmp|hadd|max|min|neg|sad|set|sub)[a-z]*[24]")
+_IMAGES = re.compile(r"tex[123]D(fetch|Layered|gather)?|surf[12]D(Layered)?(read|write)|surf3D(read|write)")
+_PLAIN_INCLUDE = re.compile(r'^#include "uncuda/(?!image|formats)\w+\.hpp"', re.MULTILINE)
+_HOST_TYPES = "namespace uncuda { namespace types { using array_t = void *; } using namespace types; }\n"
+_BOUNDARY_MODE = "#define cudaSurfaceBoundaryMode uncuda::surface_boundary_mode\n" + "".join(
+    f"#define cudaBoundaryMode{mode} uncuda::boundary_mode_{mode.lower()}\n"
+    for mode in ("Zero", "Clamp", "Trap")
+)
+
+
+def is_stand_in(path: str) -> bool:
+    return path.startswith(FOLDERS)
+
+
+def rendered(words: Set[str], headers: Set[str], ptx_needs: Set[str], arch: int) -> dict[str, str]:
+    """The stand-ins that are made from templates, for a file with these words and includes."""
+    simd, images = sorted(filter(_SIMD.fullmatch, words)), sorted(filter(_IMAGES.fullmatch, words))
+    shared = {
+        "ptx": bool(ptx_needs),
+        "simd": bool(simd) or "uncuda/simd.hpp" in ptx_needs,
+        **dict.fromkeys(("formats", "image", "texture", "surface"), bool(images)),
+    }
+    files, extras = {}, _HOST_TYPES * bool(images)
+    for name in (f"uncuda/{stem}.hpp" for stem, is_needed in shared.items() if is_needed):
+        # Only their device code is read, so the host runtime that they include is left out.
+        files[f"{_RENDERED}/{name}"] = _PLAIN_INCLUDE.sub("", render_header("opencl", name, arch))
+        extras += f"#include <{name}>\n"
+    extras += "#include <uncuda_cl/lowered_ptx.hpp>\n" * bool(ptx_needs) + _BOUNDARY_MODE * bool(images)
+    extras += "".join(f"#define {name} uncuda::{name[2:]}\n" for name in simd)
+    extras += "".join(f"using uncuda::{name};\n" for name in images)
+    if not headers.isdisjoint(("cuda_fp16.h", "cuda_bf16.h")):
+        for name in sorted({"cuda_fp16.h", *(headers & {"cuda_bf16.h"})}):
+            files[f"{_RENDERED}/{name}"] = render_header("opencl", f"uncuda/stand_ins/{name}", arch)
+    return files | {EXTRAS: f"#pragma clang system_header\n{extras}"}
+
+
+@cache
+def compiler_headers() -> str:
+    """The folder of stddef.h and its like, which libclang's wheel lacks."""
+    for compiler in filter(None, map(shutil.which, ("c++", "g++", "clang++"))):
+        done = subprocess.run([compiler, "-print-file-name=include"], capture_output=True, text=True)
+        if (Path(done.stdout.strip()) / "stddef.h").is_file():
+            return done.stdout.strip()
+    raise ToolchainError("translating to OpenCL reads the C++ library's headers, and found none: install g++")

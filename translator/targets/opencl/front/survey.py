@@ -1,0 +1,87 @@
+"""Find a file's kernels, their instances, and its device variables."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from translator.targets.opencl.front.cursor import Cursor
+from translator.targets.opencl.front.kinds import FUNCTIONS, SCOPES, K
+from translator.targets.opencl.front.parse import Parsed
+
+PROBES = "uncuda_probes"
+"""The function that uncuda adds to the file, to name what libclang would not show otherwise."""
+MACRO_PROBE = "uncuda_macro_"
+_USES = frozenset({K.NAME, K.CALL, K.LAMBDA})
+_SPACES = frozenset({"device", "constant", "managed"})
+
+
+@dataclass
+class Survey:
+    kernels: dict[int, Cursor] = field(default_factory=dict)
+    """Definitions and instances, by key."""
+    templates: list[Cursor] = field(default_factory=list)
+    """The definitions of template kernels."""
+    variables: list[Cursor] = field(default_factory=list)
+    host_code: list[Cursor] = field(default_factory=list)
+    macro_probes: list[Cursor] = field(default_factory=list)
+    probes: list[Cursor] = field(default_factory=list)
+
+
+def survey(parsed: Parsed) -> Survey:
+    found = Survey()
+    _declarations(found, (cursor for cursor in parsed.top_level if not cursor.is_system))
+    if found.templates:
+        _instances(found, parsed)
+    for probe in found.probes:
+        constructor = probe.initializer.referenced if probe.initializer else None
+        if constructor and constructor.kind == K.CONSTRUCTOR and constructor.parent:
+            parsed.probed_constructors[constructor.parent.key] = constructor
+    return found
+
+
+def _declarations(found: Survey, cursors: Iterable[Cursor]) -> None:
+    for cursor in cursors:
+        if cursor.kind in SCOPES:
+            _declarations(found, cursor.children)
+        elif cursor.kind == K.FUNCTION_TEMPLATE:
+            marks = (child.name for child in cursor.children if child.kind == K.ANNOTATION)
+            if "global" in marks and cursor.body:
+                found.templates.append(cursor)
+        elif cursor.kind == K.VARIABLE and cursor.name.startswith(MACRO_PROBE):
+            found.macro_probes.append(cursor)
+        elif cursor.kind == K.VARIABLE:
+            found.host_code.append(cursor)
+            marks_ = set(cursor.annotations)
+            if marks_ & _SPACES and "shared" not in marks_ and cursor.ask("isCursorDefinition"):
+                found.variables.append(cursor)
+        elif cursor.kind in FUNCTIONS and cursor.ask("isCursorDefinition"):
+            if "global" in cursor.annotations:
+                found.kernels[cursor.key] = cursor
+            elif _runs_on_host(cursor):
+                found.host_code.append(cursor)
+            if cursor.name == PROBES:
+                found.probes = cursor.descendants({K.VARIABLE})
+
+
+def _runs_on_host(function: Cursor) -> bool:
+    return "host" in function.annotations or "device" not in function.annotations
+
+
+def _instances(found: Survey, parsed: Parsed) -> None:
+    """Follow host code through the instances of its own templates."""
+    waiting, seen = found.host_code[::-1], {cursor.key for cursor in found.host_code}
+    while waiting:
+        more = []
+        for use in waiting.pop().descendants(_USES):
+            if use.kind == K.LAMBDA:
+                parsed.host_lambdas[use.type.declaration.key] = use
+                continue
+            named = use.referenced
+            if named is None or named.kind not in FUNCTIONS or named.key in seen:
+                continue
+            seen.add(named.key)
+            definition = None if named.is_system else named.definition
+            if definition and "global" in definition.annotations:
+                found.kernels.setdefault(definition.key, definition)
+            elif definition and _runs_on_host(definition):
+                more.append(definition)
+        waiting += reversed(more)

@@ -1,0 +1,1 @@
+"""The passes over host code, which stays the user's C++."""

@@ -1,0 +1,57 @@
+"""CUDA's qualifiers, in the code that stays on the host."""
+
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change
+from translator.rewrite.context import Context
+from translator.rewrite.passes.names import is_macro_name
+from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES
+
+_DROPPED = EXECUTION_SPACES | MEMORY_SPACES | {"__grid_constant__", "__noinline__", "__inline_hint__"}
+_INLINE = frozenset({"inline", "__inline__", "__inline"})
+_NEAR = 6
+
+
+def drop_qualifiers(context: Context) -> Iterator[Change]:
+    texts = context.texts
+    for index in context.tokens.find(*_DROPPED, "__forceinline__"):
+        directive = context.syntax.directive_at(index)
+        if not context.syntax.is_code(index) or texts[index - 2 : index] == ["(", "("]:
+            continue
+        if is_macro_name(context, index) or (directive and directive.kind != "define"):
+            yield context.replace(index, index, f"UNCUDA_{texts[index].strip('_').upper()}")
+        elif texts[index] == "__forceinline__" and context.view.expand(_head(context, index)).isdisjoint(
+            _INLINE
+        ):
+            yield context.replace(index, index, "inline")
+        elif _is_private_variable(context, index):
+            yield context.replace(index, index, "static")
+        else:
+            yield context.remove(index)
+
+
+def _head(context: Context, index: int) -> list[str]:
+    """The words of a declaration that stand near one of its specifiers."""
+    texts, first, last = context.texts, index, index
+    while index - first < _NEAR and texts[first - 1].isidentifier():
+        first -= 1
+    while last - index < _NEAR and texts[last + 1].isidentifier():
+        last += 1
+    return texts[first : last + 1]
+
+
+def _is_private_variable(context: Context, index: int) -> bool:
+    """Each compiled file has its own copy of a device variable, unless some file declares it `extern`."""
+    syntax, head = context.syntax, _head(context, index)
+    if context.texts[index] not in MEMORY_SPACES or syntax.function_at(index) or syntax.directive_at(index):
+        return False
+    is_first = next(word for word in head if word in MEMORY_SPACES) == context.texts[index]
+    names = [context.texts[name] for name in syntax.outline.variables_after(index)]
+    same = (variable for name in names for variable in context.job.project.variables.get(name, ()))
+    is_linked = any(variable.is_extern for variable in same)
+    return (
+        is_first
+        and bool(names)
+        and not is_linked
+        and context.view.expand(head).isdisjoint({"static", "extern", "inline"})
+    )

@@ -1,0 +1,91 @@
+"""A kernel stays on the host as a function that enqueues it, so C++ still picks the overload and the instance."""
+
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change, Need
+from translator.rewrite.context import Context
+from translator.source.tokens import is_word
+from translator.syntax.keywords import TYPE_KEYWORDS
+from translator.syntax.outline import Function
+from translator.targets.opencl.facts import Definition
+from translator.targets.opencl.front.device_code import DeviceCode
+from translator.targets.opencl.host.removal import cut
+from translator.targets.opencl.host.units import KERNELS, facts_around
+
+
+def write_stubs(context: Context) -> Iterator[Change]:
+    device = DeviceCode(context)
+    for kernel in device.kernels:
+        if kernel.body is not None:
+            start, end = context.syntax.span(range(kernel.body, kernel.end + 1))
+            yield cut(
+                context, start, end, _stub(context, kernel, context.source.position(start)[0]), (KERNELS,)
+            )
+    for run in device.lambdas:
+        yield from _closure(context, run)
+
+
+def _stub(context: Context, kernel: Function, line: int) -> str:
+    place = context.source.path, line
+    known = [found for facts in facts_around(context) for found in facts.definitions.get(place, ())]
+    known = [found for found in known if found.name == kernel.declared.name] or known
+    is_in_macro = context.syntax.directive_at(kernel.start) is not None
+    definition = known[0] if known and not is_in_macro else _from_tokens(context, kernel)
+    closer = context.syntax.brackets.partner[kernel.parameters]
+    packs = {
+        context.texts[at + 1] for at in context.tokens.find_within("...", range(kernel.parameters, closer))
+    }
+    keys = [name if is_type else f"uncuda::value<{name}>" for name, is_type in definition.template_parameters]
+    name = (
+        f"{{__func__, {line}}}"
+        if any(found.is_ambiguous for found in known) and not is_in_macro
+        else "__func__"
+    )
+    passed = [
+        *(name for name in definition.parameters if name not in packs),
+        *(f"{name}..." for name in packs if is_word(name)),
+    ]
+    call = f"uncuda::enqueue{'<' * bool(keys)}{', '.join(keys)}{'>' * bool(keys)}({', '.join(['uncuda_program()', name, *passed])});"
+    source, brace = context.source, context.tokens.starts[kernel.end]
+    margin = source.text[source.line_start(brace) : brace]
+    if is_in_macro or margin.strip():
+        return f"{{ {call} }}"
+    first = context.tokens.starts[(kernel.body or 0) + 1]
+    indent = source.text[source.line_start(first) : first]
+    return f"{{{source.newline}{margin + '  ' if indent.strip() or first == brace else indent}{call}{source.newline}{margin}}}"
+
+
+def _from_tokens(context: Context, kernel: Function) -> Definition:
+    """For a kernel that a macro defines, or that libclang did not see."""
+    texts, brackets, keys = context.texts, context.syntax.brackets, []
+    parameters = (_declared_name(context, run) for run in brackets.arguments(kernel.parameters) or [])
+    angle = next((at + 1 for at in range(kernel.start, kernel.parameters) if texts[at] == "template"), None)
+    for run in brackets.split(angle, brackets.close_angle(angle) or angle) if angle else ():
+        words = texts[run.start : run.stop]
+        if (name := _declared_name(context, run)) and {"...", "template", "*", "&"}.isdisjoint(words):
+            keys.append((name, words[0] in ("class", "typename") and words[1] == name))
+    return Definition(kernel.declared.name, tuple(filter(None, parameters)), tuple(keys), is_ambiguous=False)
+
+
+def _declared_name(context: Context, run: range) -> str | None:
+    words = context.texts[run.start : run.stop]
+    words = words[: next((at for at, word in enumerate(words) if word in ("=", "[")), len(words))]
+    words = words[: len(words) - (words[-1:] == [")"])]
+    is_named = len(words) > 1 and is_word(words[-1]) and words[-1] not in TYPE_KEYWORDS and words[-2] != "::"
+    return words[-1] if is_named else None
+
+
+def _closure(context: Context, run: range) -> Iterator[Change]:
+    """A device lambda's code is in the .cl file. The host only gathers its captures."""
+    line, column = context.source.position(context.tokens.starts[run.start])
+    place = context.source.path, line, column
+    captures = next(
+        (facts.closures[place] for facts in facts_around(context) if place in facts.closures), None
+    )
+    made = f"uncuda::capture<{line}, {column}>({', '.join(captures or ())})"
+    head = context.texts[run.start : context.syntax.brackets.partner[run[-1]]]
+    if "__host__" not in context.view.expand(filter(is_word, head)):
+        yield cut(context, *context.syntax.span(run), made, (KERNELS,))
+    elif captures is not None:
+        yield context.replace(run.start, run[-1], f"{made}.with(", context.span(run), ")")
+        yield Need(KERNELS, context.tokens.starts[run.start])

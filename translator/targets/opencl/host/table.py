@@ -1,0 +1,81 @@
+"""The end of each compiled file: its .cl file as a string, and the list of its kernels and variables."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from translator.analysis.files import is_cuda_file
+from translator.rewrite.changes import Change, Edit, Need
+from translator.rewrite.context import Context
+from translator.targets.opencl.facts import Entry, UnitFacts
+from translator.targets.opencl.host.units import KERNELS
+
+
+def append_table(context: Context) -> Iterator[Change]:
+    path, project = context.source.path, context.job.project
+    facts = context.job.unit_facts.get(path)
+    if not isinstance(facts, UnitFacts):
+        return
+    has_stubs = any("__global__" in project.files[below].words for below in project.graph.below([path]))
+    if (
+        has_stubs
+        or facts.variables
+        or (is_cuda_file(path) and (context.tokens.code or context.syntax.includes))
+    ):
+        yield Need(KERNELS, 0)
+    lines = [*_checks(facts), *_variables(facts), *(_program(facts) if has_stubs else ())]
+    if lines:
+        text, end = context.source.text, len(context.source.text)
+        start = [""] if text.endswith(("\n", "\r")) else ["", ""]
+        yield Edit(end, end, (context.source.newline.join([*start, *lines, ""]),))
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _checks(facts: UnitFacts) -> Iterator[str]:
+    for name, text in facts.macros.items() if facts.program else ():
+        state = "undefined" if text == name else f"as `{text}`"
+        message = (
+            f"{facts.program} was translated with {name} {state}: build with the same -D, or translate again"
+        )
+        yield f"static_assert(uncuda::is_same_text(UNCUDA_TEXT({name}), {_quoted(text)}), {_quoted(message)});"
+
+
+def _listed(variables: Iterable[tuple[str, bool]]) -> str:
+    return ", ".join(
+        f"uncuda::{'managed' if is_managed else 'variable'}(::{name})" for name, is_managed in variables
+    )
+
+
+def _variables(facts: UnitFacts) -> Iterator[str]:
+    if facts.variables:
+        yield f"static const bool uncuda_variables = uncuda::declare({{{_listed(facts.variables)}}});"
+
+
+def _program(facts: UnitFacts) -> Iterator[str]:
+    yield "static uncuda::program &uncuda_program() {"
+    yield f"  static auto *const uncuda_kernels = new uncuda::program{{{_quoted(facts.program)},"
+    yield f'#include "{facts.program}"' if facts.program else '    ""'
+    yield f"    , {{{', '.join(map(_quoted, facts.features))}}}, {{"
+    yield from (f"    {_entry(entry)}," for entry in facts.entries)
+    yield "  }};"
+    yield "  return *uncuda_kernels;"
+    yield "}"
+
+
+def _entry(entry: Entry) -> str:
+    def key(parts: Iterable[str | int] | None) -> str:
+        spelled = (f"uncuda::value<{part}>" if isinstance(part, int) else part for part in parts or ())
+        return "nullptr" if parts is None else f"uncuda::key<{', '.join(spelled)}>"
+
+    flags = " | ".join(f"uncuda::{flag}" for flag in entry.flags) or "0"
+    fields = [
+        key(entry.template_arguments),
+        key(entry.argument_types),
+        flags,
+        f"{{{_listed(entry.variables)}}}",
+    ]
+    while fields and fields[-1] in ("nullptr", "0", "{}"):
+        fields.pop()
+    return f"{{{', '.join([_quoted(entry.name), str(entry.line), _quoted(entry.device_name), *fields])}}}"

@@ -1,0 +1,139 @@
+// Barriers, and warp calls as exchanges through local memory between barriers. Every thread of the block gets
+// to each of these, since uncuda turns the branches around them into flags.
+#pragma once
+
+#define UNCUDA_BARRIER "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"
+#define UNCUDA_WHOLE_GROUP UNCUDA_MARK("whole_group") inline
+
+void __syncthreads() UNCUDA_MARK("cl:barrier:" UNCUDA_BARRIER);
+
+namespace uncuda_cl {
+
+void sync() UNCUDA_MARK("cl:collective:" UNCUDA_BARRIER);
+void sync_local() UNCUDA_MARK("cl:collective:barrier(CLK_LOCAL_MEM_FENCE)");
+// Whether the original would have run this code in this thread.
+bool is_active() UNCUDA_MARK("cl:varying:active");
+
+__shared__ unsigned lanes[1024];
+__shared__ int votes;
+
+inline unsigned thread_rank() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
+inline unsigned thread_count() { return blockDim.x * blockDim.y * blockDim.z; }
+inline unsigned lane_id() { return thread_rank() % 32; }
+
+UNCUDA_WHOLE_GROUP unsigned read_word(unsigned word, unsigned lane) {
+    const unsigned source = (thread_rank() & ~31u) + lane % 32;
+    lanes[thread_rank()] = is_active() ? word : 0;
+    sync_local();
+    word = source < thread_count() ? lanes[source] : 0;
+    sync_local();
+    return word;
+}
+
+// A bit for each active lane of the warp that passes this word.
+UNCUDA_WHOLE_GROUP unsigned lanes_with(unsigned own, unsigned wanted) {
+    const unsigned first = thread_rank() & ~31u;
+    unsigned found = 0;
+    lanes[thread_rank()] = own;
+    sync_local();
+    for (unsigned lane = 0; lane < 32 && first + lane < thread_count(); ++lane) found |= unsigned(lanes[first + lane] == wanted) << lane;
+    sync_local();
+    return found;
+}
+UNCUDA_WHOLE_GROUP unsigned ballot(bool vote) { return lanes_with(is_active() && vote, 1); }
+
+UNCUDA_WHOLE_GROUP int count_votes(bool vote) {
+    if (thread_rank() == 0) votes = 0;
+    sync_local();
+    if (is_active() && vote) atomicAdd(&votes, 1);
+    sync();
+    const int count = votes;
+    sync_local();
+    return count;
+}
+
+template <class Value> Value read_lane(Value value, unsigned lane) {
+    if constexpr (std::is_integral<Value>::value && sizeof(Value) <= 4) {
+        return Value(read_word(value, lane));
+    } else if constexpr (std::is_same<Value, float>::value) {
+        return __uint_as_float(read_word(__float_as_uint(value), lane));
+    } else {
+        unsigned words[(sizeof(Value) + 3) / 4] = {};
+        __builtin_memcpy(words, &value, sizeof value);
+        for (unsigned at = 0; at < (sizeof(Value) + 3) / 4; ++at) words[at] = read_word(words[at], lane);
+        __builtin_memcpy((void *)&value, words, sizeof value);
+        return value;
+    }
+}
+
+// The lane that each kind of shuffle reads. One that would leave its segment reads itself.
+inline unsigned lane_at(int lane, int width) { return lane_id() / width * width + (lane & (width - 1)); }
+inline unsigned lane_up(unsigned by, int width) { return lane_id() - (by % 32 <= (lane_id() & (width - 1)) ? by % 32 : 0); }
+inline unsigned lane_down(unsigned by, int width) { return lane_id() + ((lane_id() & (width - 1)) + by % 32 < unsigned(width) ? by % 32 : 0); }
+inline unsigned lane_xor(int bits, int width) { return (lane_id() ^ (bits & 31)) > (lane_id() | (width - 1)) ? lane_id() : lane_id() ^ (bits & 31); }
+
+template <class Value> unsigned lanes_like(Value value) {
+    unsigned words[(sizeof(Value) + 3) / 4] = {}, found = ballot(true);
+    __builtin_memcpy(words, &value, sizeof value);
+    for (unsigned at = 0; at < (sizeof(Value) + 3) / 4; ++at) found &= lanes_with(words[at], words[at]);
+    return found;
+}
+
+// Combines the values of the lanes in a mask, from the lowest up.
+template <class Value, class Combine> Value fold_lanes(unsigned mask, Value value, Combine combine) {
+    Value total = value;
+    for (unsigned lane = 0; lane < 32; ++lane) {
+        const Value other = read_lane(value, lane);
+        if (mask >> lane & 1) total = mask & ((1u << lane) - 1) ? Value(combine(total, other)) : other;
+    }
+    return total;
+}
+
+}  // namespace uncuda_cl
+
+#define UNCUDA_COUNTING UNCUDA_MARK("block_barrier") inline int
+UNCUDA_COUNTING __syncthreads_count(int vote) { return uncuda_cl::count_votes(vote); }
+UNCUDA_COUNTING __syncthreads_or(int vote) { return uncuda_cl::count_votes(vote) != 0; }
+UNCUDA_COUNTING __syncthreads_and(int vote) { return uncuda_cl::count_votes(!vote) == 0; }
+
+inline void __syncwarp(unsigned = ~0u) { uncuda_cl::sync(); }
+inline unsigned __activemask() { return uncuda_cl::ballot(true); }
+inline unsigned __ballot_sync(unsigned mask, int vote) { return uncuda_cl::ballot(vote) & mask; }
+inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
+inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, !vote) == 0; }
+inline int __uni_sync(unsigned mask, int vote) { return __any_sync(mask, vote) == __all_sync(mask, vote); }
+inline unsigned __ballot(int vote) { return uncuda_cl::ballot(vote); }
+inline int __any(int vote) { return __any_sync(~0u, vote); }
+inline int __all(int vote) { return __all_sync(~0u, vote); }
+
+#define UNCUDA_SHUFFLE(name, source, Argument, Value)                                                 \
+    inline Value name##_sync(unsigned, Value value, Argument argument, int width = 32) {              \
+        return uncuda_cl::read_lane(value, uncuda_cl::source(argument, width));                       \
+    }                                                                                                 \
+    inline Value name(Value value, Argument argument, int width = 32) { return name##_sync(~0u, value, argument, width); }
+#define UNCUDA_SHUFFLES(Value)                                                                        \
+    UNCUDA_SHUFFLE(__shfl, lane_at, int, Value)                                                       \
+    UNCUDA_SHUFFLE(__shfl_up, lane_up, unsigned, Value)                                               \
+    UNCUDA_SHUFFLE(__shfl_down, lane_down, unsigned, Value)                                           \
+    UNCUDA_SHUFFLE(__shfl_xor, lane_xor, int, Value)
+UNCUDA_SHUFFLES(int) UNCUDA_SHUFFLES(unsigned) UNCUDA_SHUFFLES(long) UNCUDA_SHUFFLES(unsigned long)
+UNCUDA_SHUFFLES(long long) UNCUDA_SHUFFLES(unsigned long long) UNCUDA_SHUFFLES(float) UNCUDA_SHUFFLES(double)
+
+template <class Value> unsigned __match_any_sync(unsigned mask, Value value) { return uncuda_cl::lanes_like(value) & mask; }
+template <class Value> unsigned __match_all_sync(unsigned mask, Value value, int *same) {
+    *same = __match_any_sync(mask, value) == __ballot_sync(mask, 1);
+    return *same ? mask : 0;
+}
+
+#define UNCUDA_REDUCTION(name, Value, result)                                                         \
+    inline Value __reduce_##name##_sync(unsigned mask, Value value) {                                 \
+        return uncuda_cl::fold_lanes(__ballot_sync(mask, 1), value, [](Value a, Value b) { return Value(result); }); \
+    }
+UNCUDA_REDUCTION(add, int, unsigned(a) + b) UNCUDA_REDUCTION(min, int, min(a, b)) UNCUDA_REDUCTION(max, int, max(a, b))
+UNCUDA_REDUCTION(add, unsigned, a + b) UNCUDA_REDUCTION(min, unsigned, min(a, b)) UNCUDA_REDUCTION(max, unsigned, max(a, b))
+UNCUDA_REDUCTION(and, unsigned, a & b) UNCUDA_REDUCTION(or, unsigned, a | b) UNCUDA_REDUCTION(xor, unsigned, a ^ b)
+
+// uncuda itself calls this, to keep a loop going while any thread is in it.
+namespace uncuda_library {
+UNCUDA_WHOLE_GROUP bool any_thread(bool vote) { return uncuda_cl::count_votes(vote) != 0; }
+}  // namespace uncuda_library

@@ -1,0 +1,90 @@
+// Integer intrinsics.
+#pragma once
+
+#define UNCUDA_EXTREME(name, Integer)                                                                      \
+    Integer name(Integer, Integer) UNCUDA_CL(#name);                                                       \
+    unsigned Integer name(unsigned Integer, unsigned Integer) UNCUDA_CL(#name);                            \
+    unsigned Integer name(Integer, unsigned Integer) UNCUDA_MARK("cl:common:" #name);                      \
+    unsigned Integer name(unsigned Integer, Integer) UNCUDA_MARK("cl:common:" #name);
+#define UNCUDA_EXTREMES(name)                                                                              \
+    UNCUDA_EXTREME(name, int) UNCUDA_EXTREME(name, long) UNCUDA_EXTREME(name, long long)                   \
+    float name(float, float) UNCUDA_CL("f" #name);                                                         \
+    double name(double, double) UNCUDA_CL("f" #name);                                                      \
+    double name(float, double) UNCUDA_MARK("cl:common:f" #name);                                           \
+    double name(double, float) UNCUDA_MARK("cl:common:f" #name);                                           \
+    unsigned u##name(unsigned, unsigned) UNCUDA_CL(#name);                                                 \
+    long long ll##name(long long, long long) UNCUDA_CL(#name);                                             \
+    unsigned long long ull##name(unsigned long long, unsigned long long) UNCUDA_CL(#name);
+UNCUDA_EXTREMES(min)
+UNCUDA_EXTREMES(max)
+
+int __popc(unsigned) UNCUDA_CAST("popcount");
+int __popcll(unsigned long long) UNCUDA_CAST("popcount");
+int __clz(int) UNCUDA_CL("clz");
+int __clzll(long long) UNCUDA_CAST("clz");
+int __mulhi(int, int) UNCUDA_CL("mul_hi");
+unsigned __umulhi(unsigned, unsigned) UNCUDA_CL("mul_hi");
+long long __mul64hi(long long, long long) UNCUDA_CL("mul_hi");
+unsigned long long __umul64hi(unsigned long long, unsigned long long) UNCUDA_CL("mul_hi");
+int __hadd(int, int) UNCUDA_CL("hadd");
+int __rhadd(int, int) UNCUDA_CL("rhadd");
+unsigned __uhadd(unsigned, unsigned) UNCUDA_CL("hadd");
+unsigned __urhadd(unsigned, unsigned) UNCUDA_CL("rhadd");
+
+inline int __ffs(int x) { return 32 - __clz(x & (0u - x)); }
+inline int __ffsll(long long x) { return 64 - __clzll(x & (0ull - x)); }
+// OpenCL's mul24 is undefined beyond 24 bits, where these drop the rest.
+inline int __mul24(int x, int y) { return unsigned(int(unsigned(x) << 8) >> 8) * unsigned(int(unsigned(y) << 8) >> 8); }
+inline unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffffu) * (y & 0xffffffu); }
+inline unsigned __sad(int x, int y, unsigned sum) { return sum + (unsigned(max(x, y)) - unsigned(min(x, y))); }
+inline unsigned __usad(unsigned x, unsigned y, unsigned sum) { return sum + (max(x, y) - min(x, y)); }
+
+inline unsigned __brev(unsigned x) {
+    x = x << 16 | x >> 16;
+    x = (x << 8 & 0xff00ff00u) | (x >> 8 & 0x00ff00ffu);
+    x = (x << 4 & 0xf0f0f0f0u) | (x >> 4 & 0x0f0f0f0fu);
+    x = (x << 2 & 0xccccccccu) | (x >> 2 & 0x33333333u);
+    return (x << 1 & 0xaaaaaaaau) | (x >> 1 & 0x55555555u);
+}
+
+namespace uncuda_cl {
+unsigned long long joined(unsigned high, unsigned low) UNCUDA_CL("upsample");
+template <class Part> Part part(unsigned word, int index) { return Part(word >> 8 * int(sizeof(Part)) * index); }
+}  // namespace uncuda_cl
+
+inline unsigned long long __brevll(unsigned long long x) { return uncuda_cl::joined(__brev(x), __brev(x >> 32)); }
+
+inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors) {
+    unsigned result = 0;
+    for (int shift = 0; shift < 32; shift += 8, selectors >>= 4)
+        result |= unsigned(uncuda_cl::joined(high, low) >> 8 * (selectors & 7) & 255) << shift;
+    return result;
+}
+
+inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned by) { return uncuda_cl::joined(high, low) << min(by, 32u) >> 32; }
+inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned by) { return uncuda_cl::joined(high, low) >> min(by, 32u); }
+inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return __funnelshift_lc(low, high, by & 31); }
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return __funnelshift_rc(low, high, by & 31); }
+
+inline unsigned __fns(unsigned mask, unsigned base, int offset) {
+    int left = offset == 0 ? 1 : abs(offset);
+    for (unsigned at = base; at < 32 && (offset != 0 || at == base); at += offset < 0 ? -1 : 1) {
+        left -= mask >> at & 1;
+        if (left == 0) return at;
+    }
+    return ~0u;
+}
+
+#define UNCUDA_DOT_PRODUCTS(Word, Half, Byte, Bytes)                                                        \
+    inline Word __dp4a(Word a, Word b, Word sum) {                                                          \
+        for (int at = 0; at < 4; ++at) sum += uncuda_cl::part<Byte>(a, at) * uncuda_cl::part<Byte>(b, at);  \
+        return sum;                                                                                         \
+    }                                                                                                       \
+    inline Word __dp4a(Bytes a, Bytes b, Word sum) { return sum + a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; } \
+    inline Word __dp2a_lo(Word a, Word b, Word sum) {                                                       \
+        for (int at = 0; at < 2; ++at) sum += uncuda_cl::part<Half>(a, at) * uncuda_cl::part<Byte>(b, at);  \
+        return sum;                                                                                         \
+    }                                                                                                       \
+    inline Word __dp2a_hi(Word a, Word b, Word sum) { return __dp2a_lo(a, Word(unsigned(b) >> 16), sum); }
+UNCUDA_DOT_PRODUCTS(int, short, signed char, char4)
+UNCUDA_DOT_PRODUCTS(unsigned, unsigned short, unsigned char, uchar4)

@@ -1,0 +1,177 @@
+"""How the host's stubs find their kernels, and the kernels their variables."""
+
+import ast
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from translator.targets.opencl.facts import Definition, Entry
+from translator.targets.opencl.front.cursor import ClangType, Cursor
+from translator.targets.opencl.front.kinds import K, T
+from translator.targets.opencl.front.reading import Reading
+from translator.targets.opencl.front.survey import MACRO_PROBE, Survey
+from translator.targets.opencl.ir import nodes as n
+from translator.targets.opencl.ir.types import Space
+from translator.targets.opencl.lowering.lambdas import captured
+from translator.targets.opencl.lowering.state import Unit
+from translator.targets.opencl.printing.program import Kernel
+
+_TEMPLATE_PARAMETERS = (K.TYPE_PARAMETER, K.VALUE_PARAMETER, K.TEMPLATE_PARAMETER)
+_HOST_NAMES = {"uncuda_cl::fault": "uncuda::detail::fault"}
+_PLAIN_VALUE = re.compile(r"[\w.+\-*/<>() ]*")
+
+
+@dataclass
+class Linker:
+    reading: Reading
+    unit: Unit
+    found: Survey
+    refusals: list[n.Refusal] = field(default_factory=list)
+
+    def _pattern(self, kernel: Cursor) -> Cursor:
+        """Where a kernel is written: its template, unless it is a specialization with a body of its own."""
+        body = kernel.body.start if kernel.body else None
+        same = (found for found in self.found.templates if found.body and found.body.start == body)
+        return next((found for found in same if found.name == kernel.name and kernel.template), kernel)
+
+    @cached_property
+    def _patterns(self) -> dict[int, Cursor]:
+        return {key: self._pattern(kernel) for key, kernel in self.found.kernels.items()}
+
+    def _keys(self, kernel: Cursor) -> list[tuple[Cursor, ClangType | int]]:
+        """The template's parameters that its stub can name, with this instance's arguments."""
+        parameters = [
+            child for child in self._patterns[kernel.key].children if child.kind in _TEMPLATE_PARAMETERS
+        ]
+        pairs = zip(parameters, kernel.template_arguments, strict=False)
+        return [
+            (parameter, argument) for parameter, argument in pairs if parameter.name and argument is not None
+        ]
+
+    def _line(self, kernel: Cursor) -> int:
+        return (kernel.body or kernel).start.line
+
+    def definitions(self) -> dict[tuple[str, int], tuple[Definition, ...]]:
+        instances = {self._patterns[key].key: kernel for key, kernel in self.found.kernels.items()}
+        counts = Counter(kernel.name for kernel in instances.values())
+        found: dict[tuple[str, int], tuple[Definition, ...]] = defaultdict(tuple)
+        for kernel in instances.values():
+            parameters = tuple(
+                dict.fromkeys(parameter.name for parameter in kernel.arguments if parameter.name)
+            )
+            keys = tuple(
+                (parameter.name, isinstance(argument, ClangType))
+                for parameter, argument in self._keys(kernel)
+            )
+            place = self.reading.source_of((kernel.body or kernel).start) or "", self._line(kernel)
+            found[place] += (Definition(kernel.name, parameters, keys, counts[kernel.name] > 1),)
+        return dict(found)
+
+    def entries(
+        self,
+        kernels: list[Kernel],
+        cursors: Mapping[n.Function, Cursor],
+        passed: Mapping[n.Function, list[n.Variable]],
+    ) -> tuple[Entry, ...]:
+        made = [self._entry(kernel, cursors[kernel.function], passed[kernel.function]) for kernel in kernels]
+        for position, kernel in enumerate(kernels):
+            cursor = cursors[kernel.function]
+            rivals = [e for at, e in enumerate(made) if at != position and e.name == cursor.name]
+            is_in_macro = (
+                self.unit.spelling.between((cursor.body or cursor).start, (cursor.body or cursor).end)[:1]
+                != "{"
+            )
+            rivals = [e for e in rivals if is_in_macro or e.line == made[position].line]
+            key = made[position].template_arguments
+            if any(key is None or e.template_arguments in (None, key) for e in rivals):
+                types = [self._spell(parameter.type) for parameter in cursor.arguments if parameter.name]
+                made[position] = replace(made[position], argument_types=tuple(filter(None, types)))
+                if None in types or any(
+                    e.argument_types == tuple(types) and e.template_arguments == key for e in rivals
+                ):
+                    message = f"the host cannot tell this {cursor.name} from another: they differ only in what uncuda cannot name."
+                    self.refusals.append(
+                        n.Refusal(f"{message} Give each a kernel of its own name.", cursor.place)
+                    )
+        return tuple(made)
+
+    def _entry(self, kernel: Kernel, cursor: Cursor, passed: list[n.Variable]) -> Entry:
+        keys = [self._spell(a) if isinstance(a, ClangType) else a for _, a in self._keys(cursor)]
+        known = tuple(key for key in keys if key is not None)
+        variables = [variable for variable in passed if variable.space is Space.GLOBAL]
+        for declaration in (self.unit.declarations[variable] for variable in variables):
+            first = declaration.first_declaration
+            if (
+                not declaration.is_system
+                and self.reading.source_of(first.place) not in self.reading.own_files
+            ):
+                message = f"{cursor.name} uses {first.name}, which its own file does not declare. Declare it in a header."
+                self.refusals.append(n.Refusal(message, cursor.place))
+        flags = {
+            "takes_local": len(variables) < len(passed),
+            "follows_pointers": kernel.follows_pointers,
+            "prints": n.Traits.PRINTS in kernel.function.traits,
+        }
+        return Entry(
+            cursor.name,
+            self._line(cursor),
+            kernel.name,
+            known if known and len(known) == len(keys) else None,
+            None,
+            tuple((_HOST_NAMES.get(v.host_name, v.host_name), v.is_managed) for v in variables),
+            tuple(flag for flag, holds in flags.items() if holds),
+        )
+
+    def _spell(self, type_: ClangType) -> str | None:
+        """As the translated host code would, at the end of the file."""
+        declaration = type_.declaration if type_.kind in (T.RECORD, T.ENUM) else None
+        if declaration and (lambda_ := self.unit.parsed.host_lambdas.get(declaration.key)):
+            types = [self._spell(member.type.unqualified) for member in type_.fields]
+            place = map(str, lambda_.written_at[1:3])
+            return None if None in types else f"uncuda::closure<{', '.join([*place, *filter(None, types)])}>"
+        spelling = type_.spelling.replace("(anonymous namespace)::", "")
+        is_local = (
+            declaration is not None
+            and declaration.parent is not None
+            and declaration.parent.kind == K.FUNCTION
+        )
+        if is_local or re.search(r"\((lambda|unnamed|anonymous)", spelling):
+            return None
+        return re.sub(r"(?<![\w:])\w+", lambda word: self._renamed(word[0]), spelling)
+
+    def _renamed(self, word: str) -> str:
+        job = self.reading.job
+        rules = [] if word in job.project.names else job.target.rules[word]
+        return next((rule.new_name for rule in rules if rule.new_name and job.enables(rule)), word)
+
+    def variables(self) -> tuple[tuple[str, bool], ...]:
+        own = (v for v in self.found.variables if self.reading.source_of(v.place) in self.reading.own_files)
+        return tuple((variable.qualified_name, "managed" in variable.annotations) for variable in own)
+
+    def closures(self) -> dict[tuple[str, int, int], tuple[str, ...]]:
+        found = {}
+        for lambda_ in self.unit.parsed.host_lambdas.values():
+            place = lambda_.written_at
+            captures = list(captured(lambda_))
+            names = (self._capture(lambda_, member, variable) for member, variable in captures)
+            found[self.reading.source_of(place) or "", place.line, place.column] = tuple(names)
+        return found
+
+    def _capture(self, lambda_: Cursor, member: Cursor, variable: Cursor | None) -> str:
+        if variable is None:
+            return "*this" if member.type.kind == T.RECORD else "this"
+        start = variable.initializer
+        is_own = start is not None and lambda_.start.offset < variable.place.offset < lambda_.end.offset
+        return self.unit.spelling.between(start.start, start.end) if start and is_own else variable.name
+
+    def macros(self) -> dict[str, str]:
+        """Those whose text the translation leaves as it is, so that the host can compare it."""
+        values, rules = {}, self.reading.job.target.rules
+        for probe in self.found.macro_probes:
+            string = next(iter(probe.descendants({K.STRING})), None)
+            text = ast.literal_eval(string.name) if string else '"'
+            if _PLAIN_VALUE.fullmatch(text) and rules.names.isdisjoint(re.findall(r"\w+", text)):
+                values[probe.name.removeprefix(MACRO_PROBE)] = text
+        return values

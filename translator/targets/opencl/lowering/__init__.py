@@ -1,0 +1,1 @@
+"""From libclang's tree of C++ to typed C."""

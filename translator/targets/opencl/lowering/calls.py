@@ -1,0 +1,110 @@
+"""Calls: of the user's functions, of the stand-in library, and of OpenCL's own."""
+
+from translator.source.codes import Code
+from translator.targets.opencl.front.cursor import Cursor
+from translator.targets.opencl.front.kinds import FUNCTIONS, METHODS, K
+from translator.targets.opencl.ir import build as b
+from translator.targets.opencl.ir import nodes as n
+from translator.targets.opencl.ir import types as t
+from translator.targets.opencl.lowering import builtins, expressions, functions, initializers
+from translator.targets.opencl.lowering.conversions import address_of, as_lvalue, convert, to_base
+from translator.targets.opencl.lowering.state import Frame
+
+_PASS_THROUGH = frozenset({"move", "forward", "as_const"})
+
+
+def _callee(cursor: Cursor) -> Cursor | None:
+    """libclang names the function of a plain call, but not one behind parentheses or a template argument."""
+    found = cursor.referenced
+    while (found is None or found.kind not in FUNCTIONS) and cursor.operands:
+        cursor = cursor.operands[0]
+        if cursor.kind not in (K.UNEXPOSED, K.PARENTHESES, K.NAME, K.UNARY):
+            return None
+        found = cursor.referenced
+    return found if found and found.kind in FUNCTIONS else None
+
+
+def call(frame: Frame, cursor: Cursor) -> n.Expr:
+    if frame.is_constant and (constant := expressions.folded(frame, cursor)):
+        return constant
+    callee = _callee(cursor)
+    if callee is None:
+        raise n.Refusal("OpenCL C has no function pointers. Use a functor, a template argument or a switch.")
+    if callee.kind == K.CONSTRUCTOR:
+        return initializers.construct(frame, cursor, callee)
+    if "global" in callee.annotations:
+        message = "OpenCL C 1.2 cannot launch a kernel from a kernel. Launch it from the host."
+        raise n.Refusal(message, code=Code.DEVICE_SIDE_LAUNCH)
+    arguments = cursor.arguments
+    if callee.is_system and (known := _system_call(frame, cursor, callee)):
+        return known
+    if not functions.takes_object(callee):
+        return invoke(frame, callee, None, arguments[len(arguments) > len(callee.arguments) :])
+    assert callee.parent is not None
+    record = frame.unit.types.record(callee.parent.type)
+    if len(arguments) > len(callee.arguments):  # An operator, whose first operand is the object.
+        owner = to_base(frame, expressions.value(frame, arguments[0]), record)
+        arguments = arguments[1:]
+    else:
+        access = cursor.operands[0]
+        while access.kind == K.PARENTHESES:
+            access = access.children[0]
+        owner = expressions.owner_of(frame, access, record)
+    if callee.name == "operator=" and callee.ask("CXXMethod_isDefaulted"):
+        return b.assign(as_lvalue(frame, owner), expressions.value_as(frame, arguments[0], record))
+    return invoke(frame, callee, address_of(frame, owner), arguments)
+
+
+def _system_call(frame: Frame, cursor: Cursor, callee: Cursor) -> n.Expr | None:
+    arguments = cursor.arguments
+    if callee.kind not in METHODS:
+        if callee.name in _PASS_THROUGH and len(arguments) == 1:
+            return expressions.value(frame, arguments[0])
+        if builtin := builtins.call(frame, cursor, callee):
+            return builtin
+    if not arguments and not functions.takes_object(callee):  # Such as those of numeric_limits.
+        return expressions.folded(frame, cursor) if cursor.type.spelling != "void" else None
+    return None
+
+
+def bound_arguments(frame: Frame, callee: Cursor, arguments: list[Cursor]) -> list[n.Expr]:
+    values = []
+    for position, parameter in enumerate(callee.arguments):
+        given = arguments[position] if position < len(arguments) else None
+        if given is None or (given.kind == K.UNEXPOSED and not given.children and not given.start.file):
+            given = _default_argument(callee, position)
+        wanted = parameter_type(frame, parameter)
+        values.append(expressions.value_as(frame, given, wanted, parameter.type.is_reference))
+    return values
+
+
+def parameter_type(frame: Frame, parameter: Cursor) -> t.Type:
+    type_ = frame.type_of(parameter)
+    return t.Pointer(type_.of, ("const",) * parameter.type.is_const) if isinstance(type_, t.Array) else type_
+
+
+def _default_argument(callee: Cursor, position: int) -> Cursor:
+    for declaration in (callee, callee.first_declaration, callee.definition or callee):
+        if (default := declaration.arguments[position].initializer) is not None:
+            return default
+    raise n.Refusal(f"uncuda cannot see a default argument of {callee.name}. Pass it.")
+
+
+def invoke(frame: Frame, callee: Cursor, self_: n.Expr | None, arguments: list[Cursor]) -> n.Expr:
+    if reason := next((mark for mark in callee.annotations if mark.startswith("refuse:")), None):
+        raise n.Refusal(f"{callee.name}: {reason.removeprefix('refuse:')}")
+    values = [*([self_] if self_ else []), *bound_arguments(frame, callee, arguments)]
+    function = functions.lower(frame.unit, callee)
+    result = n.Call(function.result, values, function)
+    return b.dereference(result) if callee.result_type.is_reference else result
+
+
+def convert_by_method(frame: Frame, value: n.Expr, wanted: t.Type) -> n.Expr:
+    """Within braces libclang does not show a class's conversion operator, so look for the only one."""
+    if isinstance(value.type, t.Record):
+        members = frame.unit.types.origins[value.type].declaration.children
+        methods = [member for member in members if member.kind == K.CONVERSION]
+        exact = [method for method in methods if frame.unit.types.lower(method.result_type) == wanted]
+        if len(exact or methods) == 1:
+            value = invoke(frame, (exact or methods)[0], address_of(frame, value), [])
+    return convert(frame, value, wanted)

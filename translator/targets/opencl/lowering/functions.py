@@ -1,0 +1,167 @@
+"""Functions, methods and instances of templates: each is lowered once, when it is first called."""
+
+import re
+from collections.abc import Callable
+
+from translator.source.codes import Code
+from translator.targets.opencl.front.cursor import ClangType, Cursor
+from translator.targets.opencl.front.kinds import METHODS, K, T
+from translator.targets.opencl.front.stand_ins import is_stand_in
+from translator.targets.opencl.ir import build as b
+from translator.targets.opencl.ir import nodes as n
+from translator.targets.opencl.ir import types as t
+from translator.targets.opencl.lowering import initializers, lambdas, statements
+from translator.targets.opencl.lowering.state import THIS, Frame, Unit
+from translator.targets.opencl.lowering.types import LIBRARY_PREFIX, identifier
+
+_OPERATOR_WORDS = {
+    **{"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod", "&": "and", "|": "or", "^": "xor"},
+    **{"()": "call", "[]": "at", "==": "equal", "!=": "unequal", "<": "less", ">": "greater", "!": "not"},
+    **{"<=": "at_most", ">=": "at_least", "=": "assign", "<<": "shl", ">>": "shr", "~": "invert"},
+    **{"++": "increment", "--": "decrement", "->": "arrow", "&&": "both", "||": "either", ",": "comma"},
+}
+_MARKS = {"whole_group": n.Traits.COLLECTIVE | n.Traits.VARYING, "block_barrier": n.Traits.BLOCK_BARRIER}
+
+
+def takes_object(declaration: Cursor) -> bool:
+    return declaration.kind in METHODS and not declaration.ask("CXXMethod_isStatic")
+
+
+def lower(unit: Unit, declaration: Cursor) -> n.Function:
+    key = declaration.key
+    if key not in unit.functions:
+        unit.functions[key] = None
+        try:
+            unit.functions[key] = _lower(unit, declaration)
+        except n.Refusal as refusal:
+            unit.functions[key] = n.Refusal(refusal.message, refusal.place, refusal.code)
+    found = unit.functions[key]
+    if found is None:
+        raise n.Refusal(
+            f"{declaration.name} calls itself, and OpenCL C has no recursion. Use a loop and a stack."
+        )
+    if isinstance(found, n.Refusal):
+        raise n.Refusal(found.message, found.place, found.code)
+    return found
+
+
+def synthesize(unit: Unit, type_: t.Type, fill: Callable[[Frame, n.Expr], list[n.Stmt]]) -> n.Function:
+    """The default constructor of a class or an array, which the user did not write."""
+    known = unit.functions.get(type_)
+    if isinstance(known, n.Function):
+        return known
+    frame = Frame(unit, n.Function(f"{t.short_name(type_)}_init", t.VOID, None))
+    unit.functions[type_] = _finish(frame, fill(frame, frame.parameter("self", t.Pointer(type_))))
+    return frame.function
+
+
+def default_constructor_of_instance(unit: Unit, record: Cursor) -> Cursor:
+    """libclang lists no methods of a template's instance, but the file can be made to name one."""
+    found = unit.parsed.probed_constructors.get(record.key)
+    if found is None:
+        unit.unprobed.add(record.type.spelling)
+        message = f"uncuda cannot see the default constructor of {record.type.spelling} from here."
+        raise n.Refusal(f"{message} Name the member in the constructor's initializer list.")
+    return found
+
+
+def _lower(unit: Unit, declaration: Cursor) -> n.Function:
+    definition = declaration.definition
+    if definition is None or definition.body is None:
+        if declaration.is_system:
+            raise n.Refusal(f"{declaration.name} has no OpenCL C form. Do without it in device code.")
+        unit.undefined.add(declaration.name)
+        raise n.Refusal(f"{declaration.name} is not defined in the sources. Add the file that defines it.")
+    if error := unit.parsed.error_within(definition):
+        raise n.Refusal(error.advice, error.place, Code.DOES_NOT_PARSE)
+    if definition.ask("Cursor_isVariadic"):
+        raise n.Refusal("OpenCL C has no functions with `...`. Use a parameter pack.")
+    result, marks = definition.result_type, definition.annotations
+    function = n.Function(_name(unit, definition), unit.types.lower(result), definition.place)
+    function.is_kernel, function.is_library = "global" in marks, definition.is_system
+    function.is_whole_group = "whole_group" in marks
+    for mark in _MARKS.keys() & marks:
+        function.traits |= _MARKS[mark]
+    if not definition.is_system:
+        function.comment = unit.spelling.comment_before((definition.template or definition).start)
+    frame = Frame(unit, function, returns_reference=result.is_reference)
+    record = _add_object(frame, definition) if takes_object(definition) else None
+    for parameter in definition.arguments:
+        function.parameters.append(statements.bind(frame, parameter))
+    body = (
+        _member_initializers(frame, definition, record) if record and definition.kind == K.CONSTRUCTOR else []
+    )
+    return _finish(frame, body + statements.body_of(frame, definition.body))
+
+
+def _finish(frame: Frame, body: list[n.Stmt]) -> n.Function:
+    frame.function.body = [*(n.Declare(variable=temporary) for temporary in frame.temporaries), *body]
+    b.summarize(frame.function)
+    return frame.function
+
+
+def _add_object(frame: Frame, method: Cursor) -> t.Record:
+    assert method.parent is not None
+    unit = frame.unit
+    record = unit.types.record(method.parent.type)
+    is_const = method.ask("CXXMethod_isConst") and not any(
+        f.ask("CXXField_isMutable") for f in method.parent.type.fields
+    )
+    self_ = frame.parameter("self", t.Pointer(record, ("const",) * bool(is_const)))
+    frame.names[THIS] = lambda: self_
+    if record not in unit.captures and (lambda_ := unit.parsed.host_lambdas.get(method.parent.key)):
+        lambdas.register(unit, lambda_)
+    if record in unit.captures:
+        lambdas.open_captures(frame, self_, unit.captures[record])
+    return record
+
+
+def _member_initializers(frame: Frame, constructor: Cursor, record: t.Record) -> list[n.Stmt]:
+    types, target = frame.unit.types, b.dereference(frame.names[THIS]())
+    written: dict[t.Field, Cursor] = {}
+    member = None
+    for child in constructor.children:
+        if child.kind == K.MEMBER_REF:
+            member = child.referenced
+        elif child.is_expression and member:
+            field, member = types.field(member)[1], None
+            if field.bits:
+                raise n.Refusal(
+                    "a bit-field in an initializer list is not translated. Assign it in the body."
+                )
+            written[field] = child
+        elif child.is_expression and child.type.kind == T.RECORD:
+            base = types.record(child.type)
+            if base is record:
+                return initializers.initialize(frame, target, child)
+            if not types.is_empty(base):
+                written[types.discover_base(record, base)[0]] = child
+    return initializers.members_in_order(frame, target, written)
+
+
+def _name(unit: Unit, function: Cursor) -> str:
+    name, owner = function.name, function.parent
+    if function.kind == K.CONSTRUCTOR:
+        name = "init"
+    elif function.kind == K.CONVERSION:
+        name = f"to_{identifier(function.result_type.spelling)}"
+    elif symbol := re.fullmatch(r"operator\s*(\W+)", name):
+        is_compound = symbol[1] not in _OPERATOR_WORDS
+        name = (
+            _OPERATOR_WORDS.get(symbol[1][: -1 if is_compound else None], "operator")
+            + "_assign" * is_compound
+        )
+        if function.kind not in METHODS:
+            operands = (p.type.pointee if p.type.is_reference else p.type for p in function.arguments)
+            name = "_".join([name, *(identifier(operand.spelling) for operand in operands)])
+    arguments = (
+        a.spelling if isinstance(a, ClangType) else str(a)
+        for a in function.template_arguments
+        if a is not None
+    )
+    name = identifier(" ".join([name, *arguments]))
+    if function.kind in METHODS and owner:
+        return f"{identifier(owner.type.spelling) if not function.is_system else unit.types.record(owner.type).name}_{name}"
+    if function.is_system:
+        return (LIBRARY_PREFIX if is_stand_in(function.place.file) else "std_") + name.lstrip("_")
+    return name

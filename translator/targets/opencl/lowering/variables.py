@@ -1,0 +1,154 @@
+"""What a name stands for: a local, a constant, or a variable in one of the GPU's memory spaces."""
+
+from translator.targets.opencl.front.cursor import Cursor
+from translator.targets.opencl.front.kinds import FUNCTIONS, K, T
+from translator.targets.opencl.ir import build as b
+from translator.targets.opencl.ir import nodes as n
+from translator.targets.opencl.ir import types as t
+from translator.targets.opencl.lowering import expressions, initializers
+from translator.targets.opencl.lowering.conversions import explicit
+from translator.targets.opencl.lowering.state import Frame
+from translator.targets.opencl.lowering.types import LIBRARY_PREFIX, identifier, qualifiers_of
+
+DYNAMIC_SHARED = n.Variable(
+    "dynamic_shared", t.Array(t.Scalar("uint4", 16), 0), t.Space.LOCAL
+)  # Its type aligns it as CUDA does.
+_DEVICE_SPACES = frozenset({"device", "constant", "managed"})
+_LARGEST_TABLE = 16 * 1024  # A quarter of the constant memory that every device has.
+
+
+def name(frame: Frame, cursor: Cursor) -> n.Expr:
+    declaration = cursor.referenced
+    if declaration is None or (
+        (declaration.kind == K.VALUE_PARAMETER or not cursor.name) and cursor.operands
+    ):
+        return _template_argument(frame, cursor)
+    if local := frame.names.get(declaration.key):
+        return local()
+    if declaration.kind == K.ENUMERATOR:
+        literal = b.number(declaration.ask("getEnumConstantDeclValue"), frame.type_of(cursor))
+        return _named(literal, declaration)
+    if declaration.kind in FUNCTIONS:
+        raise n.Refusal("OpenCL C has no function pointers. Use a functor, a template argument or a switch.")
+    if declaration.kind != K.VARIABLE:
+        raise n.Refusal(f"{cursor.name} belongs to the host here. Pass it as an argument.")
+    return lasting(frame, declaration.definition or declaration)
+
+
+def _template_argument(frame: Frame, cursor: Cursor) -> n.Expr:
+    argument = explicit(expressions.value(frame, cursor.operands[0]))
+    literal = argument if isinstance(argument, n.Literal) else expressions.folded(frame, cursor)
+    word = frame.unit.spelling.word_at(cursor.written_at)
+    if literal and literal.type == t.INT and word.isidentifier() and not frame.unit.spelling.is_macro(word):
+        literal.constant = n.Constant(
+            f"{word}_{literal.value}".replace("-", "m"), literal.text, is_macro=False
+        )
+    return literal or argument
+
+
+def _named(literal: n.Literal, declaration: Cursor) -> n.Literal:
+    if not declaration.is_system and literal.type != t.BOOL:
+        literal.constant = n.Constant(identifier(declaration.name), literal.text, literal.type != t.INT)
+    return literal
+
+
+def lasting(frame: Frame, declaration: Cursor) -> n.Expr:
+    """A variable that is not on the function's stack."""
+    unit, marks = frame.unit, set(declaration.annotations)
+    if declaration.key in unit.variables:
+        return b.ref(unit.variables[declaration.key])
+    type_ = frame.type_of(declaration)
+    if index := next((mark.removeprefix("index:") for mark in marks if mark.startswith("index:")), None):
+        traits = n.Traits.VARYING if index == "get_local_id" else n.Traits.NONE
+        axes = (n.Builtin(t.ULONG, [b.number(axis)], index, traits) for axis in range(3))
+        return n.Aggregate(type_, [n.Cast(t.UINT, [axis]) for axis in axes])
+    if "shared" in marks and declaration.ask("Cursor_hasVarDeclExternalStorage"):
+        return _dynamic_shared(type_, declaration)
+    if (
+        declaration.type.is_const
+        and isinstance(type_, t.Scalar)
+        and "volatile" not in qualifiers_of(declaration.type)
+    ) and (number := declaration.evaluate()) is not None:
+        return _named(b.number(number, type_), declaration)
+    variable = n.Variable(
+        LIBRARY_PREFIX * declaration.is_system
+        + identifier(declaration.name).lstrip("_" * declaration.is_system),
+        type_,
+    )
+    variable.qualifiers = qualifiers_of(declaration.type)
+    if "shared" in marks:
+        variable.space = t.Space.LOCAL
+        variable.alignment = alignment_of(declaration)
+        variable.extents = extents_of(frame, declaration)
+    elif not _becomes_table(frame, declaration, variable, must=marks.isdisjoint(_DEVICE_SPACES)):
+        _becomes_argument(frame, declaration, variable)
+    unit.variables[declaration.key], unit.declarations[variable] = variable, declaration
+    return b.ref(variable)
+
+
+def _dynamic_shared(type_: t.Type, declaration: Cursor) -> n.Expr:
+    qualifiers = qualifiers_of(declaration.type)
+    start = n.Cast(t.Pointer(t.innermost(DYNAMIC_SHARED.type)), [b.ref(DYNAMIC_SHARED)], is_implicit=True)
+    if isinstance(type_, t.Array):
+        return n.Cast(t.Pointer(type_.of, qualifiers), [start])
+    return b.dereference(n.Cast(t.Pointer(type_, qualifiers), [start]))
+
+
+def alignment_of(declaration: Cursor) -> int:
+    """libclang shows that an alignment was asked for, but not which: 16 serves every load."""
+    return 16 if any(child.kind == K.ALIGNED for child in declaration.children) else 0
+
+
+def extents_of(frame: Frame, declaration: Cursor) -> tuple[n.Expr, ...]:
+    """The lengths of an array as they were written, where that is with named integers alone."""
+    lengths, type_ = [], frame.type_of(declaration)
+    while isinstance(type_, t.Array):
+        lengths.append(type_.length)
+        type_ = type_.of
+    written = declaration.operands[: len(lengths)][::-1] if lengths else []
+    if [cursor.evaluate() for cursor in written] != lengths:
+        return ()
+    try:
+        extents = tuple(expressions.value(frame, cursor) for cursor in written)
+    except n.Refusal:
+        return ()
+    every = (part for extent in extents for part in b.parts(extent))
+    is_plain = all(isinstance(p, n.Literal | n.Operation | n.Cast) and not t.is_float(p.type) for p in every)
+    return extents if is_plain else ()
+
+
+def _becomes_table(frame: Frame, declaration: Cursor, variable: n.Variable, must: bool) -> bool:
+    """A constant whose contents are known goes into the program's text."""
+    initializer = declaration.initializer
+    is_small = must or t.size_of(variable.type) <= _LARGEST_TABLE
+    if declaration.type.is_const and initializer is not None and is_small:
+        variable.value = initializers.constant(frame, initializer, variable.type)
+    if variable.value is not None:
+        variable.space, variable.qualifiers = t.Space.CONSTANT, ()
+    elif must and declaration.parent and declaration.parent.kind in FUNCTIONS:
+        message = f"the static variable {declaration.name} has no place in OpenCL C."
+        raise n.Refusal(f"{message} Make it a __device__ variable outside the function.")
+    elif must:
+        raise n.Refusal(
+            f"{declaration.name} is no constant that uncuda can work out. Pass it as an argument."
+        )
+    return variable.value is not None
+
+
+def _becomes_argument(frame: Frame, declaration: Cursor, variable: n.Variable) -> None:
+    if declaration.parent and declaration.parent.kind in FUNCTIONS:
+        raise n.Refusal(f"the host cannot reach {declaration.name}. Declare it outside the function.")
+    if declaration.definition is None:
+        frame.unit.undefined.add(declaration.name)
+    initializer = declaration.initializer
+    names = [initializer, *initializer.descendants({K.NAME, K.STRING})] if initializer else []
+    if t.holds_pointer(variable.type) and any(
+        found.kind == K.STRING
+        or (found.kind == K.NAME and found.type.kind != T.ENUM and found.evaluate() is None)
+        for found in names
+    ):
+        message = f"{declaration.name} starts with an address, which only the running program knows."
+        raise n.Refusal(f"{message} Set it from the host.", declaration.place)
+    variable.space = t.Space.GLOBAL
+    variable.host_name = declaration.qualified_name
+    variable.is_managed = "managed" in declaration.annotations

@@ -1,0 +1,81 @@
+"""The .cl file around its code, and the description of its kernels."""
+
+import json
+import posixpath
+from collections.abc import Mapping
+from dataclasses import asdict
+from itertools import count
+
+from translator.rewrite.job import Job
+from translator.targets.opencl.front.cursor import Cursor
+from translator.targets.opencl.ir import nodes as n
+from translator.targets.opencl.printing.declarations import GENERIC
+from translator.targets.opencl.printing.program import Program
+
+DESCRIPTION_VERSION = 1
+_OFFSETS = """\
+// Without shared virtual memory the host passes each pointer as a buffer and an offset in bytes.
+#ifdef UNCUDA_BUFFERS
+#define UNCUDA_OFFSET(pointer) , ulong pointer##_uncuda_offset
+#define UNCUDA_MOVE(pointer, type) pointer = (type)((__global char *)pointer + pointer##_uncuda_offset)
+#else
+#define UNCUDA_OFFSET(pointer)
+#define UNCUDA_MOVE(pointer, type)
+#endif
+"""
+
+
+def program_path(job: Job, source: str) -> str:
+    """Beside the host file, under a name that no other file's kernels and none of the user's .cl files have."""
+    host = job.output_paths[source]
+    stem, suffix = posixpath.splitext(host)
+    return f"{stem if suffix == job.target.suffix else host}.cl"
+
+
+def delimiter_for(code: str) -> str:
+    words = (f"cl{number or ''}" for number in count())
+    return next(word for word in words if f'){word}"' not in code)
+
+
+def program_text(source: str, program: Program, delimiter: str | None) -> str:
+    """With a delimiter, the file is also a C++ string literal, which the host file includes."""
+    needs = sorted(program.features) + ["shared virtual memory"] * any(
+        k.follows_pointers for k in program.kernels
+    )
+    name = json.dumps(posixpath.basename(source))[1:-1]
+    head = f"// The kernels of {name}, in OpenCL C {'2.0 or 3.0' if GENERIC in needs else '1.2'}.\n"
+    head += f"// Optional features that they need: {', '.join(needs) or 'none'}.\n"
+    pragmas = "".join(
+        f"#pragma OPENCL EXTENSION {name} : enable\n" for name in needs if name.startswith("cl_")
+    )
+    if delimiter is None:
+        return "\n".join(filter(None, [head, pragmas, program.code]))
+    opening = f'#ifndef __OPENCL_VERSION__  // The host program includes this file as a string.\nR"{delimiter}(\n#endif\n'
+    closing = f'#ifndef __OPENCL_VERSION__\n){delimiter}"\n#endif\n'
+    offsets = _OFFSETS * ("UNCUDA_OFFSET" in program.code)
+    return "\n".join(filter(None, [head + opening, pragmas, offsets, program.code, closing]))
+
+
+def description(file: str, program: Program, cursors: Mapping[n.Function, Cursor]) -> str:
+    kernels = [
+        {
+            "name": kernel.name,
+            "source_name": _source_name(cursors[kernel.function]),
+            "needs_svm": kernel.follows_pointers,
+            "arguments": [asdict(argument) for argument in kernel.arguments],
+        }
+        for kernel in program.kernels
+    ]
+    language = "CL3.0" if GENERIC in program.features else "CL1.2"
+    whole = {
+        "version": DESCRIPTION_VERSION,
+        "file": file,
+        "language": language,
+        "features": sorted(program.features),
+    }
+    return json.dumps(whole | {"kernels": kernels}, indent=2) + "\n"
+
+
+def _source_name(kernel: Cursor) -> str:
+    arguments = ("..." if a is None else str(getattr(a, "spelling", a)) for a in kernel.template_arguments)
+    return kernel.qualified_name + (f"<{', '.join(arguments)}>" if kernel.template else "")

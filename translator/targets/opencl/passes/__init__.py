@@ -1,0 +1,1 @@
+"""Changes to lowered code, on the way to what OpenCL C allows."""

@@ -1,0 +1,62 @@
+"""OpenCL C 1.2 has no writable globals, and local memory only in kernels. So both are passed down as pointers."""
+
+from dataclasses import replace
+
+from translator.targets.opencl.ir import build as b
+from translator.targets.opencl.ir import nodes as n
+from translator.targets.opencl.ir import types as t
+
+
+def pass_down(kernels: list[n.Function]) -> dict[n.Function, list[n.Variable]]:
+    """Gives the variables that have become each kernel's last parameters."""
+    passed: dict[n.Function, list[n.Variable]] = {}
+    for function in b.callees_first(kernels):
+        own = (part.variable for part in b.expressions(function.body) if isinstance(part, n.Ref))
+        inherited = (variable for callee in function.callees for variable in passed[callee])
+        lasting = [v for v in dict.fromkeys([*own, *inherited]) if v.space in (t.Space.GLOBAL, t.Space.LOCAL)]
+        declared = [
+            v for v in lasting if function.is_kernel and v.space is t.Space.LOCAL and t.size_of(v.type)
+        ]
+        passed[function] = sorted(
+            (v for v in lasting if v not in declared), key=lambda variable: variable.space
+        )
+        if lasting:
+            _rewrite(function, declared, passed)
+    return {kernel: passed[kernel] for kernel in kernels}
+
+
+def _pointer_type(variable: n.Variable) -> t.Pointer:
+    type_ = variable.type
+    return t.Pointer(type_.of if isinstance(type_, t.Array) else type_, variable.qualifiers)
+
+
+def _rewrite(
+    function: n.Function, declared: list[n.Variable], passed: dict[n.Function, list[n.Variable]]
+) -> None:
+    parameters = {v: n.Variable(v.name, _pointer_type(v)) for v in passed[function]}
+    stand_ins: dict[n.Expr, n.Expr] = {}
+
+    def pointer_to(variable: n.Variable) -> n.Expr:
+        if variable in parameters:
+            return b.ref(parameters[variable])
+        if isinstance(variable.type, t.Array):
+            return n.Cast(_pointer_type(variable), [b.ref(variable)], is_implicit=True)
+        return b.address(b.ref(variable))
+
+    def change(part: n.Expr) -> n.Expr:
+        if isinstance(part, n.Ref) and part.variable in parameters:
+            pointer = pointer_to(part.variable)
+            if not isinstance(part.type, t.Array):
+                return b.dereference(pointer)
+            whole = b.dereference(n.Cast(t.Pointer(part.type, part.variable.qualifiers), [pointer]))
+            stand_ins[whole] = pointer
+            return whole
+        if isinstance(part, n.Call):
+            return replace(part, operands=[*part.operands, *map(pointer_to, passed[part.function])])
+        if isinstance(part, n.Element | n.Cast) and (first := stand_ins.get(part.operands[0])):
+            return first if isinstance(part, n.Cast) else replace(part, operands=[first, *part.operands[1:]])
+        return b.address(part.operands[0]) if isinstance(part, n.Address) else part
+
+    b.replace_expressions(function.body, change)
+    function.parameters += parameters.values()
+    function.body[:0] = (n.Declare(variable=variable) for variable in declared)

@@ -1,0 +1,255 @@
+"""A .cl file: its kernels, and a clone of each function that they call for each combination of address spaces."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pycparser import c_ast
+
+from translator.targets.opencl.ir import build as b
+from translator.targets.opencl.ir import nodes as n
+from translator.targets.opencl.ir import types as t
+from translator.targets.opencl.ir.types import Space
+from translator.targets.opencl.passes.spaces import Shapes, Solution, solve
+from translator.targets.opencl.printing.bodies import BodyPrinter, settled
+from translator.targets.opencl.printing.declarations import GENERIC, Declarations, Spaces, hint_for
+from translator.targets.opencl.printing.generator import Node
+
+_LONGEST_SIGNATURE = 108
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    type: str
+    kind: str
+    """pointer, value, variable (a pointer to a device variable) or local (dynamic shared memory)."""
+    size: int
+    """Of the value, or of the variable."""
+
+
+@dataclass
+class Kernel:
+    function: n.Function
+    name: str
+    arguments: list[Argument] = field(default_factory=list)
+    follows_pointers: bool = False
+    """Whether it may use device pointers that are not arguments, which takes shared virtual memory."""
+
+
+@dataclass
+class Program:
+    code: str
+    kernels: list[Kernel]
+    features: set[str]
+    refused: dict[n.Function, n.Refusal]
+
+
+class _NeedsGeneric(Exception):
+    """A pointer that inference cannot follow is not always global."""
+
+
+def print_program(passed: Mapping[n.Function, list[n.Variable]], takes_offsets: bool) -> Program:
+    """`passed` has each kernel, and the variables that its last parameters stand for."""
+    opaque, has_generic, refused = Space.GLOBAL, False, dict[n.Function, n.Refusal]()
+    while True:
+        kernels = [kernel for kernel in passed if kernel not in refused]
+        shapes = Shapes(opaque)
+        printer = _Printer(
+            Declarations(shapes, has_generic), solve(b.callees_first(kernels), shapes), takes_offsets
+        )
+        made = [Kernel(k, printer.file.names.kernel(k.name, [_types_hint(k)])) for k in kernels]
+        try:
+            for kernel in made:
+                printer.kernel(kernel, passed[kernel.function])
+        except _NeedsGeneric:
+            opaque = Space.GENERIC
+        except n.Refusal as refusal:
+            refused[kernel.function] = refusal
+        else:
+            code = printer.text()
+            if has_generic or GENERIC not in printer.file.features:
+                return Program(code, made, printer.file.features, refused)
+            has_generic = True
+
+
+def _types_hint(function: n.Function) -> str:
+    words = dict.fromkeys(
+        t.short_name(p.type.to if isinstance(p.type, t.Pointer) else p.type) for p in function.parameters
+    )
+    return "_".join(words)[:40]
+
+
+@dataclass
+class _Clone:
+    name: str
+    parameters: list[Spaces]
+    follows_pointers: bool = False
+    numbers_near_pointers: bool = False
+    """Whether it makes a number of a pointer that is not global."""
+    reads_addresses: bool = False
+
+
+@dataclass
+class _Printer:
+    file: Declarations
+    solutions: Mapping[n.Function, Solution]
+    takes_offsets: bool
+    _clones: dict[tuple[n.Function, Spaces], _Clone] = field(default_factory=dict)
+    _tables: dict[n.Variable, str] = field(default_factory=dict)
+    _table_texts: list[str] = field(default_factory=list)
+    _library: list[str] = field(default_factory=list)
+    _functions: list[str] = field(default_factory=list)
+
+    def text(self) -> str:
+        self.file.finish_records()
+        groups = "\n".join(self.file.constant_lines()), "\n".join(self.file.structs)
+        return (
+            "\n\n".join(filter(None, [*groups, *self._table_texts, *self._library, *self._functions])) + "\n"
+        )
+
+    def _body_printer(self, function: n.Function, values: list[int], clone: _Clone) -> BodyPrinter:
+        solution = self.solutions[function]
+        if any(settled(values[slot]) != self.file.shapes.opaque for slot in solution.opaque):
+            raise _NeedsGeneric
+        clone.reads_addresses = solution.reads_addresses and not function.is_library
+        clone.follows_pointers = solution.reads_addresses or bool(solution.opaque)
+        clone.numbers_near_pointers = not function.is_library and any(
+            values[s] & ~Space.GLOBAL for s in solution.numbered
+        )
+
+        def callee(called: n.Function, interface: list[int]) -> tuple[str, list[Spaces]]:
+            found = self._clone(called, interface)
+            clone.follows_pointers |= found.follows_pointers
+            clone.numbers_near_pointers |= found.numbers_near_pointers
+            clone.reads_addresses |= found.reads_addresses
+            return found.name, found.parameters
+
+        return BodyPrinter(self.file, solution, values, callee, self._table)
+
+    def _clone(self, function: n.Function, interface: list[int]) -> _Clone:
+        try:
+            values = self.solutions[function].given(interface)
+            key = function, tuple(map(settled, values))
+            if key not in self._clones:
+                self._clones[key] = self._function(function, values)
+        except n.Refusal as refusal:
+            refusal.place = refusal.place or (None if function.is_library else function.place)
+            raise
+        return self._clones[key]
+
+    def _function(self, function: n.Function, values: list[int]) -> _Clone:
+        clone = _Clone("", [])
+        printer = self._body_printer(function, values, clone)
+        clone.parameters = [printer.spaces_of(parameter) for parameter in function.parameters]
+        is_clone = any(known is function for known, _ in self._clones)
+        hint = hint_for(sum(clone.parameters, ())) if is_clone else _types_hint(function)
+        clone.name = self.file.names.at_file_scope(function.name, [hint])
+        with self.file.names.function():
+            parameters = [self.file.generator.text(printer.declare(p)) for p in function.parameters]
+            result = self.file.declare(
+                f"{clone.name}()", function.result, printer.spaces(printer.solution.result)
+            )
+            head, tail = self.file.generator.text(result).split("()", 1)
+            self._add(function, f"{head}(", parameters, f"){tail}", printer.statements(function.body))
+        return clone
+
+    def _add(
+        self, function: n.Function, head: str, parameters: list[str], tail: str, body: list[Node]
+    ) -> None:
+        signature = head + ", ".join(parameters or ["void"]) + tail
+        if len(signature) > _LONGEST_SIGNATURE:
+            signature = head + ",".join(f"\n    {parameter}" for parameter in parameters) + tail
+        lines = [
+            *([function.comment] if function.comment else []),
+            *self.file.generator.block(signature, body),
+        ]
+        is_leaf = all(callee.is_library for callee in b.callees_first([function]))
+        (self._library if is_leaf else self._functions).append("\n".join(lines))
+
+    def _table(self, variable: n.Variable) -> str:
+        if variable not in self._tables:
+            assert variable.value is not None
+            start = BodyPrinter(self.file, Solution(), [], lambda *_: ("", []), self._table).initializer(
+                variable.value, ()
+            )
+            name = self._tables[variable] = self.file.names.at_file_scope(variable.name)
+            declared = self.file.declare(name, variable.type, (), ["__constant"], is_stored=True)
+            self._table_texts.append(f"{self.file.generator.declaration(declared, start)};")
+        return self._tables[variable]
+
+    def kernel(self, kernel: Kernel, passed: list[n.Variable]) -> None:
+        function, clone = kernel.function, _Clone(kernel.name, [])
+        solution = self.solutions[function]
+        lasting = dict(zip(reversed(function.parameters), reversed(passed), strict=False))
+        homes = {p: lasting[p].space if p in lasting else Space.GLOBAL for p in function.parameters}
+        given = [
+            homes[p] if at == 0 else self.file.shapes.opaque if homes[p] is Space.GLOBAL else 0
+            for p in function.parameters
+            for at in range(len(solution.of[p]))
+        ]
+        printer = self._body_printer(function, solution.given(given), clone)
+        parameters: list[str] = []
+        start: list[Node] = []
+        with self.file.names.function():
+            for parameter in function.parameters:
+                argument = self._argument(printer, parameter, lasting.get(parameter), parameters, start)
+                kernel.arguments.append(argument)
+            body = printer.statements(function.body)
+        self._add(function, f"__kernel void {kernel.name}(", parameters, ")", start + body)
+        if clone.reads_addresses and clone.numbers_near_pointers:
+            message = "this kernel passes pointers around as numbers, and some of them are not global."
+            raise n.Refusal(f"{message} Pass them as pointers.", function.place)
+        held = (
+            p.type.to if isinstance(p.type, t.Pointer) else p.type
+            for p in function.parameters
+            if homes[p] is Space.GLOBAL
+        )
+        kernel.follows_pointers = clone.follows_pointers or any(map(t.holds_pointer, held))
+
+    def _argument(
+        self,
+        printer: BodyPrinter,
+        parameter: n.Variable,
+        lasting: n.Variable | None,
+        parameters: list[str],
+        start: list[Node],
+    ) -> Argument:
+        """Adds to the kernel's parameters, and to its first statements where OpenCL forbids the type there."""
+        type_, spaces, text = parameter.type, printer.spaces_of(parameter), self.file.generator.text
+        home = lasting.space if lasting else Space.GLOBAL
+        declared = printer.declare(parameter)
+        name = own = printer.names[parameter]
+        if isinstance(type_, t.Pointer) and (
+            spaces[0] != home or isinstance(t.innermost(type_.to), t.Pointer)
+        ):
+            name, type_, spaces = self.file.names.local(f"{own}_argument"), t.Pointer(t.VOID), (home,)
+            declared.init = c_ast.Cast(
+                self.file.declare(None, parameter.type, printer.spaces_of(parameter)), c_ast.ID(name)
+            )
+        elif isinstance(type_, t.Record) and t.holds_pointer(type_):
+            name, whole = self.file.names.local(f"{own}_bytes"), self.file.spell(type_, spaces)
+            type_, spaces = _bytes_of(type_), ()
+            declared.init = c_ast.ID(
+                f"((union {{ {self.file.spell(type_, ())} bytes; {whole} value; }}){{{name}}}).value"
+            )
+        qualifiers = [word for word in parameter.qualifiers if word == "restrict"]
+        parameters.append(text(self.file.declare(name, type_, spaces, qualifiers, is_stored=True)))
+        spelled = self.file.spell(type_, spaces)
+        if self.takes_offsets and isinstance(type_, t.Pointer) and not lasting:
+            parameters[-1] += f" UNCUDA_OFFSET({name})"
+            start.append(c_ast.ID(f"UNCUDA_MOVE({name}, {spelled})"))
+        start += [declared] * (declared.init is not None)
+        if lasting:
+            return Argument(
+                lasting.name, spelled, "local" if home is Space.LOCAL else "variable", t.size_of(lasting.type)
+            )
+        return Argument(
+            parameter.name, spelled, "pointer" if isinstance(type_, t.Pointer) else "value", t.size_of(type_)
+        )
+
+
+def _bytes_of(record: t.Record) -> t.Record:
+    """OpenCL C 1.2 takes no pointer within an argument, but does take its bytes."""
+    word = t.ULONG if record.size % t.ULONG.size == 0 else t.UCHAR
+    words = t.Field("words", t.Array(word, record.size // word.size), 0)
+    return t.Record(f"{record.name}_bytes", record.size, word.size, fields=[words])
