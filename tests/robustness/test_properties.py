@@ -74,6 +74,19 @@ def test_random_text_breaks_no_parser(subject):
         SUBJECTS[subject](("" if subject == "lexer" else " ").join(words))
 
 
+@pytest.mark.parametrize(
+    ("subject", "text"),
+    [
+        ("rules", 'macro M = arc as N reads "m"'),
+        ("rules", "claims /(a/"),
+        ("rules", "claims /a{99999999999}/"),
+        ("rules", "claims /(?P<a>a)/\nclaims /(?P<a>b)/"),
+    ],
+)
+def test_what_fuzzing_found(subject, text):
+    SUBJECTS[subject](text)
+
+
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 class TestPrograms:
     def test_printing_the_tokens_gives_the_text(self, program):

@@ -116,6 +116,10 @@ class FileFacts:
         return [name for name in self.names if name.kind is Kind.MACRO]
 
     @cached_property
+    def macro_words(self) -> frozenset[str]:
+        return frozenset[str]().union(*(name.words for name in self.macros))
+
+    @cached_property
     def macro_names(self) -> frozenset[str]:
         return frozenset(name.name for name in self.macros)
 

@@ -146,6 +146,11 @@ class View:
     def macros(self) -> list[Name]:
         return list(chain.from_iterable(facts.macros for facts in self._interfaces))
 
+    def macros_with(self, words: frozenset[str]) -> list[Name]:
+        """Those whose body holds any of these tokens."""
+        files = (facts for facts in self._interfaces if not words.isdisjoint(facts.macro_words))
+        return [name for facts in files for name in facts.macros if not words.isdisjoint(name.words)]
+
     @cached_property
     def function_macros(self) -> frozenset[str]:
         """Those that may paste or call something, as opposed to constants."""
@@ -163,9 +168,7 @@ class View:
 
     def qualifier_macros(self) -> frozenset[str]:
         """Macros such as `HOST_DEVICE`, which stand for nothing but specifiers."""
-        return frozenset(
-            name.name for name in self.macros if name.words & EXECUTION_SPACES and "(" not in name.words
-        )
+        return frozenset(name.name for name in self.macros_with(EXECUTION_SPACES) if "(" not in name.words)
 
     def includes_standard_header(self, name: str) -> bool:
         """In either spelling; but <cmath> lacks some of <math.h>."""

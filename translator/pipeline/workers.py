@@ -21,6 +21,7 @@ _Outcome = TypeVar("_Outcome")
 WORTH_A_PROCESS = 200_000
 """In units of weight, one of which is the work on one character."""
 _WORTH_A_MESSAGE = 100_000
+_WORTH_COLLECTING = 4_000_000
 
 
 class Crew(Generic[_State]):
@@ -58,7 +59,7 @@ class Crew(Generic[_State]):
         while wanted > max(len(self._workers), 1) and self._hire():
             pass
         if not self._workers:
-            yield from ((path, method(self._state, path)) for path in weights)
+            yield from self._map_here(method, weights)
             return
         from multiprocessing.connection import wait
 
@@ -81,6 +82,21 @@ class Crew(Generic[_State]):
             if not busy:
                 return
             ready = wait(busy)
+
+    def _map_here(
+        self, method: Callable[[_State, str], _Outcome], weights: Mapping[str, int]
+    ) -> Iterator[tuple[str, _Outcome]]:
+        """The command line switches the collector off, which must not let garbage pile up."""
+        done = 0
+        for path, weight in weights.items():
+            yield path, method(self._state, path)
+            if (
+                (done := done + weight) > _WORTH_COLLECTING
+                and not gc.isenabled()
+                and method not in self._keepers
+            ):
+                gc.collect(0)
+                done = 0
 
     def _hire(self) -> bool:
         """False where the system allows no more processes: the work gets done all the same."""

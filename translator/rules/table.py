@@ -60,10 +60,14 @@ class RuleTable:
                 return Library(words[0], bool(words[1]), library.is_users)
             case "claims":
                 self._claims[words[0][1:-1]] = library
+                if library.is_users:  # The rest are tested, and slow to compile.
+                    _check_patterns(statement, [words[0][1:-1], _any_of(self._claims)])
             case "feature":
                 self.features[words[0]] = self.features.get(words[0], frozenset()).union(words[1].split())
             case "macro":
                 value = int(words[1]) if words[1].isdigit() else words[1]
+                if isinstance(value, str) and value != "arch":
+                    raise statement.error(f"the value of a macro is a number or arch, not {value}")
                 self.macros[words[0]] = DecidedMacro(value, words[2], words[3])
             case "guard":
                 self.guards[words[0]] = Guard(words[1], library)
@@ -148,7 +152,19 @@ class RuleTable:
 
     @cached_property
     def _any_claim(self) -> re.Pattern[str]:
-        return re.compile("|".join(f"(?:{pattern})" for pattern in self._claims) or "(?!)")
+        return re.compile(_any_of(self._claims))
+
+
+def _any_of(patterns: Iterable[str]) -> str:
+    return "|".join(f"(?:{pattern})" for pattern in patterns) or "(?!)"
+
+
+def _check_patterns(statement: Statement, patterns: Iterable[str]) -> None:
+    try:
+        for pattern in patterns:
+            re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise statement.error(f"this pattern is no regular expression: {error}") from None
 
 
 @remembered
