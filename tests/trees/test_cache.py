@@ -18,6 +18,7 @@ from translator.source.file import SourceFile
 from translator.targets import TARGET_NAMES, target_named
 from translator.tree import cache
 from translator.tree.discovery import read_tree
+from translator.tree.replay import replayed
 
 CHECKOUT = Path(__file__).parents[2]
 FILES = {
@@ -176,6 +177,24 @@ def test_workers_fill_the_cache_as_one_process_does(request):
     files, shelf = {path: text + "// filler\n" * 10_000 for path, text in FILES.items()}, Shelf()
     together, redone = translate(files, cache=shelf, jobs=2), request.getfixturevalue("redone")
     assert (translate(files, cache=shelf), redone) == (together, [])
+
+
+def test_a_step_is_replayed_until_an_answer_or_what_it_is_given_changes():
+    shelf, texts, runs = Shelf(), {"a": "one", "b": "two"}, []
+
+    def run(given):
+        def step(ask):
+            runs.append(given)
+            return given + ask("length", "a")
+
+        versions = {"length": {path: text.encode() for path, text in texts.items()}}
+        return replayed(shelf, "step", given, {"length": lambda path: len(texts[path])}, step, versions)
+
+    assert (run(10), run(10)) == (13, 13)
+    texts.update(a="six", b="other")
+    assert (run(10), runs) == (13, [10])
+    texts.update(a="seven")
+    assert (run(10), run(20), runs) == (15, 25, [10, 10, 20])
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A second run into the same folder."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -151,6 +152,12 @@ def test_copies_are_merged_if_they_are_text_and_kept_if_they_are_not(port):
     port.run()
     assert (port.text("notes.txt"), port.text("data.bin")) == ("A\n\nB\n", "\0mine")
     assert port.codes == [("UC010", "data.bin"), ("UC011", "notes.txt")]
+
+
+def test_a_copied_object_is_older_than_the_translated_sources(port):
+    os.utime(make_tree(port.src, {"a.o": b"\0built by nvcc"}) / "a.o", (1000, 1000))
+    port.run()
+    assert (port.out / "a.o").stat().st_mtime == 1000
 
 
 def test_a_file_that_uncuda_did_not_write_is_not_overwritten(port):

@@ -47,7 +47,7 @@ class SourceTree:
             return None
 
     def _unlinked(self, path: str) -> str:
-        is_linked = self.links and any(parent.as_posix() in self.links for parent in Path(path).parents)
+        is_linked = self.links and any(path[:at] in self.links for at, mark in enumerate(path) if mark == "/")
         return self.relative(self.root / path) if is_linked else path
 
     def refuse(self, path: str, reason: str) -> None:

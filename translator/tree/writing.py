@@ -100,10 +100,19 @@ def _carry_out(
             blocks = [plan.merged[name]] if name in plan.merged else output.blocks(tree)
             is_there = plan.changes[name] is not Change.CREATED and not os.path.islink(path)
             disk.replace_file(path, blocks, _mode(path) if is_there else copied_mode)
+            if output.is_copy and (output.text is None or plan.changes[name] is Change.CREATED):
+                _keep_age(path, f"{tree.root}/{output.origin}")
         if mode & disk.EXECUTABLE and not os.path.islink(path):
             with disk.reporting(path):
                 disk.add_executable_bits(path, mode)
     manifest.conclude(plan.entries)
+
+
+def _keep_age(copy: str, source: str) -> None:
+    """Or else make could take an object that nvcc built for up to date."""
+    with suppress(OSError):
+        status = os.stat(source)
+        os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
 def _remove(out: str, name: str) -> None:
