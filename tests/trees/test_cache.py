@@ -12,13 +12,13 @@ import pytest
 import translator
 from tests.translating import make_tree
 from translator.pipeline import translation
+from translator.pipeline.replay import replayed
 from translator.pipeline.workshop import Workshop
 from translator.rewrite.settings import Settings
 from translator.source.file import SourceFile
 from translator.targets import TARGET_NAMES, target_named
 from translator.tree import cache
 from translator.tree.discovery import read_tree
-from translator.tree.replay import replayed
 
 CHECKOUT = Path(__file__).parents[2]
 FILES = {

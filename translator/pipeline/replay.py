@@ -1,0 +1,49 @@
+"""Skip a step that only asks questions, if all that it asked last time has the same answers now."""
+
+import pickle
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar, cast
+
+from translator.pipeline.recall import Cache
+
+_Outcome = TypeVar("_Outcome")
+
+Ask = Callable[..., Any]
+"""Given a kind of question and its arguments, which are plain values or module-level functions."""
+
+
+def replayed(
+    cache: Cache | None,
+    name: str,
+    given: object,
+    answerers: Mapping[str, Callable[..., object]],
+    step: Callable[[Ask], _Outcome],
+    versions: Mapping[str, Mapping[str, bytes]],
+) -> _Outcome:
+    """`step` depends on `given`, and on nothing else but its questions.
+
+    A question of a kind in `versions` is about a path, its first argument, and is not asked again while that
+    path's version is the same.
+    """
+    answers: dict[tuple[Any, ...], object] = {}
+
+    def ask(kind: str, *arguments: Hashable) -> Any:
+        if (question := (kind, *arguments)) not in answers:
+            answers[question] = answerers[kind](*arguments)
+        return answers[question]
+
+    if cache and (data := cache.load(name)):
+        old_given, old_versions, old_answers, outcome = pickle.loads(data)
+        doubtful = (
+            (question, answer)
+            for question, answer in old_answers.items()
+            if (kind := question[0]) not in versions
+            or versions[kind].get(question[1]) != old_versions[kind].get(question[1])
+        )
+        if old_given == given and all(ask(*question) == answer for question, answer in doubtful):
+            return cast("_Outcome", outcome)
+        answers.clear()
+    outcome = step(ask)
+    if cache:
+        cache.save(name, pickle.dumps((given, versions, answers, outcome)))
+    return cast("_Outcome", outcome)
