@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from translator.rewrite.hazards import warps
 from translator.rewrite.job import Job
 from translator.rewrite.passes import spelling
 from translator.rewrite.passes.conditions import decide_conditions
@@ -45,6 +46,9 @@ TARGET = Target(
         rewrite_pasted_names,
         spelling.mend_spelling,
         report_merged_cases,
+        warps.report_spin_locks,
+        warps.report_split_warp_calls,
+        warps.report_full_width_shifts,
         table.append_table,
     ),
     macros={"__CUDACC_RTC__": UNDEFINED, "__HIPCC__": UNDEFINED},

@@ -143,12 +143,16 @@ class Linker:
 
     def _renamed(self, word: str) -> str:
         job = self.reading.job
-        rules = [] if word in job.project.names else job.target.rules[word]
+        rules = [] if word in job.project.names and not word.startswith("__") else job.target.rules[word]
         return next((rule.new_name for rule in rules if rule.new_name and job.enables(rule)), word)
 
     def variables(self) -> tuple[tuple[str, bool], ...]:
         own = (v for v in self.found.variables if self.reading.source_of(v.place) in self.reading.own_files)
-        return tuple((variable.qualified_name, "managed" in variable.annotations) for variable in own)
+        instances = (
+            v for v, cursor in self.unit.declarations.items() if v.host_name and cursor.kind != K.VARIABLE
+        )
+        named = ((variable.qualified_name, "managed" in variable.annotations) for variable in own)
+        return (*named, *((variable.host_name, variable.is_managed) for variable in instances))
 
     def closures(self) -> dict[tuple[str, int, int], tuple[str, ...]]:
         found = {}

@@ -29,7 +29,10 @@ def program_path(job: Job, source: str) -> str:
     """Beside the host file, under a name that no other file's kernels and none of the user's .cl files have."""
     host = job.output_paths[source]
     stem, suffix = posixpath.splitext(host)
-    return f"{stem if suffix == job.target.suffix else host}.cl"
+    path = f"{stem if suffix == job.target.suffix else host}.cl"
+    while path in job.other_paths:
+        path = f"{path.removesuffix('.cl')}.cu.cl"
+    return path
 
 
 def delimiter_for(code: str) -> str:

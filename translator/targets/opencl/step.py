@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from translator.analysis.closure import closure
 from translator.rewrite.job import Job
 from translator.rewrite.unit import UnitOutput
 from translator.source.codes import Code, Severity
@@ -81,7 +82,7 @@ def _unless_stray(reading: Reading, output: UnitOutput) -> UnitOutput:
 def _lower(reading: Reading) -> _Lowered:
     for attempt in range(1, _MOST_READINGS + 1):
         parsed = reading.parse()
-        lowered = _Lowered(Unit(parsed, Spelling(parsed.texts)), survey(parsed))
+        lowered = _Lowered(Unit(parsed, Spelling(parsed.texts), reading.copied_to()), survey(parsed))
         for kernel in lowered.found.kernels.values():
             if reading.source_of(kernel.place) in reading.own_files:
                 _lower_kernel(lowered, kernel)
@@ -114,9 +115,13 @@ def _learn(reading: Reading, lowered: _Lowered) -> bool:
     instances = [
         name for name in reading.unseen_instances(unit.parsed, lowered.found) if name not in reading.instances
     ]
+
+    def callees(name: str) -> Iterator[str]:
+        return (call for function in project.functions.get(name, ()) for call in function.calls)
+
     defining = {
         path
-        for name in unit.undefined
+        for name in closure(unit.undefined, callees)
         for function in project.functions.get(name, ())
         if function.is_defined and function.path not in reading.files
         for path in sorted(project.view(function.path).units)[:1]

@@ -207,6 +207,11 @@ class Cursor:
         return value
 
     @property
+    def symbol(self) -> str:
+        """libclang's unified symbol resolution."""
+        return text_of(clang.getCursorUSR(self.raw))
+
+    @property
     def qualified_name(self) -> str:
         names, scope = [self.name], self.parent
         while scope is not None and scope.parent is not None:

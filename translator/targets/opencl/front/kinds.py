@@ -92,6 +92,7 @@ class K(IntEnum):
 
 class T(IntEnum):
     VOID = 2
+    LONG_DOUBLE = 23
     NULLPTR = 24
     DEPENDENT = 26
     POINTER = 101

@@ -50,7 +50,7 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
         "getSpecializedCursorTemplate Cursor_getVarDeclInitializer",
     ),
     (RawType, _CURSOR, "getCursorType getCursorResultType getEnumDeclIntegerType"),
-    (RawString, _CURSOR, "getCursorSpelling getCursorDisplayName"),
+    (RawString, _CURSOR, "getCursorSpelling getCursorDisplayName getCursorUSR"),
     (
         c_int,
         _CURSOR,

@@ -9,6 +9,7 @@ from translator.rewrite.context import Context
 from translator.rewrite.edits import render
 from translator.rewrite.passes.assembly import lower_inline_ptx
 from translator.source.double_byte import mask_false_backslashes
+from translator.source.tokens import is_word
 from translator.targets.opencl.front.configuration import device_arms
 from translator.targets.opencl.front.device_code import DeviceCode
 
@@ -40,7 +41,7 @@ def virtual_path(path: str) -> str:
 
 def prepare(device: DeviceCode) -> Prepared:
     context, prepared = device.context, Prepared("")
-    edits = [*_includes(context), *_launches(context), *_templates(device)]
+    edits = [*_includes(context), *_launches(context), *_lambdas(context), *_templates(device)]
     edits += (context.insert_before(arm.code.start, _TAKEN) for arm in device_arms(device))
     for change in lower_inline_ptx(context):
         if isinstance(change, Finding):
@@ -66,6 +67,13 @@ def _launches(context: Context) -> Iterator[Edit]:
         for index in range(launch.opener, (launch.closer or launch.opener - 3) + 3):
             start, end = tokens.starts[index], tokens.ends[index]
             yield Edit(start, end, (re.sub(r"[^\r\n]", " ", context.source.text[start:end]),))
+
+
+def _lambdas(context: Context) -> Iterator[Edit]:
+    """C++ allows no attribute after a lambda's captures."""
+    for index in context.tokens.find("]"):
+        while is_word(word := context.texts[index := index + 1]) and context.view.spaces(frozenset([word])):
+            yield context.replace(index, index, " " * len(word))
 
 
 def _templates(device: DeviceCode) -> Iterator[Edit]:

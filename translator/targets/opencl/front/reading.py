@@ -19,6 +19,7 @@ from translator.targets.opencl.front.parse import Parsed, command_line_macros, p
 from translator.targets.opencl.front.prepare import Prepared, prepare, virtual_path
 from translator.targets.opencl.front.survey import MACRO_PROBE, PROBES, Survey
 
+_WRITES_SYMBOLS = frozenset({"cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync"})
 _CPP20_WORDS = frozenset(
     {"concept", "consteval", "constinit", "<concepts>", "<span>", "<bit>", "<numbers>", "<ranges>"}
 )
@@ -76,6 +77,12 @@ class Reading:
         yield from (f"(void)&{_nameable(name)};" for name in self.instances)
         yield from (f"{{ {_nameable(name)} probe; }}" for name in sorted(self.constructed))
         yield "}"
+
+    def copied_to(self) -> frozenset[str]:
+        files = (self.job.project.files[path] for path in self.files)
+        return frozenset[str]().union(
+            *(file.lone_arguments for file in files if file.words & _WRITES_SYMBOLS)
+        )
 
     def unseen_instances(self, parsed: Parsed, found: Survey) -> list[str]:
         """All instances of each template that has more than the tree shows."""

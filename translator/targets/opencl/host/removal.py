@@ -43,6 +43,7 @@ def called_on_host(files: Sequence[DeviceCode]) -> frozenset[str]:
             if at not in gone and texts[at + 2] in (">", ",", ";", "}")
         )
     functions = [(device, function) for device in files for function in device.functions]
+    called.update(f.declared.name for _, f in functions if f.declared.scope[-1:] == (f.declared.name,))
     count = None
     while count != (count := len(called)):
         for device, function in functions:
@@ -103,7 +104,7 @@ def _function(context: Context, function: Function, is_called: bool) -> Iterator
         is_empty = function.body is not None and function.end == function.body + 1
         if (
             function.body is None
-            or (is_empty and (function.body == closer + 1 or closer == function.parameters + 1))
+            or (is_empty and function.body == closer + 1)
             or "constexpr" in declared.specifiers
         ):
             return

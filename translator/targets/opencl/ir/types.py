@@ -73,6 +73,8 @@ LONG, ULONG = Scalar("long", 8), Scalar("ulong", 8)
 FLOAT, DOUBLE = Scalar("float", 4), Scalar("double", 8)
 HALF = Scalar("half", 2)
 """Only ever pointed to."""
+ALIGNED_BYTES = Scalar("uint4", 16)
+"""What dynamic shared memory is made of, so that it is aligned as in CUDA."""
 POINTER_SIZE = 8
 
 

@@ -21,6 +21,7 @@ from translator.targets.opencl.lowering.conversions import (
     to_base,
 )
 from translator.targets.opencl.lowering.state import THIS, Frame
+from translator.targets.opencl.lowering.types import qualifiers_of
 
 _REFUSED: dict[int, str] = {
     K.NEW: "OpenCL C cannot allocate on the device. Allocate on the host, and pass the memory in.",
@@ -132,6 +133,8 @@ def _unexposed(frame: Frame, cursor: Cursor) -> n.Expr:
 def _cast(frame: Frame, cursor: Cursor) -> n.Expr:
     operand = cursor.operands[-1]
     inner, wanted = value(frame, operand), frame.type_of(cursor)
+    if "volatile" in qualifiers_of(cursor.type) and b.is_lvalue(inner):  # Only a reference keeps it.
+        return b.dereference(n.Cast(t.Pointer(wanted, ("volatile",)), [b.address(inner)]))
     if inner.type == wanted or wanted == t.VOID:
         return convert(frame, inner, wanted, is_implicit=False)
     if isinstance(inner.type, t.Record) and isinstance(wanted, t.Record):
@@ -141,7 +144,7 @@ def _cast(frame: Frame, cursor: Cursor) -> n.Expr:
     # A cast of a value reads its operand first, which shows as a node. A cast to a reference does not.
     while operand.kind == K.PARENTHESES:
         operand = operand.children[0]
-    is_unread = operand.kind != K.UNEXPOSED and b.is_lvalue(inner) and not isinstance(inner.type, t.Array)
+    is_unread = operand.kind != K.UNEXPOSED and b.is_lvalue(inner)
     if is_unread or cursor.kind == K.BIT_CAST or isinstance(wanted, t.Array | t.Record):
         return reinterpret(frame, inner, wanted)
     return convert(frame, explicit(inner), wanted, is_implicit=False)

@@ -1,6 +1,6 @@
 """What lowering remembers: of the compiled file, and of the function in hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 
 from translator.targets.opencl.front.cursor import Cursor
@@ -25,6 +25,8 @@ class Capture:
 class Unit:
     parsed: Parsed
     spelling: Spelling
+    copied_to: Container[str]
+    """At least the variables that the host may write, even if they are const."""
     types: Types = field(default_factory=Types)
     functions: dict[object, n.Function | n.Refusal | None] = field(default_factory=dict)
     """None while the function is being lowered."""

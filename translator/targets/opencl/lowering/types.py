@@ -12,7 +12,7 @@ from translator.targets.opencl.ir.nodes import Refusal
 _SCALARS: dict[int, t.Type] = {
     **{T.VOID: t.VOID, 3: t.BOOL, 4: t.UCHAR, 5: t.UCHAR, 6: t.USHORT, 7: t.UINT, 8: t.USHORT, 9: t.UINT},
     **{10: t.ULONG, 11: t.ULONG, 13: t.CHAR, 14: t.CHAR, 15: t.INT, 16: t.SHORT, 17: t.INT, 18: t.LONG},
-    **{19: t.LONG, 21: t.FLOAT, 22: t.DOUBLE, T.NULLPTR: t.Pointer(t.VOID)},
+    **{19: t.LONG, 21: t.FLOAT, 22: t.DOUBLE, T.LONG_DOUBLE: t.DOUBLE, T.NULLPTR: t.Pointer(t.VOID)},
 }
 _UNSIGNED_OF_SIZE = {scalar.size: scalar for scalar in (t.UCHAR, t.USHORT, t.UINT, t.ULONG)}
 _NOISE = re.compile(
@@ -40,6 +40,12 @@ def pattern_of(declaration: Cursor) -> Cursor:
     while not declaration.children and declaration.template is not None:
         declaration = declaration.template.definition or declaration.template
     return declaration
+
+
+def _refuse_long_double(type_: ClangType) -> None:
+    """As a value it is a double on the device, as in CUDA. In memory it has the host's format."""
+    if type_.kind == T.LONG_DOUBLE:
+        raise Refusal("OpenCL C has no long double in memory. Use double.")
 
 
 class Types:
@@ -123,10 +129,12 @@ class Types:
 
     def _compound(self, type_: ClangType) -> t.Type:
         if type_.kind == T.POINTER or type_.is_reference:
+            _refuse_long_double(type_.pointee)
             if type_.pointee.kind == T.FUNCTION:
                 raise Refusal("OpenCL C has no function pointers. Use a template argument or a switch.")
             return t.Pointer(self.lower(type_.pointee), qualifiers_of(type_.pointee))
         if type_.kind in (T.ARRAY, T.OPEN_ARRAY):
+            _refuse_long_double(type_.element)
             return t.Array(self.lower(type_.element), max(type_.ask("getArraySize"), 0))
         if type_.kind == T.RECORD:
             return t.HALF if type_.spelling.endswith("uncuda_cl::storage") else self.record(type_)
@@ -165,6 +173,7 @@ class Types:
             end = field.offset + t.size_of(field.type)
 
     def _field(self, cursor: Cursor) -> t.Field:
+        _refuse_long_double(cursor.type)
         type_, bit = self.lower(cursor.type), cursor.ask("Cursor_getOffsetOfField")
         is_anonymous = isinstance(type_, t.Record) and cursor.type.declaration.ask(
             "Cursor_isAnonymousRecordDecl"

@@ -1,5 +1,7 @@
 """What a name stands for: a local, a constant, or a variable in one of the GPU's memory spaces."""
 
+import re
+
 from translator.targets.opencl.front.cursor import Cursor
 from translator.targets.opencl.front.kinds import FUNCTIONS, K, T
 from translator.targets.opencl.ir import build as b
@@ -10,10 +12,19 @@ from translator.targets.opencl.lowering.conversions import explicit
 from translator.targets.opencl.lowering.state import Frame
 from translator.targets.opencl.lowering.types import LIBRARY_PREFIX, identifier, qualifiers_of
 
-DYNAMIC_SHARED = n.Variable(
-    "dynamic_shared", t.Array(t.Scalar("uint4", 16), 0), t.Space.LOCAL
-)  # Its type aligns it as CUDA does.
+DYNAMIC_SHARED = n.Variable("dynamic_shared", t.Array(t.ALIGNED_BYTES, 0), t.Space.LOCAL)
 _DEVICE_SPACES = frozenset({"device", "constant", "managed"})
+_TYPE_CODES = {
+    **{"b": "bool", "C": "char", "r": "signed char", "S": "short", "I": "int", "L": "long", "K": "long long"},
+    **{
+        "c": "unsigned char",
+        "s": "unsigned short",
+        "i": "unsigned",
+        "l": "unsigned long",
+        "k": "unsigned long long",
+    },
+    **{"f": "float", "d": "double"},
+}
 _LARGEST_TABLE = 16 * 1024  # A quarter of the constant memory that every device has.
 
 
@@ -30,7 +41,12 @@ def name(frame: Frame, cursor: Cursor) -> n.Expr:
         return _named(literal, declaration)
     if declaration.kind in FUNCTIONS:
         raise n.Refusal("OpenCL C has no function pointers. Use a functor, a template argument or a switch.")
-    if declaration.kind != K.VARIABLE:
+    is_instance = (
+        declaration.kind == K.UNEXPOSED_DECL and declaration.ask("Cursor_hasVarDeclGlobalStorage") == 1
+    )
+    if is_instance and cursor.type.is_const and (constant := expressions.folded(frame, cursor)):
+        return constant
+    if declaration.kind != K.VARIABLE and not is_instance:
         raise n.Refusal(f"{cursor.name} belongs to the host here. Pass it as an argument.")
     return lasting(frame, declaration.definition or declaration)
 
@@ -120,7 +136,9 @@ def extents_of(frame: Frame, declaration: Cursor) -> tuple[n.Expr, ...]:
 def _becomes_table(frame: Frame, declaration: Cursor, variable: n.Variable, must: bool) -> bool:
     """A constant whose contents are known goes into the program's text."""
     initializer = declaration.initializer
-    is_small = must or t.size_of(variable.type) <= _LARGEST_TABLE
+    is_small = must or (
+        t.size_of(variable.type) <= _LARGEST_TABLE and declaration.name not in frame.unit.copied_to
+    )
     if declaration.type.is_const and initializer is not None and is_small:
         variable.value = initializers.constant(frame, initializer, variable.type)
     if variable.value is not None:
@@ -133,6 +151,19 @@ def _becomes_table(frame: Frame, declaration: Cursor, variable: n.Variable, must
             f"{declaration.name} is no constant that uncuda can work out. Pass it as an argument."
         )
     return variable.value is not None
+
+
+def _instance_arguments(variable: Cursor) -> str:
+    """libclang shows those of a variable template's instance only in its symbol, as in `c:@mask>#f#VI3`."""
+    if variable.kind == K.VARIABLE:
+        return ""
+    arguments = []
+    for code in variable.symbol.partition(">#")[2].split("#"):
+        named = re.fullmatch(r"V\w(-?\d+)|\$@S@(\w+)", code)
+        if code not in _TYPE_CODES and not named:
+            raise n.Refusal(f"uncuda cannot name this instance of {variable.name}. Use a plain variable.")
+        arguments.append(named[1] or named[2] if named else _TYPE_CODES[code])
+    return f"<{', '.join(arguments)}>"
 
 
 def _becomes_argument(frame: Frame, declaration: Cursor, variable: n.Variable) -> None:
@@ -150,5 +181,5 @@ def _becomes_argument(frame: Frame, declaration: Cursor, variable: n.Variable) -
         message = f"{declaration.name} starts with an address, which only the running program knows."
         raise n.Refusal(f"{message} Set it from the host.", declaration.place)
     variable.space = t.Space.GLOBAL
-    variable.host_name = declaration.qualified_name
+    variable.host_name = declaration.qualified_name + _instance_arguments(declaration)
     variable.is_managed = "managed" in declaration.annotations

@@ -131,12 +131,19 @@ class Uniformity:
         if not statement.bodies:
             self.learn(statement.expression, in_some_threads)
             return set(exits_of(statement)) if in_some_threads else set()
-        is_split = in_some_threads or self.varies(statement.expression)
+        is_split = in_some_threads or self.varies(statement.expression) or _polls(statement)
         self.learn(statement.expression, is_split if isinstance(statement, n.Loop) else in_some_threads)
         jumps = {jump for body in statement.bodies for child in body for jump in self.follow(child, is_split)}
         if not is_split and any(not isinstance(jump, n.Return) for jump in jumps):
             return self.follow(statement, in_some_threads=True)
         return jumps
+
+
+def _polls(statement: n.Stmt) -> bool:
+    """`if (*done) return;` is a race that does no harm in CUDA, but threads may well see different values."""
+    parts = b.parts(statement.expression) if isinstance(statement, n.If) else []
+    loads = (part for part in parts if isinstance(part, n.Element | n.Ref) and not private_variable(part))
+    return any(True for _ in loads) and any(isinstance(jump, n.Return) for jump in exits_of(statement))
 
 
 def is_conditional(expression: n.Expr) -> bool:

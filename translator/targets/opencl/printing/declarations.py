@@ -1,6 +1,6 @@
 """Types with their address spaces, and what stands ahead of the functions: constants and structs."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 
 from pycparser import c_ast
@@ -30,6 +30,7 @@ class Declarations:
     shapes: Shapes
     has_generic: bool
     """Whether a pointer with no space is generic, as it is from OpenCL C 2.0 on."""
+    punned: Set[t.Type]
     names: Names = field(default_factory=Names)
     generator: Generator = field(default_factory=Generator)
     features: set[str] = field(default_factory=set)
@@ -38,6 +39,7 @@ class Declarations:
     members: dict[t.Field, str] = field(default_factory=dict)
     padded: set[t.Record] = field(default_factory=set)
     _records: dict[tuple[t.Record, Spaces], str] = field(default_factory=dict)
+    _aliases: dict[t.Scalar, str] = field(default_factory=dict)
     _defined: set[tuple[t.Record, Spaces]] = field(default_factory=set)
 
     def constant(self, constant: n.Constant) -> str:
@@ -95,6 +97,11 @@ class Declarations:
                 return c_ast.PtrDecl(
                     qualifiers, c_ast.TypeDecl(name, inner, None, c_ast.IdentifierType([word]))
                 )
+            if isinstance(type_.to, t.Scalar) and type_.to in self.punned:
+                return c_ast.PtrDecl(
+                    qualifiers,
+                    c_ast.TypeDecl(name, inner, None, c_ast.IdentifierType([self._aliasing(type_.to)])),
+                )
             return c_ast.PtrDecl(qualifiers, self._declarator(name, type_.to, spaces[1:], inner, [], True))
         if type_ == t.DOUBLE:
             self.features.add(FP64)
@@ -103,6 +110,14 @@ class Declarations:
             self.record(type_, spaces) if isinstance(type_, t.Record) else "uchar" if is_byte else type_.name
         )
         return c_ast.TypeDecl(name, qualifiers, None, c_ast.IdentifierType([word]))
+
+    def _aliasing(self, scalar: t.Scalar) -> str:
+        if scalar not in self._aliases:
+            self._aliases[scalar] = self.names.at_file_scope(f"aliasing_{scalar.name}")
+            self.structs.insert(
+                0, f"typedef {self.spell(scalar, ())} __attribute__((may_alias)) {self._aliases[scalar]};"
+            )
+        return self._aliases[scalar]
 
     def _qualifier(self, space: Space) -> list[str]:
         if space == Space.GENERIC:
@@ -165,7 +180,7 @@ class Declarations:
         words = ["packed"] * _is_packed(record) + [f"aligned({record.alignment})"] * (
             record.alignment > natural
         )
-        words += ["may_alias"] * (record.may_alias and bool(record.fields))
+        words += ["may_alias"] * ((record.may_alias or record in self.punned) and bool(record.fields))
         return f" __attribute__(({', '.join(words)}))" if words else ""
 
 

@@ -50,12 +50,13 @@ class _NeedsGeneric(Exception):
 
 def print_program(passed: Mapping[n.Function, list[n.Variable]], takes_offsets: bool) -> Program:
     """`passed` has each kernel, and the variables that its last parameters stand for."""
+    punned = _punned_types(b.callees_first(passed))
     opaque, has_generic, refused = Space.GLOBAL, False, dict[n.Function, n.Refusal]()
     while True:
         kernels = [kernel for kernel in passed if kernel not in refused]
         shapes = Shapes(opaque)
         printer = _Printer(
-            Declarations(shapes, has_generic), solve(b.callees_first(kernels), shapes), takes_offsets
+            Declarations(shapes, has_generic, punned), solve(b.callees_first(kernels), shapes), takes_offsets
         )
         made = [Kernel(k, printer.file.names.kernel(k.name, [_types_hint(k)])) for k in kernels]
         try:
@@ -70,6 +71,22 @@ def print_program(passed: Mapping[n.Function, list[n.Variable]], takes_offsets: 
             if has_generic or GENERIC not in printer.file.features:
                 return Program(code, made, printer.file.features, refused)
             has_generic = True
+
+
+def _punned_types(functions: list[n.Function]) -> set[t.Type]:
+    """The types that the user reads other types' bytes as. OpenCL compilers must be told that these may alias."""
+    own = (part for function in functions if not function.is_library for part in b.expressions(function.body))
+    casts = (
+        (part.operands[0].type, part.type)
+        for part in own
+        if isinstance(part, n.Cast) and not part.is_implicit
+    )
+    pairs = (
+        (t.innermost(a.to), t.innermost(z.to))
+        for a, z in casts
+        if isinstance(a, t.Pointer) and isinstance(z, t.Pointer)
+    )
+    return {z for a, z in pairs if a != z and a not in (t.VOID, t.ALIGNED_BYTES) and t.size_of(z) > 1}
 
 
 def _types_hint(function: n.Function) -> str:
