@@ -60,7 +60,8 @@ def render_report(tree: SourceTree, targets: Sequence[Target], results: Mapping[
         source_lines=sum(len(split_lines(source.text)) for source in tree.sources),
         affected=len(paths),
         summaries=summaries,
-        best=min(summaries, key=lambda one: (one["files"]["blocked"], one["errors"], one["warnings"])),
+        best=min(summaries, key=_work),
+        is_tied=[*map(_work, summaries)].count(min(map(_work, summaries))) > 1,
         libraries=libraries_used({source.path: source.text for source in tree.sources}, targets),
         index=_embedded(index),
         details=(_embedded(_details(path, texts, surveys)) for path in paths),
@@ -80,6 +81,10 @@ def _summary(name: str, survey: Survey, paths: Sequence[str]) -> dict[str, Any]:
         "causes": sum(cause.severity is Severity.ERROR for cause in survey.causes),
         "changed_lines": survey.changed_lines,
     }
+
+
+def _work(summary: Mapping[str, Any]) -> tuple[int, int, int]:
+    return summary["files"]["blocked"], summary["errors"], summary["warnings"]
 
 
 def _row(path: str, texts: Mapping[str, str], surveys: Mapping[str, Survey]) -> dict[str, Any]:
