@@ -33,7 +33,7 @@ def replayed(
         return answers[question]
 
     if cache and (data := cache.load(name)):
-        old_given, old_versions, old_answers, outcome = pickle.loads(data)
+        old_given, old_versions, old_answers, old_outcome = pickle.loads(data)
         doubtful = (
             (question, answer)
             for question, answer in old_answers.items()
@@ -41,9 +41,9 @@ def replayed(
             or versions[kind].get(question[1]) != old_versions[kind].get(question[1])
         )
         if old_given == given and all(ask(*question) == answer for question, answer in doubtful):
-            return cast("_Outcome", outcome)
+            return cast("_Outcome", old_outcome)
         answers.clear()
     outcome = step(ask)
     if cache:
         cache.save(name, pickle.dumps((given, versions, answers, outcome)))
-    return cast("_Outcome", outcome)
+    return outcome
