@@ -145,6 +145,38 @@ def test_only_functions_that_cross_files_are_external(tmp_path):
     assert [result.files[name].count("SYCL_EXTERNAL") for name in ("a.cuh", "a.cpp", "b.cpp")] == [1, 0, 1]
 
 
+def test_inactive_threads_neither_run_on_in_another_configuration_nor_trust_what_they_skipped():
+    text = code_of("""
+        __device__ void measure(int &count) { count = 4; }
+        __global__ void k(int *p, int n) {
+            int count = 0;
+            if (threadIdx.x >= n) return;
+            measure(count);
+            for (int i = 0; i < count; ++i) __syncthreads();
+        #ifdef AGAIN
+            __syncthreads();
+        #endif
+            p[0] = 1;
+            p[1] = 2;
+        }
+    """)
+    assert "uncuda::any_active(looping = looping && i < count)" in text
+    assert text.endswith("#endif\n    if (active) p[0] = 1;\n    if (!active) return;\n    p[1] = 2;\n}")
+
+
+def test_inactive_threads_divide_by_constants_alone():
+    text = code_of(
+        KERNEL % "if (t >= n) return; const int by = 4, half = 64 / by; int part = t / n; __syncthreads();"
+    )
+    assert "half = 64 / by; int part = UNCUDA_WHEN(active, t / n);" in text
+
+
+def test_an_arm_for_a_handwritten_port_stays_off():
+    result = to_sycl("#ifdef SYCL_LANGUAGE_VERSION\nint x(float4 v) { return v.x(); }\n#endif\n")
+    assert found(result) == [("UC206", 1)]
+    assert "#ifdef NEVER_SYCL_LANGUAGE_VERSION" in result.files["input.cpp"]
+
+
 def test_only_the_support_headers_that_are_used_are_written():
     files = to_sycl("int main() { return cudaDeviceSynchronize(); }").files
     assert "uncuda/streams.hpp" in files

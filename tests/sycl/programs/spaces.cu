@@ -33,12 +33,14 @@ __global__ void spaces(Counted counted) {
     __shared__ union { int whole; unsigned char bytes[4]; } word;
     __shared__ Counted unconstructed[2];
     extern __shared__ volatile unsigned halves[];
+    const auto late = [=](int at) -> int { return first[at] + [] { return grid[1][2]; }(); };
     own_slot() = threadIdx.x;
     if (threadIdx.x == 0) first[1] = 6, pointer = first, grid[1][2] = 7, word.whole = 0x0102, everywhere[0] = 1, unconstructed[1].value = 9;
     __syncthreads();
     EXPECT(own_slot() == threadIdx.x && pointer[1] == 6 && grid[1][2] == 7 && sizeof grid == 24 && word.bytes[1] == 1);
     EXPECT(size_t(aligned) % 64 == 0 && halves[1] == 0x3ff00000 && unconstructed[1].value == 9 && counted.value == 11);
     EXPECT(WEIGHT(2) + bias == 24 && sizeof weights == 12 && primes[threadIdx.x % 3] > 1 && inner::level == 3 && *target == 9);
+    EXPECT(late(1) == 13);
     const int bias = 1;
     atomicAdd(&visits, bias);
 }

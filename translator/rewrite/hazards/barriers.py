@@ -33,7 +33,9 @@ class Barriers:
             for index in context.tokens.find_any(BARRIERS | waiting)
             if texts[index + 1] in ("(", "<") or context.view.is_macro(texts[index])
         ]
-        found += filter(self._syncs_block, context.tokens.find("sync"))
+        found += (
+            at for at in context.tokens.find("sync") if _BLOCK_GROUPS.intersection(synced_group(context, at))
+        )
         return sorted({index for index in found if context.syntax.taken(index) is not Taken.NEVER})
 
     def is_plain(self, index: int) -> bool:
@@ -54,19 +56,16 @@ class Barriers:
 
         return not BARRIERS.isdisjoint(closure([name], callees))
 
-    def _syncs_block(self, index: int) -> bool:
-        """`block.sync()` or `sync(block)`, by how the function declares `block`."""
-        texts, function = self._context.texts, self._context.syntax.function_at(index)
-        if function is None or texts[index + 1] != "(":
-            return False
-        group = index - 2 if texts[index - 1] == "." else index + 2
-        if not _BLOCK_GROUPS.isdisjoint(
-            texts[group - 2 : group + 1] if group < index else texts[group : group + 3]
-        ):
-            return True
-        for place in self._context.tokens.find_within(texts[group], range(function.start, index))[:1]:
-            declaration = texts[place - 2 : place] + (
-                texts[place + 2 : place + 5] if texts[place + 1] == "=" else []
-            )
-            return not _BLOCK_GROUPS.isdisjoint(declaration)
-        return False
+
+def synced_group(context: Context, index: int) -> list[str]:
+    """The words that tell the kind of group in `group.sync()` or `sync(group)`: its own, and its declaration's."""
+    texts, function = context.texts, context.syntax.function_at(index)
+    if texts[index + 1] != "(":
+        return []
+    is_member = texts[index - 1] == "."
+    group = index - 2 if is_member else index + 2
+    words = texts[group - 2 : group + 1] if is_member else texts[group : group + 3]
+    earlier = range(function.start if function else index, index)
+    for place in context.tokens.find_within(texts[group], earlier)[:1] if is_word(texts[group]) else ():
+        words += texts[place - 2 : place] + (texts[place + 2 : place + 5] if texts[place + 1] == "=" else [])
+    return words

@@ -118,6 +118,8 @@ class Uniformity:
             jump.kind in ("break", "continue") and jump in self.varying
             for jump in own_jumps(loop.children[0])
         )
+        if breaks:  # Those that stay in the loop are only some.
+            self.varying.update(inner for inner in loop.walk() if inner.kind == "return")
         return tainted | self._assigned(loop) if varies or breaks else tainted
 
     def _assigned(self, statement: Statement) -> set[str]:

@@ -36,11 +36,12 @@ def report_spin_locks(context: Context) -> Iterator[Finding]:
 
 def report_split_warp_calls(context: Context) -> Iterator[Finding]:
     """Since Volta, the lanes in an `if` can meet those in its `else`. Other hardware runs one branch at a time."""
-    calls = [
-        use.first
-        for use in context.uses
-        if use.name.endswith(("_sync", "syncwarp")) and _is_whole(context, use.first)
-    ]
+    named = {
+        word
+        for word in context.tokens.words
+        if word.startswith("__") and word.endswith(("_sync", "syncwarp"))
+    }
+    calls = [index for index in context.tokens.find_any(named) if _is_whole(context, index)]
     if len(calls) < 2:
         return
     texts, partner = context.texts, context.syntax.brackets.partner

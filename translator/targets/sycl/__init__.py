@@ -12,19 +12,21 @@ from translator.rewrite.passes.merged import report_merged_cases
 from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.target import Target
-from translator.syntax.conditions import DEFINED, UNDEFINED
+from translator.syntax.conditions import UNDEFINED
 from translator.targets import portable
-from translator.targets.sycl import builtins, refusals
+from translator.targets.portable.symbols import refuse_symbols_by_string
+from translator.targets.sycl import builtins, calls, groups, refusals
 from translator.targets.sycl.barriers import mend_divergent_barriers
-from translator.targets.sycl.collisions import rename_collisions
+from translator.targets.sycl.collisions import keep_sycl_arms_off, rename_own_sycl
+from translator.targets.sycl.doubles import warn_of_double_literals
 from translator.targets.sycl.launches import rewrite_launches
 from translator.targets.sycl.local_memory import rewrite_shared_variables
-from translator.targets.sycl.lock_step import mend_lock_step
+from translator.targets.sycl.lock_step import mend_lock_step, warn_of_lock_step
 from translator.targets.sycl.overloads import keep_users_overloads
 from translator.targets.sycl.program import with_program
 from translator.targets.sycl.ptx import lower_ptx
 from translator.targets.sycl.qualifiers import drop_qualifiers
-from translator.targets.sycl.variables import refuse_symbols_by_string, rewrite_device_variables
+from translator.targets.sycl.variables import rewrite_device_variables
 
 TARGET = Target(
     name="sycl",
@@ -38,7 +40,8 @@ TARGET = Target(
         rewrite_includes,
         portable.include_runtime,
         decide_conditions,
-        rename_collisions,
+        rename_own_sycl,
+        keep_sycl_arms_off,
         keep_users_overloads,
         with_program(
             mend_divergent_barriers,
@@ -46,28 +49,32 @@ TARGET = Target(
             rewrite_launches,
             rewrite_shared_variables,
             rewrite_device_variables,
-            refuse_symbols_by_string,
             drop_qualifiers,
             builtins.place_in_flat_launches,
             builtins.print_from_device,
             builtins.call_sycl_math,
-            refusals.refuse_device_constructs,
-            refusals.refuse_recursion,
-            refusals.refuse_function_pointers,
-            refusals.refuse_grid_sync,
-            refusals.warn_of_wide_tiles,
-            refusals.warn_of_double_literals,
+            refusals.refuse_keywords,
+            refusals.refuse_static_locals,
+            refusals.refuse_texture_references,
+            calls.refuse_recursion,
+            calls.refuse_function_pointers,
+            calls.refuse_virtual_functions,
+            warn_of_lock_step,
+            warn_of_double_literals,
         ),
         apply_rules,
         rewrite_pasted_names,
         lower_ptx,
         spelling.mend_spelling,
         report_device_side_calls,
+        refuse_symbols_by_string,
         warps.report_spin_locks,
         warps.report_split_warp_calls,
         warps.report_full_width_shifts,
+        groups.refuse_grid_sync,
+        groups.warn_of_wide_tiles,
         report_merged_cases,
     ),
-    macros={"SYCL_LANGUAGE_VERSION": DEFINED, "__HIPCC__": UNDEFINED, "__CUDACC_RTC__": UNDEFINED},
+    macros={"__HIPCC__": UNDEFINED, "__CUDACC_RTC__": UNDEFINED},
     build_flags={},
 )

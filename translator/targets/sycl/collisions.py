@@ -1,23 +1,38 @@
-"""The user's own global names that SYCL's headers declare too."""
+"""What a program that was built as CUDA says about SYCL, and must not now mean."""
 
 from collections.abc import Iterator
 
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.support import is_support_header
+from translator.source.codes import Code
 
-_TAKEN = frozenset({"sycl"})
+_COMPILER_MACROS = frozenset({"SYCL_LANGUAGE_VERSION", "CL_SYCL_LANGUAGE_VERSION", "__SYCL_DEVICE_ONLY__"})
 
 
-def rename_collisions(context: Context) -> Iterator[Change]:
-    """Code that includes SYCL itself means SYCL's."""
-    for name in sorted(context.tokens.words & _TAKEN):
-        is_own = any(not declared.scope for declared in context.view.declarations(name))
-        headers = context.view.system_headers if is_own else ()
-        if is_own and not any(header.endswith("sycl.hpp") or is_support_header(header) for header in headers):
-            places = filter(context.syntax.is_code, context.tokens.find(name))
-            yield from (
-                context.replace(at, at, f"{name}_")
-                for at in places
-                if context.texts[at - 1] not in (".", "->")
+def rename_own_sycl(context: Context) -> Iterator[Change]:
+    """A global name `sycl` of the user's."""
+    if any(not declared.scope for declared in context.view.declarations("sycl")) and _is_cuda_yet(context):
+        places = filter(context.syntax.is_code, context.tokens.find("sycl"))
+        yield from (
+            context.replace(at, at, "sycl_") for at in places if context.texts[at - 1] not in (".", "->")
+        )
+
+
+def keep_sycl_arms_off(context: Context) -> Iterator[Change]:
+    """Arms written for a SYCL port by hand assume its types, which the translated CUDA does not have."""
+    for index in context.tokens.find_any(_COMPILER_MACROS):
+        name = context.texts[index]
+        if context.syntax.directive_at(index) and context.syntax.is_code(index) and _is_cuda_yet(context):
+            message = (
+                f"{name}: the CUDA build never took this test's SYCL side, so it is kept off. "
+                "Put the name back if that side suits the translated code."
             )
+            yield context.replace(index, index, f"NEVER_{name.strip('_')}")
+            yield context.finding(index, Code.TARGET_ONLY_ARM, message, once=True)
+
+
+def _is_cuda_yet(context: Context) -> bool:
+    view = context.view
+    is_translated = any(is_support_header(header.name) for facts in view.facts for header in facts.headers)
+    return not is_translated and any(path.lower().endswith(".cu") for path in view.units | {view.path})

@@ -9,11 +9,11 @@ from translator.source.codes import Code
 from translator.source.tokens import is_word
 from translator.syntax.launches import Launch, kernel_start
 from translator.syntax.outline import Kind
+from translator.targets.sycl.calls import callee_around, stands_as_value
 from translator.targets.sycl.program import Program
 
 _LAUNCH = ("uncuda/launch.hpp",)
 _POINTER = ("uncuda/launch_pointer.hpp",)
-_TAKES_NO_ADDRESS = frozenset({"decltype", "sizeof", "typeof", "__typeof__"})
 
 
 def rewrite_launches(program: Program) -> Iterator[Change]:
@@ -44,15 +44,14 @@ def _brackets(context: Context, launch: Launch) -> Iterator[Change]:
         gaps = (context.source.text[tokens.ends[at] : tokens.starts[at + 1]] for at in (first, first + 1))
         yield context.replace(first, first + 2, bracket + "".join(gap for gap in gaps if gap.strip(" \t")))
     # An argument keeps its own type where the kernel's are deduced, and NULL's is an integer.
+    name = launched_name(context.syntax, launch.kernel)
     for run in context.syntax.brackets.arguments(launch.closer + 3) or []:
-        if texts[run.start : run.stop] == ["NULL"] and _is_deduced(context, launch.kernel):
+        if texts[run.start : run.stop] == ["NULL"] and name and _is_template(context, texts[name]):
             yield context.replace(run.start, run.start, "nullptr")
 
 
-def _is_deduced(context: Context, kernel: range) -> bool:
-    name = launched_name(context.syntax, kernel)
-    same = context.view.functions(context.texts[name]) if name else []
-    return any("template" in function.specifiers for function in same)
+def _is_template(context: Context, name: str) -> bool:
+    return any("template" in function.specifiers for function in context.view.functions(name))
 
 
 def _with_other_arms(program: Program, kernel: range) -> Iterator[range]:
@@ -119,9 +118,7 @@ def _enter_addresses(program: Program, launched: set[int]) -> Iterator[Change]:
         if index in launched or not _is_address(context, first, index, last):
             continue
         name = texts[index]
-        same = context.view.functions(name)
-        is_open = any("template" in f.specifiers for f in same) if last == index else False
-        if is_open:
+        if last == index and _is_template(context, name):
             message = (
                 f"{name}: this takes the address of a kernel template. Write out its template arguments."
             )
@@ -133,20 +130,11 @@ def _enter_addresses(program: Program, launched: set[int]) -> Iterator[Change]:
 
 
 def _is_address(context: Context, first: int, name: int, last: int) -> bool:
-    texts, syntax, view = context.texts, context.syntax, context.view
-    before = texts[first - 1 - (texts[first - 1] == "&")]
-    if before not in ("=", "(", ",", "{", ")", "?", ":", "return") or texts[last + 1] not in ";,)}:":
+    if not stands_as_value(context, first, name, last):
         return False
-    is_other = any(found.kind is not Kind.FUNCTION for found in view.declarations(texts[name]))
-    if (
-        is_other
-        or not syntax.is_code(name)
-        or context.names.is_local(name)
-        or (not syntax.function_at(name) and before in "(,)" and texts[last + 1] == ")")
-    ):
-        return False
-    opener = syntax.brackets.enclosing(name)
-    callee = texts[opener - 1] if opener and texts[opener] == "(" else ""
-    if view.is_macro(callee):  # It launches by name, unless it says otherwise.
-        return "cudaLaunchKernel" in (words := view.expand([callee])) and "##" not in words
-    return callee not in _TAKES_NO_ADDRESS and not any(rule.arguments for rule in context.rules[callee])
+    callee = callee_around(context, name)
+    if context.view.is_macro(callee):  # It launches by name, unless it says otherwise.
+        words = context.view.expand([callee])
+        return "cudaLaunchKernel" in words and "##" not in words
+    is_parameter = bool(callee) and not context.syntax.function_at(name) and not context.syntax.macro_at(name)
+    return not is_parameter and not any(rule.arguments for rule in context.rules[callee])

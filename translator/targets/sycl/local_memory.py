@@ -1,10 +1,12 @@
 """`__shared__` variables become references into local memory; outside functions, functions that give one."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from translator.rewrite.changes import Change, Span
 from translator.rewrite.context import Context
 from translator.source.codes import Code
+from translator.source.tokens import is_word
 from translator.syntax.keywords import MEMORY_SPACES
 from translator.targets.sycl.declarations import (
     ALIGNMENTS,
@@ -23,9 +25,10 @@ Parts = list[str | Span]
 
 def rewrite_shared_variables(program: Program) -> Iterator[Change]:
     context = program.context
-    for declaration in find_declarations(context):
-        if "__shared__" in declaration.words:
-            yield from _rewrite(context, declaration)
+    declarations = [found for found in find_declarations(context) if "__shared__" in found.words]
+    for declaration in declarations:
+        yield from _rewrite(context, declaration)
+    yield from _capture_by_reference(context, [name for found in declarations for name in found.names])
     for use in variable_uses(context, frozenset(variables_in(context, frozenset({"__shared__"})))):
         if program.may_run_on_device(use.start):
             yield context.replace(use.start, use[-1], context.span(use), "()")
@@ -72,6 +75,41 @@ def _rewrite(context: Context, declaration: Declaration) -> Iterator[Change]:
     yield context.replace(first, end - (not is_global), *parts[:-1], needs=_HEADER)
 
 
+def _capture_by_reference(context: Context, declared: list[int]) -> Iterator[Change]:
+    """A lambda needed no capture to reach shared memory. Now it would have none, or a copy."""
+    texts, brackets = context.texts, context.syntax.brackets
+    captures: dict[int, set[str]] = defaultdict(set)
+    for name in declared:
+        function = context.syntax.function_at(name)
+        for place in context.tokens.find_within(
+            texts[name], range(name + 1, function.end if function else 0)
+        ):
+            opener = brackets.enclosing(place)
+            while opener is not None and opener > name:
+                closer = _captures_before(context, opener)
+                if closer and texts[(start := brackets.partner[closer] + 1) : start + 2] not in (
+                    ["&", "]"],
+                    ["&", ","],
+                ):
+                    captures[closer].add(texts[name])
+                opener = brackets.enclosing(opener)
+    for closer, names in captures.items():
+        yield context.insert_before(
+            closer, ", " * (texts[closer - 1] != "[") + ", ".join(f"&{n}" for n in sorted(names))
+        )
+
+
+def _captures_before(context: Context, body: int) -> int | None:
+    """The `]` of the lambda whose body opens here."""
+    texts, partner, index = context.texts, context.syntax.brackets.partner, body - 1
+    while is_word(texts[index]) or texts[index] in ("->", "::", "*"):
+        index -= 1
+    index = partner.get(index, index) - 1 if texts[index] == ")" else index
+    index -= texts[index] == "__device__"
+    is_lambda = texts[body] == "{" and texts[index] == "]" and index in partner
+    return index if is_lambda and texts[partner[index] - 1] in ("=", "(", ",", "return", "{", ";") else None
+
+
 def _without_specifiers(context: Context, run: range) -> tuple[list[int], Parts]:
     """The tokens that make up types and names, and the alignment that was asked for."""
     texts, partner, macros = context.texts, context.syntax.brackets.partner, space_macros(context)
@@ -80,7 +118,7 @@ def _without_specifiers(context: Context, run: range) -> tuple[list[int], Parts]
         if texts[index] in ALIGNMENTS and index + 1 in partner:
             opener = index + 4 if texts[index] == "__attribute__" else index + 1
             if texts[opener] == "(":
-                inner = context.span(range(opener + 1, partner[opener]))
+                inner = context.syntax.text(range(opener + 1, partner[opener]))
                 is_number = (
                     texts[index] != "alignas" or not texts[opener + 1].islower() or texts[opener + 2] == "("
                 )

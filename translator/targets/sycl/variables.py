@@ -6,16 +6,13 @@ from translator.analysis.device_facts import is_constant
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.codes import Code
+from translator.targets.portable.symbols import SYMBOL_CALLS
 from translator.targets.sycl.declarations import Declaration, find_declarations, variable_uses, variables_in
 from translator.targets.sycl.program import Program
 from translator.targets.sycl.qualifiers import is_specifier, remove_tokens
 
 _HEADER = ("uncuda/variables.hpp",)
 _SPACES = frozenset({"__device__", "__constant__", "__managed__"})
-_SYMBOL_CALLS = frozenset(
-    "cudaMemcpyToSymbol cudaMemcpyToSymbolAsync cudaMemcpyFromSymbol cudaMemcpyFromSymbolAsync "
-    "cudaGetSymbolAddress cudaGetSymbolSize".split()
-)
 
 
 def rewrite_device_variables(program: Program) -> Iterator[Change]:
@@ -38,62 +35,59 @@ def rewrite_device_variables(program: Program) -> Iterator[Change]:
             yield context.replace(use.start, use[-1], macro, context.span(use), ")", needs=_HEADER)
 
 
-def refuse_symbols_by_string(program: Program) -> Iterator[Change]:
-    context = program.context
-    for use in context.uses:
-        if use.name in _SYMBOL_CALLS:
-            arguments = context.syntax.brackets.arguments(use.last + 1) or []
-            if any(
-                context.texts[run.start].startswith('"') for run in arguments[: 1 + ("To" not in use.name)]
-            ):
-                message = f"{use.name}: a symbol cannot be named by a string. Pass the variable itself."
-                yield context.finding(use.first, Code.CANNOT_ADAPT, message)
-
-
 def _is_plain_constant(context: Context, name: str) -> bool:
     """Kernels may read a constant of the host's, so one that no symbol call names needs no copy on the device."""
     for variable in context.view.variables(name):
         view = context.job.project.view(variable.path)
         if variable.function is None and (
             name not in context.job.project.files[variable.path].device.constants
-            or (view.is_passed_to_macro(name) and any(facts.words & _SYMBOL_CALLS for facts in view.facts))
+            or (view.is_passed_to_macro(name) and any(facts.words & SYMBOL_CALLS for facts in view.facts))
         ):
             return False
     return bool(context.view.variables(name))
 
 
 def _declare(program: Program, declaration: Declaration, variables: frozenset[str]) -> Iterator[Change]:
-    context, texts, words = program.context, program.context.texts, declaration.words
-    first, end = declaration.first, declaration.end
-    is_nested = context.syntax.function_at(first) or context.syntax.macro_at(first)
+    context = program.context
     for name in declaration.names:
-        after = set(texts[name + 1 : end])
-        if is_nested or texts[first - 1] == ">":
-            refusal = (
-                ""
-                if is_constant(context.syntax, first, name)
-                else "is declared in a function, macro or template"
-            )
-        elif texts[name] not in variables:
-            continue
-        elif "extern" in words and texts[name + 1 : name + 3] == ["[", "]"] and "=" not in after:
-            refusal = "is declared without its size"
-        elif after & program.code.names or (
-            {"*"} & set(texts[first:name]) and after & variables - {texts[n] for n in declaration.names}
-        ):
-            refusal = "starts with an address on the device, which the host cannot give it"
-        else:
-            kind = "MANAGED" if "__managed__" in words else "DEVICE"
-            is_declared_only = "extern" in words and "=" not in after
-            linkage = "".join(f"{word} " for word in ("static", "inline") if word in words)
-            is_internal = words & {"const", "constexpr"} and not words & {"*", "extern", "static", "inline"}
-            if is_internal and not any(v.is_extern for v in context.view.variables(texts[name])):
-                linkage = "static "
-            macro = f"UNCUDA_{'EXTERN_' * is_declared_only}{kind}_GLOBAL"
-            yield context.insert_after(end, f" {linkage}{macro}({texts[name]});", _HEADER)
-            continue
-        if refusal:
-            message = (
-                f"{texts[name]}: this device variable {refusal}. Declare it plainly, and set it with a copy."
-            )
+        text = context.texts[name]
+        if refusal := _refusal(program, declaration, name, variables):
+            message = f"{text}: this device variable {refusal}. Declare it plainly, and set it with a copy."
             yield context.finding(name, Code.CANNOT_ADAPT, message)
+        elif text in variables and _is_global(context, declaration):
+            yield context.insert_after(
+                declaration.end, f" {_companion(context, declaration, text)}({text});", _HEADER
+            )
+
+
+def _is_global(context: Context, declaration: Declaration) -> bool:
+    first = declaration.first
+    return not (
+        context.syntax.function_at(first) or context.syntax.macro_at(first) or context.texts[first - 1] == ">"
+    )
+
+
+def _refusal(program: Program, declaration: Declaration, name: int, variables: frozenset[str]) -> str:
+    context, texts = program.context, program.context.texts
+    if not _is_global(context, declaration):
+        is_plain = is_constant(context.syntax, declaration.first, name)
+        return "" if is_plain else "is declared in a function, macro or template"
+    rest = set(texts[name + 1 : declaration.end])
+    if texts[name + 1 : name + 3] == ["[", "]"] and "=" not in rest:
+        return "is declared without its size"
+    others = variables - {texts[declared] for declared in declaration.names}
+    holds_address = "*" in declaration.words or "&" in rest
+    if rest & program.code.names or (holds_address and rest & others):
+        return "starts with an address on the device, which the host cannot give it"
+    return ""
+
+
+def _companion(context: Context, declaration: Declaration, name: str) -> str:
+    """The macro that declares the device's copy, with the variable's own linkage."""
+    words = declaration.words
+    kind = "MANAGED" if "__managed__" in words else "DEVICE"
+    if "extern" in words and "=" not in context.texts[declaration.first : declaration.end]:
+        return f"UNCUDA_EXTERN_{kind}_GLOBAL"
+    is_const = not words.isdisjoint(("const", "constexpr")) and words.isdisjoint(("*", "inline"))
+    is_static = "static" in words or (is_const and not any(v.is_extern for v in context.view.variables(name)))
+    return "static " * is_static + "inline " * ("inline" in words) + f"UNCUDA_{kind}_GLOBAL"

@@ -9,8 +9,8 @@ from translator.rewrite.hazards.uniformity import Uniformity
 from translator.source.codes import Code
 from translator.syntax.outline import Function
 from translator.syntax.statements import Statement, TooDeep, declarators, read_statement
+from translator.targets.sycl.barriers.function import predicate_function
 from translator.targets.sycl.barriers.plan import Plan, Unmendable
-from translator.targets.sycl.barriers.predication import predicate_function
 from translator.targets.sycl.program import Program
 
 

@@ -7,9 +7,9 @@ from itertools import count
 from translator.rewrite.changes import Change, Edit
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.barriers import Barriers
-from translator.rewrite.hazards.uniformity import Uniformity
+from translator.rewrite.hazards.uniformity import Uniformity, loop_parts
 from translator.syntax.outline import Function
-from translator.syntax.statements import Statement
+from translator.syntax.statements import Statement, declarators
 from translator.targets.sycl.program import Program
 
 HEADER = ("uncuda/active.hpp",)
@@ -50,6 +50,24 @@ class Plan:
     @cached_property
     def context(self) -> Context:
         return self.program.context
+
+    @cached_property
+    def variables(self) -> frozenset[str]:
+        """The parameters and locals, but for constants that hang on none of them."""
+        texts, brackets = self.context.texts, self.context.syntax.brackets
+        runs = brackets.arguments(self.function.parameters) or []
+        runs += (loop_parts(self.context, s)[0] if s.kind == "for" else s.head for s in self.body.walk())
+        names = {"threadIdx", "blockIdx"}
+        for run in runs:
+            for one in declarators(brackets, run) or ():
+                is_const = not {"const", "constexpr"}.isdisjoint(texts[run.start : one.name])
+                value = texts[one.initializer.start : one.initializer.stop]
+                if not is_const or not value or not names.isdisjoint(value):
+                    names.add(texts[one.name])
+        return frozenset(names)
+
+    def waits(self, statement: Statement) -> bool:
+        return bool(self.barriers.within(statement.run))
 
     def merged(self) -> list[Change]:
         """Insertions at one place become one, since two alike would count as the same."""
@@ -100,6 +118,14 @@ class Plan:
         source, start = self.context.source, self.context.tokens.starts[index]
         margin = source.text[source.line_start(start) : start]
         self.before(index, text + (" " if margin.strip() else source.newline + margin))
+
+    def line_after(self, index: int, text: str) -> None:
+        """On a line of its own, if the token ends one."""
+        source, tokens = self.context.source, self.context.tokens
+        end, following = tokens.ends[index], tokens.starts[index + 1]
+        margin = source.text[source.line_start(following) : following]
+        is_last = not margin.strip() and not source.text[end : source.line_end(end)].strip()
+        self.after(index, (source.newline + margin if is_last else " ") + text)
 
     def after(self, index: int, text: str) -> None:
         self.changes.append(self.context.insert_after(index, text))

@@ -1,0 +1,69 @@
+"""Have inactive work-items join a call that waits at a barrier, with no effect."""
+
+from translator.rewrite.changes import Span
+from translator.rewrite.hazards.barriers import VOTES
+from translator.source.tokens import is_word
+from translator.syntax.outline import Function
+from translator.syntax.statements import Statement, declarators
+from translator.targets.sycl.barriers.expressions import is_harmless
+from translator.targets.sycl.barriers.guards import guard_value
+from translator.targets.sycl.barriers.plan import HEADER, Flags, Plan, Unmendable
+
+
+def join_call(plan: Plan, call: int, flag: str) -> range:
+    """Gives the whole call."""
+    context, texts, brackets = plan.context, plan.context.texts, plan.context.syntax.brackets
+    opener = (brackets.close_angle(call + 1) or call) + 1 if texts[call + 1] == "<" else call + 1
+    arguments = brackets.arguments(opener)
+    if arguments is None or context.view.is_macro(texts[call]):
+        raise Unmendable(call, f"the barrier is inside the macro {texts[call]}")
+    if texts[call] in VOTES:
+        plan.around(arguments[0], f"!{flag} || (" if texts[call].endswith("and") else f"{flag} && (", ")")
+    else:
+        plan.joined.add(_helper(plan, call, len(arguments)))
+        for argument in arguments:
+            guard_value(plan, argument, flag)
+        plan.changes.append(context.insert_before(brackets.partner[opener], ", " * bool(arguments) + flag))
+    first = call
+    while texts[first - 1] in ("::", ".", "->") and is_word(texts[first - 2]):
+        first -= 2
+    if not is_harmless(plan, range(first, call)) or texts[first - 1] in (".", "->"):
+        raise Unmendable(call, f"they would need the object that {texts[call]} is called on")
+    return range(first, brackets.partner[opener] + 1)
+
+
+def _helper(plan: Plan, call: int, argument_count: int) -> Function:
+    context, name = plan.context, plan.context.texts[call]
+    here = [function for function in plan.program.device_functions if function.declared.name == name]
+    if len(here) != 1 or len(context.view.functions(name)) != 1 or name in plan.program.code.external:
+        raise Unmendable(call, f"the barrier is in {name}, which is overloaded or declared in another place")
+    parameters = context.syntax.brackets.arguments(here[0].parameters) or []
+    if len(parameters) != argument_count or "..." in context.texts[here[0].parameters : here[0].body]:
+        raise Unmendable(call, f"the call leaves out arguments of {name}, which holds the barrier")
+    return here[0]
+
+
+def join_statement(plan: Plan, statement: Statement, flags: Flags) -> None:
+    """For a simple statement or a return that holds one barrier."""
+    context, texts, flag, head = plan.context, plan.context.texts, flags[-1].name, statement.head
+    call, *others = plan.barriers.within(statement.run)
+    if plan.barriers.is_plain(call) and not others:
+        return
+    if others or not {"?", "&&", "||", "{"}.isdisjoint(texts[head.start : call]):
+        raise Unmendable(call, "the barrier is within a larger expression")
+    run = join_call(plan, call, flag)
+    declared = declarators(context.syntax.brackets, head) or []
+    plan.unsteady.update(texts[one.name] for one in declared)
+    if run == head or [one.initializer for one in declared] == [run]:
+        return
+    if statement.kind != "simple" or len(declared) > 1:
+        raise Unmendable(call, "the barrier is within a larger expression")
+    result = plan.fresh("result")
+    value = declared[0].initializer if declared else head
+    ahead = Span(context.tokens.starts[head.start], context.tokens.starts[value.start])
+    rest = Span(ahead.end, context.tokens.starts[run.start])
+    guard = [ahead, f"UNCUDA_WHEN({flag}, "] if declared else [f"if ({flag}) "]
+    parts: list[str | Span] = [f"auto {result} = ", context.span(run), "; ", *guard, rest, result]
+    plan.changes.append(context.replace(head.start, run[-1], *parts, needs=HEADER))
+    if declared:
+        plan.after(value[-1], ")")

@@ -1,0 +1,45 @@
+"""Which expressions an inactive work-item may evaluate as they stand."""
+
+from translator.source.tokens import is_word
+from translator.syntax.keywords import TYPE_KEYWORDS
+from translator.syntax.statements import ASSIGNMENTS
+from translator.targets.sycl.barriers.plan import Plan
+
+PLAIN_ASSIGNMENTS = ASSIGNMENTS - {"<=", ">="}
+_TOUCHES_MEMORY = PLAIN_ASSIGNMENTS | {"[", "->", "++", "--"}
+_HARMLESS_CALLS = TYPE_KEYWORDS | {"sizeof", "min", "max", "static_cast", "reinterpret_cast", "size_t"}
+
+
+def is_harmless(plan: Plan, run: range) -> bool:
+    """Whether any values will do: it reads no memory, divides by no variable, and changes nothing."""
+    return not any(_may_harm(plan, index, run) for index in run)
+
+
+def is_steady(plan: Plan, run: range) -> bool:
+    """Whether inactive work-items have the same values for it as if they were active."""
+    return plan.unsteady.isdisjoint(plan.context.view.expand(plan.context.texts[run.start : run.stop]))
+
+
+def _may_harm(plan: Plan, index: int, run: range) -> bool:
+    context, texts = plan.context, plan.context.texts
+    text, is_called = texts[index], texts[index + 1] == "("
+    if text == "*":
+        return _dereferences(texts, index, run)
+    if text in ("/", "%"):
+        divisor = range(index + 1, context.syntax.brackets.partner.get(index + 1, index + 1) + 1)
+        return not plan.variables.isdisjoint(context.view.expand(texts[divisor.start : divisor.stop]))
+    if context.view.is_macro(text):
+        words = context.view.expand([text])
+        divides = not words.isdisjoint("/%") and (is_called or not words.isdisjoint(plan.variables))
+        return divides or not words.isdisjoint(_TOUCHES_MEMORY | plan.program.code.names)
+    if text == ">":
+        return is_called and _HARMLESS_CALLS.isdisjoint(texts[run.start : index])
+    return text in _TOUCHES_MEMORY or (is_word(text) and is_called and text not in _HARMLESS_CALLS)
+
+
+def _dereferences(texts: list[str], index: int, run: range) -> bool:
+    before = texts[index - 1]
+    if before == ")":  # After a cast.
+        return texts[index - 2] == "*" or texts[index - 2] in TYPE_KEYWORDS
+    follows_operand = index > run.start and (before[-1].isalnum() or before[-1] in "_].")
+    return not follows_operand and texts[index + 1] not in (")", ">")

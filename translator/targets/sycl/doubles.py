@@ -1,0 +1,43 @@
+"""Kernels that need fp64 only because of a literal."""
+
+import re
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Finding
+from translator.source.codes import Code
+from translator.source.tokens import is_word
+from translator.targets.sycl.program import Program
+
+_DOUBLE_LITERAL = re.compile(r"(?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+")
+_DOUBLES = frozenset("double double1 double2 double3 double4 cuDoubleComplex".split())
+_ARITHMETIC = frozenset("+ - * / += -= *= /= < > <= >=".split())
+
+
+def warn_of_double_literals(program: Program) -> Iterator[Finding]:
+    """Once a file. A template is left out, since it may well be used with double."""
+    context = program.context
+    literals = set(filter(_DOUBLE_LITERAL.fullmatch, context.tokens.distinct))
+    for index in context.tokens.find(*literals) if program.device_functions else ():
+        function = context.syntax.function_at(index)
+        if function is None or "template" in function.declared.specifiers:
+            continue
+        if not _meets_a_variable(context.texts, index) or not context.names.runs_on_device(index):
+            continue
+        reached = program.code.reached(function.declared.name)
+        if function.declared.name in program.code.names and reached.isdisjoint(_DOUBLES):
+            text = context.texts[index]
+            message = (
+                f"{text}: this literal makes the kernel need fp64, which some GPUs lack. "
+                f"Write {text}f if float is exact enough."
+            )
+            yield context.finding(index, Code.NEEDS_FP64, message)
+            return
+
+
+def _meets_a_variable(texts: list[str], index: int) -> bool:
+    """Else the compiler converts the literal."""
+    sides = ((texts[index + step], texts[index + 2 * step]) for step in (-1, 1))
+    return any(
+        operator in _ARITHMETIC and other != "return" and (is_word(other) or other in (")", "]"))
+        for operator, other in sides
+    )
