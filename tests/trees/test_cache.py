@@ -259,3 +259,22 @@ def test_a_change_to_uncudas_own_rules_or_templates_is_seen(tmp_path, monkeypatc
     frame.write_text("// framed\n" + frame.read_text())
     after = run()
     assert (b"freed(p)" in after, b"// framed" in after) == (True, True)
+
+
+@pytest.mark.parametrize("build_file", [{}, {"Makefile": "app: a.cu\n\tnvcc -o app a.cu\n"}])
+def test_build_files_follow_edits_to_the_sources_and_to_themselves(tmp_path, monkeypatch, build_file):
+    monkeypatch.setattr("translator.tree.translation.cache_for", lambda tree, shelf=Shelf(): shelf)  # noqa: B008
+    edits = [
+        {"a.cu": "int helper;\n", "inc/b.h": "", **build_file},
+        {"a.cu": "int main() {}\n"},
+        {"a.cu": "int main() { return 0; }\n"},
+        {"a.cu": '#include "b.h"\nint main() {}\n'},
+        {"inc/b.h": "#include <omp.h>\n"},
+        {"inc/b.h": "#include <cublas_v2.h>\n"},
+        {"Makefile": "app: a.cu\n\tnvcc -O3 -o app a.cu -lcublas\n"},
+    ]
+    for edit in edits:
+        make_tree(tmp_path, edit)
+        assert translator.translate_tree(tmp_path, "hip", cache=True) == translator.translate_tree(
+            tmp_path, "hip"
+        )
