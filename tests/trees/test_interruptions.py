@@ -158,6 +158,14 @@ def test_a_source_edited_after_a_kill_is_not_replaced_by_its_stale_translation(t
             assert "edited" in (folder / "gone.hip").read_text()
 
 
+def test_a_plan_that_came_with_the_tree_is_not_carried_out(tmp_path):
+    plan = '{"format": 1, "stage": 1, "steps": [["new.h", "new.h", null]]}'
+    make_tree(tmp_path, {"a.cu": "", ".uncuda/in-place/plan.json": plan, ".uncuda/in-place/0": "planted"})
+    with pytest.raises(translator.UncudaError, match="made elsewhere"):
+        in_place(tmp_path)
+    assert list(read_tree(tmp_path)) == ["a.cu"]
+
+
 @pytest.mark.parametrize(
     "work", [mirror, lambda folder: in_place(folder / "src")], ids=["mirror", "in place"]
 )

@@ -56,11 +56,14 @@ def write_in_place(tree: SourceTree, result: Result) -> None:
         if source != name or current != output.digest:
             steps.append(_Step(name, source, current))
             texts.append(output.blocks(tree))
+    if steps and not _is_own_stage(root):
+        raise UsageError(f"{root}/{_STAGE} leads through a link: remove that link")
     try:
         for number, blocks in enumerate(texts):
             disk.replace_file(f"{root}/{_STAGE}/{number}", blocks)
         if steps:
-            disk.replace_file(f"{root}/{_PLAN}", [json.dumps({"format": _FORMAT, "steps": steps}).encode()])
+            plan = {"format": _FORMAT, "stage": os.stat(f"{root}/{_STAGE}").st_ino, "steps": steps}
+            disk.replace_file(f"{root}/{_PLAN}", [json.dumps(plan).encode()])
     except BaseException:
         _clear_stage(root)
         raise
@@ -89,22 +92,29 @@ def _read_plan(root: str) -> list[_Step]:
     try:
         plan = json.loads(disk.read_bytes(f"{root}/{_PLAN}"))
         steps = [_Step(*fields) for fields in plan["steps"]]
-        if plan["format"] == _FORMAT and all(disk.stays_within(name) for step in steps for name in step[:2]):
+        was_made_here = (plan["format"], plan["stage"]) == (_FORMAT, os.stat(f"{root}/{_STAGE}").st_ino)
+        if was_made_here and all(disk.stays_within(name) for step in steps for name in step[:2]):
             return steps
     except FileNotFoundError:
         return []
     except (OSError, ValueError, TypeError, KeyError, RecursionError):
         pass
     raise UsageError(
-        f"{root}/{_PLAN} is the plan of a run that did not finish, and cannot be read: "
+        f"{root}/{_PLAN} is the plan of a run that did not finish, and is damaged or was made elsewhere: "
         f"restore the {BACKUP_SUFFIX} files, remove that plan, and translate again"
     )
 
 
+def _is_own_stage(root: str) -> bool:
+    """A link would lead to files that are not ours."""
+    stage = os.path.join(root, _STAGE)
+    return os.path.realpath(stage) == os.path.normpath(stage)
+
+
 def _clear_stage(root: str) -> None:
     stage = os.path.join(root, _STAGE)
-    if os.path.realpath(stage) != os.path.normpath(stage):
-        return  # A link would lead to files that are not ours.
+    if not _is_own_stage(root):
+        return
     with suppress(OSError):
         for name in sorted(os.listdir(stage), reverse=True):  # The plan goes first.
             os.unlink(f"{stage}/{name}")

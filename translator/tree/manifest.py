@@ -70,7 +70,7 @@ class Manifest:
     def read(cls, out: str, force: bool) -> Self:
         manifest = cls(out, Health.SOUND)
         with suppress(OSError):
-            manifest.bases = frozenset(os.listdir(f"{out}/{BASES}"))
+            manifest.bases = frozenset(filter(_DIGEST.fullmatch, os.listdir(f"{out}/{BASES}")))
         try:
             record = json.loads(disk.read_bytes(f"{out}/{MANIFEST}"))
             if record["format"] > FORMAT and not force:
@@ -110,6 +110,8 @@ class Manifest:
         lines = (json.dumps([name, written, *entry]) for name, (written, entry) in plans.items())
         with disk.reporting(path):
             os.makedirs(f"{self.out}/{BASES}", exist_ok=True)
+            if os.path.islink(path):
+                os.unlink(path)
             with open(path, "a", encoding="ascii") as journal:
                 journal.write("\n".join(["", *lines, ""]))
 
