@@ -192,6 +192,13 @@ def test_each_main_becomes_a_program(port):
     assert "add_executable(test_program two/test.cpp lib/c.cpp)" in text
 
 
+def test_include_folders_of_a_new_cmake_file(port, tmp_path):
+    files = {"a.cu": '#include <math.h>\n#include "mine.h"\n' + MAIN, "inc/mine.h": "", "util/math.h": ""}
+    built = port(files, include_dirs=[tmp_path])
+    assert "include_directories(inc)" in built.text("CMakeLists.txt")
+    assert built.findings == [("a.cu", 1, "UC211")]
+
+
 def test_names_and_macros_stay_text_in_a_new_cmake_file(port):
     built = port({"$x #(y).cu": MAIN}, "sycl", defines=['WORDS="a $<b> ${c}"'])
     ((name, command),) = configured(built).items()

@@ -103,6 +103,14 @@ def test_what_is_not_for_nvcc_stays(port):
         assert line in text
 
 
+def test_a_makefile_for_something_else_is_left_alone(port):
+    makefile = "F = -Xsycl-target-backend --cuda-gpu-arch=sm_70 -std=c++11\napp: c.cpp\n\tclang++ $(F) $<\n"
+    assert (
+        port({**A, "other/c.cpp": PLAIN, "other/Makefile": makefile}, "sycl").text("other/Makefile")
+        == makefile
+    )
+
+
 def test_a_makefile_keeps_its_form_and_loses_what_is_stale(port):
     makefile = "\ufeff# caf\udce9\n\nARCH = sm_70\nF = -O2 \\\n -arch=$(ARCH)\nF += -lineinfo\na: a.cu\n\tnvcc $(F) $<"
     expected = (

@@ -117,7 +117,7 @@ def library_for(name: str, target: BuildTarget) -> tuple[str, str]:
 
 def _is_unmistakable(flag: Flag) -> bool:
     is_for_gpu = flag.name in ("--gpu-architecture", "--gpu-code") and _ARCHITECTURE.match(flag.value)
-    return flag.name in nvcc.UNMISTAKABLE or flag.setting == "--x=cu" or bool(is_for_gpu)
+    return flag.name in nvcc.UNMISTAKABLE or bool(is_for_gpu)
 
 
 def _paths_and_libraries(

@@ -52,7 +52,12 @@ def generated_cmake(
         lines += "", *_command("add_executable", [program, *(port.paths[member] for member in members)])
     if port.device_linked and target.has_own_language:
         lines.append("hip_separable_compilation()")
-    return "\n".join(lines) + "\n", []
+    advice = "lies outside the sources, so the new CMakeLists.txt does not name it. Add it there, or translate it too."
+    doubts = [
+        Diagnostic.of(Code.BUILD_FILE_DOUBT, f"the include folder {folder} {advice}", next(iter(programs)))
+        for folder in filter(is_outside, include_dirs)
+    ]
+    return "\n".join(lines) + "\n", doubts
 
 
 def _command(name: str, arguments: Sequence[str]) -> list[str]:

@@ -92,7 +92,7 @@ NAMES_FOLDER = frozenset({"--include-path", "--library-path", "--system-include"
 LINKS_DEVICE_CODE = frozenset({"--relocatable-device-code=true", "--device-c", "--device-link"})
 
 UNMISTAKABLE = frozenset(
-    "--cuda-gpu-arch --cuda-path --compiler-bindir --compiler-options --cudafe-options --default-stream --expt-extended-lambda "
+    "--compiler-bindir --compiler-options --cudafe-options --default-stream --expt-extended-lambda "
     "--expt-relaxed-constexpr --extended-lambda --fmad --ftz --generate-code --generate-line-info "
     "--maxrregcount --prec-div --prec-sqrt --ptxas-options --relocatable-device-code --use_fast_math "
     "--Wno-deprecated-gpu-targets".split()

@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from translator.analysis.closure import closure
+from translator.analysis.files import is_standard_header
 from translator.buildfiles.editing import Editor
 from translator.buildfiles.targets import BuildTarget
 from translator.source.codes import Code
@@ -160,7 +161,11 @@ class Port:
         """Each include of a source that means another: as written, and as found."""
         if path not in self._includes:
             names = (name.replace("\\", "/") for name in _INCLUDE.findall(self.sources.get(path, "")))
-            found = ((name, self.find(posixpath.dirname(path), name)) for name in names)
+            folder = posixpath.dirname(path)
+            found = (
+                (name, joined(folder, name) if is_standard_header(name) else self.find(folder, name))
+                for name in names
+            )
             self._includes[path] = [(name, other) for name, other in found if other and other in self.sources]
         return self._includes[path]
 

@@ -119,6 +119,11 @@ class Command:
         ]
 
     @property
+    def takes_cuda_flags(self) -> bool:
+        """Clang compiles CUDA too."""
+        return self.driver is Driver.NVCC or any(name.endswith(".cu") for name in self.inputs)
+
+    @property
     def links(self) -> bool:
         return self.settings.isdisjoint(_STOPS_EARLY)
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from translator.buildfiles import nvcc
 from translator.buildfiles.editing import Word
 from translator.buildfiles.flags import FlagChange, read_flags, translate_flags
-from translator.buildfiles.make.commands import Driver
 from translator.buildfiles.make.job import Job
 from translator.buildfiles.make.reading import Line, text_of
 from translator.buildfiles.make.syntax import REFERENCE, Assignment, calls_in, split_words
@@ -18,7 +17,7 @@ _ARCHITECTURES = re.compile(r"(?:(?:sm_|compute_)\d+[af]?\s*)+")
 
 
 def translate_options(job: Job) -> None:
-    commands = [command for command in job.compilations if command.driver is Driver.NVCC]
+    commands = [command for command in job.compilations if command.takes_cuda_flags]
     texts = [" ".join(word.text for word in command.words) for command in commands]
     if any(map(nvcc.is_compiler, job.variables.words("$(CC) $(CXX)"))):
         texts.append("$(LINK.c) $(LINK.cc) $(LDLIBS)")
@@ -30,7 +29,7 @@ def translate_options(job: Job) -> None:
                 job.editor(line).remove_lines(statement.start, statement.end)
     for command in job.compilations:
         if "--device-link" not in command.settings:
-            _translate(job, command.line, command.words, command.driver is Driver.NVCC)
+            _translate(job, command.line, command.words, command.takes_cuda_flags)
     settings = (setting for command in commands for setting in command.settings)
     job.links_device_code = not nvcc.LINKS_DEVICE_CODE.isdisjoint(settings)
     _raise_host_standards(job)
@@ -59,7 +58,7 @@ def _read_by_nvcc(text: str) -> str:
 def _weighed(job: Job, change: FlagChange) -> FlagChange:
     """A flag that cannot be translated is an error only if a plain `make` surely passes it."""
     spelling = change.flag.spelling.partition("$")[0]
-    commands = [command for command in job.compilations if command.driver is Driver.NVCC]
+    commands = [command for command in job.compilations if command.takes_cuda_flags]
     built = (command for command in commands if job.graph.is_built(command.line))
     if any(flag.spelling.startswith(spelling) for command in built for flag in command.default_flags):
         return change

@@ -15,6 +15,16 @@ _CXX_ONLY = re.compile(r"--?std\b|--?use_fast_math|--?ftz")
 _BUILT_IN_SOURCES = (".c", ".cc", ".cpp", ".C")
 
 
+def builds_cuda(job: Job) -> bool:
+    """Not if it only mentions CUDA, and compiles nothing that was translated."""
+    if not job.compilations or any(job.lines_with("nvcc", ".cu", "cudart", "-lcu")):
+        return True
+    sources = (f"{name.removesuffix('.o')}.o" for name in job.graph.unmade)
+    return any(_needs_target(job, command) for command in job.compilations) or any(
+        _is_translated(job, name) for name in sources
+    )
+
+
 def adapt_recipes(job: Job) -> None:
     for command in job.compilations:
         if "--device-link" in command.settings and "--output-file" in {flag.name for flag in command.flags}:

@@ -13,7 +13,7 @@ from translator.buildfiles.make.job import Job
 from translator.buildfiles.make.names import rename_sources
 from translator.buildfiles.make.options import translate_options, unused_architectures
 from translator.buildfiles.make.reading import Makefile
-from translator.buildfiles.make.recipes import adapt_recipes
+from translator.buildfiles.make.recipes import adapt_recipes, builds_cuda
 from translator.buildfiles.make.syntax import Assignment, Statement
 from translator.buildfiles.port import Port, relative
 from translator.buildfiles.targets import DEVICE_LINKING
@@ -64,7 +64,7 @@ def translate_makefiles(port: Port, paths: Iterable[str]) -> None:
 
 def _edited(makefile: Makefile) -> Job:
     job = Job(makefile)
-    for step in _PASSES:
+    for step in _PASSES if builds_cuda(job) else ():
         step(job)
     return job
 
