@@ -12,6 +12,7 @@ from translator.source.diagnostics import Diagnostic
 _RESERVED = frozenset(
     {"all", "clean", "help", "install", "test", "package", "depend", "CMakeFiles", "Makefile"}
 )
+_SYSTEM_HEADER = re.compile(r"#\s*include\s*<(?:\w+/)?(\w+)\.h>")
 _UNSAYABLE = re.compile(r'[;"\\\n\r]|\$\w*[{<(]')
 """CMake's generators cannot pass these on."""
 
@@ -42,7 +43,7 @@ def generated_cmake(
         *_command("include_directories", folders),
         *_command("add_compile_definitions", port.defines),
     ]
-    if any(re.search(r"<omp\.h>", port.sources[path]) for unit in units for path in port.reached_from(unit)):
+    if any(port.mentions(path, "<omp.h>") for unit in units for path in port.reached_from(unit)):
         lines += "add_compile_options(-fopenmp)", "add_link_options(-fopenmp)"
     lines += _command("link_libraries", _libraries(port))
     as_cxx = [unit for unit in units if unit.endswith(".c") and port.is_changed(unit)]
@@ -88,18 +89,21 @@ def _include_folders(port: Port, units: Sequence[str], given: Sequence[str]) -> 
         for name, found in port.includes(path):
             if found.endswith(f"/{name}"):
                 folder = found.removesuffix(f"/{name}")
-                is_beside = folder == posixpath.dirname(path) and f'"{name}"' in port.sources[path]
+                is_beside = folder == posixpath.dirname(path) and port.mentions(path, f'"{name}"')
                 folders += [] if is_beside else [folder]
     return list(dict.fromkeys(folders))
 
 
 def _libraries(port: Port) -> list[str]:
     """Those whose host interface the output includes."""
-    included = re.findall(r"#\s*include\s*<(?:\w+/)?(\w+)\.h>", "\n".join(port.outputs.values()))
-    stems = {name.lower() for name in included}
+    stems = {name.lower() for path in port.outputs for name in port.of_output(path, _system_headers)}
     return sorted(
         {library for library in port.target.libraries.values() if library.lower().removesuffix("64") in stems}
     )
+
+
+def _system_headers(text: str) -> list[str]:
+    return _SYSTEM_HEADER.findall(text)
 
 
 def _identifier(name: str) -> str:

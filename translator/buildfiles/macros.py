@@ -28,16 +28,21 @@ def missed_macro(port: Port, word: str, units: Iterable[str]) -> str:
     name = definition.partition("=")[0].partition("(")[0]
     if definition in port.defines or (definition == name and f"{name}=1" in port.defines):
         return ""
-    use = re.compile(rf"\b{re.escape(name)}\b")
     for unit in units:
-        texts = [port.sources[path] for path in port.reached_from(unit) if path in port.sources]
-        has_kernels = any("__global__" in text or "__device__" in text for text in texts)
-        if has_kernels and any(name in text and use.search(_without_host_code(text)) for text in texts):
+        paths = port.reached_from(unit)
+        has_kernels = any(
+            port.mentions(path, word) for path in paths for word in ("__global__", "__device__")
+        )
+        if has_kernels and any(port.of_source(path, _may_shape_kernels, name) for path in paths):
             return (
                 f"-D{definition} reaches host code alone, since {port.target.title} kernels are fixed when they "
                 f"are translated. To build with it, translate with -D{definition}."
             )
     return ""
+
+
+def _may_shape_kernels(text: str, macro: str) -> bool:
+    return macro in text and bool(re.search(rf"\b{re.escape(macro)}\b", _without_host_code(text)))
 
 
 def _without_host_code(text: str) -> str:

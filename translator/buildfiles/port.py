@@ -1,13 +1,15 @@
 """What build files need to know of the translated tree. Paths are relative to its root."""
 
+import operator
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import TypeVar
 
 from translator.analysis.closure import closure
 from translator.analysis.files import is_standard_header
@@ -21,8 +23,26 @@ from translator.source.tokens import COMMENT
 CUDA_SUFFIX = re.compile(r"\.cu(?![\w+-]|\.(?!(?:o|obj|d)\b)\w)", re.IGNORECASE)
 """In `a.cu`, and in names made from it, such as `a.cu.o`."""
 _REACHES_OUT = re.compile(r"(?:\.\.|[)}])/\S*\.cu\b|(?i:vpath)")
-_MAIN = re.compile(r"\b(?:int|void|auto)\s+main\s*\(")
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
+_MAIN = re.compile(r"main\s*\(")
+_BEFORE_MAIN = re.compile(r"\b(?:int|void|auto)\s+\Z")
+_INCLUDE = re.compile(r'#[ \t]*include[ \t]*["<]([^">\n]+)')
+
+_Answer = TypeVar("_Answer")
+
+
+def _defines_main(text: str) -> bool:
+    def has_head(code: str) -> bool:
+        starts = (found.start() for found in _MAIN.finditer(code))
+        return any(_BEFORE_MAIN.search(code, max(start - 80, 0), start) for start in starts)
+
+    return has_head(text) and has_head(COMMENT.sub("", text))
+
+
+def _included_names(text: str) -> list[str]:
+    def starts_line(offset: int) -> bool:
+        return not text[text.rfind("\n", 0, offset) + 1 : offset].strip(" \t")
+
+    return [found[1] for found in _INCLUDE.finditer(text) if starts_line(found.start())]
 
 
 def joined(folder: str, name: str) -> str:
@@ -38,6 +58,15 @@ def folders_above(path: str) -> list[str]:
     """From the file's own folder to the root, which is ''."""
     parts = path.split("/")[:-1]
     return ["/".join(parts[:length]) for length in range(len(parts), -1, -1)]
+
+
+def _by_folder(paths: Iterable[str]) -> dict[str, list[str]]:
+    """Each path under every folder above it."""
+    files = defaultdict(list)
+    for path in sorted(paths):
+        for folder in folders_above(path):
+            files[folder].append(path)
+    return files
 
 
 def is_outside(path: str) -> bool:
@@ -92,8 +121,17 @@ class Port:
         return {path: suffix for path, suffix in suffixes.items() if suffix != self.target.suffix}
 
     def has_main(self, path: str) -> bool:
-        text = self.sources.get(path, "")
-        return "main" in text and bool(_MAIN.search(text)) and bool(_MAIN.search(COMMENT.sub("", text)))
+        return self.of_source(path, _defines_main)
+
+    def of_source(self, path: str, question: Callable[..., _Answer], *arguments: Hashable) -> _Answer:
+        """Put a module-level function to a source's text. The cache holds while the answers stay the same."""
+        return question(self.sources.get(path, ""), *arguments)
+
+    def of_output(self, path: str, question: Callable[[str], _Answer]) -> _Answer:
+        return question(self.outputs.get(path, ""))
+
+    def mentions(self, path: str, piece: str) -> bool:
+        return self.of_source(path, operator.contains, piece)
 
     def links_device_code(self, source: SourceFile, *, is_asked: bool) -> bool:
         """Whether this build file's code must be built for calls across files.
@@ -110,11 +148,12 @@ class Port:
 
     @cached_property
     def _below(self) -> dict[str, list[str]]:
-        files = defaultdict(list)
-        for path in sorted(self.files):
-            for folder in folders_above(path):
-                files[folder].append(path)
-        return files
+        return _by_folder(self.files)
+
+    @cached_property
+    def _added_below(self) -> dict[str, list[str]]:
+        """What the translation puts beside the sources, such as OpenCL's kernels."""
+        return _by_folder(set(self.outputs).difference(self.paths.values()))
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -149,7 +188,8 @@ class Port:
         parts = pattern.split("/")
         fixed = next((index for index, part in enumerate(parts) if re.search(r"[*?[]", part)), len(parts) - 1)
         found = []
-        for path in self.below("/".join(parts[:fixed])):
+        folder = "/".join(parts[:fixed])
+        for path in (*self.below(folder), *(self._added_below.get(folder, ()) if translated else ())):
             names = (self.renames.get(path, path) if translated else path).split("/")
             if recursive and len(names) > len(parts):
                 del names[len(parts) - 1 : -1]
@@ -160,7 +200,7 @@ class Port:
     def includes(self, path: str) -> list[tuple[str, str]]:
         """Each include of a source that means another: as written, and as found."""
         if path not in self._includes:
-            names = (name.replace("\\", "/") for name in _INCLUDE.findall(self.sources.get(path, "")))
+            names = (name.replace("\\", "/") for name in self.of_source(path, _included_names))
             folder = posixpath.dirname(path)
             found = (
                 (name, joined(folder, name) if is_standard_header(name) else self.find(folder, name))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from translator.buildfiles.kinds import build_files_among
+from translator.pipeline.recall import Cache
 from translator.pipeline.result import Result
 from translator.source.codes import Code
 from translator.source.file import SourceFile
@@ -22,13 +23,15 @@ def with_build_files(
     *,
     defines: Sequence[str] = (),
     include_dirs: Sequence[str] = (),
+    cache: Cache | None = None,
 ) -> Result:
     """Add the build files that change, and new ones. `include_dirs` are relative to the root."""
     kinds = build_files_among(tree.others)
     is_folder = any(path.is_dir() for path in tree.named)
     if not kinds and not is_folder:
         return result
-    from translator.buildfiles.translation import Program, translate_build_files
+    from translator.buildfiles.remembering import translate_build_files_once
+    from translator.buildfiles.translation import Program
 
     port = replace(
         port_of(tree, target_name),
@@ -41,7 +44,8 @@ def with_build_files(
     units = frozenset(result.units)
     compiled = [path for path, output in sorted(result.paths.items()) if output in units]
     program = Program(tree.root.name, compiled, include_dirs) if is_folder else None
-    files = translate_build_files(port, kinds, result.build_flags, program)
+    digests = {source.path: source.digest for source in tree.sources} if cache else {}
+    files = translate_build_files_once(cache, digests, port, kinds, result.build_flags, program)
     return replace(
         result,
         files={**result.files, **files.changed, **files.new},

@@ -104,6 +104,7 @@ class Job:
         self.settled: set[Word] = set()
         """Arguments that a pass has dealt with, and later ones leave alone."""
         self.links_device_code = False
+        self.sets_languages = bool(re.search(r"\bLANGUAGE\b", self.text))
 
     def remove(self, command: Command) -> None:
         self.removed.add(command)

@@ -138,7 +138,7 @@ def _report_search(job: Job, command: Command) -> None:
 
 
 def _report_c_files(job: Job, command: Command) -> None:
-    if not job.target.has_own_language and not re.search(r"\bLANGUAGE\b", job.text):
+    if not job.target.has_own_language and not job.sets_languages:
         for word in (word for word in command.arguments if value_of(word).endswith(".c")):
             paths = (job.port.find(job.folder, name) for name in job.expand(value_of(word)))
             if any(path and job.port.is_changed(path) for path in paths):

@@ -118,8 +118,8 @@ def _doubt_merged_macros(job: Job, command: Command, flags: list[str]) -> None:
     names = [flag[2:].partition("=")[0] for flag in flags if flag.startswith("-D")]
     if names and not job.target.has_own_language:
         hosts = (path for path in port.below(job.folder) if path.endswith((".cpp", ".cc", ".cxx")))
-        texts = [port.sources.get(path, "") for host in hosts for path in port.reached_from(host)]
-        for name in (name for name in names if any(name in text for text in texts)):
+        seen = {path for host in hosts for path in port.reached_from(host)}
+        for name in (name for name in names if any(port.mentions(path, name) for path in seen)):
             job.doubt(command.head, f"{name} was defined for CUDA files alone, and now C++ files see it too.")
 
 

@@ -28,7 +28,7 @@ def report_outside_paths(job: Job) -> None:
 
 
 def report_old_products(job: Job) -> None:
-    """They are copied with the rest, and make may take them for current."""
+    """They are copied with the rest, and a rule that does not name its sources takes them for current."""
     for command in job.compilations:
         made = command.step.made if command.step and command.driver is Driver.NVCC else ()
         for name in (name for name in made if joined(job.makefile.folder, name) in job.port.files):

@@ -1,0 +1,82 @@
+"""Translate build files only if something that they were made from has changed."""
+
+import hashlib
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from translator.buildfiles.kinds import Kind
+from translator.buildfiles.port import Port
+from translator.buildfiles.translation import BuildFiles, Program, translate_build_files
+from translator.pipeline.recall import Cache
+from translator.pipeline.replay import Ask, replayed
+
+
+class _AskedTexts(Mapping[str, str]):
+    """Whoever reads a whole text depends on all of it."""
+
+    def __init__(self, texts: Mapping[str, str], note: Callable[[str], object]) -> None:
+        self._texts, self._note = texts, note
+
+    def __getitem__(self, path: str) -> str:
+        self._note(path)
+        return self._texts[path]
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._texts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+
+@dataclass(kw_only=True)
+class _AskingPort(Port):
+    ask: Ask
+
+    def of_source(self, path: str, question: Callable[..., Any], *arguments: Hashable) -> Any:
+        return self.ask("source", path, question, *arguments)
+
+    def of_output(self, path: str, question: Callable[[str], Any]) -> Any:
+        return self.ask("output", path, question)
+
+    def is_changed(self, path: str) -> bool:
+        return bool(self.ask("is_changed", path))
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()
+
+
+def translate_build_files_once(
+    cache: Cache | None,
+    digests: Mapping[str, bytes],
+    port: Port,
+    kinds: Mapping[str, Kind],
+    flags: Sequence[str],
+    program: Program | None,
+) -> BuildFiles:
+    """`digests` are those of the sources."""
+
+    def step(ask: Ask) -> BuildFiles:
+        asking = replace(
+            _AskingPort(**vars(port), ask=ask),
+            read=lambda path: ask("read", path),
+            exists=lambda path: ask("exists", path),
+            sources=_AskedTexts(port.sources, lambda path: ask("source", path, _digest)),
+            outputs=_AskedTexts(port.outputs, lambda path: ask("output", path, _digest)),
+        )
+        return translate_build_files(asking, kinds, flags, program)
+
+    answerers: dict[str, Callable[..., object]] = {
+        "source": port.of_source,
+        "output": port.of_output,
+        "is_changed": port.is_changed,
+        "read": port.read,
+        "exists": port.exists,
+    }
+    names = port.files, list(port.sources), list(port.outputs), port.paths
+    given = names, port.device_linked, port.defines, kinds, flags, program
+    return replayed(cache, f"{port.target.title} build files", given, answerers, step, {"source": digests})
