@@ -18,6 +18,7 @@ from translator.source.file import SourceFile
 from translator.syntax.conditions import UNDEFINED
 from translator.targets import portable
 from translator.targets.opencl.host import launches, qualifiers, removal, stubs, table
+from translator.targets.portable.symbols import refuse_symbols_by_string
 
 
 def _translate_unit(job: Job, texts: Mapping[str, SourceFile], source: SourceFile) -> UnitOutput:
@@ -42,6 +43,8 @@ TARGET = Target(
         decide_conditions,
         launches.rewrite_launches,
         qualifiers.drop_qualifiers,
+        qualifiers.refuse_aliases_of_their_own_name,
+        refuse_symbols_by_string,
         apply_rules,
         rewrite_pasted_names,
         spelling.mend_spelling,

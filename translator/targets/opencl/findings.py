@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from translator.errors import UsageError
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.syntax.arms import Taken
@@ -32,6 +33,8 @@ def unread_code(reading: Reading, parsed: Parsed, found: Survey) -> Iterator[Dia
     errors = []
     for error in parsed.errors:
         device = reading.files.get(reading.source_of(error.place) or "")
+        if device and (instance := reading.asked_instance_at(error.place)):
+            raise UsageError(f"--instance {instance}: {error.message}")
         if device is None or error.message.endswith("file not found"):
             continue
         around = [f for f in device.context.syntax.outline.functions if error.place.line in _lines(device, f)]

@@ -171,11 +171,16 @@ class Linker:
         return self.unit.spelling.between(start.start, start.end) if start and is_own else variable.name
 
     def macros(self) -> dict[str, str]:
-        """Those whose text the translation leaves as it is, so that the host can compare it."""
-        values, rules = {}, self.reading.job.target.rules
+        """Those whose text neither the translation nor the compiler changes, so that the host can compare it."""
+        job = self.reading.job
+        values, rules, view = {}, job.target.rules, job.project.view(self.reading.path)
+        given = dict(definition.partition("=")[::2] for definition in job.settings.definitions)
         for probe in self.found.macro_probes:
             string = next(iter(probe.descendants({K.STRING})), None)
             text = ast.literal_eval(string.name) if string else '"'
-            if _PLAIN_VALUE.fullmatch(text) and rules.names.isdisjoint(re.findall(r"\w+", text)):
-                values[probe.name.removeprefix(MACRO_PROBE)] = text
+            name, words = probe.name.removeprefix(MACRO_PROBE), set(re.findall(r"\w+", text))
+            sources = view.expand([name, *re.findall(r"\w+", given.get(name, ""))]) - words - {name}
+            is_users = all(view.is_macro(word) or word in given for word in sources if word.isidentifier())
+            if _PLAIN_VALUE.fullmatch(text) and rules.names.isdisjoint(words) and is_users:
+                values[name] = text
         return values

@@ -91,6 +91,13 @@ class Reading:
         wanted = Counter(names.values())
         return sorted(instance for instance, name in names.items() if wanted[name] > seen[name])
 
+    def asked_instance_at(self, place: Place) -> str | None:
+        """The user's instance that an added line names."""
+        first = self.prepared[self.path].text.count("\n") + 3
+        lines = dict(enumerate(self._additions(), first)) if place.file == virtual_path(self.path) else {}
+        asked = self.job.settings.instances
+        return next((name for name in asked if lines.get(place.line) == f"(void)&{_nameable(name)};"), None)
+
     def source_of(self, place: Place | None) -> str | None:
         return next((path for path in self.files if place and virtual_path(path) == place.file), None)
 
@@ -102,9 +109,10 @@ class Reading:
             or place.line > self.texts[path].position(len(self.texts[path].text))[0]
         ):
             return Diagnostic.of(code, message, self.path)
-        if code in (Code.INLINE_PTX, Code.DOES_NOT_PARSE) and (
-            reason := self.prepared[path].refused_ptx_near(place.line)
-        ):
+        is_assembly = code is Code.INLINE_PTX or (
+            code is Code.DOES_NOT_PARSE and re.search(r"\basm\b|constraint", message)
+        )
+        if is_assembly and (reason := self.prepared[path].refused_ptx_near(place.line)):
             code, message = Code.INLINE_PTX, reason
         return Diagnostic.of(code, message, path, place.line, place.column)
 

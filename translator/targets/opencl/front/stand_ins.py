@@ -30,6 +30,10 @@ def is_stand_in(path: str) -> bool:
     return path.startswith(FOLDERS)
 
 
+def is_made_on_demand(name: str) -> bool:
+    return bool(_SIMD.fullmatch(name) or _IMAGES.fullmatch(name))
+
+
 def rendered(words: Set[str], headers: Set[str], ptx_needs: Set[str], arch: int) -> dict[str, str]:
     """The stand-ins that are made from templates, for a file with these words and includes."""
     simd, images = sorted(filter(_SIMD.fullmatch, words)), sorted(filter(_IMAGES.fullmatch, words))

@@ -7,7 +7,7 @@ from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.targets.opencl.host.units import KERNELS
 
-_BEFORE_A_STATEMENT = frozenset({";", "{", "}", ")", "else", ":"})
+_BEFORE_A_STATEMENT = frozenset({";", "{", "}", ")", "else"})
 
 
 def rewrite_launches(context: Context) -> Iterator[Change]:

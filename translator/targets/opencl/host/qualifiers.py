@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.passes.names import is_macro_name
+from translator.source.codes import Code
 from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES
 
 _DROPPED = EXECUTION_SPACES | MEMORY_SPACES | {"__grid_constant__", "__noinline__", "__inline_hint__"}
@@ -28,6 +29,17 @@ def drop_qualifiers(context: Context) -> Iterator[Change]:
             yield context.replace(index, index, "static")
         else:
             yield context.remove(index)
+
+
+def refuse_aliases_of_their_own_name(context: Context) -> Iterator[Change]:
+    """nvcc takes `using Config = Config<T>;` within a class. g++ does not."""
+    texts = context.texts
+    for index in context.tokens.find("using"):
+        if texts[index + 2 : index + 5] == ["=", texts[index + 1], "<"] and not context.syntax.function_at(
+            index
+        ):
+            message = f"g++ refuses an alias that hides the template it names. Write {texts[index + 1]} with its namespace here."
+            yield context.finding(index + 3, Code.NEEDS_REWORK, message)
 
 
 def _head(context: Context, index: int) -> list[str]:

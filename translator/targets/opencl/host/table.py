@@ -3,9 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from translator.analysis.facts import FunctionFact
 from translator.analysis.files import is_cuda_file
-from translator.rewrite.changes import Change, Edit, Need
+from translator.rewrite.changes import Change, Edit, Finding, Need
 from translator.rewrite.context import Context
+from translator.source.codes import Code
+from translator.syntax.arms import Taken
 from translator.targets.opencl.facts import Entry, UnitFacts
 from translator.targets.opencl.host.units import KERNELS
 
@@ -13,9 +16,14 @@ from translator.targets.opencl.host.units import KERNELS
 def append_table(context: Context) -> Iterator[Change]:
     path, project = context.source.path, context.job.project
     facts = context.job.unit_facts.get(path)
+    functions = (
+        function for below in project.graph.below([path]) for function in project.files[below].functions
+    )
+    kernels = [f for f in functions if f.is_defined and "__global__" in context.view.spaces(f.specifiers)]
     if not isinstance(facts, UnitFacts):
+        yield from _refuse_kernels_in_plain_file(context, kernels) if path in project.units else ()
         return
-    has_stubs = any("__global__" in project.files[below].words for below in project.graph.below([path]))
+    has_stubs = bool(kernels or facts.program)
     if (
         has_stubs
         or facts.variables
@@ -27,6 +35,16 @@ def append_table(context: Context) -> Iterator[Change]:
         text, end = context.source.text, len(context.source.text)
         start = [""] if text.endswith(("\n", "\r")) else ["", ""]
         yield Edit(end, end, (context.source.newline.join([*start, *lines, ""]),))
+
+
+def _refuse_kernels_in_plain_file(context: Context, kernels: list[FunctionFact]) -> Iterator[Finding]:
+    for kernel in kernels:
+        if any(name.taken is Taken.ALWAYS for name in context.view.declarations(kernel.name)):
+            message = (
+                f"this file includes the kernel {kernel.name}, so nvcc must compile it as CUDA. Name it .cu."
+            )
+            yield Finding(0, Code.NEEDS_REWORK, message)
+            return
 
 
 def _quoted(text: str) -> str:

@@ -43,6 +43,7 @@ struct grid_group {
 };
 
 template <unsigned Size, class Parent = void> struct thread_block_tile {
+    static constexpr unsigned most_threads = Size;
     unsigned parent_size;
 
     static constexpr unsigned size() { return Size; }
@@ -53,17 +54,21 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
     static void sync() { uncuda_cl::sync(); }
 
     static unsigned first_lane() {
-        static_assert(Size <= 32, "uncuda has no shuffles or votes across warps: use a tile of at most 32 threads");
+        static_assert(Size <= 32, "a mask has 32 bits: use a tile of at most 32 threads");
         return uncuda_cl::lane_id() & ~(Size - 1);
     }
     static unsigned lanes() { return ~0u >> (32 - Size) << first_lane(); }
-    template <class Value> static Value shfl(Value value, int rank) { return uncuda_cl::read_lane(value, first_lane() + (rank & (Size - 1))); }
+    template <class Value> static Value shfl(Value value, int rank) { return uncuda_cl::read_thread(value, uncuda_cl::thread_rank() / Size * Size + rank % Size); }
     template <class Value> static Value shfl_up(Value value, unsigned by) { return shfl(value, thread_rank() - (by <= thread_rank() ? by : 0)); }
     template <class Value> static Value shfl_down(Value value, unsigned by) { return shfl(value, thread_rank() + (thread_rank() + by < Size ? by : 0)); }
     template <class Value> static Value shfl_xor(Value value, unsigned bits) { return shfl(value, thread_rank() ^ (bits < Size ? bits : 0)); }
     static unsigned ballot(int vote) { return __ballot_sync(lanes(), vote) >> first_lane(); }
-    static int any(int vote) { return ballot(vote) != 0; }
-    static int all(int vote) { return ballot(!vote) == 0; }
+    static int any(int vote) {
+        if constexpr (Size <= 32) return ballot(vote) != 0;
+        else for (unsigned bits = Size / 2; bits > 0; bits /= 2) vote |= shfl_xor(vote, bits);
+        return vote != 0;
+    }
+    static int all(int vote) { return !any(!vote); }
     template <class Value> static unsigned match_any(Value value) { return __match_any_sync(lanes(), value) >> first_lane(); }
     template <class Value> static unsigned match_all(Value value, int &same) { return __match_all_sync(lanes(), value, &same) >> first_lane(); }
 
@@ -73,6 +78,7 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
 
 class coalesced_group {
   public:
+    static constexpr unsigned most_threads = 32;
     explicit coalesced_group(unsigned lanes) : lanes_(lanes) {}
     unsigned lanes() const { return lanes_; }
     unsigned size() const { return __popc(lanes_); }
@@ -134,7 +140,7 @@ template <class Value, class Combine> Value reduce(const coalesced_group &group,
 
 template <class Group, class Value, class Combine = plus<Value>>
 Value inclusive_scan(const Group &group, Value value, Combine combine = {}) {
-    for (unsigned by = 1; by < 32; by *= 2) {
+    for (unsigned by = 1; by < Group::most_threads; by *= 2) {
         const Value below = group.shfl_up(value, by);
         if (by <= group.thread_rank()) value = combine(below, value);
     }

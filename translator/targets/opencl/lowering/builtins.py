@@ -17,10 +17,11 @@ _SAME_NAME = (
     "remainder remquo rint round sin sinh sqrt tan tanh tgamma trunc isfinite isinf isnan isnormal signbit "
     "isgreater isgreaterequal isless islessequal islessgreater isunordered"
 )
-_MATHEMATICS = {name: name for name in _SAME_NAME.split()} | {
+MATHEMATICS = {name: name for name in _SAME_NAME.split()} | {
     **{"nearbyint": "rint", "scalbn": "ldexp", "finite": "isfinite"},
     **{"lrint": "rint", "llrint": "rint", "lround": "round", "llround": "round"},
 }
+_LONGEST_FIXED_COPY = 256
 _TAKES_AN_INTEGER = frozenset({"ldexp"})
 _TRAITS = {
     "": n.Traits.NONE,
@@ -53,13 +54,37 @@ def call(frame: Frame, cursor: Cursor, callee: Cursor) -> n.Expr | None:
         return explicit(expressions.value(frame, cursor.arguments[0]))
     if name == "printf":
         return _printf(frame, cursor.arguments)
+    if name in ("memcpy", "memmove") and (copy := _fixed_copy(frame, cursor.arguments)):
+        return copy
     if name in ("nan", "nanf"):
         return b.number(float("nan"), frame.type_of(cursor))
     if (own := frame.unit.parsed.library.get(name)) and len(own.arguments) == len(cursor.arguments):
         return calls.invoke(frame, own, None, cursor.arguments)
-    if name in ("abs", "labs", "llabs", "min", "max") or {name, name.removesuffix("f")} & _MATHEMATICS.keys():
+    if name in ("abs", "labs", "llabs", "min", "max") or {name, name.removesuffix("f")} & MATHEMATICS.keys():
         return _mathematics(frame, cursor, name)
     return None
+
+
+def _fixed_copy(frame: Frame, arguments: list[Cursor]) -> n.Expr | None:
+    """One assignment, which a compiler can keep in registers, where a loop over bytes would stay in memory."""
+    to, source, size = (expressions.value(frame, argument) for argument in arguments)
+    length = (
+        arguments[2].evaluate()
+        if all(isinstance(p, n.Literal | n.Cast | n.Operation) for p in b.parts(size))
+        else None
+    )
+    if not isinstance(length, int) or not 0 < length <= _LONGEST_FIXED_COPY or b.has_effects(to):
+        return None
+    bytes_ = frame.unit.types.bytes(length)
+
+    def whole(pointer: n.Expr, qualifiers: tuple[str, ...]) -> n.Expr:
+        while isinstance(pointer, n.Cast) and isinstance(pointer.operands[0].type, t.Pointer):
+            pointer = pointer.operands[0]
+        return b.dereference(n.Cast(t.Pointer(bytes_, qualifiers), [pointer]))
+
+    return b.sequence(
+        b.assign(whole(to, ()), whole(source, ("const",))), expressions.value(frame, arguments[0])
+    )
 
 
 def _exact(operand: n.Expr) -> n.Expr:
@@ -85,7 +110,7 @@ def _mathematics(frame: Frame, cursor: Cursor, name: str) -> n.Expr | None:
         return n.Builtin(result, list(map(_exact, operands)), name)
     if name in ("abs", "labs", "llabs") and not result.is_float:
         return n.Cast(result, [n.Builtin(result, list(map(_exact, operands)), "abs")])
-    own = "fabs" if name == "abs" else _MATHEMATICS.get(name) or _MATHEMATICS[name.removesuffix("f")]
+    own = "fabs" if name == "abs" else MATHEMATICS.get(name) or MATHEMATICS[name.removesuffix("f")]
     real = result if result.is_float else t.FLOAT if operands[0].type == t.FLOAT else t.DOUBLE
     for position, operand in enumerate(operands):
         if not isinstance(operand.type, t.Pointer):

@@ -6,7 +6,7 @@ from translator.targets.opencl.front.kinds import FUNCTIONS, METHODS, K
 from translator.targets.opencl.ir import build as b
 from translator.targets.opencl.ir import nodes as n
 from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import builtins, expressions, functions, initializers
+from translator.targets.opencl.lowering import builtins, expressions, functions, initializers, lifetimes
 from translator.targets.opencl.lowering.conversions import address_of, as_lvalue, convert, to_base
 from translator.targets.opencl.lowering.state import Frame
 
@@ -51,7 +51,10 @@ def call(frame: Frame, cursor: Cursor) -> n.Expr:
             access = access.children[0]
         owner = expressions.owner_of(frame, access, record)
     if callee.name == "operator=" and callee.ask("CXXMethod_isDefaulted"):
-        return b.assign(as_lvalue(frame, owner), expressions.value_as(frame, arguments[0], record))
+        source = expressions.value_as(frame, arguments[0], record)
+        if lifetimes.is_bytes(frame.unit, record, lifetimes.copy_assignment):
+            return b.assign(as_lvalue(frame, owner), source)
+        return lifetimes.copy(frame, owner, source, lifetimes.copy_assignment)
     return invoke(frame, callee, address_of(frame, owner), arguments)
 
 

@@ -65,15 +65,21 @@ def default_constructor_of_instance(unit: Unit, record: Cursor) -> Cursor:
     return found
 
 
+def _refuse_errors(unit: Unit, function: Cursor) -> None:
+    """libclang leaves out what it cannot read. An error within a library is reported at the user's call."""
+    if error := unit.parsed.error_within(function):
+        raise n.Refusal(error.advice, None if function.is_system else error.place, Code.DOES_NOT_PARSE)
+
+
 def _lower(unit: Unit, declaration: Cursor) -> n.Function:
     definition = declaration.definition
     if definition is None or definition.body is None:
+        _refuse_errors(unit, declaration.template or declaration)
         if declaration.is_system:
             raise n.Refusal(f"{declaration.name} has no OpenCL C form. Do without it in device code.")
         unit.undefined.add(declaration.name)
         raise n.Refusal(f"{declaration.name} is not defined in the sources. Add the file that defines it.")
-    if error := unit.parsed.error_within(definition):
-        raise n.Refusal(error.advice, error.place, Code.DOES_NOT_PARSE)
+    _refuse_errors(unit, definition)
     if definition.ask("Cursor_isVariadic"):
         raise n.Refusal("OpenCL C has no functions with `...`. Use a parameter pack.")
     result, marks = definition.result_type, definition.annotations
@@ -153,7 +159,7 @@ def _name(unit: Unit, function: Cursor) -> str:
         )
         if function.kind not in METHODS:
             operands = (p.type.pointee if p.type.is_reference else p.type for p in function.arguments)
-            name = "_".join([name, *(identifier(operand.spelling) for operand in operands)])
+            name = "_".join([name, *(identifier(operand.spelling).lstrip("_") for operand in operands)])
     arguments = (
         a.spelling if isinstance(a, ClangType) else str(a)
         for a in function.template_arguments

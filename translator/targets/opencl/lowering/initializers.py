@@ -8,7 +8,7 @@ from translator.targets.opencl.front.kinds import K, T
 from translator.targets.opencl.ir import build as b
 from translator.targets.opencl.ir import nodes as n
 from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import calls, expressions, functions
+from translator.targets.opencl.lowering import calls, expressions, functions, lifetimes
 from translator.targets.opencl.lowering.conversions import address_of, convert, decay
 from translator.targets.opencl.lowering.state import THIS, Frame
 from translator.targets.opencl.lowering.types import pattern_of
@@ -61,8 +61,12 @@ def initialize(frame: Frame, target: n.Expr, cursor: Cursor) -> list[n.Stmt]:
 
 def construct(frame: Frame, cursor: Cursor, constructor: Cursor) -> n.Expr:
     type_ = frame.type_of(cursor)
+    lifetimes.refuse_destructor(frame, type_)
     if is_plain_copy(constructor):
-        return expressions.value_as(frame, cursor.arguments[0], type_)
+        source = expressions.value_as(frame, cursor.arguments[0], type_)
+        if lifetimes.is_bytes(frame.unit, type_, lifetimes.copy_constructor):
+            return source
+        return lifetimes.copy(frame, b.ref(frame.temporary(type_)), source, lifetimes.copy_constructor)
     if constructor.ask("CXXMethod_isDefaulted"):
         return _value_initialized(frame, type_)
     temporary = b.ref(frame.temporary(type_))

@@ -10,10 +10,10 @@ from translator.targets.opencl.front.kinds import FIRST_ASSIGNMENT_OPERATOR, LAS
 from translator.targets.opencl.ir import build as b
 from translator.targets.opencl.ir import nodes as n
 from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import calls, expressions, initializers, variables
+from translator.targets.opencl.lowering import calls, expressions, initializers, lifetimes, variables
 from translator.targets.opencl.lowering.conversions import address_of, explicit, is_nothing
 from translator.targets.opencl.lowering.state import Frame
-from translator.targets.opencl.lowering.types import identifier, pattern_of, qualifiers_of
+from translator.targets.opencl.lowering.types import identifier, qualifiers_of
 
 Body = list[n.Stmt]
 
@@ -108,7 +108,7 @@ def _declare(frame: Frame, declaration: Cursor, start: n.Expr | None = None) -> 
     if declaration.kind == K.UNEXPOSED_DECL and not declaration.name.startswith("["):
         return []
     variable, initializer, effect = bind(frame, declaration), declaration.initializer, None
-    _refuse_destructor(frame, variable.type)
+    lifetimes.refuse_destructor(frame, variable.type)
     if start is None and initializer is not None:
         is_number = declaration.type.is_const and isinstance(variable.type, t.Scalar)
         if declaration.type.is_reference:
@@ -151,18 +151,6 @@ def _bind_parts(frame: Frame, declaration: Cursor) -> None:
             frame.names[name.key] = partial(lambda at: b.element(whole(), b.number(at)), position)
         if name.key not in frame.names or frame.names[name.key]().type != frame.type_of(name):
             raise n.Refusal("only plain structs and arrays can be taken apart like this. Name each member.")
-
-
-def _refuse_destructor(frame: Frame, type_: t.Type) -> None:
-    record = t.innermost(type_)
-    if not isinstance(record, t.Record) or frame.unit.types.origins[record].ask("isPODType"):
-        return
-    for member in pattern_of(frame.unit.types.origins[record].declaration).children:
-        body = (member.definition or member).body if member.kind == K.DESTRUCTOR else None
-        if body and body.children and "device" in member.annotations:
-            raise n.Refusal(f"the destructor of {record.name} does something, and C has none. Call a method.")
-    for field in record.fields:
-        _refuse_destructor(frame, field.type)
 
 
 def _lasting(frame: Frame, declaration: Cursor) -> Body:
@@ -328,7 +316,15 @@ def _return(frame: Frame, cursor: Cursor) -> Body:
     result = frame.function.result
     if result == t.VOID:
         return [*(s for child in cursor.children for s in _statement(frame, child)), n.Return()]
-    return [n.Return(expressions.value_as(frame, cursor.children[0], result, frame.returns_reference))]
+    before, value = _split(expressions.value_as(frame, cursor.children[0], result, frame.returns_reference))
+    return [*before, n.Return(value)]
+
+
+def _split(value: n.Expr | None) -> tuple[Body, n.Expr | None]:
+    """What stands before commas reads better as statements."""
+    if not isinstance(value, n.Sequence):
+        return [], value
+    return [statement for part in value.operands[:-1] for statement in _effects(part)], value.operands[-1]
 
 
 def _attributed(frame: Frame, cursor: Cursor) -> Body:

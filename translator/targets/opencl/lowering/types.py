@@ -52,6 +52,7 @@ class Types:
     def __init__(self) -> None:
         self._lowered: dict[int, t.Type] = {}
         self._records: dict[int, t.Record] = {}
+        self._bytes: dict[int, t.Record] = {}
         self._refused: dict[int, Refusal] = {}
         self._fields: dict[int, t.Field] = {}
         self.origins: dict[t.Record, ClangType] = {}
@@ -86,6 +87,13 @@ class Types:
                 self._refused[declaration.key] = refusal
                 raise
         return self._records[declaration.key]
+
+    def bytes(self, length: int) -> t.Record:
+        """What `memcpy` copies, as one value."""
+        members = [t.Field("bytes", t.Array(t.UCHAR, length), 0)]
+        return self._bytes.setdefault(
+            length, t.Record(f"{LIBRARY_PREFIX}bytes_{length}", length, 1, fields=members, may_alias=True)
+        )
 
     def field(self, declaration: Cursor) -> tuple[t.Record, t.Field]:
         assert declaration.parent is not None

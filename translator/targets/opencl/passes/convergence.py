@@ -27,6 +27,10 @@ def converge(kernels: list[n.Function], any_thread: n.Function) -> Mapping[n.Fun
     for function in reversed(b.callees_first([any_thread, *kernels])):
         if n.Traits.COLLECTIVE not in function.traits:
             continue
+        for (
+            parameter
+        ) in function.parameters:  # A compiler takes `restrict` to mean that no barrier changes it.
+            parameter.qualifiers = tuple(word for word in parameter.qualifiers if word != "restrict")
         mask = _add_mask(function, callers[function].calls)
         if function.is_whole_group:
             _pass_mask_on(function, mask, callers)

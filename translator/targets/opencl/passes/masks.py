@@ -117,7 +117,7 @@ class Masking:
             )
             return [statement] if is_for_all else guarded(scope, [statement])
         mask = scope.condition
-        label = f"skip_{next(self._labels)}"
+        label = f"uc_skip_{next(self._labels)}"
         flagged = self._flag([statement], set(to_flag), around, label, is_last=True)
         is_used = any(isinstance(s, n.Goto) and s.label == label for s in b.statements(flagged))
         return [*([n.If(mask, [flagged, []])] if mask else flagged), *([n.Label(label=label)] * is_used)]

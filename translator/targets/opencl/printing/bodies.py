@@ -18,6 +18,7 @@ from translator.targets.opencl.printing.declarations import (
     Spaces,
 )
 from translator.targets.opencl.printing.generator import CompoundLiteral, Node, Remark
+from translator.targets.opencl.printing.names import unreserved
 
 _BASE_ATOMICS = frozenset({"atom_add", "atom_sub", "atom_xchg", "atom_cmpxchg"})
 _ZERO = c_ast.Constant("int", "0")
@@ -93,9 +94,9 @@ class BodyPrinter:
             case n.Block():
                 return [c_ast.Compound(self.block(bodies[0]))]
             case n.Goto():
-                return [c_ast.Goto(f"to_{statement.label}")]
+                return [c_ast.Goto(unreserved(statement.label))]
             case n.Label():
-                return [c_ast.Label(f"to_{statement.label}", None)]
+                return [c_ast.Label(unreserved(statement.label), None)]
         if expression is None:
             bare = {n.Return: c_ast.Return(None), n.Break: c_ast.Break(), n.Continue: c_ast.Continue()}
             return [bare.get(type(statement)) or c_ast.Default([])]

@@ -112,6 +112,8 @@ class Generator(CGenerator):  # type: ignore[misc, unused-ignore]
                 and "//" not in lines[-1]
             ):
                 lines[-1:] = f"{lines[-1]}  {node.text}".split("\n")
+            elif isinstance(node, c_ast.EmptyStatement) and lines:
+                lines[-1] += ";"
             elif not isinstance(node, Remark) or node.text or (lines and lines[-1]):
                 lines += self._statement(node)
         return lines[:-1] if lines and not lines[-1] else lines
@@ -162,5 +164,7 @@ class Generator(CGenerator):  # type: ignore[misc, unused-ignore]
         is_short = (
             len(lines) == 3 and lines[1].endswith(";") and len(lines[0] + lines[1]) < _LONGEST_LINE - 30
         )
-        is_one_statement = len(node.iftrue) == 1 and not isinstance(node.iftrue[0], c_ast.Decl | Remark)
+        is_one_statement = len(node.iftrue) == 1 and not isinstance(
+            node.iftrue[0], c_ast.Decl | c_ast.If | Remark
+        )
         return [lines[0][:-1] + lines[1].strip()] if is_short and is_one_statement else lines

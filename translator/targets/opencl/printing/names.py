@@ -47,6 +47,10 @@ def _candidates(wanted: str, hints: Iterable[str] = ()) -> Iterator[str]:
     return chain([stem], (f"{stem.removesuffix('_')}_{ending}" for ending in endings))
 
 
+def unreserved(wanted: str) -> str:
+    return next(_candidates(wanted))
+
+
 class Names:
     """A name at file scope is chosen when it is first used, so it avoids the locals that are in scope then."""
 

@@ -91,7 +91,9 @@ def _punned_types(functions: list[n.Function]) -> set[t.Type]:
 
 def _types_hint(function: n.Function) -> str:
     words = dict.fromkeys(
-        t.short_name(p.type.to if isinstance(p.type, t.Pointer) else p.type) for p in function.parameters
+        t.short_name(p.type.to if isinstance(p.type, t.Pointer) else p.type)
+        for p in function.parameters
+        if p.name != "self"
     )
     return "_".join(words)[:40]
 

@@ -21,8 +21,7 @@ inline unsigned thread_rank() { return threadIdx.x + blockDim.x * (threadIdx.y +
 inline unsigned thread_count() { return blockDim.x * blockDim.y * blockDim.z; }
 inline unsigned lane_id() { return thread_rank() % 32; }
 
-UNCUDA_WHOLE_GROUP unsigned read_word(unsigned word, unsigned lane) {
-    const unsigned source = (thread_rank() & ~31u) + lane % 32;
+UNCUDA_WHOLE_GROUP unsigned read_word(unsigned word, unsigned source) {
     lanes[thread_rank()] = is_active() ? word : 0;
     sync_local();
     word = source < thread_count() ? lanes[source] : 0;
@@ -52,19 +51,30 @@ UNCUDA_WHOLE_GROUP int count_votes(bool vote) {
     return count;
 }
 
-template <class Value> Value read_lane(Value value, unsigned lane) {
+// These are unrolled, since PoCL 3.1 fails on some loops that hold a barrier.
+template <size_t... At> void read_words(unsigned *words, unsigned source, std::index_sequence<At...>) {
+    ((words[At] = read_word(words[At], source)), ...);
+}
+
+template <class Value> Value read_thread(Value value, unsigned source) {
     if constexpr (std::is_integral<Value>::value && sizeof(Value) <= 4) {
-        return Value(read_word(value, lane));
+        return Value(read_word(value, source));
+    } else if constexpr (std::is_integral<Value>::value) {
+        const unsigned low = read_word(unsigned(value), source), high = read_word(unsigned(value >> 32), source);
+        return Value(joined(high, low));
     } else if constexpr (std::is_same<Value, float>::value) {
-        return __uint_as_float(read_word(__float_as_uint(value), lane));
+        return __uint_as_float(read_word(__float_as_uint(value), source));
+    } else if constexpr (std::is_same<Value, double>::value) {
+        return __longlong_as_double(read_thread(__double_as_longlong(value), source));
     } else {
         unsigned words[(sizeof(Value) + 3) / 4] = {};
         __builtin_memcpy(words, &value, sizeof value);
-        for (unsigned at = 0; at < (sizeof(Value) + 3) / 4; ++at) words[at] = read_word(words[at], lane);
+        read_words(words, source, std::make_index_sequence<(sizeof(Value) + 3) / 4>());
         __builtin_memcpy((void *)&value, words, sizeof value);
         return value;
     }
 }
+template <class Value> Value read_lane(Value value, unsigned lane) { return read_thread(value, thread_rank() / 32 * 32 + lane % 32); }
 
 // The lane that each kind of shuffle reads. One that would leave its segment reads itself.
 inline unsigned lane_at(int lane, int width) { return lane_id() / width * width + (lane & (width - 1)); }

@@ -1,0 +1,123 @@
+// Barriers and warp calls that only part of a block gets to. The host works out each answer with plain loops.
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+
+#include <cstdio>
+
+namespace cg = cooperative_groups;
+const int THREADS = 96;
+const unsigned ALL = 0xffffffff;
+
+__device__ int warp_sum(int value) {
+    for (int by = 16; by > 0; by /= 2) value += __shfl_xor_sync(ALL, value, by);
+    return value;
+}
+
+// Each warp goes round a number of times of its own, and skips and leaves at its own turns.
+__global__ void uneven_loops(int *out) {
+    const int t = threadIdx.x, warp = t / 32;
+    int total = 0;
+    for (int turn = 0; turn < 3 + warp; ++turn) {
+        if (turn == warp) continue;
+        total += warp_sum(t + turn);
+        if (warp == 1 && turn == 2) break;
+    }
+    out[t] = total;
+}
+int uneven_loops_at(int t) {
+    int total = 0, warp = t / 32;
+    for (int turn = 0; turn < (warp == 1 ? 3 : 3 + warp); ++turn)
+        if (turn != warp) total += 32 * (32 * warp + turn) + 496;
+    return total;
+}
+
+// Threads retire one round after another, and those left count each other.
+__global__ void retiring(int *out) {
+    const int t = threadIdx.x;
+    out[t] = 0;
+    for (int round = 0;; ++round) {
+        for (int look = 0; look < 2; ++look)
+            if (t % 4 == round && look == 1) return;
+        out[t] += __syncthreads_count(1);
+    }
+}
+int retiring_at(int t) { return t % 4 == 0 ? 0 : t % 4 == 1 ? 72 : t % 4 == 2 ? 120 : 144; }
+
+__device__ int first_warp_gives_up(int value) {
+    if (threadIdx.x < 32) return -1;
+    return 1 + (threadIdx.x >= 64 ? warp_sum(value) : __popc(__ballot_sync(ALL, value & 1)));
+}
+__global__ void within_expressions(int *out, const int *null) {
+    const int t = threadIdx.x;
+    const bool is_seen = t >= 64 && __any_sync(ALL, t == 70);
+    out[t] = first_warp_gives_up(t) + 100000 * is_seen;
+    if (t > THREADS) out[t] = warp_sum(null[t]);
+}
+int within_expressions_at(int t) { return t < 32 ? -1 : t < 64 ? 17 : 100000 + 1 + 32 * 64 + 496; }
+
+__global__ void partial_warps(int *out) {
+    const int t = threadIdx.x;
+    if (t % 3 == 0) {
+        cg::coalesced_group active = cg::coalesced_threads();
+        out[t] = 100 * active.size() + cg::exclusive_scan(active, 1) + 10000 * cg::reduce(active, t, cg::greater<int>());
+    } else {
+        const unsigned mask = __activemask();
+        out[t] = __popc(__match_any_sync(mask, t % 3)) + 100 * __reduce_min_sync(mask, t);
+    }
+}
+int partial_warps_at(int t) {
+    int like = 0, before = 0, last = 0, least = THREADS;
+    for (int other = t / 32 * 32; other < t / 32 * 32 + 32; ++other) {
+        if (other % 3 == t % 3) like++, before += other < t, last = other;
+        if (other % 3 && other < least) least = other;
+    }
+    return t % 3 ? like + 100 * least : 100 * like + before + 10000 * last;
+}
+
+// From before Volta: nothing orders the last steps but that a warp runs as one.
+__device__ void last_steps(volatile int *cells, int t) {
+    for (int by = 32; by > 0; by /= 2) cells[t] += cells[t + by];
+}
+__global__ void in_lock_step(int *out) {
+    __shared__ int cells[THREADS];
+    const int t = threadIdx.x;
+    cells[t] = t * t;
+    __syncthreads();
+    if (t < 32) last_steps(cells, t);
+    __syncthreads();
+    out[t] = cells[0];
+}
+int in_lock_step_at(int) { return 63 * 64 * 127 / 6; }
+
+__global__ void wide_values(int *out) {
+    const int t = threadIdx.x;
+    if (t >= 64) { out[t] = 0; return; }
+    const long long far = __shfl_down_sync(ALL, (1LL << 40) * t, 3, 8);
+    const auto tile = cg::tiled_partition<4>(cg::this_thread_block());
+    int turns = 0;
+    do ++turns; while (__any_sync(ALL, turns < t / 16));
+    out[t] = int(far >> 40) + 100 * int(tile.shfl(make_float3(1, t, 2), 3).y) + 10000 * turns;
+}
+int wide_values_at(int t) { return t >= 64 ? 0 : (t % 8 < 5 ? t + 3 : t) + 100 * (t | 3) + 10000 * (t < 32 ? 1 : 3); }
+
+int failures = 0;
+void check(const char *name, const int *on_device, int (*expected)(int)) {
+    int out[THREADS];
+    cudaMemcpy(out, on_device, sizeof out, cudaMemcpyDeviceToHost);
+    for (int t = 0; t < THREADS; ++t)
+        if (out[t] != expected(t) && failures++ < 9) printf("%s: thread %d has %d, not %d\n", name, t, out[t], expected(t));
+}
+#define CHECK(kernel, ...) kernel<<<1, THREADS>>>(__VA_ARGS__); check(#kernel, out, kernel##_at)
+
+int main() {
+    int *out;
+    cudaMalloc(&out, THREADS * sizeof(int));
+    CHECK(uneven_loops, out);
+    CHECK(retiring, out);
+    CHECK(within_expressions, out, nullptr);
+    CHECK(partial_warps, out);
+    CHECK(in_lock_step, out);
+    CHECK(wide_values, out);
+    puts(failures ? "FAIL" : "PASS");
+}

@@ -1,0 +1,107 @@
+"""Self-checking programs, built by g++ and run on real OpenCL drivers."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import translator
+from tests.opencl import warp_kernels
+from tests.opencl.running import build, compile_host, driver, run
+from tests.toolchains import require
+from tests.translating import make_tree
+from translator import simulator
+
+PROGRAMS = Path(__file__).parent / "programs"
+CHECK = Path(__file__).parents[1] / "hip" / "programs" / "check.h"
+
+
+def outcome(done):
+    return done.stdout, done.stderr
+
+
+def test_cpp_computes_on_the_device_what_it_does_on_the_host(tmp_path):
+    assert outcome(run(build(PROGRAMS / "language.cu", tmp_path))) == ("PASS\n", "")
+
+
+@pytest.mark.parametrize("name", ["dialect", "images", "intrinsics", "narrow_floats", "tiles"])
+def test_the_programs_that_the_other_targets_run(name, tmp_path):
+    files = {path.name: path.read_bytes() for path in (CHECK, CHECK.with_name(f"{name}.cu"))}
+    assert outcome(run(build(make_tree(tmp_path / "src", files), tmp_path / "out"))) == ("PASS\n", "")
+
+
+def test_divergent_warp_calls_need_no_optional_feature_and_have_no_race(tmp_path):
+    program = build(PROGRAMS / "divergence.cu", tmp_path)
+    assert outcome(run(program, on="old")) == ("PASS\n", "")
+    assert outcome(run(program, wrapper=[require("oclgrind"), "--data-races"])) == ("PASS\n", "")
+
+
+def test_random_paths_between_warp_calls_give_what_the_simulator_does(tmp_path):
+    source = make_tree(tmp_path / "src", {"main.cu": warp_kernels.program(seed=1, kernels=12)})
+    program = build(source, tmp_path / "out")
+    expected = subprocess.check_output([simulator.build([source])], text=True, timeout=120)
+    assert len(set(expected.split())) > 8
+    assert outcome(run(program, wrapper=[require("oclgrind"), "--data-races"])) == (expected, "")
+
+
+def test_launches_find_their_kernels_and_a_missing_feature_is_named(tmp_path):
+    program = build(PROGRAMS / "launches.cu", tmp_path)
+    assert outcome(run(program)) == ("PASS\nAssertion `value > 0` failed.\ncudaErrorAssert\n", "")
+    without_svm = run(program, UNCUDA_OPENCL_BUFFERS="1")
+    assert without_svm.returncode == 1
+    assert "follows device pointers that are not its arguments" in without_svm.stderr
+    no_device = run(program, UNCUDA_OPENCL_DEVICE="no such device")
+    assert "no device was found that matches UNCUDA_OPENCL_DEVICE" in no_device.stderr
+
+
+def test_the_host_does_not_build_with_other_macros_than_the_kernels_had(tmp_path):
+    text = (
+        "#ifndef STEP\n#define STEP 1\n#endif\n__global__ void add(int *n) { *n += STEP; }\nint main() {}\n"
+    )
+    source, out = make_tree(tmp_path / "src", {"main.cu": text}), tmp_path / "out"
+    driver("modern")
+    assert translator.translate_tree(source, "opencl", out, defines=["STEP=2"]).ok
+    assert compile_host(out, ["main.cpp"], "-fsyntax-only", "-DSTEP=2").returncode == 0
+    assert (
+        "main.cl was translated with STEP as `2`" in compile_host(out, ["main.cpp"], "-fsyntax-only").stderr
+    )
+
+
+HOST_OF_THEIR_OWN = """
+import json, pathlib, numpy, pyopencl as cl
+described = json.loads(pathlib.Path("scale.cl.json").read_text())
+context = cl.create_some_context(interactive=False)
+program = cl.Program(context, pathlib.Path(described["file"]).read_text()).build(["-cl-std=" + described["language"]])
+values = numpy.arange(4, dtype=numpy.float32)
+buffer = lambda array: cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
+given = {"pointer": buffer(values), "value": numpy.float32(3), "variable": buffer(numpy.float32([100])), "local": cl.LocalMemory(16)}
+(kernel,) = described["kernels"]
+queue = cl.CommandQueue(context)
+cl.Kernel(program, kernel["name"])(queue, (4,), (4,), *(given[argument["kind"]] for argument in kernel["arguments"]))
+cl.enqueue_copy(queue, values, given["pointer"])
+print(values.tolist())
+"""
+
+
+def test_kernels_alone_load_in_pyopencl_by_their_description(tmp_path):
+    text = """
+        __constant__ float bias;
+        template <class T> __global__ void scale(T *values, T factor) {
+            extern __shared__ T cells[];
+            cells[threadIdx.x] = values[threadIdx.x];
+            __syncthreads();
+            values[threadIdx.x] = factor * cells[3 - threadIdx.x] + bias;
+        }
+    """
+    source, out = make_tree(tmp_path / "src", {"scale.cu": text}), tmp_path / "out"
+    result = translator.translate_tree(source, "opencl", out, kernels_only=True, instances=["scale<float>"])
+    assert (sorted(result.files), result.diagnostics) == (["scale.cl", "scale.cl.json"], ())
+    described = json.loads(result.files["scale.cl.json"])
+    assert (described["version"], described["kernels"][0]["source_name"]) == (1, "scale<float>")
+    environment = driver("old") | {"PYOPENCL_NO_CACHE": "1", "PATH": "/usr/bin:/bin", "HOME": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-c", HOST_OF_THEIR_OWN], cwd=out, env=environment, capture_output=True, text=True
+    )
+    assert done.stdout == "[109.0, 106.0, 103.0, 100.0]\n", done.stderr

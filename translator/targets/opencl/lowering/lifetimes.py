@@ -1,0 +1,91 @@
+"""Copies and destruction that the compiler generates, and that are more than bytes because of some member."""
+
+from collections.abc import Callable, Iterator
+
+from translator.targets.opencl.front.cursor import Cursor
+from translator.targets.opencl.front.kinds import K
+from translator.targets.opencl.ir import build as b
+from translator.targets.opencl.ir import nodes as n
+from translator.targets.opencl.ir import types as t
+from translator.targets.opencl.lowering import functions
+from translator.targets.opencl.lowering.conversions import address_of
+from translator.targets.opencl.lowering.state import Frame, Unit
+from translator.targets.opencl.lowering.types import pattern_of
+
+Finder = Callable[[Unit, t.Record], Cursor | None]
+
+
+def _within(unit: Unit, type_: t.Type) -> Iterator[t.Record]:
+    """A class that is more than plain data, and those that it holds."""
+    record = t.innermost(type_)
+    if isinstance(record, t.Record) and not unit.types.origins[record].ask("isPODType"):
+        yield record
+        yield from (inner for field in record.fields for inner in _within(unit, field.type))
+
+
+def _written(unit: Unit, record: t.Record) -> list[Cursor]:
+    members = pattern_of(unit.types.origins[record].declaration).children
+    kinds = (K.METHOD, K.CONSTRUCTOR, K.DESTRUCTOR)
+    return [m for m in members if m.kind in kinds and not m.is_system and not m.ask("CXXMethod_isDefaulted")]
+
+
+def refuse_destructor(frame: Frame, type_: t.Type) -> None:
+    for record in _within(frame.unit, type_):
+        for member in _written(frame.unit, record):
+            body = (member.definition or member).body if member.kind == K.DESTRUCTOR else None
+            if body and body.children and "device" in member.annotations:
+                raise n.Refusal(
+                    f"the destructor of {record.name} does something, and C has none. Call a method."
+                )
+
+
+def copy_constructor(unit: Unit, record: t.Record) -> Cursor | None:
+    return next((m for m in _written(unit, record) if m.ask("CXXConstructor_isCopyConstructor")), None)
+
+
+def copy_assignment(unit: Unit, record: t.Record) -> Cursor | None:
+    return next((m for m in _written(unit, record) if m.ask("CXXMethod_isCopyAssignmentOperator")), None)
+
+
+def is_bytes(unit: Unit, type_: t.Type, find: Finder) -> bool:
+    """Whether a generated copy is one of bytes. libclang hides a template instance's own, so those are taken to be."""
+    origins = unit.types.origins
+    return not any(find(unit, r) and not origins[r].declaration.template for r in _within(unit, type_))
+
+
+def copy(frame: Frame, target: n.Expr, source: n.Expr, find: Finder) -> n.Expr:
+    """Member by member, through a function that gives its target back."""
+    unit, key = frame.unit, (target.type, find)
+    function = unit.functions.get(key)
+    if not isinstance(function, n.Function):
+        pointer = t.Pointer(target.type)
+        inner = Frame(unit, n.Function(f"{t.short_name(target.type)}_copy", pointer, None))
+        to, of = (
+            inner.parameter("self", pointer),
+            inner.parameter("other", t.Pointer(target.type, ("const",))),
+        )
+        function = unit.functions[key] = inner.function
+        function.body = [
+            *_members(unit, b.dereference(to), b.dereference(of), find),
+            n.Return(b.ref(function.parameters[0])),
+        ]
+        b.summarize(function)
+    return b.dereference(
+        n.Call(function.result, [address_of(frame, target), address_of(frame, source)], function)
+    )
+
+
+def _members(unit: Unit, to: n.Expr, of: n.Expr, find: Finder) -> list[n.Stmt]:
+    type_ = to.type
+    if is_bytes(unit, type_, find):
+        return b.store(to, of)
+    if isinstance(type_, t.Array):
+        return [b.repeat(type_.length, lambda at: _members(unit, b.element(to, at), b.element(of, at), find))]
+    assert isinstance(type_, t.Record)
+    if own := find(unit, type_):
+        function = functions.lower(unit, own)
+        given = b.address(of) if own.arguments[0].type.is_reference else of
+        return [n.Evaluate(n.Call(function.result, [b.address(to), given], function))]
+    return [
+        s for field in type_.fields for s in _members(unit, b.member(to, field), b.member(of, field), find)
+    ]
