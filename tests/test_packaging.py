@@ -63,8 +63,9 @@ def test_the_wheel_the_sdist_and_git_install_the_same_working_package(release, t
 
     program = CHECKOUT / "corpus" / "ptx-bits"
     for target in TARGET_NAMES:
-        uncuda("translate", program, "--to", target, "-o", target)
-    assert uncuda("run", "hip", "--warp-size", "64") == (program / "expected.txt").read_text()
+        uncuda("translate", CHECKOUT / "corpus" / "reduction", "--to", target, "-o", target)
+    uncuda("translate", program, "--to", "hip", "-o", "out")
+    assert uncuda("run", "out", "--warp-size", "64") == (program / "expected.txt").read_text()
     assert uncuda("--version") == f"uncuda {version('uncuda')}\n"
     assert "Fix: " in uncuda("explain", "UC101")
     uncuda("report", program, "--to", "hip")

@@ -36,6 +36,7 @@ def test_every_code_has_a_cause_a_fix_and_an_example(cli):
         ("__shfl_sync", 'includes "uncuda/warp.hpp"'),
         ("cublas_v2.h", "needs ROCm 6.0 or later"),
         ("<npp.h>", "error: NPP has no counterpart"),
+        ("sinf", "in kernels: sin"),
         ("cub::BlockReduce", "hip     hipcub::BlockReduce"),
         ("cub::WarpReduce", "hipcub::WarpReduce<$1, 32>"),
     ],

@@ -27,19 +27,28 @@ def name_lines(name: str, targets: Sequence[Target]) -> Iterator[str]:
         yield from construct_lines(construct, targets)
         return
     found = [_rules_for(name, target.rules) for target in targets]
-    if not any(found):
+    answers = [_answer(name, rules, target) for target, rules in zip(targets, found, strict=True)]
+    if not any(answers):
         known = {*constructs(), *(subject for target in targets for subject in target.rules.names)}
         close = nearest(name, (word for word in known if abs(len(word) - len(name)) < 6), 3)
         raise UsageError(
             f"there is no rule for {name!r}." + (f" Did you mean {', '.join(close)}?" if close else "")
         )
-    yield f"{name} ({next(rules[0].library.name for rules in found if rules)})"
-    for target, rules in zip(targets, found, strict=True):
-        lines = [line for rule in rules for line in _rule_lines(rule, target)] or [
-            _without_rule(name, target)
-        ]
-        for number, line in enumerate(lines):
+    yield f"{name} ({next((rules[0].library.name for rules in found if rules), 'device code')})"
+    for target, lines in zip(targets, answers, strict=True):
+        for number, line in enumerate(lines or [_without_rule(name, target)]):
             yield f"  {'' if number else target.name:{_LABEL_WIDTH}}{line}"
+
+
+def _answer(name: str, rules: Sequence[Rule], target: Target) -> list[str]:
+    """OpenCL's rules are for host code alone: its kernels are compiled."""
+    lines = [line for rule in rules for line in _rule_lines(rule, target)]
+    if target.name == "opencl" and all(rule.action is Action.KEEP for rule in rules):
+        from translator.targets.opencl.device_names import describe
+
+        if in_kernels := describe(name):
+            return [*lines, f"in kernels: {in_kernels}"]
+    return lines
 
 
 def _rules_for(name: str, rules: RuleTable) -> list[Rule]:
@@ -74,10 +83,10 @@ def _in_its_namespace(name: str, rules: RuleTable) -> list[Rule]:
 
 
 def _without_rule(name: str, target: Target) -> str:
-    return (
-        "not translated: there is no rule for it (UC102)"
-        if target.rules.claimant(name)
-        else "no rule changes it"
+    if target.rules.claimant(name):
+        return "not translated: there is no rule for it (UC102)"
+    return "no rule changes it" + "; `uncuda check` tells whether a kernel can use it" * bool(
+        target.unit_step
     )
 
 
