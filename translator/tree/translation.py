@@ -110,7 +110,9 @@ def translate_read_tree(
         cache=cache,
     )
     if needs_build_files and not options.kernels_only:
-        result = with_build_files(tree, result, target, defines=settings.definitions, include_dirs=given_dirs)
+        result = with_build_files(
+            tree, result, target, defines=settings.definitions, include_dirs=given_dirs, cache=cache
+        )
         if cache:
             Recall(cache, chosen, settings).save_memory()
     diagnostics = sorted([*tree.diagnostics, *result.diagnostics])
