@@ -25,7 +25,7 @@ def _ask(function: Any, handle: int, name: int) -> bytes:
 def _handles(function: Any, *arguments: object) -> list[int]:
     handles, count = (ctypes.c_void_p * _MOST)(), ctypes.c_uint()
     function(*arguments, _MOST, handles, ctypes.byref(count))
-    return list(handles[: count.value])
+    return list(filter(None, handles[: count.value]))
 
 
 def describe() -> dict[str, object] | None:

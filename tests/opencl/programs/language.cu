@@ -52,6 +52,7 @@ struct Copied { int n; BOTH Copied(int n) : n(n) {} BOTH Copied(const Copied &ot
 struct Assigned { int n; BOTH void operator=(const Assigned &other) { n += other.n; } };
 struct Outer { Copied copied[2]; Assigned assigned; };
 struct Inside { int cells[3], *at; BOTH Inside() : at(cells + 1) {} };
+struct Logs { int *log, digit; BOTH ~Logs() { *log = 10 * *log + digit; } };
 struct Span { int *first, *last; BOTH int *begin() const { return first; } BOTH int *end() const { return last; } };
 struct Mixed { char tag; union { int whole; unsigned char bytes[4]; }; bool flag; struct { short low, high; } pair; };
 struct Bits { unsigned low : 3; int middle : 5; unsigned high : 20; };
@@ -96,6 +97,20 @@ CASE(construction) {
     Outer outer = {{n, 1}, {n}}, again = outer;
     again = outer;
     return 100000 * (Outer(again).copied[0].n + again.assigned.n) + by_value(second) + 100 * inside.cells[1] + 1000 * (list[0].sides + list[1].sides * list[2].sides) + counter.count;
+}
+BOTH int leave_early(int n, int *log) {
+    Logs outer{log, 1};
+    for (int turn = 2; turn < 5; ++turn) {
+        Logs inner{log, turn};
+        if (turn == n) continue;
+        if (turn + 2 == n) return *log;
+    }
+    return -1;
+}
+CASE(destruction) {
+    int log = 0;
+    const long long result = leave_early(n, &log);
+    return 100000 * result + log;
 }
 CASE(aggregates) {
     Mixed mixed = {'a', {n}, true, 3, 4}, none = {};
@@ -180,7 +195,7 @@ CASE(numbers) {
 }
 
 #define CASES(ROW) \
-    ROW(classes) ROW(class_templates) ROW(construction) ROW(aggregates) ROW(layouts) ROW(lambdas) ROW(ranges) \
+    ROW(classes) ROW(class_templates) ROW(construction) ROW(destruction) ROW(aggregates) ROW(layouts) ROW(lambdas) ROW(ranges) \
     ROW(constants) ROW(references) ROW(statements) ROW(numbers)
 const int INPUTS = 8;
 

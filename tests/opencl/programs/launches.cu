@@ -10,6 +10,7 @@ void expect(const char *what, int wanted) {
     cudaMemcpy(&got, out, sizeof got, cudaMemcpyDeviceToHost);
     if (got != wanted || cudaGetLastError() != cudaSuccess) failures += printf("%s gives %d, not %d\n", what, got, wanted);
 }
+#define SHAPE(grid, block) <<<grid, block>>>
 #define EXPECT(wanted, ...) __VA_ARGS__; expect(#wanted, wanted)
 
 __global__ void set(int *to, int value) { *to = value; }
@@ -33,10 +34,10 @@ struct Node { int value; Node *next; };
 struct View { const int *cells; __device__ int at(int i) const { return cells[i]; } };
 __device__ const int table[] = {10, 20};
 template <class T> __constant__ T factor;
-__managed__ int shared_with_host = 5;
+namespace { __managed__ int shared_with_host = 5; }
 __global__ void spaces(int *to, bool near) {
     __shared__ Node nodes[2];
-    __shared__ int cell;
+    __shared__ alignas(16) int cell;
     nodes[0] = {1, &nodes[1]};
     nodes[1] = {2, nullptr};
     cell = 300;
@@ -44,7 +45,7 @@ __global__ void spaces(int *to, bool near) {
     for (const Node *node = nodes; node; node = node->next) total += node->value;
     *to = 0;
     atomicAdd(near ? &cell : to, 100);
-    *to = total + View{table}.at(1) + View{&cell}.at(0) + View{&own}.at(0) + factor<int> * shared_with_host++;
+    *to = total + View{near ? table : to}.at(1) + View{&cell}.at(0) + View{&own}.at(0) + factor<int> * shared_with_host++;
 }
 __global__ void narrow(int *to, __half a, __nv_bfloat16 b) { *to = __half2int_rn(a * a) + __bfloat162float(b + b); }
 __global__ void insist(int value) { assert(value > 0); }
@@ -57,6 +58,8 @@ int main() {
     EXPECT(5, combine<Mode::add><<<1, 1>>>(out, 2, 3));
     EXPECT(6, combine<Mode::multiply><<<1, 1>>>(out, 1.5f, 4.0f));
     EXPECT(77, combine<Mode::add><<<1, 1>>>(out, 'a', 'b'));
+    sum SHAPE(1, 1)(out, 5, 6);
+    expect("brackets from a macro", 11);
     EXPECT(7, sum<<<1, 1>>>(out, 3, 4));
     EXPECT(8, sum<<<1, 1>>>(out, 1, 2.5f, 4.5f));
     Launcher<42> *launcher = new Launcher<42>;

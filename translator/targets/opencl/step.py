@@ -25,7 +25,8 @@ from translator.targets.opencl.lowering.state import Unit
 from translator.targets.opencl.passes.convergence import converge
 from translator.targets.opencl.passes.lasting import pass_down
 from translator.targets.opencl.passes.lock_step import keep_in_step
-from translator.targets.opencl.printing.program import print_program
+from translator.targets.opencl.printing.bodies import MixesConstant
+from translator.targets.opencl.printing.program import Program, print_program
 
 _MOST_READINGS = 5
 _DEEPEST_RECURSION = 20_000  # A long sum is a deep tree.
@@ -55,13 +56,24 @@ def translate_unit(job: Job, texts: Mapping[str, SourceFile], source: SourceFile
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _DEEPEST_RECURSION))
     try:
-        lowered = _lower(reading)
-        try:
-            return _unless_stray(reading, _finish(reading, lowered, called))
-        finally:
-            lowered.unit.parsed.close()
+        output = _translate(reading, called, has_tables=True) or _translate(reading, called, has_tables=False)
     finally:
         sys.setrecursionlimit(limit)
+    assert output is not None
+    return _unless_stray(reading, output)
+
+
+def _translate(reading: Reading, called: frozenset[str], has_tables: bool) -> UnitOutput | None:
+    """None if it should be tried again with the constant tables in global memory."""
+    lowered = _lower(reading, has_tables)
+    try:
+        passed = pass_down(_converge(lowered))
+        program = print_program(passed, takes_offsets=not reading.job.settings.kernels_only)
+        if has_tables and any(isinstance(refusal, MixesConstant) for refusal in program.refused.values()):
+            return None
+        return _finish(reading, lowered, program, passed, called)
+    finally:
+        lowered.unit.parsed.close()
 
 
 def _unless_stray(reading: Reading, output: UnitOutput) -> UnitOutput:
@@ -79,10 +91,12 @@ def _unless_stray(reading: Reading, output: UnitOutput) -> UnitOutput:
     )
 
 
-def _lower(reading: Reading) -> _Lowered:
+def _lower(reading: Reading, has_tables: bool) -> _Lowered:
     for attempt in range(1, _MOST_READINGS + 1):
         parsed = reading.parse()
-        lowered = _Lowered(Unit(parsed, Spelling(parsed.texts), reading.copied_to()), survey(parsed))
+        lowered = _Lowered(
+            Unit(parsed, Spelling(parsed.texts), reading.copied_to(), has_tables), survey(parsed)
+        )
         for kernel in lowered.found.kernels.values():
             if reading.source_of(kernel.place) in reading.own_files:
                 _lower_kernel(lowered, kernel)
@@ -143,10 +157,14 @@ def _converge(lowered: _Lowered) -> list[n.Function]:
     return [kernel for kernel in kernels if refused.keys().isdisjoint(b.callees_first([kernel]))]
 
 
-def _finish(reading: Reading, lowered: _Lowered, called: frozenset[str]) -> UnitOutput:
+def _finish(
+    reading: Reading,
+    lowered: _Lowered,
+    program: Program,
+    passed: Mapping[n.Function, list[n.Variable]],
+    called: frozenset[str],
+) -> UnitOutput:
     settings, parsed = reading.job.settings, lowered.unit.parsed
-    passed = pass_down(_converge(lowered))
-    program = print_program(passed, takes_offsets=not settings.kernels_only)
     lowered.refusals += (n.Refusal(r.message, r.place or k.place, r.code) for k, r in program.refused.items())
     linker = Linker(reading, lowered.unit, lowered.found)
     entries = linker.entries(program.kernels, lowered.kernels, passed)

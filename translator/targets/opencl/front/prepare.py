@@ -41,7 +41,13 @@ def virtual_path(path: str) -> str:
 
 def prepare(device: DeviceCode) -> Prepared:
     context, prepared = device.context, Prepared("")
-    edits = [*_includes(context), *_launches(context), *_lambdas(context), *_templates(device)]
+    edits = [
+        *_includes(context),
+        *_launches(context),
+        *_lambdas(context),
+        *_alignments(context),
+        *_templates(device),
+    ]
     edits += (context.insert_before(arm.code.start, _TAKEN) for arm in device_arms(device))
     for change in lower_inline_ptx(context):
         if isinstance(change, Finding):
@@ -67,6 +73,13 @@ def _launches(context: Context) -> Iterator[Edit]:
         for index in range(launch.opener, (launch.closer or launch.opener - 3) + 3):
             start, end = tokens.starts[index], tokens.ends[index]
             yield Edit(start, end, (re.sub(r"[^\r\n]", " ", context.source.text[start:end]),))
+
+
+def _alignments(context: Context) -> Iterator[Edit]:
+    """C++ wants `alignas` ahead of `thread_local`, which `__shared__` stands for. C's spelling may come anywhere."""
+    for index in context.tokens.find("alignas"):
+        if "__shared__" in context.texts[index - 3 : index]:
+            yield context.replace(index, index, "_Alignas")
 
 
 def _lambdas(context: Context) -> Iterator[Edit]:

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.codes import Code
+from translator.source.tokens import is_word
+from translator.syntax.keywords import STATEMENT_KEYWORDS, TYPE_KEYWORDS
+from translator.syntax.launches import kernel_start
 from translator.targets.opencl.host.units import KERNELS
 
 _BEFORE_A_STATEMENT = frozenset({";", "{", "}", ")", "else"})
@@ -14,6 +17,13 @@ def rewrite_launches(context: Context) -> Iterator[Change]:
     texts = context.texts
     for launch in context.syntax.launches:
         if context.names.runs_on_device(launch.opener) and not context.names.may_run_on_host(launch.opener):
+            continue
+        macro = context.syntax.macro_at(launch.opener)
+        if macro and launch.closer and macro.body == range(launch.opener, launch.closer + 3):
+            shape = context.span(range(launch.opener + 3, launch.closer))
+            yield context.replace(
+                launch.opener, launch.closer + 2, "uncuda::launch(", shape, ")", needs=(KERNELS,)
+            )
             continue
         if not launch.kernel or launch.closer is None or launch.end is None:
             message = "macros put this launch together from parts. Keep the kernel, its brackets and its arguments in one."
@@ -31,6 +41,36 @@ def rewrite_launches(context: Context) -> Iterator[Change]:
         parts = "(" * (not is_bare) + "uncuda::launch(", shape, "), ", kernel, arguments, ")" * (not is_bare)
         yield context.replace(first, launch.end, *parts, needs=(KERNELS,))
     yield from _launches_by_pointer(context)
+    yield from _brackets_from_macros(context)
+
+
+def _brackets_from_macros(context: Context) -> Iterator[Change]:
+    """In `kernel SHAPE(grid, block)(arguments)` the macro now makes the `uncuda::launch`, so it moves ahead."""
+    texts, partner = context.texts, context.syntax.brackets.partner
+    bracketed = {
+        macro.name
+        for macro in context.view.macros
+        if {"<", ">"} <= macro.words and macro.words.isdisjoint(";?")
+    }
+    for index in context.tokens.find_any(bracketed):
+        before = texts[index - 1]
+        follows_name = before == ">" or (is_word(before) and before not in STATEMENT_KEYWORDS | TYPE_KEYWORDS)
+        if not follows_name or before == "define" or texts[index + 1] != "(" or index + 1 not in partner:
+            continue
+        first, opener = kernel_start(context.syntax.brackets, index), index + 1
+        opener = partner[opener] + 1 if texts[partner[opener] + 1] == "(" else opener
+        named = (function for word in texts[first:index] for function in context.view.functions(word))
+        if (
+            opener in partner
+            and (before == ">" or context.syntax.macro_at(index) or any(named))
+            and texts[first - 1] in _BEFORE_A_STATEMENT
+        ):
+            shape, kernel, arguments = map(
+                context.span, (range(index, opener), range(first, index), range(opener, partner[opener] + 1))
+            )
+            yield context.replace(
+                first, partner[opener], "(", shape, ", ", kernel, arguments, ")", needs=(KERNELS,)
+            )
 
 
 def _in_macro_call(context: Context, opener: int | None) -> bool:

@@ -177,6 +177,22 @@ def expressions(body: Iterable[n.Stmt]) -> Iterator[n.Expr]:
         yield from parts(statement.expression)
 
 
+def exits_of(statement: n.Stmt) -> list[n.Stmt]:
+    """The jumps that lead out of a statement."""
+    if isinstance(statement, n.Return | n.Break | n.Continue | n.Goto):
+        return [statement]
+    inner = [jump for body in statement.bodies for child in body for jump in exits_of(child)]
+    if any(isinstance(jump, n.Goto) for jump in inner):
+        labels = {found.label for found in statements([statement]) if isinstance(found, n.Label)}
+        inner = [jump for jump in inner if not isinstance(jump, n.Goto) or jump.label not in labels]
+    caught = (
+        (n.Break, n.Continue)
+        if isinstance(statement, n.Loop)
+        else (n.Break,) * isinstance(statement, n.Switch)
+    )
+    return [jump for jump in inner if not isinstance(jump, caught)]
+
+
 def traits_of(expressions_: Iterable[n.Expr]) -> n.Traits:
     traits = n.Traits.NONE
     for part in expressions_:

@@ -1,5 +1,7 @@
 """Calls: of the user's functions, of the stand-in library, and of OpenCL's own."""
 
+import re
+
 from translator.source.codes import Code
 from translator.targets.opencl.front.cursor import Cursor
 from translator.targets.opencl.front.kinds import FUNCTIONS, METHODS, K
@@ -10,6 +12,7 @@ from translator.targets.opencl.lowering import builtins, expressions, functions,
 from translator.targets.opencl.lowering.conversions import address_of, as_lvalue, convert, to_base
 from translator.targets.opencl.lowering.state import Frame
 
+_MAKES_VECTOR = re.compile(r"make_(u?(char|short|int|long|longlong)|float|double)[1-4]")
 _PASS_THROUGH = frozenset({"move", "forward", "as_const"})
 
 
@@ -63,6 +66,8 @@ def _system_call(frame: Frame, cursor: Cursor, callee: Cursor) -> n.Expr | None:
     if callee.kind not in METHODS:
         if callee.name in _PASS_THROUGH and len(arguments) == 1:
             return expressions.value(frame, arguments[0])
+        if _MAKES_VECTOR.fullmatch(callee.name):
+            return n.Aggregate(frame.type_of(cursor), bound_arguments(frame, callee, arguments))
         if builtin := builtins.call(frame, cursor, callee):
             return builtin
     if not arguments and not functions.takes_object(callee):  # Such as those of numeric_limits.

@@ -10,7 +10,7 @@ from translator.targets.opencl.front.stand_ins import is_stand_in
 from translator.targets.opencl.ir import build as b
 from translator.targets.opencl.ir import nodes as n
 from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import initializers, lambdas, statements
+from translator.targets.opencl.lowering import declarations, initializers, lambdas, lifetimes, statements
 from translator.targets.opencl.lowering.state import THIS, Frame, Unit
 from translator.targets.opencl.lowering.types import LIBRARY_PREFIX, identifier
 
@@ -93,7 +93,7 @@ def _lower(unit: Unit, declaration: Cursor) -> n.Function:
     frame = Frame(unit, function, returns_reference=result.is_reference)
     record = _add_object(frame, definition) if takes_object(definition) else None
     for parameter in definition.arguments:
-        function.parameters.append(statements.bind(frame, parameter))
+        function.parameters.append(declarations.bind(frame, parameter))
     body = (
         _member_initializers(frame, definition, record) if record and definition.kind == K.CONSTRUCTOR else []
     )
@@ -101,6 +101,9 @@ def _lower(unit: Unit, declaration: Cursor) -> n.Function:
 
 
 def _finish(frame: Frame, body: list[n.Stmt]) -> n.Function:
+    by_value = [] if frame.function.is_kernel else frame.function.parameters
+    for type_ in (frame.function.result, *(variable.type for variable in (*frame.to_destroy, *by_value))):
+        lifetimes.refuse_destructor(frame, type_)
     frame.function.body = [*(n.Declare(variable=temporary) for temporary in frame.temporaries), *body]
     b.summarize(frame.function)
     return frame.function
@@ -149,6 +152,8 @@ def _name(unit: Unit, function: Cursor) -> str:
     name, owner = function.name, function.parent
     if function.kind == K.CONSTRUCTOR:
         name = "init"
+    elif function.kind == K.DESTRUCTOR:
+        name = "destroy"
     elif function.kind == K.CONVERSION:
         name = f"to_{identifier(function.result_type.spelling)}"
     elif symbol := re.fullmatch(r"operator\s*(\W+)", name):

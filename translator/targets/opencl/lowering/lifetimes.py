@@ -1,6 +1,7 @@
 """Copies and destruction that the compiler generates, and that are more than bytes because of some member."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from translator.targets.opencl.front.cursor import Cursor
 from translator.targets.opencl.front.kinds import K
@@ -29,14 +30,70 @@ def _written(unit: Unit, record: t.Record) -> list[Cursor]:
     return [m for m in members if m.kind in kinds and not m.is_system and not m.ask("CXXMethod_isDefaulted")]
 
 
+def _destructor(unit: Unit, record: t.Record) -> Cursor | None:
+    """One that does something on the device."""
+    found = next(
+        (m for m in _written(unit, record) if m.kind == K.DESTRUCTOR and "device" in m.annotations), None
+    )
+    body = (found.definition or found).body if found else None
+    return found if body and body.children else None
+
+
+def needs_destruction(unit: Unit, type_: t.Type) -> bool:
+    return any(_destructor(unit, record) for record in _within(unit, type_))
+
+
 def refuse_destructor(frame: Frame, type_: t.Type) -> None:
-    for record in _within(frame.unit, type_):
-        for member in _written(frame.unit, record):
-            body = (member.definition or member).body if member.kind == K.DESTRUCTOR else None
-            if body and body.children and "device" in member.annotations:
-                raise n.Refusal(
-                    f"the destructor of {record.name} does something, and C has none. Call a method."
-                )
+    if needs_destruction(frame.unit, type_):
+        message = f"the destructor of {t.short_name(type_)} does something, and uncuda runs it only for a block's variables"
+        raise n.Refusal(f"{message} of a class that is no template. Call a method instead.")
+
+
+def _destruction(frame: Frame, target: n.Expr) -> list[n.Stmt]:
+    type_, unit = target.type, frame.unit
+    if not needs_destruction(unit, type_):
+        return []
+    if not isinstance(type_, t.Record) or unit.types.origins[type_].declaration.template:
+        refuse_destructor(frame, type_)
+    assert isinstance(type_, t.Record)
+    own = _destructor(unit, type_)
+    calls: list[n.Stmt] = (
+        [n.Evaluate(n.Call(t.VOID, [b.address(target)], functions.lower(unit, own)))] if own else []
+    )
+    return calls + [
+        s for field in reversed(type_.fields) for s in _destruction(frame, b.member(target, field))
+    ]
+
+
+def destroy_variables(frame: Frame, block: list[n.Stmt]) -> list[n.Stmt]:
+    """Call the destructors of a block's variables, at its end and before each jump out of it."""
+    for position in reversed(range(len(block))) if frame.to_destroy else ():
+        declared = block[position]
+        if isinstance(declared, n.Declare) and declared.variable in frame.to_destroy:
+            frame.to_destroy.remove(declared.variable)
+            rest, destroy = block[position + 1 :], partial(_destruction_of, frame, declared.variable)
+            block[position + 1 :] = (
+                _before_jumps(rest, b.exits_of(n.Block(bodies=[rest])), destroy) + destroy()
+            )
+    return block
+
+
+def _destruction_of(frame: Frame, variable: n.Variable) -> list[n.Stmt]:
+    return _destruction(frame, b.ref(variable))
+
+
+def _before_jumps(
+    body: list[n.Stmt], jumps: list[n.Stmt], destroy: Callable[[], list[n.Stmt]]
+) -> list[n.Stmt]:
+    done: list[n.Stmt] = []
+    for statement in body:
+        statement.bodies = [_before_jumps(inner, jumps, destroy) for inner in statement.bodies]
+        if statement in jumps and statement.expression is not None:
+            result = n.Variable("result", statement.expression.type)
+            done.append(n.Declare(statement.expression, variable=result))
+            statement.expression = b.ref(result)
+        done += [*(destroy() if statement in jumps else ()), statement]
+    return done
 
 
 def copy_constructor(unit: Unit, record: t.Record) -> Cursor | None:

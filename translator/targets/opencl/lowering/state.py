@@ -27,6 +27,8 @@ class Unit:
     spelling: Spelling
     copied_to: Container[str]
     """At least the variables that the host may write, even if they are const."""
+    has_tables: bool
+    """Whether constants may go into `__constant` memory, which no pointer can share with another space."""
     types: Types = field(default_factory=Types)
     functions: dict[object, n.Function | n.Refusal | None] = field(default_factory=dict)
     """None while the function is being lowered."""
@@ -47,6 +49,7 @@ class Frame:
     names: dict[int, Callable[[], n.Expr]] = field(default_factory=dict)
     """For each local declaration, and for THIS, what makes an expression of it."""
     temporaries: list[n.Variable] = field(default_factory=list)
+    to_destroy: list[n.Variable] = field(default_factory=list)
     returns_reference: bool = False
     is_constant: bool = False
     """Whether this is a table's initializer, in which calls must be worked out."""

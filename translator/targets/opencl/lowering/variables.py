@@ -136,6 +136,8 @@ def extents_of(frame: Frame, declaration: Cursor) -> tuple[n.Expr, ...]:
 def _becomes_table(frame: Frame, declaration: Cursor, variable: n.Variable, must: bool) -> bool:
     """A constant whose contents are known goes into the program's text."""
     initializer = declaration.initializer
+    if not frame.unit.has_tables and declaration.type.is_const and not declaration.is_system:
+        return False
     is_small = must or (
         t.size_of(variable.type) <= _LARGEST_TABLE and declaration.name not in frame.unit.copied_to
     )

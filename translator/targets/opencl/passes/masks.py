@@ -15,7 +15,6 @@ from translator.targets.opencl.ir import types as t
 from translator.targets.opencl.passes.hoisting import Hoisting, Scope, guarded
 from translator.targets.opencl.passes.uniformity import (
     Uniformity,
-    exits_of,
     holds_collective,
     is_collective,
     is_harmless,
@@ -90,7 +89,7 @@ class Masking:
         return done
 
     def _plain(self, statement: n.Stmt, around: _Around) -> Body:
-        scope, jumps = around.scope, exits_of(statement)
+        scope, jumps = around.scope, b.exits_of(statement)
         if isinstance(statement, n.Comment | n.Case | n.Label):
             return [statement]
         if isinstance(statement, n.Declare):
@@ -261,7 +260,7 @@ class Masking:
         _, body, step = loop.bodies
         running, declared = self.hoisting.narrow(around.scope, None, "running")
         turn, start = running, list[n.Stmt]()
-        if any(isinstance(jump, n.Continue) for statement in body for jump in exits_of(statement)):
+        if any(isinstance(jump, n.Continue) for statement in body for jump in b.exits_of(statement)):
             turn, start = self.hoisting.narrow(running, None, "this_turn")
         test, condition = self.hoisting.lift(loop.expression, running, is_statement=False)
         if condition is not None:

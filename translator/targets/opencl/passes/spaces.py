@@ -130,7 +130,7 @@ class _Inference:
 
     def _opaque(self, slots: Slots) -> Slots:
         for slot in slots:
-            self._found.values[slot] |= self._shapes.opaque
+            self._found.values[slot] |= int(self._shapes.opaque)
         self._found.opaque += slots
         return slots
 

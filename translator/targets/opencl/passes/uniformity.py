@@ -22,22 +22,6 @@ def private_variable(target: n.Expr) -> n.Variable | None:
     return root.variable if isinstance(root, n.Ref) and root.variable.space is t.Space.PRIVATE else None
 
 
-def exits_of(statement: n.Stmt) -> list[n.Stmt]:
-    """The jumps that lead out of a statement."""
-    if isinstance(statement, n.Return | n.Break | n.Continue | n.Goto):
-        return [statement]
-    inner = [jump for body in statement.bodies for child in body for jump in exits_of(child)]
-    if any(isinstance(jump, n.Goto) for jump in inner):
-        labels = {found.label for found in b.statements([statement]) if isinstance(found, n.Label)}
-        inner = [jump for jump in inner if not isinstance(jump, n.Goto) or jump.label not in labels]
-    caught = (
-        (n.Break, n.Continue)
-        if isinstance(statement, n.Loop)
-        else (n.Break,) * isinstance(statement, n.Switch)
-    )
-    return [jump for jump in inner if not isinstance(jump, caught)]
-
-
 def is_harmless(expression: n.Expr | None) -> bool:
     """Whether a thread that should be idle may evaluate this: it stores nothing, reads no memory and cannot trap."""
     if expression is None or isinstance(expression, n.Literal):
@@ -130,7 +114,7 @@ class Uniformity:
             self.varying.add(statement.variable)
         if not statement.bodies:
             self.learn(statement.expression, in_some_threads)
-            return set(exits_of(statement)) if in_some_threads else set()
+            return set(b.exits_of(statement)) if in_some_threads else set()
         is_split = in_some_threads or self.varies(statement.expression) or _polls(statement)
         self.learn(statement.expression, is_split if isinstance(statement, n.Loop) else in_some_threads)
         jumps = {jump for body in statement.bodies for child in body for jump in self.follow(child, is_split)}
@@ -143,7 +127,7 @@ def _polls(statement: n.Stmt) -> bool:
     """`if (*done) return;` is a race that does no harm in CUDA, but threads may well see different values."""
     parts = b.parts(statement.expression) if isinstance(statement, n.If) else []
     loads = (part for part in parts if isinstance(part, n.Element | n.Ref) and not private_variable(part))
-    return any(True for _ in loads) and any(isinstance(jump, n.Return) for jump in exits_of(statement))
+    return any(True for _ in loads) and any(isinstance(jump, n.Return) for jump in b.exits_of(statement))
 
 
 def is_conditional(expression: n.Expr) -> bool:

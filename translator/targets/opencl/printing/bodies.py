@@ -24,11 +24,15 @@ _BASE_ATOMICS = frozenset({"atom_add", "atom_sub", "atom_xchg", "atom_cmpxchg"})
 _ZERO = c_ast.Constant("int", "0")
 
 
+class MixesConstant(n.Refusal):
+    """Gone if the tables are not in `__constant` memory, unless a string is the cause."""
+
+
 def settled(spaces: int) -> Space:
     """A pointer that nothing was assigned to is taken as global, and one with several spaces is generic."""
     if spaces & Space.CONSTANT and spaces != Space.CONSTANT:
-        message = "a pointer here may point to a constant table or string, or to other memory, which OpenCL C forbids."
-        raise n.Refusal(f"{message} Use one pointer for each, or drop the table's `const`.")
+        message = "a pointer here may point to a string or to other memory, which OpenCL C forbids."
+        raise MixesConstant(f"{message} Use one pointer for each.")
     return Space.GENERIC if spaces & (spaces - 1) else Space(spaces or Space.GLOBAL)
 
 

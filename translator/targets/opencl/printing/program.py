@@ -133,7 +133,7 @@ class _Printer:
         clone.reads_addresses = solution.reads_addresses and not function.is_library
         clone.follows_pointers = solution.reads_addresses or bool(solution.opaque)
         clone.numbers_near_pointers = not function.is_library and any(
-            values[s] & ~Space.GLOBAL for s in solution.numbered
+            values[s] & ~int(Space.GLOBAL) for s in solution.numbered
         )
 
         def callee(called: n.Function, interface: list[int]) -> tuple[str, list[Spaces]]:
@@ -206,7 +206,7 @@ class _Printer:
             for p in function.parameters
             for at in range(len(solution.of[p]))
         ]
-        printer = self._body_printer(function, solution.given(given), clone)
+        printer = self._body_printer(function, solution.given(list(map(int, given))), clone)
         parameters: list[str] = []
         start: list[Node] = []
         with self.file.names.function():

@@ -1,0 +1,116 @@
+"""Parameters and local variables."""
+
+from functools import partial
+
+from translator.targets.opencl.front.cursor import Cursor
+from translator.targets.opencl.front.kinds import FIRST_ASSIGNMENT_OPERATOR, LAST_STEP_OPERATOR, K, T
+from translator.targets.opencl.ir import build as b
+from translator.targets.opencl.ir import nodes as n
+from translator.targets.opencl.ir import types as t
+from translator.targets.opencl.lowering import calls, expressions, initializers, lifetimes, variables
+from translator.targets.opencl.lowering.state import Frame
+from translator.targets.opencl.lowering.types import identifier, qualifiers_of
+
+Body = list[n.Stmt]
+
+
+def bind(frame: Frame, declaration: Cursor) -> n.Variable:
+    """Make a variable of a parameter or a local."""
+    is_parameter = declaration.kind == K.PARAMETER
+    type_ = calls.parameter_type(frame, declaration) if is_parameter else frame.type_of(declaration)
+    variable = n.Variable(identifier(declaration.name) if declaration.name else "unused", type_)
+    if "volatile" in qualifiers_of(declaration.type):
+        if is_parameter and isinstance(type_, t.Pointer) and declaration.type.kind != T.POINTER:
+            variable.type = t.Pointer(type_.to, ("volatile",))
+        else:
+            variable.qualifiers = ("volatile",)
+    if is_parameter and declaration.type.ask("isRestrictQualifiedType"):
+        variable.qualifiers = ("restrict",)
+    is_reference = declaration.type.is_reference
+    frame.names[declaration.key] = lambda: b.dereference(b.ref(variable)) if is_reference else b.ref(variable)
+    return variable
+
+
+def declare_all(frame: Frame, cursor: Cursor) -> Body:
+    declared = (child for child in cursor.children if child.kind in (K.VARIABLE, K.UNEXPOSED_DECL))
+    return [statement for child in declared for statement in declare(frame, child)]
+
+
+def declare(frame: Frame, declaration: Cursor, start: n.Expr | None = None) -> Body:
+    """`start` overrules the declaration's initializer."""
+    is_copied_table = (
+        not frame.unit.has_tables and declaration.type.is_const and declaration.type.kind == T.ARRAY
+    )
+    is_static = declaration.ask("Cursor_hasVarDeclGlobalStorage") == 1 and not is_copied_table
+    if "shared" in declaration.annotations or is_static:
+        return _lasting(frame, declaration)
+    if declaration.kind == K.UNEXPOSED_DECL and not declaration.name.startswith("["):
+        return []
+    variable, initializer, effect = bind(frame, declaration), declaration.initializer, None
+    if lifetimes.needs_destruction(frame.unit, variable.type):
+        frame.to_destroy.append(variable)
+    if start is None and initializer is not None:
+        is_number = declaration.type.is_const and isinstance(variable.type, t.Scalar)
+        if declaration.type.is_reference:
+            start = expressions.value_as(frame, initializer, variable.type, is_reference=True)
+        elif declaration.kind == K.UNEXPOSED_DECL and isinstance(variable.type, t.Array):
+            raise n.Refusal("a structured binding that copies an array is not translated. Bind by reference.")
+        elif is_number and (start := _worked_out(frame, initializer)):
+            pass
+        else:
+            start, effect = initializers.initial(frame, b.ref(variable), initializer)
+    if isinstance(variable.type, t.Array):
+        variable.extents = variables.extents_of(frame, declaration)
+        variable.alignment = variables.alignment_of(declaration)
+    if declaration.kind == K.UNEXPOSED_DECL:
+        _bind_parts(frame, declaration)
+    return [n.Declare(start, variable=variable), *([n.Evaluate(effect)] if effect else [])]
+
+
+def _worked_out(frame: Frame, initializer: Cursor) -> n.Expr | None:
+    """A constant that calls a function may be recursive, or beyond OpenCL C in other ways."""
+    parts = [initializer, *initializer.descendants({K.CALL, K.UNARY, K.BINARY, K.COMPOUND_ASSIGNMENT})]
+    if not any(part.kind == K.CALL for part in parts):
+        return None
+    could_store = any(
+        part.kind == K.COMPOUND_ASSIGNMENT
+        or 0 < part.ask("getCursorUnaryOperatorKind") <= LAST_STEP_OPERATOR
+        or part.ask("getCursorBinaryOperatorKind") >= FIRST_ASSIGNMENT_OPERATOR
+        for part in parts
+    )
+    return None if could_store else expressions.folded(frame, initializer)
+
+
+def _bind_parts(frame: Frame, declaration: Cursor) -> None:
+    whole = frame.names[declaration.key]
+    type_ = whole().type
+    for position, name in enumerate(c for c in declaration.children if c.kind == K.UNEXPOSED_DECL):
+        if isinstance(type_, t.Record) and not any(field.is_nested for field in type_.fields):
+            frame.names[name.key] = partial(lambda field: b.member(whole(), field), type_.fields[position])
+        elif isinstance(type_, t.Array):
+            frame.names[name.key] = partial(lambda at: b.element(whole(), b.number(at)), position)
+        if name.key not in frame.names or frame.names[name.key]().type != frame.type_of(name):
+            raise n.Refusal("only plain structs and arrays can be taken apart like this. Name each member.")
+
+
+def _lasting(frame: Frame, declaration: Cursor) -> Body:
+    """Such a variable is made when it is first used. Dynamic shared memory gets its name here."""
+    if "shared" not in declaration.annotations or declaration.type.kind != T.OPEN_ARRAY:
+        return []
+    start = variables.lasting(frame, declaration)
+    variable = n.Variable(identifier(declaration.name), start.type)
+    frame.names[declaration.key] = lambda: b.ref(variable)
+    return [n.Declare(start, variable=variable)]
+
+
+def head(frame: Frame, children: list[Cursor]) -> tuple[Body, list[Cursor]]:
+    """What `if (int a = 1; a)` and `if (int a = 1)` declare, and the rest from the condition on."""
+    declared: Body = []
+    while children[0].kind in (K.DECLARATIONS, K.VARIABLE):
+        first, *children = children
+        declared += declare(frame, first) if first.kind == K.VARIABLE else declare_all(frame, first)
+    return declared, children
+
+
+def scoped(declared: Body, statements: Body) -> Body:
+    return [n.Block(bodies=[declared + statements])] if declared else statements

@@ -1,0 +1,115 @@
+"""Loops."""
+
+from translator.targets.opencl.front.cursor import Cursor
+from translator.targets.opencl.front.kinds import K, T
+from translator.targets.opencl.ir import build as b
+from translator.targets.opencl.ir import nodes as n
+from translator.targets.opencl.ir import types as t
+from translator.targets.opencl.lowering import calls, declarations, expressions, statements
+from translator.targets.opencl.lowering.conversions import address_of
+from translator.targets.opencl.lowering.state import Frame
+
+Body = list[n.Stmt]
+
+
+def while_loop(frame: Frame, cursor: Cursor) -> Body:
+    declared, (test, body) = declarations.head(frame, cursor.children)
+    condition = expressions.condition(frame, test)
+    if not declared:
+        return [n.Loop(condition, [[], statements.body_of(frame, body), []], cursor.place)]
+    leave = n.If(b.negate(condition), [[n.Break()], []])
+    return [n.Loop(None, [[], [*declared, leave, *statements.body_of(frame, body)], []], cursor.place)]
+
+
+def do_loop(frame: Frame, cursor: Cursor) -> Body:
+    body, test = (
+        statements.body_of(frame, cursor.children[0]),
+        expressions.condition(frame, cursor.children[1]),
+    )
+    leaves = any(isinstance(statement, n.Break | n.Continue) for statement in b.statements(body))
+    if isinstance(test, n.Literal) and not test.value and not leaves:  # How a macro makes one statement.
+        return [n.Block(bodies=[body])] if any(isinstance(s, n.Declare) for s in body) else body
+    return [n.Loop(test, [[], body, []], cursor.place, tests_last=True)]
+
+
+def for_loop(frame: Frame, cursor: Cursor) -> Body:
+    *head, body = cursor.children
+    if any(part.kind == K.VARIABLE for part in head):
+        raise n.Refusal("a declaration as a for loop's condition is not translated. Move it into the body.")
+    start, test, step = head if len(head) == 3 else _place_parts(frame, cursor, head)
+    started = statements.lower(frame, start) if start else []
+    condition = expressions.condition(frame, test) if test else None
+    stepped = statements.lower(frame, step) if step else []
+    if not all(isinstance(statement, n.Evaluate) for statement in stepped):
+        stepped = [n.Evaluate(expressions.value(frame, step))] if step else []
+    return [n.Loop(condition, [started, statements.body_of(frame, body), stepped], cursor.place)]
+
+
+def _place_parts(frame: Frame, loop: Cursor, head: list[Cursor]) -> list[Cursor | None]:
+    """libclang leaves out the missing parts of `for (;;)`. The text tells which, and in a macro the types do."""
+    parts: list[Cursor | None] = [None, None, None]
+    is_written = frame.unit.spelling.word_at(loop.start) == "for"
+    tests = [at for at, part in enumerate(head) if part.is_expression and frame.type_of(part) == t.BOOL]
+    for at, part in enumerate(head):
+        if is_written:
+            parts[frame.unit.spelling.semicolons(loop.start, part.start)] = part
+        elif part.kind == K.DECLARATIONS or len(tests) == 1:
+            parts[1 + at - tests[0] if tests and part.is_expression else 0] = part
+        elif at == 1 and not tests:
+            parts[0], parts[2] = head
+        elif len(head) == 1 or tests:
+            raise n.Refusal("uncuda cannot tell this loop's start from its step. Give it all three parts.")
+    return parts
+
+
+def range_loop(frame: Frame, cursor: Cursor) -> Body:
+    declaration, range_, body = cursor.children
+    items = expressions.value(frame, range_)
+    if isinstance(items.type, t.Record) and items.type.name.startswith("std_initializer_list"):
+        items = items.operands[0].operands[0] if isinstance(items, n.Aggregate) else items
+    elif isinstance(items.type, t.Record) and items.type.name.startswith("std_array"):
+        items = b.member(items, items.type.fields[0])
+    if not isinstance(items.type, t.Array):
+        return _iterate(frame, cursor, items)
+    before: Body = []
+    if not isinstance(items, n.Ref):
+        is_list = isinstance(items, n.Aggregate)
+        held = n.Variable("items", items.type if is_list else t.Pointer(items.type))
+        before = [n.Declare(items if is_list else address_of(frame, items), variable=held)]
+        items = b.ref(held) if is_list else b.dereference(b.ref(held))
+    array = items.type
+    assert isinstance(array, t.Array)
+    loop = b.repeat(array.length, lambda at: _turn(frame, declaration, b.element(items, at), body))
+    return declarations.scoped(before, [loop])
+
+
+def _iterate(frame: Frame, loop: Cursor, items: n.Expr) -> Body:
+    """Over a class whose `begin` and `end` give pointers."""
+    members = (
+        frame.unit.types.origins[items.type].declaration.children if isinstance(items.type, t.Record) else []
+    )
+    ends = [
+        next((m for m in members if m.kind == K.METHOD and m.name == name), None) for name in ("begin", "end")
+    ]
+    if not ends[0] or not ends[1] or ends[0].result_type.kind != T.POINTER:
+        raise n.Refusal("uncuda cannot see how this range is walked. Write the loop with begin() and end().")
+    held = n.Variable("range", t.Pointer(items.type))
+    first, last = (calls.invoke(frame, end, b.ref(held), []) for end in ends if end)
+    at, end = n.Variable("at", first.type), n.Variable("end", last.type)
+    start: Body = [
+        n.Declare(address_of(frame, items), variable=held),
+        n.Declare(first, variable=at),
+        n.Declare(last, variable=end),
+    ]
+    body = _turn(frame, loop.children[0], b.dereference(b.ref(at)), loop.children[2])
+    step: Body = [n.Evaluate(n.Assign(at.type, [b.ref(at)], "++"))]
+    return [n.Loop(n.Operation(t.BOOL, [b.ref(at), b.ref(end)], "!="), [start, body, step], loop.place)]
+
+
+def _turn(frame: Frame, declaration: Cursor, item: n.Expr, body: Cursor) -> Body:
+    type_ = frame.type_of(declaration)
+    if declaration.type.is_reference and isinstance(type_, t.Pointer):
+        start = address_of(frame, calls.convert_by_method(frame, item, type_.to))
+    else:
+        start = calls.convert_by_method(frame, item, type_) if item.type != type_ else item
+    return declarations.declare(frame, declaration, start) + statements.body_of(frame, body)
