@@ -41,7 +41,7 @@ def check_lexer(text):
     assert render(text, []).text == text
 
 
-def check_masks(text, targets=("hip",)):
+def check_masks(text, targets=("hip", "sycl")):
     """Masks keep every offset, and no target fails on what they are made from."""
     syntax = FileSyntax(SourceFile("a.cu", text))
     try:

@@ -79,6 +79,8 @@ def test_random_text_breaks_no_parser(subject):
     [
         ("rules", 'macro M = arc as N reads "m"'),
         ("rules", "claims /(a/"),
+        ("masks", "__shared__ register tile["),
+        ("masks", "__shared__ __host__ __device__ {"),
         ("rules", "claims /a{99999999999}/"),
         ("rules", "claims /(?P<a>a)/\nclaims /(?P<a>b)/"),
     ],

@@ -77,7 +77,7 @@ def render(text: str, edits: Iterable[Edit]) -> Rendering:
     rendering, pieces = Rendering(), list[str | tuple[int, int]]()
     whole = Edit(0, len(text), (Span(0, len(text)),))
     root = _nest(whole, edits)
-    waiting: list[str | tuple[int, int] | _Node] = [*reversed(_contents(Span(0, len(text)), root))]
+    waiting: list[str | tuple[int, int] | _Node] = [*reversed(_contents(text, Span(0, len(text)), root))]
     while waiting:
         item = waiting.pop()
         if not isinstance(item, _Node):
@@ -85,7 +85,7 @@ def render(text: str, edits: Iterable[Edit]) -> Rendering:
         else:
             rendering.applied.append(item.edit)
             for part in reversed(item.edit.parts):
-                waiting += [part] if isinstance(part, str) else reversed(_contents(part, item))
+                waiting += [part] if isinstance(part, str) else reversed(_contents(text, part, item))
     texts = [piece if isinstance(piece, str) else text[piece[0] : piece[1]] for piece in pieces]
     places = zip(pieces, accumulate(map(len, texts), initial=0), strict=False)
     copies = sorted((piece, offset) for piece, offset in places if not isinstance(piece, str))
@@ -108,7 +108,7 @@ def _nest(whole: Edit, edits: Iterable[Edit]) -> _Node:
     return around[0]
 
 
-def _contents(span: Span, owner: _Node) -> list[tuple[int, int] | _Node]:
+def _contents(text: str, span: Span, owner: _Node) -> list[tuple[int, int] | _Node]:
     """A span as alternating stretches of source and the edits between them."""
     if not owner.inner:
         return [(span.start, span.end)] if span.start < span.end else []
@@ -119,9 +119,12 @@ def _contents(span: Span, owner: _Node) -> list[tuple[int, int] | _Node]:
         raise OverlapError(span.start)
     for node in map(owner.inner.__getitem__, range(first, len(owner.inner))):
         if node.edit.end > span.end:
-            if node.edit.start < span.end:
+            if node.edit.start >= span.end:
+                break
+            if (
+                node.edit.parts or not text[span.end : node.edit.end].isspace()
+            ):  # A removal takes a blank along.
                 raise OverlapError(node.edit.start)
-            break
         contents += [(done, node.edit.start), node]
         done = node.edit.end
     contents.append((done, span.end))
