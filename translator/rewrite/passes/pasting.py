@@ -32,7 +32,7 @@ def rewrite_pasted_names(context: Context) -> Iterator[Change]:
 def _names_in_pieces(context: Context) -> Iterator[Change]:
     """`CONCAT(cuda, Free)`: here the macro is general, and its user supplies every piece."""
     texts, view = context.texts, context.view
-    if not any("##" in macro.words for macro in view.macros):
+    if not view.macros_with(frozenset({"##"})):
         return
     macros = context.tokens.words & view.function_macros
     pasting = {word for word in macros if "##" in view.expand([word])}
@@ -54,7 +54,7 @@ def _names_in_pieces(context: Context) -> Iterator[Change]:
 
 def _rewrite(context: Context, macro: Macro, pieces: range) -> Iterator[Change]:
     words = [None if context.texts[at] in (macro.parameters or ()) else context.texts[at] for at in pieces]
-    if sum(len(word) for word in words if word) < _SHORTEST_TELLING_PIECE:
+    if sum(len(word.strip("_")) for word in words if word) < _SHORTEST_TELLING_PIECE:
         return
     spelled = dict(_names_it_can_spell(context, words))
     if not spelled:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from translator.rewrite.context import Context
+from translator.syntax.assembly import ASM_KEYWORDS
 from translator.syntax.outline import Function
 
 _FIRST_CARRY_INSTRUCTION = re.compile(r"\b(?:(?P<sets>add|sub|mad\.lo|mad\.hi)\.cc|addc|subc|madc)\.")
@@ -57,10 +58,8 @@ def _macro_sets_first(words: Iterable[str]) -> bool | None:
 
 def _macros_pass_carry(context: Context) -> bool:
     """Whether some macro, like `ADDC(d, a, b)`, relies on a carry from whatever came before it."""
-    macros = context.job.project.assembly_macros
-    return any(
-        name.path in context.view.visible and _macro_sets_first(name.words) is False for name in macros
-    )
+    macros = context.view.macros_with(frozenset(ASM_KEYWORDS))
+    return any(_macro_sets_first(name.words) is False for name in macros)
 
 
 def _macro_calls(context: Context) -> dict[int, bool]:

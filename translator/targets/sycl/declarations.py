@@ -26,9 +26,8 @@ def space_macros(context: Context) -> frozenset[str]:
     """The user's macros that stand for a memory space and other specifiers alone."""
     return frozenset(
         macro.name
-        for macro in context.view.macros
-        if macro.words & MEMORY_SPACES
-        and macro.words <= MEMORY_SPACES | {"static", "const", "extern", "volatile"}
+        for macro in context.view.macros_with(MEMORY_SPACES)
+        if macro.words <= MEMORY_SPACES | {"static", "const", "extern", "volatile"}
     )
 
 

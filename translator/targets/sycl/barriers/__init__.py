@@ -20,7 +20,9 @@ def mend_divergent_barriers(program: Program) -> Iterator[Change]:
         return
     plans, varying = dict[Function, tuple[Statement, Uniformity]](), defaultdict[str, set[int]](set)
     for function in reversed(program.device_functions):  # Callers mostly come after what they call.
-        if barriers.within(range(function.body or 0, function.end)):
+        if barriers.within(range(function.body or 0, function.end)) and not _is_straight(
+            program, barriers, function
+        ):
             try:
                 body = read_statement(context.syntax.brackets, function.body or 0, function.end)
             except TooDeep:
@@ -54,6 +56,24 @@ def mend_divergent_barriers(program: Program) -> Iterator[Change]:
         joined |= plan.joined
     for found in changes.values():
         yield from found
+
+
+def _is_straight(program: Program, barriers: Barriers, function: Function) -> bool:
+    """Whether it is a kernel that gets to each of its barriers with no branch or jump, which saves the analysis."""
+    context, body = program.context, function.body or 0
+    places = barriers.within(range(body, function.end))
+    is_plain = all(
+        context.texts[at - 1 : at + 1] in ([";", "__syncthreads"], ["}", "__syncthreads"])
+        and context.syntax.brackets.enclosing(at) == body
+        for at in places
+    )
+    before = set(context.texts[body : places[-1]]) if is_plain else set()
+    may_jump = (
+        not context.view.expand(before & context.view.macro_names)
+        .union(before)
+        .isdisjoint(("return", "goto"))
+    )
+    return is_plain and not may_jump and function.declared.name in program.code.kernels
 
 
 def _named(program: Program, function: Function, positions: set[int]) -> Iterator[str]:
