@@ -43,6 +43,7 @@ TARGET = Target(
         decide_conditions,
         launches.rewrite_launches,
         qualifiers.drop_qualifiers,
+        qualifiers.respell_attributes,
         qualifiers.refuse_aliases_of_their_own_name,
         refuse_symbols_by_string,
         apply_rules,

@@ -30,17 +30,25 @@ def _at(device: DeviceCode, offset: int, code: Code, message: str) -> Diagnostic
 
 def unread_code(reading: Reading, parsed: Parsed, found: Survey) -> Iterator[Diagnostic]:
     """An error in a host function can only hide an instance, and one in a device function was met if it matters."""
-    errors = []
+    errors: list[Diagnostic] = []
+    by_line: dict[str, dict[int, Function]] = {}
     for error in parsed.errors:
         device = reading.files.get(reading.source_of(error.place) or "")
         if device and (instance := reading.asked_instance_at(error.place)):
             raise UsageError(f"--instance {instance}: {error.message}")
         if device is None or error.message.endswith("file not found"):
             continue
-        around = [f for f in device.context.syntax.outline.functions if error.place.line in _lines(device, f)]
-        if not around or (found.templates and device.spaces(around[0]) == {"__host__"}):
+        if error.place.file not in by_line:
+            functions = device.context.syntax.outline.functions
+            by_line[error.place.file] = {
+                line: function for function in functions for line in _lines(device, function)
+            }
+        around = by_line[error.place.file].get(error.place.line)
+        if len(errors) < _MOST_ERRORS and (
+            not around or (found.templates and device.spaces(around) == {"__host__"})
+        ):
             errors.append(reading.diagnostic(Code.DOES_NOT_PARSE, error.advice, error.place))
-    yield from errors[:_MOST_ERRORS]
+    yield from errors
 
 
 def lost_kernels(reading: Reading, parsed: Parsed, found: Survey) -> Iterator[Diagnostic]:

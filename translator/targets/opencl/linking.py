@@ -20,6 +20,9 @@ from translator.targets.opencl.printing.program import Kernel
 
 _TEMPLATE_PARAMETERS = (K.TYPE_PARAMETER, K.VALUE_PARAMETER, K.TEMPLATE_PARAMETER)
 _HOST_NAMES = {"uncuda_cl::fault": "uncuda::detail::fault"}
+_SYSTEM_MACRO = re.compile(
+    r"\b((L?DBL|FLT|M)_\w+|(U?(INT\w*|L?LONG|SHRT)|[SU]?CHAR|SIZE|RAND)_M(AX|IN)|NULL|NAN|INFINITY)\b"
+)
 _PLAIN_VALUE = re.compile(r"[\w.+\-*/<>() ]*")
 
 
@@ -174,13 +177,13 @@ class Linker:
         """Those whose text neither the translation nor the compiler changes, so that the host can compare it."""
         job = self.reading.job
         values, rules, view = {}, job.target.rules, job.project.view(self.reading.path)
-        given = dict(definition.partition("=")[::2] for definition in job.settings.definitions)
+        given = job.settings.definitions
         for probe in self.found.macro_probes:
             string = next(iter(probe.descendants({K.STRING})), None)
             text = ast.literal_eval(string.name) if string else '"'
             name, words = probe.name.removeprefix(MACRO_PROBE), set(re.findall(r"\w+", text))
-            sources = view.expand([name, *re.findall(r"\w+", given.get(name, ""))]) - words - {name}
-            is_users = all(view.is_macro(word) or word in given for word in sources if word.isidentifier())
-            if _PLAIN_VALUE.fullmatch(text) and rules.names.isdisjoint(words) and is_users:
+            written = " ".join([*view.expand([name, *re.findall(r"\w+", " ".join(given))]), *given, "1"])
+            is_users = words <= set(re.findall(r"\w+", written)) and not _SYSTEM_MACRO.search(written)
+            if _PLAIN_VALUE.fullmatch(text) and rules.names.isdisjoint({name, *words}) and is_users:
                 values[name] = text
         return values

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from translator.analysis.closure import closure
 from translator.rewrite.job import Job
 from translator.rewrite.unit import UnitOutput
 from translator.source.codes import Code, Severity
@@ -125,21 +124,12 @@ def _lower_kernel(lowered: _Lowered, kernel: Cursor) -> None:
 
 def _learn(reading: Reading, lowered: _Lowered) -> bool:
     """Whether another reading would show more."""
-    unit, project = lowered.unit, reading.job.project
+    unit = lowered.unit
     instances = [
         name for name in reading.unseen_instances(unit.parsed, lowered.found) if name not in reading.instances
     ]
 
-    def callees(name: str) -> Iterator[str]:
-        return (call for function in project.functions.get(name, ()) for call in function.calls)
-
-    defining = {
-        path
-        for name in closure(unit.undefined, callees)
-        for function in project.functions.get(name, ())
-        if function.is_defined and function.path not in reading.files
-        for path in sorted(project.view(function.path).units)[:1]
-    }
+    defining = reading.units_that_define(unit.undefined)
     is_new = bool(instances or defining or unit.unprobed - reading.constructed)
     reading.instances += instances
     reading.joined += sorted(defining)

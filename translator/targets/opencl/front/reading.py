@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from posixpath import commonprefix, dirname
 
+from translator.analysis.closure import closure
+from translator.analysis.facts import FunctionFact
 from translator.rewrite.context import Context
 from translator.rewrite.job import Job
 from translator.source.codes import Code
@@ -38,6 +41,7 @@ class Reading:
     """Other compiled files, which define device functions that this one calls."""
     files: dict[str, DeviceCode] = field(default_factory=dict)
     prepared: dict[str, Prepared] = field(default_factory=dict)
+    _paths: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def own_files(self) -> frozenset[str]:
@@ -46,6 +50,7 @@ class Reading:
     def read_files(self) -> None:
         for path in sorted(self.job.project.graph.below([self.path, *self.joined]) - self.files.keys()):
             self.files[path] = DeviceCode(Context(self.job, self.texts[path]))
+            self._paths[virtual_path(path)] = path
 
     @cached_property
     def deciding_macros(self) -> list[str]:
@@ -78,6 +83,30 @@ class Reading:
         yield from (f"{{ {_nameable(name)} probe; }}" for name in sorted(self.constructed))
         yield "}"
 
+    def units_that_define(self, names: Set[str]) -> set[str]:
+        """The other compiled files with these device functions, and with those that they call."""
+        project, here = self.job.project, dirname(self.path) + "/"
+
+        def nearness(function: FunctionFact) -> int:
+            return len(commonprefix([here, dirname(function.path) + "/"]))
+
+        def definitions(name: str) -> list[FunctionFact]:
+            defined = [function for function in project.functions.get(name, ()) if function.is_defined]
+            on_device = [
+                f for f in defined if "__device__" in project.view(f.path).spaces(f.specifiers) or f.scope
+            ]
+            best = max(map(nearness, on_device), default=0)
+            return [function for function in on_device if nearness(function) == best]
+
+        def callees(name: str) -> Iterator[str]:
+            for function in definitions(name):
+                yield from filter(project.view(function.path).functions, function.calls)
+
+        outside = (
+            f for name in closure(names, callees) for f in definitions(name) if f.path not in self.files
+        )
+        return {path for function in outside for path in sorted(project.view(function.path).units)[:1]}
+
     def copied_to(self) -> frozenset[str]:
         files = (self.job.project.files[path] for path in self.files)
         return frozenset[str]().union(
@@ -93,13 +122,15 @@ class Reading:
 
     def asked_instance_at(self, place: Place) -> str | None:
         """The user's instance that an added line names."""
+        if not self.job.settings.instances:
+            return None
         first = self.prepared[self.path].text.count("\n") + 3
         lines = dict(enumerate(self._additions(), first)) if place.file == virtual_path(self.path) else {}
         asked = self.job.settings.instances
         return next((name for name in asked if lines.get(place.line) == f"(void)&{_nameable(name)};"), None)
 
     def source_of(self, place: Place | None) -> str | None:
-        return next((path for path in self.files if place and virtual_path(path) == place.file), None)
+        return self._paths.get(place.file) if place else None
 
     def diagnostic(self, code: Code, message: str, place: Place | None) -> Diagnostic:
         path = self.source_of(place)

@@ -2,46 +2,72 @@
 
 from collections.abc import Iterator
 
-from translator.rewrite.changes import Change
+from translator.rewrite.changes import Change, Edit, Span
 from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.source.tokens import is_word
 from translator.syntax.keywords import STATEMENT_KEYWORDS, TYPE_KEYWORDS
-from translator.syntax.launches import kernel_start
+from translator.syntax.launches import Launch, kernel_start
 from translator.targets.opencl.host.units import KERNELS
 
 _BEFORE_A_STATEMENT = frozenset({";", "{", "}", ")", "else"})
 
 
 def rewrite_launches(context: Context) -> Iterator[Change]:
-    texts = context.texts
+    by_opener = {launch.opener: launch for launch in context.syntax.launches}
+    followers: set[Launch] = set()
     for launch in context.syntax.launches:
-        if context.names.runs_on_device(launch.opener) and not context.names.may_run_on_host(launch.opener):
-            continue
-        macro = context.syntax.macro_at(launch.opener)
-        if macro and launch.closer and macro.body == range(launch.opener, launch.closer + 3):
-            shape = context.span(range(launch.opener + 3, launch.closer))
-            yield context.replace(
-                launch.opener, launch.closer + 2, "uncuda::launch(", shape, ")", needs=(KERNELS,)
-            )
-            continue
-        if not launch.kernel or launch.closer is None or launch.end is None:
-            message = "macros put this launch together from parts. Keep the kernel, its brackets and its arguments in one."
-            yield context.finding(launch.opener, Code.CANNOT_ADAPT, message)
-            continue
-        first = launch.kernel.start - (texts[launch.kernel.start - 1] == "::")
-        opener = context.syntax.brackets.enclosing(first)
-        is_statement = texts[first - 1] in _BEFORE_A_STATEMENT and texts[launch.end + 1] == ";"
-        is_bare = is_statement and not _in_macro_call(context, opener)
-        shape = context.span(range(launch.opener + 3, launch.closer))
-        kernel, arguments = (
-            context.span(range(first, launch.opener)),
-            context.span(range(launch.closer + 3, launch.end + 1)),
+        is_on_device = context.names.runs_on_device(launch.opener) and not context.names.may_run_on_host(
+            launch.opener
         )
-        parts = "(" * (not is_bare) + "uncuda::launch(", shape, "), ", kernel, arguments, ")" * (not is_bare)
-        yield context.replace(first, launch.end, *parts, needs=(KERNELS,))
+        if is_on_device or launch in followers:
+            continue
+        choices = [launch]  # Each `#if` arm may have brackets of its own.
+        while (closer := choices[-1].closer) and closer + 3 in by_opener:
+            choices.append(by_opener[closer + 3])
+        followers.update(choices)
+        macro, end = context.syntax.macro_at(launch.opener), choices[-1].end
+        if macro and closer and macro.body == range(launch.opener, closer + 3):
+            yield _shape(context, launch)
+        elif (
+            launch.kernel
+            and closer
+            and end
+            and _is_within_one_arm(context, launch.kernel.start, closer + 3, end)
+        ):
+            yield from _launch(context, choices, range(closer + 3, end + 1))
+        else:
+            message = (
+                "macros or #if put this launch together from parts. Keep the kernel and its arguments in one."
+            )
+            yield context.finding(launch.opener, Code.CANNOT_ADAPT, message)
     yield from _launches_by_pointer(context)
     yield from _brackets_from_macros(context)
+
+
+def _is_within_one_arm(context: Context, *indices: int) -> bool:
+    return len({context.syntax.arms.at(context.tokens.starts[index]) for index in indices}) == 1
+
+
+def _shape(context: Context, launch: Launch) -> Edit:
+    assert launch.closer is not None
+    shape = Span(context.tokens.ends[launch.opener + 2], context.tokens.starts[launch.closer])
+    return context.replace(launch.opener, launch.closer + 2, "uncuda::launch(", shape, ")", needs=(KERNELS,))
+
+
+def _launch(context: Context, choices: list[Launch], arguments: range) -> Iterator[Edit]:
+    texts, launch = context.texts, choices[0]
+    first = launch.kernel.start - (texts[launch.kernel.start - 1] == "::")
+    is_statement = texts[first - 1] in _BEFORE_A_STATEMENT and texts[arguments.stop] == ";"
+    wraps = not is_statement or _in_macro_call(context, context.syntax.brackets.enclosing(first))
+    shapes = context.span(range(launch.opener, arguments.start))
+    if context.syntax.is_split(launch.opener - 1, arguments.start):
+        shapes = Span(context.tokens.ends[launch.opener - 1], context.tokens.starts[arguments.start])
+    kernel = context.span(range(first, launch.opener))
+    yield context.replace(
+        first, arguments[-1], "(" * wraps, shapes, ", ", kernel, context.span(arguments), ")" * wraps
+    )
+    yield from (_shape(context, choice) for choice in choices)
 
 
 def _brackets_from_macros(context: Context) -> Iterator[Change]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from translator.rewrite.changes import Change
+from translator.rewrite.changes import Change, Edit
 from translator.rewrite.context import Context
 from translator.rewrite.passes.names import is_macro_name
 from translator.source.codes import Code
 from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES
 
 _DROPPED = EXECUTION_SPACES | MEMORY_SPACES | {"__grid_constant__", "__noinline__", "__inline_hint__"}
+_HINTS, _ALIGNMENTS = ("__launch_bounds__", "__maxnreg__"), ("__align__", "__builtin_align__")
 _INLINE = frozenset({"inline", "__inline__", "__inline"})
 _NEAR = 6
 
@@ -29,6 +30,19 @@ def drop_qualifiers(context: Context) -> Iterator[Change]:
             yield context.replace(index, index, "static")
         else:
             yield context.remove(index)
+
+
+def respell_attributes(context: Context) -> Iterator[Change]:
+    for index in filter(context.syntax.is_code, context.tokens.find(*_HINTS, *_ALIGNMENTS)):
+        closer = context.syntax.brackets.partner.get(index + 1) if context.texts[index + 1] == "(" else None
+        if closer is None or is_macro_name(context, index):
+            continue
+        if context.texts[index] in _HINTS:
+            yield Edit(context.tokens.starts[index], context.remove(closer).end, ())
+        else:
+            yield context.replace(
+                index, closer, "__attribute__((aligned", context.span(range(index + 1, closer + 1)), "))"
+            )
 
 
 def refuse_aliases_of_their_own_name(context: Context) -> Iterator[Change]:

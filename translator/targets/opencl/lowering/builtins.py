@@ -56,7 +56,7 @@ def call(frame: Frame, cursor: Cursor, callee: Cursor) -> n.Expr | None:
         return _printf(frame, cursor.arguments)
     if name in ("memcpy", "memmove") and (copy := _fixed_copy(frame, cursor.arguments)):
         return copy
-    if name in ("nan", "nanf"):
+    if name in ("nan", "nanf") and cursor.arguments:
         return b.number(float("nan"), frame.type_of(cursor))
     if (own := frame.unit.parsed.library.get(name)) and len(own.arguments) == len(cursor.arguments):
         return calls.invoke(frame, own, None, cursor.arguments)

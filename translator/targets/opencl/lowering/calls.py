@@ -39,7 +39,9 @@ def call(frame: Frame, cursor: Cursor) -> n.Expr:
         message = "OpenCL C 1.2 cannot launch a kernel from a kernel. Launch it from the host."
         raise n.Refusal(message, code=Code.DEVICE_SIDE_LAUNCH)
     arguments = cursor.arguments
-    if callee.is_system and (known := _system_call(frame, cursor, callee)):
+    if (callee.is_system or callee.name.startswith("__builtin_")) and (
+        known := _system_call(frame, cursor, callee)
+    ):
         return known
     if not functions.takes_object(callee):
         return invoke(frame, callee, None, arguments[len(arguments) > len(callee.arguments) :])
