@@ -12,6 +12,7 @@ INLINE = "static inline void release(void *p) { cudaFree(p); }\n"
     ("header", "errors"),
     [
         ("#include <cuda_runtime.h>\n#define RELEASE(p) cudaFree(p)\n", []),
+        ("#define LARGER(a, b) max(a, b)\n", []),
         (f"#include <cuda_runtime.h>\n#ifdef __cplusplus\n{INLINE}#endif\n", []),
         (f"#include <cuda_runtime.h>\n{INLINE}", [("shared.h", 2, "UC110")]),
     ],

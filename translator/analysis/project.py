@@ -67,10 +67,6 @@ class Project:
         """The headers from beyond the project that these files may include."""
         return _NO_WORDS.union(*[self.graph.unresolved.get(path, ()) for path in paths])
 
-    @property
-    def assembly_macros(self) -> list[Name]:
-        return [name for view in self._views.values() for name in view.macros if "asm" in "".join(name.words)]
-
     def view(self, path: str) -> "View":
         if path not in self._views:
             self._views[path] = View(self, path)

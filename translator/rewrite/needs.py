@@ -8,7 +8,7 @@ from itertools import takewhile
 from translator.rewrite.changes import Edit, Finding, Need
 from translator.rewrite.context import Context
 from translator.rewrite.passes.includes import output_header, remove_line
-from translator.rewrite.support import is_support_header, spell_header, words_of_header
+from translator.rewrite.support import is_support_header, render_header, spell_header, words_of_header
 from translator.source.codes import Code
 from translator.syntax.arms import Arm, Taken
 from translator.syntax.directives import Directive, Include
@@ -55,7 +55,8 @@ def refuse_support_in_c(context: Context, needs: Iterable[Need]) -> Iterator[Fin
         return
     for need in (need for need in needs if is_support_header(need.header)):
         line = syntax.directive_around(need.offset)
-        if need.header == job.target.prelude and line and (is_shared or line.kind == "include"):
+        is_guarded = "#ifdef __cplusplus" in render_header(job.target.name, need.header, job.settings.arch)
+        if is_guarded and line and (is_shared or line.kind == "include"):
             continue  # C skips that header, and a macro that it does not use does no harm.
         if is_shared and (
             syntax.arms.at(need.offset).taken_by_pass[0] is not Taken.ALWAYS
