@@ -23,6 +23,7 @@ template <> __global__ void combine<Mode::add, char>(int *to, char, char) { *to 
 template <class... Terms> __global__ void sum(int *to, Terms... terms) { *to = (terms + ...); }
 template <int N> __global__ void constant(int *to) { *to = N; }
 template __global__ void constant<41>(int *);
+template <unsigned char N, bool negate> __global__ void small(int *to) { *to = negate ? -N : N; }
 template <int N> struct Launcher { virtual void go() { constant<N><<<1, 1>>>(out); } };
 template <class Body> __global__ void each(Body body) { body(threadIdx.x); }
 
@@ -62,6 +63,7 @@ int main() {
     expect("brackets from a macro", 11);
     EXPECT(7, sum<<<1, 1>>>(out, 3, 4));
     EXPECT(8, sum<<<1, 1>>>(out, 1, 2.5f, 4.5f));
+    EXPECT(-200, small<200, true><<<1, 1>>>(out));
     Launcher<42> *launcher = new Launcher<42>;
     EXPECT(42, launcher->go());
     void (*pointer)(int *, int) = other::set;
@@ -71,9 +73,9 @@ int main() {
     EXPECT(14, cudaLaunchKernel((void *)other::set, 1, 1, arguments, 0, nullptr));
 
     int *to = out;
-    const char small = 2;
+    const char little = 2;
     const double large = seven;
-    each<<<1, 1>>>([=] __device__(int t) { *to = small * large + t + threadIdx.y; });
+    each<<<1, 1>>>([=] __device__(int t) { *to = little * large + t + threadIdx.y; });
     expect("a device lambda", 14);
     auto both = [to, seven] __host__ __device__(int t) { return to && t == 0 ? *to = seven : seven + t; };
     EXPECT(7, each<<<1, 1>>>(both));

@@ -180,15 +180,19 @@ class Cursor:
 
     @property
     def template_arguments(self) -> list["ClangType | int | None"]:
-        """None for those that libclang does not show: packs, templates and addresses."""
+        """None for those that libclang does not show: packs, templates and addresses. Numbers are signed."""
         found: list[ClangType | int | None] = []
         for index in range(clang.Cursor_getNumTemplateArguments(self.raw)):
             kind = clang.Cursor_getTemplateArgumentKind(self.raw, index)
             if kind == TYPE_ARGUMENT:
                 found.append(ClangType(clang.Cursor_getTemplateArgumentType(self.raw, index)))
+            elif kind == INTEGER_ARGUMENT:
+                is_one = (
+                    clang.Cursor_getTemplateArgumentUnsignedValue(self.raw, index) == 1
+                )  # Or `true` is -1.
+                found.append(1 if is_one else clang.Cursor_getTemplateArgumentValue(self.raw, index))
             else:
-                is_integer = kind == INTEGER_ARGUMENT
-                found.append(clang.Cursor_getTemplateArgumentValue(self.raw, index) if is_integer else None)
+                found.append(None)
         return found
 
     def evaluate(self) -> int | float | None:

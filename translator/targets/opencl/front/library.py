@@ -69,7 +69,11 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
     (RawCursor, (RawCursor, c_uint), "Cursor_getArgument"),
     (c_int, (RawCursor, c_uint), "Cursor_getTemplateArgumentKind"),
     (RawType, (RawCursor, c_uint), "Cursor_getTemplateArgumentType"),
-    (c_longlong, (RawCursor, c_uint), "Cursor_getTemplateArgumentValue"),
+    (
+        c_longlong,
+        (RawCursor, c_uint),
+        "Cursor_getTemplateArgumentValue Cursor_getTemplateArgumentUnsignedValue",
+    ),
     (c_uint, (RawCursor, ChildVisitor, ctypes.py_object), "visitChildren"),
     (RawType, _TYPE, "getCanonicalType getPointeeType getArrayElementType getUnqualifiedType"),
     (RawCursor, _TYPE, "getTypeDeclaration"),
