@@ -90,6 +90,15 @@ __global__ void in_lock_step(int *out) {
 }
 int in_lock_step_at(int) { return 63 * 64 * 127 / 6; }
 
+// The same with no `volatile`, and no barrier at all.
+__global__ void never_waits(int *out) {
+    __shared__ int cells[THREADS];
+    int *own = &cells[threadIdx.x];
+    *own = 3 * threadIdx.x;
+    out[threadIdx.x] = cells[threadIdx.x ^ 31];
+}
+int never_waits_at(int t) { return 3 * (t ^ 31); }
+
 __global__ void wide_values(int *out) {
     const int t = threadIdx.x;
     if (t >= 64) { out[t] = 0; return; }
@@ -118,6 +127,7 @@ int main() {
     CHECK(within_expressions, out, nullptr);
     CHECK(partial_warps, out);
     CHECK(in_lock_step, out);
+    CHECK(never_waits, out);
     CHECK(wide_values, out);
     puts(failures ? "FAIL" : "PASS");
 }

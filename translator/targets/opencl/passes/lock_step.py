@@ -1,71 +1,95 @@
-"""Keep a warp in step where it exchanges values through volatile shared memory, as code from before Volta does."""
+"""Keep a warp in step where it exchanges values through shared memory with no barrier, as code from before Volta does.
 
-from collections.abc import Iterator
+Such a store waits until all threads have read, and what follows waits until all have stored.
+"""
+
+from collections.abc import Iterator, Mapping, Set
 
 from translator.targets.opencl.ir import build as b
 from translator.targets.opencl.ir import nodes as n
 from translator.targets.opencl.ir import types as t
+from translator.targets.opencl.passes.spaces import Shapes, Solution, solve
 
 _SYNC = "barrier(CLK_LOCAL_MEM_FENCE)"
 
 
 def keep_in_step(kernels: list[n.Function]) -> None:
-    """Such a store waits until all have read, and what follows waits until all have stored."""
-    done: set[n.Function] = set()
+    """The signs of it are `volatile`, and a kernel that has shared memory but not one barrier."""
+    stores: dict[n.Function, set[n.Expr]] = {}
     for kernel in kernels:
         functions = b.callees_first([kernel])
         if n.Traits.LOCKS in kernel.traits or not any(map(_uses_shared_memory, functions)):
             continue  # A thread that holds a lock must not wait for those that spin on it.
-        for function in functions:
-            if not function.is_library and function not in done and _has_volatile(function):
-                done.add(function)
-                function.body = list(_in_step(function, function.body))
-    for function in b.callees_first(kernels) if done else ():
+        has_barrier = n.Traits.COLLECTIVE in kernel.traits
+        if has_barrier and not any(map(_stores_volatile, functions)):
+            continue
+        solutions = solve(functions, Shapes(t.Space.GLOBAL))
+        for function, store in _shared_stores(kernel, solutions[kernel].given([]), solutions, set()):
+            if not has_barrier or b.is_volatile(store.operands[0]):
+                stores.setdefault(function, set()).add(store)
+    for function, found in stores.items():
+        function.body = list(_in_step(function.body, found))
+    for function in b.callees_first(kernels) if stores else ():
         b.summarize(function)
-
-
-def _has_volatile(function: n.Function) -> bool:
-    return any(_stores_to_shared(function, part) for part in b.expressions(function.body))
 
 
 def _uses_shared_memory(function: n.Function) -> bool:
     refs = (part for part in b.expressions(function.body) if isinstance(part, n.Ref))
-    return any(ref.variable.space is t.Space.LOCAL and not function.is_library for ref in refs)
+    return not function.is_library and any(ref.variable.space is t.Space.LOCAL for ref in refs)
 
 
-def _in_step(function: n.Function, body: list[n.Stmt]) -> Iterator[n.Stmt]:
+def _stores_volatile(function: n.Function) -> bool:
+    return any(isinstance(p, n.Assign) and b.is_volatile(p.operands[0]) for p in b.expressions(function.body))
+
+
+def _shared_stores(
+    function: n.Function,
+    values: list[int],
+    solutions: Mapping[n.Function, Solution],
+    seen: set[tuple[n.Function, tuple[int, ...]]],
+) -> Iterator[tuple[n.Function, n.Expr]]:
+    if function.is_library or (function, tuple(values)) in seen:
+        return
+    seen.add((function, tuple(values)))
+    solution = solutions[function]
+    for part in b.expressions(function.body):
+        if isinstance(part, n.Call):
+            given = solutions[part.function].given([values[slot] for slot in solution.of_call[part]])
+            yield from _shared_stores(part.function, given, solutions, seen)
+        elif isinstance(part, n.Assign):
+            root = b.root_of(part.operands[0])
+            home = (
+                root.variable.space if isinstance(root, n.Ref) else values[solution.of[root.operands[0]][0]]
+            )
+            if home & t.Space.LOCAL:
+                yield function, part
+
+
+def _in_step(body: list[n.Stmt], stores: Set[n.Expr]) -> Iterator[n.Stmt]:
     for statement in body:
-        if statement.bodies:
-            kept = (0, 2) if isinstance(statement, n.Loop) else ()
-            statement.bodies = [
-                inner if at in kept else list(_in_step(function, inner))
-                for at, inner in enumerate(statement.bodies)
-            ]
-        stores = [part for part in b.parts(statement.expression) if _stores_to_shared(function, part)]
-        if not stores or not isinstance(statement, n.Evaluate):
+        kept = (0, 2) if isinstance(statement, n.Loop) else ()
+        statement.bodies = [
+            inner if at in kept else list(_in_step(inner, stores))
+            for at, inner in enumerate(statement.bodies)
+        ]
+        whole = statement.expression
+        if not isinstance(statement, n.Evaluate) or whole is None or stores.isdisjoint(b.parts(whole)):
             yield statement
             continue
-        store = stores[0]
-        is_certain = store is statement.expression or store in (statement.expression or store).operands
-        is_certain = is_certain and isinstance(statement.expression, n.Assign) and len(store.operands) == 2
+        last = whole  # In `a = b = c`, the assignment of c.
+        while isinstance(last, n.Assign) and isinstance(last.operands[-1], n.Assign):
+            last = last.operands[-1]
         before: list[n.Stmt] = []
-        if is_certain and not isinstance(store.operands[1], n.Literal):
-            value = n.Variable("value", store.operands[1].type)
-            before = [n.Declare(store.operands[1], variable=value)]
-            store.operands[1] = b.ref(value)
+        if (
+            isinstance(last, n.Assign)
+            and len(last.operands) == 2
+            and not isinstance(last.operands[1], n.Literal)
+        ):
+            value = n.Variable("value", last.operands[1].type)
+            before = [n.Declare(last.operands[1], variable=value)]
+            last.operands[1] = b.ref(value)
         yield n.Block(bodies=[[*before, _sync(), statement, _sync()]])
 
 
 def _sync() -> n.Stmt:
     return n.Evaluate(n.Builtin(t.VOID, [], _SYNC, n.Traits.COLLECTIVE | n.Traits.EFFECT))
-
-
-def _stores_to_shared(function: n.Function, part: n.Expr) -> bool:
-    """Address spaces are not known yet, so any volatile pointer counts that is not plainly a kernel's argument."""
-    if not isinstance(part, n.Assign) or not b.is_volatile(part.operands[0]):
-        return False
-    root = b.root_of(part.operands[0])
-    if isinstance(root, n.Ref):
-        return root.variable.space is t.Space.LOCAL
-    base = root.operands[0]
-    return not (function.is_kernel and isinstance(base, n.Ref) and base.variable in function.parameters)
