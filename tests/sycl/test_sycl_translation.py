@@ -171,6 +171,14 @@ def test_inactive_threads_divide_by_constants_alone():
     assert "half = 64 / by; int part = UNCUDA_WHEN(active, t / n);" in text
 
 
+def test_only_values_are_read_in_lock_step():
+    text = code_of("""
+        __device__ void trade(volatile int &a, volatile int &b);
+        __device__ void f(volatile int *v, int t) { v[t] = 1; trade(v[t + 1], v[t + 2]); v[t + 3]++; v[t] = min(v[0], 1); }
+    """)
+    assert "trade(v[t + 1], v[t + 2]); v[t + 3]++; v[t] = min(uncuda::in_step(v[0]), 1);" in text
+
+
 def test_an_arm_for_a_handwritten_port_stays_off():
     result = to_sycl("#ifdef SYCL_LANGUAGE_VERSION\nint x(float4 v) { return v.x(); }\n#endif\n")
     assert found(result) == [("UC206", 1)]

@@ -43,12 +43,28 @@ def unordered_reads(context: Context, name: str, run: range) -> Iterator[range]:
         return bool(loop) and not within(barriers, loop)
 
     for access in accesses:
-        is_read = access not in writes and texts[access.stop] not in (".", "->")
-        is_address = texts[access.start - 1] == "&" and not (
-            is_word(texts[access.start - 2]) or texts[access.start - 2] in "])"
-        )
-        if is_read and not is_address and any(meet(write, access) for write in writes):
+        if (
+            access not in writes
+            and _is_value(context, access)
+            and any(meet(write, access) for write in writes)
+        ):
             yield access
+
+
+def _is_value(context: Context, access: range) -> bool:
+    """False where the element itself is meant: for a member, its address, or a reference."""
+    texts = context.texts
+    before, earlier, after = texts[access.start - 1], texts[access.start - 2], texts[access.stop]
+    if before == "&":
+        return is_word(earlier) or earlier in ("]", ")")
+    if before == "=" and texts[access.start - 3] == "&":
+        return False
+    opener = context.syntax.brackets.enclosing(access.start)
+    if opener and before in ("(", ",") and after in (")", ","):
+        callee = texts[opener - 1]
+        is_users = any("&" in function.words for function in context.view.functions(callee))
+        return not (is_users or callee == "swap" or "=" in context.view.expand([callee]))
+    return after not in (".", "->")
 
 
 def _access(context: Context, index: int) -> range | None:
@@ -64,7 +80,9 @@ def _access(context: Context, index: int) -> range | None:
 
 
 def _is_written(context: Context, access: range) -> bool:
-    return context.texts[access.stop] in ASSIGNMENTS - {"<=", ">="}
+    before, after, next_after = (context.texts[at] for at in (access.start - 1, access.stop, access.stop + 1))
+    is_stepped = not {"++", "--"}.isdisjoint((before, after))
+    return is_stepped or after in ASSIGNMENTS - {"<=", ">="} or after + next_after in ("<<=", ">>=")
 
 
 def _loop_around(context: Context, run: range) -> range:
