@@ -110,6 +110,21 @@ __global__ void wide_values(int *out) {
 }
 int wide_values_at(int t) { return t >= 64 ? 0 : (t % 8 < 5 ? t + 3 : t) + 100 * (t | 3) + 10000 * (t < 32 ? 1 : 3); }
 
+// The block that finishes last reads what the others have published.
+__device__ volatile float published[3];
+__device__ unsigned finished;
+__global__ void last_block(int *out) {
+    __shared__ bool is_last;
+    if (threadIdx.x == 0) {
+        published[blockIdx.x] = 0.5f + blockIdx.x;
+        __threadfence();
+        is_last = atomicAdd(&finished, 1) == gridDim.x - 1;
+    }
+    __syncthreads();
+    if (is_last) out[threadIdx.x] = 2 * published[threadIdx.x % 3];
+}
+int last_block_at(int t) { return 1 + t % 3 * 2; }
+
 int failures = 0;
 void check(const char *name, const int *on_device, int (*expected)(int)) {
     int out[THREADS];
@@ -129,5 +144,7 @@ int main() {
     CHECK(in_lock_step, out);
     CHECK(never_waits, out);
     CHECK(wide_values, out);
+    last_block<<<3, THREADS>>>(out);
+    check("last_block", out, last_block_at);
     puts(failures ? "FAIL" : "PASS");
 }

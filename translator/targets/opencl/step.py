@@ -24,6 +24,7 @@ from translator.targets.opencl.lowering.state import Unit
 from translator.targets.opencl.passes.convergence import converge
 from translator.targets.opencl.passes.lasting import pass_down
 from translator.targets.opencl.passes.lock_step import keep_in_step
+from translator.targets.opencl.passes.publishing import publish_atomically
 from translator.targets.opencl.printing.bodies import MixesConstant
 from translator.targets.opencl.printing.program import Program, print_program
 
@@ -140,6 +141,7 @@ def _learn(reading: Reading, lowered: _Lowered) -> bool:
 def _converge(lowered: _Lowered) -> list[n.Function]:
     kernels = list(lowered.kernels)
     keep_in_step(kernels)
+    publish_atomically(kernels)
     if not any(n.Traits.COLLECTIVE in kernel.traits for kernel in kernels):
         return kernels
     refused = converge(kernels, functions.lower(lowered.unit, lowered.unit.parsed.library["any_thread"]))

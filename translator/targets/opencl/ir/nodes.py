@@ -27,6 +27,7 @@ class Traits(Flag):
     """One that the user wrote for the whole block, as opposed to one that stands in for a warp."""
     PRINTS = auto()
     LOCKS = auto()
+    FENCES = auto()
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ _TRAITS = {
     "common": n.Traits.NONE,
     "varying": n.Traits.VARYING,
     "effect": n.Traits.EFFECT | n.Traits.VARYING,
+    "fence": n.Traits.EFFECT | n.Traits.FENCES,
     "lock": n.Traits.EFFECT | n.Traits.VARYING | n.Traits.LOCKS,
     "collective": n.Traits.EFFECT | n.Traits.COLLECTIVE,
     "barrier": n.Traits.EFFECT | n.Traits.COLLECTIVE | n.Traits.BLOCK_BARRIER,

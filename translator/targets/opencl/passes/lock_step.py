@@ -3,12 +3,12 @@
 Such a store waits until all threads have read, and what follows waits until all have stored.
 """
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Set
 
 from translator.targets.opencl.ir import build as b
 from translator.targets.opencl.ir import nodes as n
 from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.passes.spaces import Shapes, Solution, solve
+from translator.targets.opencl.passes.homes import homes_of
 
 _SYNC = "barrier(CLK_LOCAL_MEM_FENCE)"
 
@@ -23,10 +23,11 @@ def keep_in_step(kernels: list[n.Function]) -> None:
         has_barrier = n.Traits.COLLECTIVE in kernel.traits
         if has_barrier and not any(map(_stores_volatile, functions)):
             continue
-        solutions = solve(functions, Shapes(t.Space.GLOBAL))
-        for function, store in _shared_stores(kernel, solutions[kernel].given([]), solutions, set()):
-            if not has_barrier or b.is_volatile(store.operands[0]):
-                stores.setdefault(function, set()).add(store)
+        for function, homes in homes_of(kernel).items():
+            for store in (part for part in b.expressions(function.body) if isinstance(part, n.Assign)):
+                target = store.operands[0]
+                if homes[target] & t.Space.LOCAL and (not has_barrier or b.is_volatile(target)):
+                    stores.setdefault(function, set()).add(store)
     for function, found in stores.items():
         function.body = list(_in_step(function.body, found))
     for function in b.callees_first(kernels) if stores else ():
@@ -40,29 +41,6 @@ def _uses_shared_memory(function: n.Function) -> bool:
 
 def _stores_volatile(function: n.Function) -> bool:
     return any(isinstance(p, n.Assign) and b.is_volatile(p.operands[0]) for p in b.expressions(function.body))
-
-
-def _shared_stores(
-    function: n.Function,
-    values: list[int],
-    solutions: Mapping[n.Function, Solution],
-    seen: set[tuple[n.Function, tuple[int, ...]]],
-) -> Iterator[tuple[n.Function, n.Expr]]:
-    if function.is_library or (function, tuple(values)) in seen:
-        return
-    seen.add((function, tuple(values)))
-    solution = solutions[function]
-    for part in b.expressions(function.body):
-        if isinstance(part, n.Call):
-            given = solutions[part.function].given([values[slot] for slot in solution.of_call[part]])
-            yield from _shared_stores(part.function, given, solutions, seen)
-        elif isinstance(part, n.Assign):
-            root = b.root_of(part.operands[0])
-            home = (
-                root.variable.space if isinstance(root, n.Ref) else values[solution.of[root.operands[0]][0]]
-            )
-            if home & t.Space.LOCAL:
-                yield function, part
 
 
 def _in_step(body: list[n.Stmt], stores: Set[n.Expr]) -> Iterator[n.Stmt]:

@@ -62,5 +62,5 @@ inline unsigned short atomicCAS(unsigned short *address, unsigned short compare,
     return seen >> shift;
 }
 
-#define UNCUDA_FENCE(name) void name() UNCUDA_EFFECT("mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
+#define UNCUDA_FENCE(name) void name() UNCUDA_MARK("cl:fence:mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
 UNCUDA_FENCE(__threadfence) UNCUDA_FENCE(__threadfence_block) UNCUDA_FENCE(__threadfence_system)
