@@ -158,8 +158,12 @@ def second_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
 
     imports = min(bench.run([sys.executable, "-c", "import typer, rich"]) for _ in range(2 * _QUICK_REPEATS))
     for scope in ("with its neighbours", "with the whole tree"):
-        check = min(bench.run([*_UNCUDA, "check", unit, "--to", "hip"], (0, 1)) for _ in range(_QUICK_REPEATS + 1))
-        yield _ratio(f"Warm check of one file {scope} / imports, clock", check.clock, imports.clock, "at most 3")
+        check = min(
+            bench.run([*_UNCUDA, "check", unit, "--to", "hip"], (0, 1)) for _ in range(_QUICK_REPEATS + 1)
+        )
+        yield _ratio(
+            f"Warm check of one file {scope} / imports, clock", check.clock, imports.clock, "at most 3"
+        )
         (tree / "uncuda.toml").touch()
     (tree / "uncuda.toml").unlink()
 

@@ -121,6 +121,7 @@ class TestPrograms:
             "main",
             "int",
             "long",
+            "operator",
         }
         own -= set(re.findall(r"(?:\.|::|->|##|<)\s*(\w+)", text))
         renamed = re.sub(r"\w+", lambda word: f"zq{word[0]}" if word[0] in own else word[0], text)

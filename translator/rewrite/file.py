@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from translator.analysis.files import is_hip_file
 from translator.rewrite.changes import Edit, Finding, Need, Pieces
 from translator.rewrite.context import Context
 from translator.rewrite.edits import OverlapError, render
@@ -45,6 +46,8 @@ def rewrite_file(context: Context, inherited: frozenset[str] = frozenset()) -> F
     needs = [need for need in needs if context.counts(need.offset)] + [
         Need(header, 0) for header in inherited
     ]
+    if not edits and _has_its_prelude(context):
+        needs = [need for need in needs if need.header != job.target.prelude]
     findings = [finding for finding in changes if isinstance(finding, Finding)]
     findings += [finding for edit in rendering.applied for finding in edit.findings]
     findings += find_leftovers(context, rendering)
@@ -79,6 +82,14 @@ def keep_file(context: Context) -> FileOutput:
                 Diagnostic.of(Code.NEEDS_REWORK, message, source.path, *source.position(offset))
             )
     return FileOutput(None, tuple(diagnostics))
+
+
+def _has_its_prelude(context: Context) -> bool:
+    """Whether only HIP files that include the prelude compile this one, as in a tree that is translated already."""
+    job, units = context.job, context.view.units
+    return bool(units) and all(
+        is_hip_file(u) and job.target.prelude in job.project.headers_of([u]) for u in units
+    )
 
 
 def _false_continuations(source: SourceFile) -> Iterator[Finding]:
