@@ -46,7 +46,9 @@ def _names_in_pieces(context: Context) -> Iterator[Change]:
             for first in range(max(stop - _MOST_PIECES, 0), stop - 1)
         )
         for name in map("".join, runs):
-            is_cudas = any(rule.action is not Action.KEEP for rule in context.rules[name])
+            is_cudas = any(
+                rule.action is not Action.KEEP and "device" not in rule.where for rule in context.rules[name]
+            )
             if is_cudas and name not in context.job.project.names:
                 message = f"this macro pastes together the CUDA name {name}. Pass whole names to the macro."
                 yield context.finding(index, Code.PASTED_NAME, message)
