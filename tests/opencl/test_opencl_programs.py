@@ -56,6 +56,20 @@ def test_launches_find_their_kernels_and_a_missing_feature_is_named(tmp_path):
     assert "no device was found that matches UNCUDA_OPENCL_DEVICE" in no_device.stderr
 
 
+def test_device_functions_come_from_other_files_with_constants_of_one_name(tmp_path):
+    files = {
+        "main.cu": """
+            #include <cstdio>
+            static const int step = 1;
+            __device__ int further(int);
+            __global__ void show() { printf("%d\\n", further(step)); }
+            int main() { show<<<1, 1>>>(); cudaDeviceSynchronize(); }
+        """,
+        "further.cu": "static const int step = 20;\n__device__ int further(int n) { return n + step; }\n",
+    }
+    assert outcome(run(build(make_tree(tmp_path / "src", files), tmp_path / "out"))) == ("21\n", "")
+
+
 def test_the_host_does_not_build_with_other_macros_than_the_kernels_had(tmp_path):
     text = (
         "#ifndef STEP\n#define STEP 1\n#endif\n__global__ void add(int *n) { *n += STEP; }\nint main() {}\n"

@@ -136,7 +136,7 @@ void check(const char *name, const int *on_device, int (*expected)(int)) {
 
 int main() {
     int *out;
-    cudaMalloc(&out, THREADS * sizeof(int));
+    cudaMallocManaged(&out, THREADS * sizeof(int));  // Oclgrind has no shared virtual memory, so there it is mirrored.
     CHECK(uneven_loops, out);
     CHECK(retiring, out);
     CHECK(within_expressions, out, nullptr);
@@ -146,5 +146,6 @@ int main() {
     CHECK(wide_values, out);
     last_block<<<3, THREADS>>>(out);
     check("last_block", out, last_block_at);
+    failures += out[1] != 3 || cudaFree(out) != cudaSuccess;
     puts(failures ? "FAIL" : "PASS");
 }

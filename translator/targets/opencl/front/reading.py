@@ -14,6 +14,7 @@ from translator.rewrite.job import Job
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
+from translator.syntax.outline import Kind
 from translator.targets.opencl.front import stand_ins
 from translator.targets.opencl.front.configuration import deciding_macros
 from translator.targets.opencl.front.cursor import Place
@@ -77,11 +78,32 @@ class Reading:
         yield from (
             f"const char *{MACRO_PROBE}{name} = UNCUDA_TEXT({name});" for name in self.deciding_macros
         )
-        yield from (f'#include "{virtual_path(path)}"' for path in self.joined)
+        for number, path in enumerate(self.joined, 2):
+            private = sorted(self._clashing_names(path))
+            yield from (f"#define {name} {name}_{number}" for name in private)
+            yield f'#include "{virtual_path(path)}"'
+            yield from (f"#undef {name}" for name in private)
         yield f"void {PROBES}() {{"
         yield from (f"(void)&{_nameable(name)};" for name in self.instances)
         yield from (f"{{ {_nameable(name)} probe; }}" for name in sorted(self.constructed))
         yield "}"
+
+    def _clashing_names(self, path: str) -> set[str]:
+        """Those that a joined file keeps to itself, and that another file has too."""
+        project = self.job.project
+        own = (
+            name for name in project.files[path].names if name.kind is not Kind.MACRO and not name.is_member
+        )
+        private = {
+            name.name
+            for name in own
+            if "static" in name.words or (name.kind is Kind.VARIABLE and name.words & {"const", "constexpr"})
+        }
+        return {
+            name
+            for name in private
+            if any(other.path != path and other.path in self.files for other in project.names[name])
+        }
 
     def units_that_define(self, names: Set[str]) -> set[str]:
         """The other compiled files with these device functions, and with those that they call."""
