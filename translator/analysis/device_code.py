@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from posixpath import commonprefix, dirname
 
 from translator.analysis.closure import closure
@@ -10,12 +10,17 @@ from translator.analysis.facts import FunctionFact
 from translator.analysis.project import View
 from translator.syntax.outline import Kind
 
-WARP_WORD = re.compile(
+_WARP_WORD = re.compile(
     r"__(?:shfl|ballot|match_a|reduce_|syncwarp|activemask)\w*|__(?:any|all|uni)(?:_sync)?"
     r"|tiled_partition|coalesced_threads|coalesced_group|thread_block_tile|(?:labeled|binary)_partition"
     r'|".*(?:%lane|shfl\.|vote\.|activemask|bar\.warp).*"'
 )
 _ON_DEVICE = frozenset({"__device__", "__global__"})
+
+
+@lru_cache(maxsize=4096)
+def is_warp_word(token: str) -> bool:
+    return bool(_WARP_WORD.fullmatch(token))
 
 
 class DeviceCode:
@@ -30,7 +35,16 @@ class DeviceCode:
     def functions(self) -> list[FunctionFact]:
         """The device functions and kernels that the file sees, declarations too."""
         view = self._view
-        return [f for facts in view.facts for f in facts.functions if view.spaces(f.specifiers) & _ON_DEVICE]
+        words = _ON_DEVICE.union(
+            name
+            for name in self._specifiers & view.macro_names
+            if view.spaces(frozenset([name])) & _ON_DEVICE
+        )
+        return [f for facts in view.facts for f in facts.functions if not words.isdisjoint(f.specifiers)]
+
+    @cached_property
+    def _specifiers(self) -> frozenset[str]:
+        return frozenset[str]().union(*(f.specifiers for facts in self._view.facts for f in facts.functions))
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -91,7 +105,7 @@ class DeviceCode:
     def has_warps(self, kernel: str) -> bool:
         """Volatile memory counts, since lanes in lock step may talk through it."""
         words = self.reached(kernel) | self.reached_unnamed
-        return "volatile" in words or any(map(WARP_WORD.fullmatch, words))
+        return "volatile" in words or any(map(is_warp_word, words))
 
     def reads_rows(self, kernel: str) -> bool:
         words = self.reached(kernel) | self.reached_unnamed

@@ -6,8 +6,9 @@ does not vary is taken not to vary.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
-from translator.analysis.device_code import WARP_WORD, DeviceCode
+from translator.analysis.device_code import DeviceCode, is_warp_word
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.barriers import VOTES
 from translator.source.tokens import is_word
@@ -17,8 +18,9 @@ _SEEDS = frozenset({"threadIdx", "thread_rank", "thread_index", "meta_group_rank
 _NOT_A_VARIABLE_AFTER = frozenset({".", "->", "::"})
 
 
+@lru_cache(maxsize=4096)
 def _is_seed(word: str) -> bool:
-    return word in _SEEDS or word.startswith("atomic") or bool(WARP_WORD.fullmatch(word))
+    return word in _SEEDS or word.startswith("atomic") or is_warp_word(word)
 
 
 def assigned_names(context: Context, run: range) -> Iterable[int]:
@@ -50,6 +52,7 @@ class Uniformity:
         self._private: set[str] = set()
         self._in_memory: set[str] = set()
         self._left: list[set[str]] = []
+        self._declared_by: dict[Statement, set[str]] = {}
         self._run(body, set(parameters), is_partial=False)
 
     def _varies(self, run: range, tainted: set[str]) -> bool:
@@ -132,11 +135,11 @@ class Uniformity:
         return names - (self._declared(statement) if statement.kind == "for" else set())
 
     def _declared(self, statement: Statement) -> set[str]:
-        run = loop_parts(self._context, statement)[0] if statement.kind == "for" else statement.head
-        declared = (
-            declarators(self._context.syntax.brackets, run) if statement.kind in ("simple", "for") else None
-        )
-        return {self._texts[one.name] for one in declared or ()}
+        if statement.kind in ("simple", "for") and statement not in self._declared_by:
+            run = loop_parts(self._context, statement)[0] if statement.kind == "for" else statement.head
+            declared = declarators(self._context.syntax.brackets, run) or ()
+            self._declared_by[statement] = {self._texts[one.name] for one in declared}
+        return self._declared_by.get(statement, set())
 
     def _is_own(self, root: int) -> bool:
         """Whether a write through this name changes the thread's own variable."""
