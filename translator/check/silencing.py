@@ -8,7 +8,7 @@ from translator.source.codes import Code, Severity
 from translator.source.diagnostics import Diagnostic
 
 _IGNORE = re.compile(r"(?://|/\*|#)[ \t]*uncuda:[ \t]*ignore[ \t]*\[([^\]\n]*)\]")
-_LITERAL = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.){1,4}'|(//.*|/\*.*?(?:\*/|$))""")
+_LITERAL = re.compile(r""""(?:[^"\\]|\\.|(?!))*+"|'(?:[^'\\]|\\.){1,4}'|(//.*|/\*.*?(?:\*/|$))""")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 Severities = Mapping[str, Severity | None]

@@ -17,7 +17,7 @@ from translator.syntax.grammar import parser
 VERSION = 1
 _VERSION_LINE = re.compile(r"version[ \t]+(\d{1,9})")
 _COMMENT = re.compile(r"""("[^"]*"|`[^`]*`|^claims[ \t]+/.*/)|(?:^|(?<=\s))#.*""", re.MULTILINE)
-_STATEMENT = re.compile(r"^[ \t]*+\S.*(?:\n(?:[ \t]*+\n)*+[ \t]++\S.*)*", re.MULTILINE)
+_STATEMENT = re.compile(r"^[ \t]*+\S.*(?:\n(?:[ \t]*+\n|(?!))*+[ \t]++\S.*)*", re.MULTILINE)
 _FORMS = {
     "library": 'library "NAME"',
     "claims": "claims /regex/",

@@ -19,10 +19,11 @@ from typing import overload
 
 from translator.source.double_byte import mask_false_backslashes
 
+# Before Python 3.11.5, a group under `*+` keeps what a failed round consumed, unless it ends in the branch `|(?!)`.
 _SPLICE = r"\\[ \t]*(?:\r\n?|\n)"
-_LINE_COMMENT = rf"//(?:[^\\\r\n]++|{_SPLICE}|\\)*+"
+_LINE_COMMENT = rf"//(?:[^\\\r\n]++|{_SPLICE}|\\|(?!))*+"
 _BLOCK_COMMENT = r"/\*(?s:.*?)\*/"
-_GAP = rf"\s*+(?:(?:{_LINE_COMMENT}|{_BLOCK_COMMENT}|{_SPLICE})\s*+)*+"
+_GAP = rf"\s*+(?:(?:{_LINE_COMMENT}|{_BLOCK_COMMENT}|{_SPLICE})\s*+|(?!))*+"
 _PREFIX = r"(?:u8|[uUL])?"
 _ESCAPE = r"\\(?:\r\n|(?s:.))"
 _WORD = r"[\w$\udc80-\udcff]"
@@ -39,21 +40,21 @@ _LEADING_GAP = re.compile(_GAP)
 _SPLICED_WORD = re.compile(rf"\\(?<={_WORD}\\)(?:\r\n?|\n){_WORD}")
 _SPLICES = re.compile(_SPLICE)
 _NOT_A_LINE_BREAK = re.compile(f"{_LINE_COMMENT}|{_BLOCK_COMMENT}|{_SPLICE}")
-_PLAIN_LINE = re.compile(r'(?:[^\r\n\\/"]++|/(?!\*)|(?<!R)")*+(?![^\r\n])')
+_PLAIN_LINE = re.compile(r'(?:[^\r\n\\/"]++|/(?!\*)|(?<!R)"|(?!))*+(?![^\r\n])')
 COMMENT = re.compile(f"{_LINE_COMMENT}|{_BLOCK_COMMENT}")
 
 
 @cache
 def _scanner(has_raw_strings: bool, has_spliced_words: bool) -> re.Pattern[str]:
     """Each match is a piece: a token with the gap before it."""
-    identifier = rf"{_WORD}++(?:\\(?:\r\n?|\n){_WORD}++)*+" if has_spliced_words else f"{_WORD}++"
+    identifier = rf"{_WORD}++(?:\\(?:\r\n?|\n){_WORD}++|(?!))*+" if has_spliced_words else f"{_WORD}++"
     token = "|".join(
         [
             r"[(),;\[\]{}]",
-            r"\.?\d(?:[eEpP][+-]|[\w.]|'(?=\w))*+",
+            r"\.?\d(?:[eEpP][+-]|[\w.]|'(?=\w)|(?!))*+",
             *[_RAW_STRING] * has_raw_strings,
-            rf'{_PREFIX}"(?:[^"\\\r\n]++|{_ESCAPE})*+"',
-            rf"{_PREFIX}'(?:[^'\\\r\n]++|{_ESCAPE})*+'",
+            rf'{_PREFIX}"(?:[^"\\\r\n]++|{_ESCAPE}|(?!))*+"',
+            rf"{_PREFIX}'(?:[^'\\\r\n]++|{_ESCAPE}|(?!))*+'",
             r"/\*(?s:.*)",
             # `<<` and `>>` stay two tokens: they are as often a launch or nested templates as a shift.
             r"::|->|\#\#|&&|\|\||\+\+|--|\.\.\.|[-+*/%&|^<>=!]=",

@@ -17,7 +17,7 @@ _DEEPEST_NESTING = 16
 def _nested(opening: str, closing: str) -> str:
     pattern = rf"{opening}[^{opening}{closing}]*+{closing}"
     for _ in range(_DEEPEST_NESTING):
-        pattern = rf"{opening}(?:[^{opening}{closing}]++|{pattern})*+{closing}"
+        pattern = rf"{opening}(?:[^{opening}{closing}]++|{pattern}|(?!))*+{closing}"
     return pattern
 
 

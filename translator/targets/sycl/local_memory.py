@@ -107,7 +107,8 @@ def _captures_before(context: Context, body: int) -> int | None:
     index = partner.get(index, index) - 1 if texts[index] == ")" else index
     index -= texts[index] == "__device__"
     is_lambda = texts[body] == "{" and texts[index] == "]" and index in partner
-    return index if is_lambda and texts[partner[index] - 1] in ("=", "(", ",", "return", "{", ";") else None
+    before = texts[partner[index] - 1] if is_lambda else "]"
+    return None if before in (")", "]") or (is_word(before) and before != "return") else index
 
 
 def _without_specifiers(context: Context, run: range) -> tuple[list[int], Parts]:
