@@ -109,4 +109,4 @@ def test_doctor_says_how_to_get_what_is_missing(tmp_path):
     assert done.returncode == 3
     assert "C++ compiler: not found" in done.stdout
     assert "apt-get install hipcc" in done.stdout
-    assert "verify --to hip  no" in done.stdout
+    assert "verify --to hip no" in " ".join(done.stdout.split())
