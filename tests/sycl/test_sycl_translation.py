@@ -185,6 +185,15 @@ def test_an_arm_for_a_handwritten_port_stays_off():
     assert "#ifdef NEVER_SYCL_LANGUAGE_VERSION" in result.files["input.cpp"]
 
 
+def test_a_c_file_with_launches_includes_support_before_a_macro_can_garble_it(tmp_path):
+    files = {
+        "kernel.h": "__global__ void k(int *p) { *p = sqrtf(*p); }\n",
+        "main.c": '#define Real float\n#include "kernel.h"\nint main() { k<<<1, 1>>>(0); }\n',
+    }
+    text = translator.translate_tree(make_tree(tmp_path, files), "sycl").files["main.c"]
+    assert text.index("uncuda/math.hpp") < text.index("#define Real")
+
+
 def test_only_the_support_headers_that_are_used_are_written():
     files = to_sycl("int main() { return cudaDeviceSynchronize(); }").files
     assert "uncuda/streams.hpp" in files

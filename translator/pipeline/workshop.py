@@ -148,7 +148,8 @@ def _heirs(view: View, headers: frozenset[str]) -> tuple[frozenset[str], frozens
         return view.units, None
     if not any(map(is_support_header, headers)):
         return frozenset(), None
-    return frozenset(unit for unit in view.units if not unit.endswith(".c")), view.macro_names
+    in_cpp = (unit for unit in view.units if not unit.endswith(".c") or view.project.view(unit).is_nvcc_code)
+    return frozenset(in_cpp), view.macro_names
 
 
 def _fault(source: SourceFile, error: Exception) -> Diagnostic:
