@@ -194,6 +194,11 @@ def test_a_c_file_with_launches_includes_support_before_a_macro_can_garble_it(tm
     assert text.index("uncuda/math.hpp") < text.index("#define Real")
 
 
+def test_a_returned_kernel_is_launchable_however_it_is_qualified():
+    text = code_of("__global__ void k() {}\nauto chosen() { return ::k; }")
+    assert "return uncuda::launchable<::k>;" in text
+
+
 def test_only_the_support_headers_that_are_used_are_written():
     files = to_sycl("int main() { return cudaDeviceSynchronize(); }").files
     assert "uncuda/streams.hpp" in files

@@ -9,7 +9,8 @@ from translator.syntax.keywords import ATTRIBUTES, CLASS_KEYWORDS, STATEMENT_KEY
 
 LOOPS = frozenset({"for", "while", "do"})
 JUMPS = frozenset({"return", "break", "continue", "goto"})
-ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^= <= >=".split())
+PLAIN_ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^=".split())
+ASSIGNMENTS = PLAIN_ASSIGNMENTS | {"<=", ">="}
 """The last two end `<<=` and `>>=`, and assign only after a `<` or `>`."""
 _STARTS_DECLARATION = (
     TYPE_KEYWORDS

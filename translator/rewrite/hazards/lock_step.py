@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from translator.rewrite.context import Context
 from translator.source.tokens import is_word, within
-from translator.syntax.statements import ASSIGNMENTS
+from translator.syntax.statements import PLAIN_ASSIGNMENTS
 
 _ORDERS = (
     "__syncthreads",
@@ -82,7 +82,7 @@ def _access(context: Context, index: int) -> range | None:
 def _is_written(context: Context, access: range) -> bool:
     before, after, next_after = (context.texts[at] for at in (access.start - 1, access.stop, access.stop + 1))
     is_stepped = not {"++", "--"}.isdisjoint((before, after))
-    return is_stepped or after in ASSIGNMENTS - {"<=", ">="} or after + next_after in ("<<=", ">>=")
+    return is_stepped or after in PLAIN_ASSIGNMENTS or after + next_after in ("<<=", ">>=")
 
 
 def _loop_around(context: Context, run: range) -> range:

@@ -97,14 +97,19 @@ def variables_in(context: Context, spaces: frozenset[str]) -> dict[str, frozense
     }
 
 
+def qualified_start(texts: list[str], index: int) -> int:
+    """The first token of `a::b::name`."""
+    while texts[index - 1] == "::":
+        index -= 1 + (is_word(texts[index - 2]) and texts[index - 2] not in STATEMENT_KEYWORDS)
+    return index
+
+
 def variable_uses(context: Context, names: frozenset[str]) -> Iterator[range]:
     """Each mention, with its qualifiers, in a function or macro where no nearer declaration hides the variable."""
     texts, syntax = context.texts, context.syntax
     for index in context.tokens.find_any(names):
         function, macro = syntax.function_at(index), syntax.macro_at(index)
-        first = index
-        while texts[first - 1] == "::":
-            first -= 1 + (is_word(texts[first - 2]) and texts[first - 2] not in STATEMENT_KEYWORDS)
+        first = qualified_start(texts, index)
         is_inside = index in macro.body if macro else function is not None and index > function.parameters
         is_other = {texts[first - 1], texts[index + 1]} & {"##", "#"} or texts[first - 1] in (".", "->")
         if not is_inside or is_other or texts[index + 1] == "::":

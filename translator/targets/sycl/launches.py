@@ -6,10 +6,10 @@ from translator.analysis.device_facts import launched_name
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.codes import Code
-from translator.source.tokens import is_word
 from translator.syntax.launches import Launch, kernel_start
 from translator.syntax.outline import Kind
 from translator.targets.sycl.calls import callee_around, stands_as_value
+from translator.targets.sycl.declarations import qualified_start
 from translator.targets.sycl.program import Program
 
 _LAUNCH = ("uncuda/launch.hpp",)
@@ -110,9 +110,7 @@ def _enter_addresses(program: Program, launched: set[int]) -> Iterator[Change]:
     context, texts = program.context, program.context.texts
     generated = (facts.device.generated for facts in context.view.facts)
     for index in context.tokens.find_any(program.code.kernels.union(*generated)):
-        first, last = index, index
-        while texts[first - 1] == "::":
-            first -= 1 + is_word(texts[first - 2])
+        first, last = qualified_start(texts, index), index
         if texts[index + 1] == "<":
             last = context.syntax.brackets.close_angle(index + 1) or index
         if index in launched or not _is_address(context, first, index, last):

@@ -2,10 +2,9 @@
 
 from translator.source.tokens import is_word
 from translator.syntax.keywords import TYPE_KEYWORDS
-from translator.syntax.statements import ASSIGNMENTS
+from translator.syntax.statements import PLAIN_ASSIGNMENTS
 from translator.targets.sycl.barriers.plan import Plan
 
-PLAIN_ASSIGNMENTS = ASSIGNMENTS - {"<=", ">="}
 _TOUCHES_MEMORY = PLAIN_ASSIGNMENTS | {"[", "->", "++", "--"}
 _HARMLESS_CALLS = TYPE_KEYWORDS | {"sizeof", "min", "max", "static_cast", "reinterpret_cast", "size_t"}
 

@@ -2,8 +2,8 @@
 
 from translator.rewrite.hazards.uniformity import own_jumps
 from translator.syntax.keywords import TYPE_KEYWORDS
-from translator.syntax.statements import JUMPS, Statement, declarators
-from translator.targets.sycl.barriers.expressions import PLAIN_ASSIGNMENTS, is_harmless, is_steady
+from translator.syntax.statements import JUMPS, PLAIN_ASSIGNMENTS, Statement, declarators
+from translator.targets.sycl.barriers.expressions import is_harmless, is_steady
 from translator.targets.sycl.barriers.plan import HEADER, Flags, Plan, Unmendable
 
 _ONLY_DECLARES = frozenset(
