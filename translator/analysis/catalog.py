@@ -26,12 +26,11 @@ class Packed(NamedTuple):
         members = (f".{name}" for name in facts.members)
         declared = {item.name for group in (facts.names, facts.variables) for item in group}
         words = _joined([*facts.words, *members])
-        return cls(pickle.dumps(facts), pickle.dumps(facts.headers), words, _joined(declared))
+        return cls(pickle.dumps(facts), pickle.dumps([*map(tuple, facts.headers)]), words, _joined(declared))
 
     @property
     def headers(self) -> tuple[Header, ...]:
-        headers: tuple[Header, ...] = pickle.loads(self.includes)
-        return headers
+        return tuple(map(Header._make, pickle.loads(self.includes)))
 
 
 def _joined(keys: Iterable[str]) -> str:

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from itertools import repeat
+from typing import Any, NamedTuple, TypeVar
 
 from translator.analysis.device_facts import DeviceFacts, gather_device_facts
 from translator.source.tokens import is_word, within
@@ -93,6 +94,11 @@ class FileFacts:
     has_uneven_macro: bool
     device: DeviceFacts
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Named tuples are slow to pickle, and their columns are quick."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return _from_columns, (values | {name: [*zip(*values[name], strict=True)] for name in _ROW_TYPES},)
+
     def interface(self) -> "FileFacts":
         """Without what an edit within a function's body may change."""
         none = frozenset[str]()
@@ -133,6 +139,15 @@ class FileFacts:
         return frozenset(name.name for name in mentioning if name.kind in (Kind.MACRO, Kind.TYPE))
 
 
+_ROW_TYPES = {"headers": Header, "names": Name, "functions": FunctionFact, "variables": Variable}
+
+
+def _from_columns(values: dict[str, Any]) -> FileFacts:
+    for name, row_type in _ROW_TYPES.items():
+        values[name] = tuple(map(tuple.__new__, repeat(row_type), zip(*values[name], strict=True)))
+    return FileFacts(**values)
+
+
 def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFacts:
     """Without device facts, `device` and each function's `words` are left empty."""
     texts, path = syntax.texts, syntax.source.path
@@ -167,8 +182,8 @@ def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFact
     return FileFacts(
         path,
         words,
-        frozenset([texts[index + 1] for index in syntax.tokens.find(".", "->")]),
-        frozenset([texts[i + 1] for i in syntax.tokens.find("(", ",") if texts[i + 2] in {",", ")"}]),
+        frozenset([texts[index + 1] for index in syntax.tokens.find_unordered(".", "->")]),
+        frozenset([texts[i + 1] for i in syntax.tokens.find_unordered("(", ",") if texts[i + 2] in {",", ")"}]),
         headers,
         tuple(name for name in _names(syntax) if name.taken is not Taken.NEVER),
         functions,

@@ -1,7 +1,6 @@
 """The facts of all files, joined: who sees whom, what is compiled, and what the user's names mean."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Set
-from copy import copy
 from functools import cached_property
 from itertools import chain, count
 from operator import attrgetter
@@ -33,7 +32,7 @@ class Project:
         graph: IncludeGraph,
         listed_units: frozenset[str] = frozenset(),
     ) -> None:
-        self._catalog, self._reads = Catalog.of(files), Reads()
+        self._catalog, self._reads = Catalog.of(files), Reads(set)
         self.files: Mapping[str, FileFacts] = self._catalog
         self.outside: Set[str] = outside
         self.graph = graph
@@ -50,7 +49,8 @@ class Project:
 
     def watched(self, reads: Reads) -> "Project":
         """The same project, noting each look-up. `pipeline.staleness` must know every table named here."""
-        twin = copy(self)
+        twin = object.__new__(Project)
+        vars(twin).update(vars(self))
         twin._reads, twin._views, twin.graph = reads, {}, self.graph.watched(reads)
         for name in ("files", "names", "functions", "variables"):
             setattr(twin, name, WatchedMap(name, getattr(self, name), reads))
@@ -60,7 +60,7 @@ class Project:
 
     def interface(self, path: str) -> FileFacts:
         """For a caller that reads only what `FileFacts.interface` keeps, which most edits leave alone."""
-        self._reads.add(("interfaces", path))
+        self._reads["interfaces"].add(path)
         return self._catalog[path]
 
     def headers_of(self, paths: Iterable[str]) -> frozenset[str]:
@@ -194,9 +194,7 @@ class View:
             return []
         if name not in self._functions:
             self._functions[name] = found = self._named(name, _FUNCTIONS)
-            self.project._reads.update(
-                [("files", function.path) for function in found if function.is_defined]
-            )
+            self.project._reads["files"].update([function.path for function in found if function.is_defined])
         return self._functions[name]
 
     def variables(self, name: str) -> list[Variable]:

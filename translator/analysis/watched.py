@@ -1,39 +1,40 @@
 """Tables that note what is looked up in them, so that a later run knows which results a change affects."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any, TypeVar
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
-Reads = set[tuple[str, object]]
-"""Each a table's name and a key."""
+Reads = defaultdict[str, set[object]]
+"""The keys that were looked up in each table."""
 WHOLE = "*"
 """The key that stands for all of a table."""
 
 
 class WatchedMap(Mapping[_Key, _Value]):
     def __init__(self, name: str, table: Mapping[_Key, _Value], reads: Reads) -> None:
-        self._name, self._table, self._reads = name, table, reads
+        self._table, self._note = table, reads[name].add
 
     def __getitem__(self, key: _Key) -> _Value:
-        self._reads.add((self._name, key))
+        self._note(key)
         return self._table[key]
 
     def __contains__(self, key: object) -> bool:
-        self._reads.add((self._name, key))
+        self._note(key)
         return key in self._table
 
     def get(self, key: _Key, default: Any = None) -> Any:
-        self._reads.add((self._name, key))
+        self._note(key)
         return self._table.get(key, default)
 
     def __iter__(self) -> Iterator[_Key]:
-        self._reads.add((self._name, WHOLE))
+        self._note(WHOLE)
         return iter(self._table)
 
     def __len__(self) -> int:
-        self._reads.add((self._name, WHOLE))
+        self._note(WHOLE)
         return len(self._table)
 
 
@@ -50,16 +51,16 @@ class LookupSet(Set[str]):
 
 class WatchedSet(LookupSet):
     def __init__(self, name: str, table: Set[str], reads: Reads) -> None:
-        self._name, self._table, self._reads = name, table, reads
+        self._table, self._note = table, reads[name].add
 
     def __contains__(self, key: object) -> bool:
-        self._reads.add((self._name, key))
+        self._note(key)
         return key in self._table
 
     def __iter__(self) -> Iterator[str]:
-        self._reads.add((self._name, WHOLE))
+        self._note(WHOLE)
         return iter(self._table)
 
     def __len__(self) -> int:
-        self._reads.add((self._name, WHOLE))
+        self._note(WHOLE)
         return len(self._table)

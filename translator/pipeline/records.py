@@ -1,9 +1,8 @@
 """What each step gives for one file, in the form that crosses between processes and lasts between runs."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
-from itertools import starmap
 from typing import NamedTuple
 
 from translator.analysis.catalog import Packed
@@ -14,7 +13,8 @@ from translator.rewrite.unit import UnitOutput
 from translator.source.diagnostics import Diagnostic
 
 _MOST_KEYS_OF_A_TABLE = 400
-_READ_TOGETHER = frozenset({"interfaces", "included", "unresolved", "outside", "output_paths"})
+_ALIASES = dict.fromkeys(("interfaces", "included", "unresolved", "outside", "output_paths"), "")
+"""The tables that say what a file offers its includers are read together, so they count as one."""
 
 
 class Summary(NamedTuple):
@@ -87,13 +87,17 @@ class Run:
 
 
 def spelled(table: str, key: object) -> str:
-    """The tables that say what a file offers its includers are read together, so they count as one."""
-    return f" {key}" if table in _READ_TOGETHER and key != WHOLE else f"{table} {key}"
+    """As it stands between two NULs in the result of `spell_reads`."""
+    return f"{table if key == WHOLE else _ALIASES.get(table, table)} {key}"
 
 
 def spell_reads(reads: Reads) -> str:
     """One string, in which very many keys of a table give way to the whole of it."""
-    if len(reads) > _MOST_KEYS_OF_A_TABLE:
-        counts = Counter(table for table, _ in reads)
-        reads = {(table, WHOLE if counts[table] > _MOST_KEYS_OF_A_TABLE else key) for table, key in reads}
-    return "\0".join(set(starmap(spelled, reads)))
+    pieces, groups = [], defaultdict[str, set[object]](set)
+    for table, keys in reads.items():
+        if WHOLE in keys or len(keys) > _MOST_KEYS_OF_A_TABLE:
+            pieces.append(f"\0{table} {WHOLE}")
+        elif keys:
+            groups[_ALIASES.get(table, table)] |= keys
+    pieces += (f"\0{table} ".join(["", *map(str, keys)]) for table, keys in groups.items())
+    return "".join([*pieces, "\0"])

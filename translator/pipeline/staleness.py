@@ -82,9 +82,14 @@ def still_valid(records: Mapping[str, _Record], changes: frozenset[str]) -> dict
     return {
         path: record
         for path, record in records.items()
-        if not (changes and not changes.isdisjoint(record.reads.split("\0")))
-        and not has_fault(record.diagnostics)
+        if not _is_affected(record.reads, changes) and not has_fault(record.diagnostics)
     }
+
+
+def _is_affected(reads: str, changes: frozenset[str]) -> bool:
+    if len(changes) <= _MOST_SEARCHES:
+        return any(f"\0{change}\0" in reads for change in changes)
+    return not changes.isdisjoint(reads.split("\0"))
 
 
 def has_fault(diagnostics: tuple[Diagnostic, ...]) -> bool:

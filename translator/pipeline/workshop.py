@@ -97,7 +97,7 @@ class Workshop:
         self._inherited = headers
 
     def run_unit_step(self, path: str) -> UnitRecord:
-        reads, step, output = Reads(), self._target.unit_step, None
+        reads, step, output = Reads(set), self._target.unit_step, None
         job, texts = self.job.watched(reads), WatchedMap("texts", self._texts, reads)
         source = texts[path]
         try:
@@ -128,9 +128,9 @@ class Workshop:
 
         That is left to one process to judge, since rendering the headers is dear.
         """
-        reads: Reads = {("texts", path)}
+        reads = Reads(set, texts={path})
         job, source = self.job.watched(reads), self._texts[path]
-        inherited, syntax = self._inherited.get(path, frozenset()), self._syntax.pop(path, None)
+        inherited, syntax = self._inherited.get(path, frozenset()), self._syntax.get(path)
         translate = keep_file if is_hip_file(path) else partial(rewrite_file, inherited=inherited)
         try:
             output = self._within_limits(source, lambda source: translate(Context(job, source, syntax)))

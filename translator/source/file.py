@@ -17,6 +17,8 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _LINE_BREAK = re.compile(r"\r\n?|\n")
+_NEAR = 256
+"""How far to look for a line break before listing them all, which only long lines repay."""
 
 
 @dataclass(frozen=True)
@@ -76,17 +78,21 @@ class SourceFile:
         return line, offset - self._line_starts[line - 1] + 1
 
     def line_start(self, offset: int) -> int:
+        start = max(self.text.rfind(mark, max(offset - _NEAR, 0), offset) for mark in "\r\n") + 1
+        if start and not self.text.startswith("\r\n", start - 1):
+            return start
         return self._line_starts[bisect_right(self._line_starts, offset) - 1] if offset else 0
 
     def line_end(self, offset: int) -> int:
         """Where the line that holds `offset` ends, before its line break."""
-        following = bisect_right(self._line_starts, offset)
-        if following == len(self._line_starts):
-            return len(self.text)
-        end = self._line_starts[following] - 1
-        return end - (end > offset and self.text.startswith("\r\n", end - 1))
+        end = self.next_line(offset)
+        if end > offset and self.text[end - 1] in "\r\n":
+            end -= 2 if end - 1 > offset and self.text.startswith("\r\n", end - 2) else 1
+        return end
 
     def next_line(self, offset: int) -> int:
         """Where the line after the one that holds `offset` starts; the end of the text if there is none."""
+        if (found := _LINE_BREAK.search(self.text, offset, offset + _NEAR)) and found.end() < offset + _NEAR:
+            return found.end()
         following = bisect_right(self._line_starts, offset)
         return self._line_starts[following] if following < len(self._line_starts) else len(self.text)

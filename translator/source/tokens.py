@@ -6,13 +6,14 @@ either direction stops by itself. Whitespace and comments are the gaps between t
 """
 
 import re
+import struct
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate, count
+from itertools import accumulate, chain, count
 from operator import itemgetter
 from sys import intern
 from typing import overload
@@ -38,6 +39,7 @@ _MOST_SHARED = 1 << 18
 
 _LEADING_GAP = re.compile(_GAP)
 _SPLICED_WORD = re.compile(rf"\\(?<={_WORD}\\)(?:\r\n?|\n){_WORD}")
+_OPENS_RAW_STRING = re.compile(r'R"[^\s()\\]{0,16}\(')
 _SPLICES = re.compile(_SPLICE)
 _NOT_A_LINE_BREAK = re.compile(f"{_LINE_COMMENT}|{_BLOCK_COMMENT}|{_SPLICE}")
 _PLAIN_LINE = re.compile(r'(?:[^\r\n\\/"]++|/(?!\*)|(?<!R)"|(?!))*+(?![^\r\n])')
@@ -141,6 +143,9 @@ class Tokens:
         found.sort()
         return found
 
+    def find_unordered(self, *wanted: str) -> Iterator[int]:
+        return chain.from_iterable(self._places.get(text, ()) for text in wanted)
+
     def find_any(self, wanted: Set[str]) -> list[int]:
         present = self.words & wanted
         return self.find(*present) if present else []
@@ -167,14 +172,14 @@ def is_word(text: str) -> bool:
 def tokenize(text: str) -> Tokens:
     scanned = mask_false_backslashes(text)
     is_spliced = bool(_SPLICED_WORD.search(scanned))
-    scanner = _scanner('R"' in text, is_spliced)
+    scanner = _scanner(bool(_OPENS_RAW_STRING.search(scanned)), is_spliced)
     pieces = (
         list(map(itemgetter(0), scanner.finditer(scanned))) if scanner.groups else scanner.findall(scanned)
     )
     texts = list(map(_TOKEN_OF.__getitem__, pieces))
     while texts and not texts[-1]:
         del texts[-1], pieces[-1]
-    ends = array("I", list(accumulate(map(len, pieces))))
+    ends = array("I", struct.pack(f"{len(pieces)}I", *accumulate(map(len, pieces))))  # Quicker than from a list.
     lines = list(_directive_lines(scanned, texts, pieces, ends))
     tokens = _code_first(texts, ends, lines)
     return _respelled(text, tokens) if is_spliced or scanned is not text else tokens

@@ -40,9 +40,9 @@ class FileSyntax:
         self, passes: Sequence[Macros], qualifier_macros: Callable[[], frozenset[str]]
     ) -> "FileSyntax":
         """The syntax under other macros. It keeps the views built so far, if the file names none that differ."""
-        pairs, words = zip(self._passes, passes, strict=True), self.tokens.words
-        differs = (old.get(name) != new.get(name) for old, new in pairs for name in words & {*old, *new})
-        if "tree" in vars(self) or any(differs):
+        pairs = zip(self._passes, passes, strict=True)
+        differing = [name for old, new in pairs for name, _ in old.items() ^ new.items()]
+        if "tree" in vars(self) or not self.tokens.words.isdisjoint(differing):
             return FileSyntax(self.source, passes, qualifier_macros, self.tokens)
         same = copy(self)
         same._passes, same._qualifier_macros = passes, qualifier_macros

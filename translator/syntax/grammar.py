@@ -14,4 +14,4 @@ def parser(name: str) -> "Lark":
     from lark import Lark
 
     grammar = (GRAMMARS / f"{name}.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", propagate_positions=True, maybe_placeholders=True)
+    return Lark(grammar, parser="lalr", propagate_positions=name == "condition", maybe_placeholders=True)

@@ -13,6 +13,7 @@ from translator.source.file import SourceFile
 
 _OPENS = frozenset({"if", "foreach", "while", "function", "macro"})
 _FLAG_WORD = re.compile(r"""(?:\$\w*\{[^\s"]*?\}|\\"(?:[^"\\]|\\[^"])*\\"|\\.|'[^']*'|[^\s;\\])+""")
+_PLAIN_ARGUMENT = re.compile(r"[\w./+=-]+", re.ASCII)
 _CONDITION = re.compile(r"\$<(?=\$<|[01]:|BUILD_INTERFACE:)|SHELL:")
 
 
@@ -45,11 +46,7 @@ def value_of(argument: Word) -> str:
 
 def quoted(text: str) -> str:
     """One argument that stands for exactly this text."""
-    return (
-        text
-        if re.fullmatch(r"[\w./+=-]+", text, re.ASCII)
-        else '"' + re.sub(r'([\\"$;@])', r"\\\1", text) + '"'
-    )
+    return text if _PLAIN_ARGUMENT.fullmatch(text) else '"' + re.sub(r'([\\"$;@])', r"\\\1", text) + '"'
 
 
 @cache

@@ -10,6 +10,7 @@ from translator.source.codes import Code
 from translator.source.tokens import is_word, within
 
 _LOCKS = frozenset({"atomicCAS", "atomicExch"})
+_NAMES_LANES = re.compile(r"__\w*(?:_sync|syncwarp)")
 _ALL_LANES = re.compile(r"0[xX][fF]{8}[uU]?|~0[uU]?|-1")
 _LONGEST_VALUE = 16
 _LANE_BOUND = re.compile(r"threadIdx\.x(?:<|>=)(\d{1,9})")
@@ -36,11 +37,7 @@ def report_spin_locks(context: Context) -> Iterator[Finding]:
 
 def report_split_warp_calls(context: Context) -> Iterator[Finding]:
     """Since Volta, the lanes in an `if` can meet those in its `else`. Other hardware runs one branch at a time."""
-    named = {
-        word
-        for word in context.tokens.words
-        if word.startswith("__") and word.endswith(("_sync", "syncwarp"))
-    }
+    named = {word for word in context.tokens.words if "sync" in word and _NAMES_LANES.fullmatch(word)}
     calls = [index for index in context.tokens.find_any(named) if _is_whole(context, index)]
     if len(calls) < 2:
         return

@@ -14,6 +14,8 @@ _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 
 def decide_conditions(context: Context) -> Iterator[Change]:
     macros, guards, texts = context.rules.macros, context.rules.guards, context.texts
+    if context.tokens.words.isdisjoint(macros) and context.tokens.words.isdisjoint(guards):
+        return
     # HIP's runtime header declares the driver API too, but must not wake code that waits for the driver's.
     always_defined = {guard.stand_in for guard in guards.values() if guard.library.is_implicit}
     asleep = {name for name in context.absent_guards if guards[name].stand_in in always_defined}

@@ -26,9 +26,11 @@ def report_merged_cases(context: Context) -> Iterator[Change]:
 def report_merged_overloads(context: Context) -> Iterator[Change]:
     """`check(cudaError_t)` and `check(CUresult)` would both be `check(hipError_t)`."""
     syntax, new_names = context.syntax, {use.name: use.plain_rule.new_name for use in context.uses}
+    if not any(new_names.values()):
+        return
     seen: dict[tuple[object, ...], tuple[str, ...]] = {}
-    named = Counter(function.declared.name for function in syntax.outline.functions) if new_names else {}
-    for function in (one for one in syntax.outline.functions if named.get(one.declared.name, 0) > 1):
+    named = Counter(function.declared.name for function in syntax.outline.functions)
+    for function in (one for one in syntax.outline.functions if named[one.declared.name] > 1):
         is_compiled = syntax.taken(function.start) is not Taken.NEVER and not context.waits_for_a_flag(
             function.start
         )

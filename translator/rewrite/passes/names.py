@@ -1,7 +1,6 @@
 """Apply the rules to the names that a file uses."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from translator.rewrite.changes import Change, Edit, Finding, Need, Span
 from translator.rewrite.context import Context
@@ -24,7 +23,8 @@ def apply_rules(context: Context) -> Iterator[Change]:
             elif rule.action is Action.REPLACE:
                 if (edit := _edit(context, use, rule)) is None:
                     continue
-                yield replace(edit, needs=rule.needs, findings=rule_findings(context, rule, use.name, offset))
+                findings = rule_findings(context, rule, use.name, offset)
+                yield Edit(edit.start, edit.end, edit.parts, rule.needs, findings)
             break
 
 

@@ -39,7 +39,7 @@ def _drop_refused_pragmas(context: Context) -> Iterator[Change]:
 def _part_strings_from_macros(context: Context) -> Iterator[Change]:
     """In `"%"PRIu64`, clang reads the macro as the literal's suffix."""
     tokens = context.tokens
-    for string in [text for text in tokens.distinct - tokens.words if text.endswith('"')]:
+    for string in [text for text in tokens.distinct if '"' in text and text[-1] == '"']:
         for index in tokens.find(string):
             if tokens.touch(index) and _NOT_A_SUFFIX.fullmatch(context.texts[index + 1]):
                 yield context.insert_after(index, " ")

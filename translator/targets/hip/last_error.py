@@ -18,8 +18,6 @@ _BEFORE_A_STATEMENT = frozenset({";", "{", "}", "else"})
 
 def keep_last_errors(context: Context) -> Iterator[Change]:
     """Where a function asks only after another call, keep the status of its launches and unchecked allocations."""
-    if context.job.project.words.isdisjoint(_QUERIES):
-        return
     syntax, texts = context.syntax, context.texts
     launches = {launch.end for launch in syntax.launches if launch.end}
     calls = (use.first for use in context.uses if use.name.startswith(_FAILS_IN_CORRECT_PROGRAMS))
@@ -30,8 +28,9 @@ def keep_last_errors(context: Context) -> Iterator[Change]:
             by_body[function.end].add(end)
         elif macro := syntax.macro_at(end):
             by_body[macro.body.stop].add(end)
-    for stop, ends in by_body.items():
-        yield from _keep_in_body(context, ends, launches, stop)
+    if by_body and not all(facts.words.isdisjoint(_QUERIES) for facts in context.view.facts):
+        for stop, ends in by_body.items():
+            yield from _keep_in_body(context, ends, launches, stop)
 
 
 def _keep_in_body(context: Context, ends: set[int], launches: set[int], stop: int) -> Iterator[Change]:

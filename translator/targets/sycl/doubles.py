@@ -16,8 +16,9 @@ _ARITHMETIC = frozenset("+ - * / += -= *= /= < > <= >=".split())
 def warn_of_double_literals(program: Program) -> Iterator[Finding]:
     """Once a file. A template is left out, since it may well be used with double."""
     context = program.context
-    literals = set(filter(_DOUBLE_LITERAL.fullmatch, context.tokens.distinct))
-    for index in context.tokens.find(*literals) if program.device_functions else ():
+    if not program.device_functions:
+        return
+    for index in context.tokens.find(*filter(_DOUBLE_LITERAL.fullmatch, context.tokens.distinct)):
         function = context.syntax.function_at(index)
         if function is None or "template" in function.declared.specifiers:
             continue
