@@ -217,7 +217,7 @@ def test_a_damaged_entry_is_not_believed(on_disk, damage):
 
 def test_an_entry_of_other_code_is_not_read(on_disk):
     on_disk.save("key", b"data")
-    assert (on_disk.load("key"), replace(on_disk, version=b"other").load("key")) == (b"data", None)
+    assert (on_disk.load("key"), on_disk._replace(version=b"other").load("key")) == (b"data", None)
 
 
 def test_a_cache_that_cannot_be_written_is_no_error(on_disk):

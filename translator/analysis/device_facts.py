@@ -1,15 +1,14 @@
 """What a file's launches, thread indices and device variables tell the targets that must know whole kernels."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from translator.source.tokens import is_word
 from translator.syntax.file import FileSyntax
 from translator.syntax.launches import Launch
 
 
-@dataclass(frozen=True)
-class DeviceFacts:
+class DeviceFacts(NamedTuple):
     launched: frozenset[str] = frozenset()
     """The name that each launch starts; "" for one that names no kernel outright."""
     launch_macros: frozenset[str] = frozenset()

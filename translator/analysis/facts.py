@@ -183,7 +183,9 @@ def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFact
         path,
         words,
         frozenset([texts[index + 1] for index in syntax.tokens.find_unordered(".", "->")]),
-        frozenset([texts[i + 1] for i in syntax.tokens.find_unordered("(", ",") if texts[i + 2] in {",", ")"}]),
+        frozenset(
+            [texts[i + 1] for i in syntax.tokens.find_unordered("(", ",") if texts[i + 2] in {",", ")"}]
+        ),
         headers,
         tuple(name for name in _names(syntax) if name.taken is not Taken.NEVER),
         functions,

@@ -4,9 +4,8 @@ import posixpath
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
 from functools import cache
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from translator.analysis.closure import closure
 from translator.analysis.facts import Header
@@ -22,8 +21,7 @@ class _Includer(Protocol):
 _File = TypeVar("_File", bound=_Includer)
 
 
-@dataclass(frozen=True)
-class IncludeGraph:
+class IncludeGraph(NamedTuple):
     targets: Mapping[tuple[str, str], str]
     """(including file, name as written) -> included file."""
     included: Mapping[str, set[str]]

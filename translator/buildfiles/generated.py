@@ -12,7 +12,6 @@ from translator.source.diagnostics import Diagnostic
 _RESERVED = frozenset(
     {"all", "clean", "help", "install", "test", "package", "depend", "CMakeFiles", "Makefile"}
 )
-_SYSTEM_HEADER = re.compile(r"#\s*include\s*<(?:\w+/)?(\w+)\.h>")
 _UNSAYABLE = re.compile(r'[;"\\\n\r]|\$\w*[{<(]')
 """CMake's generators cannot pass these on."""
 
@@ -96,14 +95,10 @@ def _include_folders(port: Port, units: Sequence[str], given: Sequence[str]) -> 
 
 def _libraries(port: Port) -> list[str]:
     """Those whose host interface the output includes."""
-    stems = {name.lower() for path in port.outputs for name in port.of_output(path, _system_headers)}
+    stems = {name.lower() for path in port.outputs for name in port.system_header_stems(path)}
     return sorted(
         {library for library in port.target.libraries.values() if library.lower().removesuffix("64") in stems}
     )
-
-
-def _system_headers(text: str) -> list[str]:
-    return _SYSTEM_HEADER.findall(text)
 
 
 def _identifier(name: str) -> str:

@@ -26,6 +26,7 @@ _REACHES_OUT = re.compile(r"(?:\.\.|[)}])/\S*\.cu\b|(?i:vpath)")
 _MAIN = re.compile(r"main\s*\(")
 _BEFORE_MAIN = re.compile(r"\b(?:int|void|auto)\s+\Z")
 _INCLUDE = re.compile(r'#[ \t]*include[ \t]*["<]([^">\n]+)')
+_SYSTEM_HEADER = re.compile(r"#\s*include\s*<(?:\w+/)?(\w+)\.h>")
 
 _Answer = TypeVar("_Answer")
 
@@ -43,6 +44,10 @@ def _included_names(text: str) -> list[str]:
         return not text[text.rfind("\n", 0, offset) + 1 : offset].strip(" \t")
 
     return [found[1] for found in _INCLUDE.finditer(text) if starts_line(found.start())]
+
+
+def _system_header_stems(text: str) -> list[str]:
+    return _SYSTEM_HEADER.findall(text)
 
 
 def joined(folder: str, name: str) -> str:
@@ -122,6 +127,9 @@ class Port:
 
     def has_main(self, path: str) -> bool:
         return self.of_source(path, _defines_main)
+
+    def system_header_stems(self, output_path: str) -> list[str]:
+        return self.of_output(output_path, _system_header_stems)
 
     def of_source(self, path: str, question: Callable[..., _Answer], *arguments: Hashable) -> _Answer:
         """Put a module-level function to a source's text. The cache holds while the answers stay the same."""

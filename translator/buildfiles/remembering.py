@@ -79,4 +79,8 @@ def translate_build_files_once(
     }
     names = port.files, list(port.sources), list(port.outputs), port.paths
     given = names, port.device_linked, port.defines, kinds, flags, program
-    return replayed(cache, f"{port.target.title} build files", given, answerers, step, {"source": digests})
+    kept = {
+        new: digests[old] for old, new in port.paths.items() if old in digests and not port.is_changed(old)
+    }
+    versions = {"source": digests, "output": kept}
+    return replayed(cache, f"{port.target.title} build files", given, answerers, step, versions)

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from translator.buildfiles.foreign import report_foreign_files
 from translator.buildfiles.kinds import Kind, is_makefile_name
@@ -14,15 +14,13 @@ from translator.source.diagnostics import Diagnostic
 _ROOT_FILES = ("CMakeLists.txt", "Makefile", "makefile", "GNUmakefile")
 
 
-@dataclass(frozen=True)
-class BuildFiles:
+class BuildFiles(NamedTuple):
     changed: Mapping[str, str]
     new: Mapping[str, str]
     diagnostics: Sequence[Diagnostic]
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(NamedTuple):
     """What a new CMakeLists.txt would be made of."""
 
     name: str

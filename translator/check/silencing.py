@@ -32,6 +32,8 @@ class Lines:
 
     def ignores(self, diagnostic: Diagnostic) -> bool:
         """By a comment on its line, or alone on the line above."""
+        if "uncuda:" not in self._texts.get(diagnostic.path, ""):
+            return False
         own, above = (self.at(diagnostic.path, diagnostic.line - step) for step in (0, 1))
         is_alone = _IGNORE.match(above.lstrip()) is not None
         return diagnostic.code in _ignored_codes(own) | (_ignored_codes(above) if is_alone else set())

@@ -3,8 +3,9 @@
 import sys
 from collections.abc import Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from translator.analysis.files import is_source_file
 from translator.check.findings import adjusted
@@ -19,8 +20,7 @@ from translator.tree.discovery import SourceTree
 from translator.tree.translation import Options, mirrored, standalone_text
 
 
-@dataclass(frozen=True)
-class Port:
+class Port(NamedTuple):
     request: Request
     sources: list[Path]
     in_root: Path | None

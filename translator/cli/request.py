@@ -3,9 +3,9 @@
 import os
 import sys
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from translator.cli.output import progress_bar
 from translator.configuration.config import Config, find_config, read_config
@@ -20,8 +20,7 @@ STDIN = Path("-")
 _STDIN_NAME = "stdin.cu"
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     flags: Mapping[str, Any]
     """The command's parameters, by name. Those of `options.py` have the same name in every command."""
     config: Config

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from translator.configuration import keys
 from translator.configuration.reading import read_text, suggestion
@@ -104,8 +104,7 @@ def _read(path: Path) -> Config | None:
     return None if path.name == _PYPROJECT else Config(path, reader.top_level(document, ()))
 
 
-@dataclass(frozen=True)
-class _Reader:
+class _Reader(NamedTuple):
     path: Path
     text: str
 

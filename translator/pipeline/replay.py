@@ -34,11 +34,14 @@ def replayed(
 
     if cache and (data := cache.load(name)):
         old_given, old_versions, old_answers, old_outcome = pickle.loads(data)
+        unchanged = {
+            kind: {path for path, version in now.items() if old_versions[kind].get(path) == version}
+            for kind, now in versions.items()
+        }
         doubtful = (
             (question, answer)
             for question, answer in old_answers.items()
-            if (kind := question[0]) not in versions
-            or versions[kind].get(question[1]) != old_versions[kind].get(question[1])
+            if question[1] not in unchanged.get(question[0], ())
         )
         if old_given == given and all(ask(*question) == answer for question, answer in doubtful):
             return cast("_Outcome", old_outcome)

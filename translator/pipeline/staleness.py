@@ -22,7 +22,7 @@ _MAY_BE_CHANCE = (Code.INTERNAL.label, Code.LIMIT.label, Code.DOES_NOT_PARSE.lab
 def changes_between(old: Run, new: Run) -> Iterator[_Change]:
     """Every key of a watched table that may have another answer now. Results of the unit step are not among them."""
     for table, before, after in [
-        *((name, value, getattr(new.graph, name)) for name, value in vars(old.graph).items()),
+        *((name, value, getattr(new.graph, name)) for name, value in old.graph._asdict().items()),
         ("outside", old.outside, new.outside),
         ("units", old.units, new.units),
         ("output_paths", old.output_paths, new.output_paths),
@@ -79,17 +79,17 @@ def spell_changes(changes: Iterable[_Change]) -> frozenset[str]:
 
 def still_valid(records: Mapping[str, _Record], changes: frozenset[str]) -> dict[str, _Record]:
     """A fault may have been chance, such as a lack of memory, of time or of a system header, so it never is."""
+    endings = {f" {change.partition(' ')[2]}\0" for change in changes}
+
+    def is_affected(reads: str) -> bool:
+        may_be = len(endings) > _MOST_SEARCHES or any(ending in reads for ending in endings)
+        return may_be and not changes.isdisjoint(reads.split("\0"))
+
     return {
         path: record
         for path, record in records.items()
-        if not _is_affected(record.reads, changes) and not has_fault(record.diagnostics)
+        if not is_affected(record.reads) and not has_fault(record.diagnostics)
     }
-
-
-def _is_affected(reads: str, changes: frozenset[str]) -> bool:
-    if len(changes) <= _MOST_SEARCHES:
-        return any(f"\0{change}\0" in reads for change in changes)
-    return not changes.isdisjoint(reads.split("\0"))
 
 
 def has_fault(diagnostics: tuple[Diagnostic, ...]) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from translator.source.codes import Code
 
@@ -15,8 +16,7 @@ class Action(Enum):
     REFUSE = auto()
 
 
-@dataclass(frozen=True)
-class Hole:
+class Hole(NamedTuple):
     """Where an argument goes in a replacement."""
 
     position: int
@@ -34,8 +34,7 @@ class Arguments:
         return count == self.count or (self.has_rest and count > self.count)
 
 
-@dataclass(frozen=True)
-class Advice:
+class Advice(NamedTuple):
     code: Code
     because: str
     instead: str
@@ -79,8 +78,7 @@ class Rule:
         return only if isinstance(only, str) and only.replace("::", "_").isidentifier() else None
 
 
-@dataclass(frozen=True)
-class DecidedMacro:
+class DecidedMacro(NamedTuple):
     """A macro of nvcc's whose tests in `#if` are decided at translation."""
 
     value: int | str
@@ -90,8 +88,7 @@ class DecidedMacro:
     label: str
 
 
-@dataclass(frozen=True)
-class Guard:
+class Guard(NamedTuple):
     """The include guard of a library's header, which code tests to see whether the library is there."""
 
     stand_in: str

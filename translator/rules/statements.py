@@ -1,8 +1,8 @@
 """Parse one statement of a .rules file."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from translator.errors import UsageError
 from translator.rules.model import Action, Advice, Arguments, Hole, Library, Rule
@@ -16,8 +16,7 @@ _HOLE = re.compile(r"\$(\.\.\.|[A-Za-z_]\w*)")
 _ADVICE_CODES = {"warn": Code.BEHAVES_DIFFERENTLY, "error": Code.NEEDS_REWORK}
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(NamedTuple):
     text: str
     origin: str
     line: int

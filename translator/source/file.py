@@ -7,7 +7,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import Self
+from typing import NamedTuple, Self
 
 from translator.errors import UsageError
 
@@ -21,8 +21,7 @@ _NEAR = 256
 """How far to look for a line break before listing them all, which only long lines repay."""
 
 
-@dataclass(frozen=True)
-class Encoding:
+class Encoding(NamedTuple):
     """Bytes that are not UTF-8 (Latin-1 or GBK comments) travel as lone surrogates, so none is lost."""
 
     codec: str = "utf-8"
@@ -39,27 +38,40 @@ class Encoding:
         return self.mark + text.encode(self.codec, self._errors)
 
 
+PLAIN = Encoding()
+
+
 @dataclass(frozen=True)
 class SourceFile:
     path: str
     text: str
-    encoding: Encoding = Encoding()
+    encoding: Encoding = PLAIN
 
     @classmethod
     def from_bytes(cls, path: str, data: bytes) -> Self:
         marked = (Encoding(codec, mark) for mark, codec in _BYTE_ORDER_MARKS.items() if data.startswith(mark))
-        encoding = next(marked, Encoding())
+        encoding = next(marked, PLAIN)
         try:
             text = encoding.decode(data)
         except UnicodeError as error:
             raise UsageError(f"it starts as {encoding.codec} but is not valid {encoding.codec}") from error
         if "\0" in text:
             raise UsageError("it holds NUL bytes, so it is binary, or UTF-16 with no byte order mark")
-        return cls(path, text, encoding)
+        file = cls(path, text, encoding)
+        vars(file)["digest"] = hashlib.sha256(data).digest()
+        return file
+
+    @cached_property
+    def data(self) -> bytes:
+        return self.encoding.encode(self.text)
 
     @cached_property
     def digest(self) -> bytes:
-        return hashlib.sha256(self.text.encode("utf-8", "surrogatepass")).digest()
+        """Of `data`. A text from a caller may hold surrogates that stand for no bytes."""
+        try:
+            return hashlib.sha256(self.data).digest()
+        except UnicodeError:
+            return hashlib.sha256(ascii(self.text).encode()).digest()
 
     @cached_property
     def newline(self) -> str:

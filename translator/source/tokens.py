@@ -179,7 +179,9 @@ def tokenize(text: str) -> Tokens:
     texts = list(map(_TOKEN_OF.__getitem__, pieces))
     while texts and not texts[-1]:
         del texts[-1], pieces[-1]
-    ends = array("I", struct.pack(f"{len(pieces)}I", *accumulate(map(len, pieces))))  # Quicker than from a list.
+    ends = array(
+        "I", struct.pack(f"{len(pieces)}I", *accumulate(map(len, pieces)))
+    )  # Quicker than from a list.
     lines = list(_directive_lines(scanned, texts, pieces, ends))
     tokens = _code_first(texts, ends, lines)
     return _respelled(text, tokens) if is_spliced or scanned is not text else tokens

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from translator.syntax.brackets import Brackets
 
-ASM_KEYWORDS = ("asm", "__asm__", "__asm")
 _QUALIFIERS = frozenset({"volatile", "__volatile__", "__volatile", "inline"})
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\n", "\n": "", "\r\n": ""}
 

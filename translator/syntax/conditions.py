@@ -2,8 +2,7 @@
 
 import operator
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from translator.source.limits import CONDITION_OPERATORS
 from translator.source.memory import remembered
@@ -50,8 +49,7 @@ _UNARY: dict[str, Callable[[int], int]] = {
 _SPELLED_OUT = {"and": "&&", "or": "||", "not": "!"}
 
 
-@dataclass(frozen=True)
-class Expression:
+class Expression(NamedTuple):
     """`kind` is a grammar alias; `text` its operator, name or digits; offsets count within the condition."""
 
     kind: str

@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import replace
 from functools import cached_property
 
 from translator.source.file import SourceFile
@@ -79,7 +78,7 @@ class FileSyntax:
         """In `#define CONFIG(b, t) <<<b, t>>>`, the macro's head is not the kernel."""
         macro = self.macro_at(launch.opener)
         if macro and launch.kernel.start < macro.body.start:
-            return replace(launch, kernel=range(min(macro.body.start, launch.opener), launch.opener))
+            return launch._replace(kernel=range(min(macro.body.start, launch.opener), launch.opener))
         return launch
 
     @cached_property

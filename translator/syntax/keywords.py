@@ -9,6 +9,7 @@ TYPE_KEYWORDS = frozenset(
     "__restrict__ __restrict restrict".split()
 )
 CLASS_KEYWORDS = frozenset({"struct", "class", "union"})
+ASM_KEYWORDS = frozenset({"asm", "__asm__", "__asm"})
 ATTRIBUTES = frozenset(
     "__attribute__ __declspec __align__ __builtin_align__ alignas __launch_bounds__ __maxnreg__ "
     "__cluster_dims__ decltype typeof __typeof__ noexcept throw requires static_assert _Pragma "

@@ -1,6 +1,6 @@
 """Kernel launches, found on tokens so that macros, templates and directives cannot hide one."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from translator.source.tokens import Tokens, is_word
 from translator.syntax.brackets import CLOSERS, Brackets
@@ -9,8 +9,7 @@ from translator.syntax.keywords import STATEMENT_KEYWORDS
 _JOINS_NAMES = frozenset({"::", ".", "->", "##"})
 
 
-@dataclass(frozen=True)
-class Launch:
+class Launch(NamedTuple):
     kernel: range
     """The expression before `<<<`; empty where a macro's user supplies it."""
     opener: int

@@ -1,7 +1,6 @@
 """The tree-sitter tree, for the questions that tokens cannot answer."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -31,8 +30,7 @@ _DECLARES = frozenset(
 _NAMES = frozenset({"enumerator", "alias_declaration"})
 
 
-@dataclass(frozen=True)
-class SyntaxTree:
+class SyntaxTree(NamedTuple):
     root: "Node"
 
     @classmethod

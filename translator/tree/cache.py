@@ -7,8 +7,8 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib.machinery import PathFinder
+from typing import NamedTuple
 
 from translator import resources
 from translator.errors import UsageError
@@ -25,8 +25,7 @@ _LOADED_BY = time.time_ns() - 2_000_000_000
 """Code that changed after this may not be the code that is running."""
 
 
-@dataclass(frozen=True)
-class DiskCache:
+class DiskCache(NamedTuple):
     """An entry is sealed with the version of the code, so a stale, damaged or foreign one is never unpickled."""
 
     folder: str

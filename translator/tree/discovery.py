@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import translate as glob_pattern
 from pathlib import Path
+from typing import NamedTuple
 
 from translator.analysis.files import is_source_file
 from translator.errors import UsageError
@@ -139,8 +140,7 @@ def _matcher(globs: Sequence[str]) -> Callable[[str], object]:
     return re.compile("|".join(patterns) or "(?!)").match
 
 
-@dataclass(frozen=True)
-class _Walker:
+class _Walker(NamedTuple):
     tree: SourceTree
     excludes: Callable[[str], object]
     skipped: frozenset[str]

@@ -20,7 +20,8 @@ _Made = TypeVar("_Made")
 _BINARY = getattr(os, "O_BINARY", 0)
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
 _BLOCK = 1 << 16
-_DIGEST_LENGTH = 32
+_DIGEST_BYTES = 16
+_LEAD_ASTRAY = frozenset({"", ".", "..", STATE_FOLDER})
 _MARKS_GENERATED_FOLDER = frozenset({"CMakeCache.txt", "meson-info", "CACHEDIR.TAG", "pyvenv.cfg"})
 _MARKS_SOURCE_FOLDER = "CMakeLists.txt"
 
@@ -34,7 +35,11 @@ def digest(blocks: Iterable[bytes]) -> str:
     state = hashlib.sha256()
     for block in blocks:
         state.update(block)
-    return state.hexdigest()[:_DIGEST_LENGTH]
+    return spell_digest(state.digest())
+
+
+def spell_digest(sha256: bytes) -> str:
+    return sha256[:_DIGEST_BYTES].hex()
 
 
 def read_blocks(path: str) -> Iterator[bytes]:
@@ -131,7 +136,7 @@ def stays_within(name: object) -> bool:
     """Whether a path from some record names a file below the folder that it is relative to."""
     if not isinstance(name, str) or "\0" in name or os.path.splitdrive(name)[0]:
         return False
-    return {"", ".", "..", STATE_FOLDER}.isdisjoint(name.replace(os.sep, "/").split("/"))
+    return _LEAD_ASTRAY.isdisjoint(name.replace(os.sep, "/").split("/"))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from translator.errors import UsageError
 from translator.pipeline.result import Result
-from translator.source.file import Encoding, SourceFile
+from translator.source.file import PLAIN, SourceFile
 from translator.tree import disk
 from translator.tree.build_files import changed_build_files
 from translator.tree.discovery import SourceTree
@@ -20,10 +20,14 @@ class Output:
     origin: str | None
     """The file of the tree that it is made from."""
     digest: str
-    text: bytes | None = None
+    content: SourceFile | bytes | None = None
     """None for a link, and for a copy that is binary or large."""
     link: str | None = None
     is_copy: bool = False
+
+    @property
+    def text(self) -> bytes | None:
+        return self.content.data if isinstance(self.content, SourceFile) else self.content
 
     def blocks(self, tree: SourceTree) -> Iterable[bytes]:
         return [self.text] if self.text is not None else disk.read_blocks(f"{tree.root}/{self.origin}")
@@ -36,14 +40,15 @@ def originals(tree: SourceTree, result: Result) -> list[SourceFile]:
 def translated_outputs(tree: SourceTree, result: Result) -> dict[str, Output]:
     """The files of a result, each in the encoding of its source."""
     origins = {name: name for name in tree.others} | {name: path for path, name in result.paths.items()}
-    encodings = {source.path: source.encoding for source in originals(tree, result)}
-    plain = Encoding()
+    sources = {source.path: source for source in originals(tree, result)}
     outputs = {}
     for name, text in result.files.items():
         if not disk.stays_within(name):
             raise UsageError(f"{name} would lie outside the output: name its folder as a source too")
-        data = encodings.get(origins.get(name, ""), plain).encode(text)
-        outputs[name] = Output(origins.get(name), disk.digest([data]), data)
+        file = sources.get(origins.get(name, ""))
+        if file is None or file.text is not text:  # Or else its digest is known already.
+            file = SourceFile(name, text, file.encoding if file else PLAIN)
+        outputs[name] = Output(origins.get(name), disk.spell_digest(file.digest), file)
     return outputs
 
 

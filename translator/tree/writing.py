@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from translator.errors import UsageError
 from translator.pipeline.result import Result
@@ -29,8 +30,7 @@ __all__ = [
 ]
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(NamedTuple):
     changes: Mapping[str, Change]
     """By path in OUT. After a dry run, what a real one would do."""
     diagnostics: tuple[Diagnostic, ...]
@@ -91,7 +91,7 @@ def _carry_out(
             continue
         path, mode = f"{out}/{name}", modes.get(output.origin or "", 0)
         copied_mode = mode if output.is_copy and mode else None
-        if output.text is not None and output.digest not in based:
+        if output.digest not in based and output.text is not None:
             manifest.keep_base(output.digest, output.text, copied_mode)
             based.add(output.digest)
         if name in written and output.link is not None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from translator.rewrite.context import Context
-from translator.syntax.assembly import ASM_KEYWORDS
+from translator.syntax.keywords import ASM_KEYWORDS
 from translator.syntax.outline import Function
 
 _FIRST_CARRY_INSTRUCTION = re.compile(r"\b(?:(?P<sets>add|sub|mad\.lo|mad\.hi)\.cc|addc|subc|madc)\.")
@@ -58,7 +58,7 @@ def _macro_sets_first(words: Iterable[str]) -> bool | None:
 
 def _macros_pass_carry(context: Context) -> bool:
     """Whether some macro, like `ADDC(d, a, b)`, relies on a carry from whatever came before it."""
-    macros = context.view.macros_with(frozenset(ASM_KEYWORDS))
+    macros = context.view.macros_with(ASM_KEYWORDS)
     return any(_macro_sets_first(name.words) is False for name in macros)
 
 

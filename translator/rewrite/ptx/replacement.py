@@ -1,0 +1,96 @@
+"""The edits that put C++ for each `asm` statement that holds PTX."""
+
+import re
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change, Edit, Span
+from translator.rewrite.context import Context
+from translator.rewrite.passes.assembly import Spellings
+from translator.rewrite.ptx.carry import plan_carry
+from translator.rewrite.ptx.lowering import CARRY, lower
+from translator.rewrite.ptx.table import table
+from translator.source.codes import Code
+from translator.syntax.assembly import Assembly, read_assembly
+from translator.syntax.keywords import ASM_KEYWORDS
+from translator.syntax.ptx import PtxError, parse_ptx
+
+_LOOKS_LIKE_PTX = re.compile(
+    r"\b[a-z]\w*(\.\w+)*\.([busf](8|16|32|64)|pred|sync|gl|cta|sys|async)\b|\b(exit|trap);"
+)
+
+
+def replace_assembly(context: Context, spellings: Spellings) -> Iterator[Change]:
+    found = (read_assembly(context.syntax.brackets, at) for at in context.tokens.find(*ASM_KEYWORDS))
+    assemblies = [one for one in found if one and context.syntax.is_code(one.first) and _is_ptx(context, one)]
+    carry = plan_carry(context, {assembly.first: assembly.text or "" for assembly in assemblies})
+    for function in carry.functions:
+        yield context.insert_after(function.body or function.end, f" bool {CARRY} = false;")
+    for index in carry.unset:
+        yield _refusal(context, index, "it reads a carry that is set outside this function")
+    for assembly in (assembly for assembly in assemblies if assembly.first not in carry.unset):
+        try:
+            statements, needs = _respelled(_statements(context, assembly), spellings)
+        except PtxError as error:
+            yield _refusal(context, assembly.first, str(error))
+            continue
+        if assembly.first not in carry.sharing and any(CARRY in statement for statement in statements):
+            statements.insert(0, f"bool {CARRY} = false")
+        yield _edit(context, assembly, statements, needs)
+
+
+def _is_ptx(context: Context, assembly: Assembly) -> bool:
+    """Host code has assembly of its own, and so has the host side of a function that runs on both."""
+    if assembly.text is not None and not assembly.text.strip() and not assembly.bindings:
+        return False  # A barrier to the optimizer, in any assembly language.
+    written = context.syntax.text(range(assembly.first, assembly.last))
+    if context.names.may_run_on_host(assembly.first):
+        return bool(_LOOKS_LIKE_PTX.search(written))
+    return not re.search(r'"\s*[sv]_[a-z]\w+|"[=+]?v"', written)  # AMD's own, in a half-ported file.
+
+
+def _statements(context: Context, assembly: Assembly) -> list[str]:
+    if assembly.text is None or context.syntax.is_split(assembly.first, assembly.last):
+        raise PtxError("macros or directives put its text together")
+    ptx = parse_ptx(assembly.text)
+    if not ptx.instructions and not ptx.registers:
+        return ['asm volatile("" ::: "memory")']
+    return lower(ptx, [binding.constraint for binding in assembly.bindings])
+
+
+def _respelled(statements: list[str], spellings: Spellings) -> tuple[list[str], tuple[str, ...]]:
+    headers = []
+
+    def spell(match: re.Match[str]) -> str:
+        if match[0] not in spellings:
+            return match[0]
+        if (spelling := spellings[match[0]]) is None:
+            raise PtxError(f"the target has nothing like {match[0]}")
+        headers.append(spelling[1])
+        return spelling[0]
+
+    return [re.sub(r"\w+", spell, statement) for statement in statements], tuple(headers)
+
+
+def _refusal(context: Context, index: int, reason: str) -> Change:
+    return context.finding(index, Code.INLINE_PTX, f"inline PTX: {reason}. Write it in C++ instead.")
+
+
+def _edit(context: Context, assembly: Assembly, statements: list[str], needs: tuple[str, ...]) -> Edit:
+    code = statements[0]
+    if len(statements) > 1 or code.endswith("}"):
+        start = context.tokens.starts[assembly.first]
+        indent = re.match(r"[ \t]*", context.source.text[context.source.line_start(start) : start])
+        margin = (
+            " "
+            if context.syntax.directive_at(assembly.first)
+            else context.source.newline + (indent[0] if indent else "")
+        )
+        step = "  " * (margin != " ")
+        body = "".join(f"{margin}{step}{line}{'' if line.endswith('}') else ';'}" for line in statements)
+        code = f"do {{{body}{margin}}} while (0)"
+    parts: list[str | Span] = [
+        context.span(assembly.bindings[int(piece)].expression) if position % 2 else piece
+        for position, piece in enumerate(re.split(r"%(\d+)", code))
+    ]
+    needs += tuple(header for header, pattern in table()["headers"].items() if re.search(pattern, code))
+    return context.replace(assembly.first, assembly.last, *parts, needs=needs)
