@@ -9,7 +9,7 @@ from typing import Any
 
 from pycparser import c_ast, c_parser
 
-from translator.source.tokens import COMMENT
+from translator.source.scanner import COMMENT
 
 _PLAIN_C = [
     *(f"-D{word}(...)=" for word in ("__attribute__", "__asm__", "__align__", "__declspec")),

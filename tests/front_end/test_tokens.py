@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from translator.errors import UsageError
 from translator.source.file import SourceFile
-from translator.source.tokens import COMMENT, tokenize
+from translator.source.scanner import COMMENT
+from translator.source.tokens import tokenize
 
 FRAGMENTS = [*"\"'\\#<>/*(){};, \t\n\r", 'R"(', ')"', "//", "/*", "*/", "\\\n", "a", "1", "u8", "define", "é"]
 SOUP = st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join)

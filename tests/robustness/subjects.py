@@ -11,7 +11,8 @@ from translator.rewrite.settings import Settings
 from translator.source.double_byte import mask_false_backslashes
 from translator.source.file import SourceFile
 from translator.source.limits import LimitError
-from translator.source.tokens import COMMENT, tokenize
+from translator.source.scanner import COMMENT
+from translator.source.tokens import tokenize
 from translator.syntax.file import FileSyntax
 from translator.syntax.masks import masked_text
 from translator.targets import target_named

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from posixpath import commonprefix, dirname
 
 from translator.analysis.closure import closure
 from translator.analysis.facts import FunctionFact
 from translator.analysis.project import View
+from translator.lazy import cached_property
 from translator.syntax.outline import Kind
 
 _WARP_WORD = re.compile(

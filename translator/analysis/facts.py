@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
 from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 
 from translator.analysis.device_facts import DeviceFacts, gather_device_facts
+from translator.lazy import cached_property
 from translator.source.tokens import is_word, within
 from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax

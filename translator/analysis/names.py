@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import accumulate
 
 from translator.analysis.facts import Name
 from translator.analysis.project import View
+from translator.lazy import cached_property
 from translator.source.tokens import is_word
 from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import CLASS_KEYWORDS, STATEMENT_KEYWORDS, TYPE_KEYWORDS

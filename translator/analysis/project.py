@@ -1,7 +1,6 @@
 """The facts of all files, joined: who sees whom, what is compiled, and what the user's names mean."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Set
-from functools import cached_property
 from itertools import chain, count
 from operator import attrgetter
 
@@ -10,6 +9,7 @@ from translator.analysis.facts import FileFacts, FunctionFact, Name, Named, Vari
 from translator.analysis.files import STANDARD_HEADERS, is_cuda_file, is_unit_file
 from translator.analysis.includes import IncludeGraph
 from translator.analysis.watched import Reads, WatchedMap, WatchedSet
+from translator.lazy import cached_property
 from translator.source.limits import MACRO_DEPTH
 from translator.syntax.keywords import EXECUTION_SPACES
 from translator.syntax.outline import Kind
@@ -141,6 +141,9 @@ class View:
     @cached_property
     def macros(self) -> list[Name]:
         return list(chain.from_iterable(facts.macros for facts in self._interfaces))
+
+    def has_macro_with(self, words: frozenset[str]) -> bool:
+        return not all(words.isdisjoint(facts.macro_words) for facts in self._interfaces)
 
     def macros_with(self, words: frozenset[str]) -> list[Name]:
         """Those whose body holds any of these tokens."""

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from translator.buildfiles.cmake.syntax import quoted
 from translator.buildfiles.port import Port, folders_above, is_outside
@@ -61,11 +62,16 @@ def generated_cmake(
 
 
 def _command(name: str, arguments: Sequence[str]) -> list[str]:
-    words = [quoted(argument.replace("$<", "$<1:$><")) for argument in arguments]
+    words = list(map(_argument, arguments))
     line = f"{name}({' '.join(words)})"
     if len(line) > 100:
         return [f"{name}(", *(f"  {word}" for word in words), ")"]
     return [line] if words else []
+
+
+@lru_cache(maxsize=1 << 12)  # A file with no `main` nearby is named for every program.
+def _argument(text: str) -> str:
+    return quoted(text.replace("$<", "$<1:$><"))
 
 
 def _programs(port: Port, units: Sequence[str]) -> dict[str, list[str]]:

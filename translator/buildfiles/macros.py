@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterable
 
 from translator.buildfiles.port import Port
-from translator.source.tokens import COMMENT
+from translator.source.scanner import COMMENT
 
 _STRING = re.compile(r'"(?:\\.|[^"\\\n])*"')
 _BOUNDARY = re.compile(r"[{};]")

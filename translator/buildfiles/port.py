@@ -18,7 +18,7 @@ from translator.buildfiles.targets import BuildTarget
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
-from translator.source.tokens import COMMENT
+from translator.source.scanner import COMMENT
 
 CUDA_SUFFIX = re.compile(r"\.cu(?![\w+-]|\.(?!(?:o|obj|d)\b)\w)", re.IGNORECASE)
 """In `a.cu`, and in names made from it, such as `a.cu.o`."""
@@ -100,6 +100,7 @@ class Port:
     support_files: set[str] = field(default_factory=set)
     """Those that the edited files include."""
     _includes: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    _reached: dict[str, frozenset[str]] = field(default_factory=dict)
 
     def editor(self, source: SourceFile) -> Editor:
         if source.path not in self.editors:
@@ -218,7 +219,11 @@ class Port:
         return self._includes[path]
 
     def reached_from(self, path: str) -> frozenset[str]:
-        return closure([path], lambda includer: [found for _, found in self.includes(includer)])
+        if path not in self._reached:
+            self._reached[path] = closure(
+                [path], lambda includer: [found for _, found in self.includes(includer)]
+            )
+        return self._reached[path]
 
     def uses_target(self, path: str) -> bool:
         """Whether the file, or one that it includes, was translated, and so needs the target's compiler."""

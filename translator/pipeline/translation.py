@@ -63,13 +63,14 @@ def translate_sources(
         units = steps.run_unit_step(chosen)
         if not settings.kernels_only:
             steps.rewrite(chosen)
-    if only is not None:
-        notes = [note for note in notes if note.path in only]
-    result = _result(target, settings, texts, run, chosen, units, notes)
-    if recall:
-        recall.save_memory()
-        if steps.has_news:
-            recall.save(run)
+        crew.dismiss()
+        if only is not None:
+            notes = [note for note in notes if note.path in only]
+        result = _result(target, settings, texts, run, chosen, units, notes)
+        if recall:
+            recall.save_memory()
+            if steps.has_news:
+                recall.save(run)
     progress(2 * len(texts), 2 * len(texts))
     return result
 
@@ -96,6 +97,7 @@ class _Steps:
         self._done = len(known)
         if unknown := self._weights(path for path in self.texts if path not in known):
             _ = self.target.rules  # Loaded before the workers start, so that they share it.
+            self.workshop.expect(sum(unknown.values()))
         for path, summary in self.crew.map(Workshop.summarize, unknown):
             known[path] = summary
             self._advance()

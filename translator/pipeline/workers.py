@@ -1,6 +1,7 @@
 """Worker processes that keep their state between steps, so that a file goes back to the one that knows it."""
 
 import gc
+import os
 import pickle
 import sys
 from collections import deque
@@ -20,7 +21,9 @@ _Outcome = TypeVar("_Outcome")
 
 WORTH_A_PROCESS = 200_000
 """In units of weight, one of which is the work on one character."""
-_WORTH_A_MESSAGE = 100_000
+_LARGEST_BATCH = 600_000
+_BATCHES_LEFT = 4
+"""Batches shrink so that each worker always has so many to come, and all finish together."""
 _WORTH_COLLECTING = 4_000_000
 
 
@@ -37,11 +40,15 @@ class Crew(Generic[_State]):
         return self
 
     def __exit__(self, *_: object) -> None:
-        for line, process in self._workers.items():
-            process.kill()  # They write nothing, and tidying up their memory would take long.
-            line.close()
+        self.dismiss()
         for process in self._workers.values():
             process.join()
+
+    def dismiss(self) -> None:
+        """Without waiting while the system takes their memory back."""
+        for line, process in self._workers.items():
+            process.kill()  # They write nothing, and tidying up would take long.
+            line.close()
 
     def tell(self, method: Callable[..., None], *arguments: object) -> None:
         """Have every copy of the state do the same."""
@@ -64,7 +71,9 @@ class Crew(Generic[_State]):
         from multiprocessing.connection import wait
 
         queues: dict[Connection | None, deque[str]] = {line: deque() for line in (None, *self._workers)}
-        for path in sorted(weights, key=weights.__getitem__, reverse=True):
+        large = sum(weights.values()) // (_BATCHES_LEFT * len(self._workers)) // _BATCHES_LEFT
+        # Neighbours see each other, so they are best kept in one process; but no large file must come last.
+        for path in sorted(weights, key=lambda path: (-max(weights[path], large), path)):
             queues[self._homes.get(path)].append(path)
         busy: dict[Any, list[str]] = {}
         left, ready = sum(weights.values()), list[Any](self._workers)
@@ -72,7 +81,7 @@ class Crew(Generic[_State]):
             finished = [(busy.pop(line), line) for line in ready if line in busy]
             outcomes = [zip(batch, _receive(line, batch), strict=True) for batch, line in finished]
             for line in ready:
-                share = min(_WORTH_A_MESSAGE, left // (4 * len(self._workers)))
+                share = min(_LARGEST_BATCH, left // (_BATCHES_LEFT * len(self._workers)))
                 if batch := _next_batch(queues, line, weights, share):
                     _send(line, pickle.dumps((method, (), batch)))
                     self._homes.update(dict.fromkeys(batch, line))
@@ -124,7 +133,7 @@ def _next_batch(
     weights: Mapping[str, int],
     share: int,
 ) -> list[str]:
-    """The worker's own files, the largest first; then nobody's; then the smallest of the busiest other's."""
+    """The worker's own files; then nobody's; then the last of the busiest other's."""
     own = queues[line] or queues[None]
     queue = own or max(queues.values(), key=len)
     batch: list[str] = []
@@ -163,6 +172,7 @@ def _serve(
     import signal
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Or else numpy starts a thread for each core, in each worker.
     gc.freeze()
     gc.disable()
     memory.take_news()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from translator.rewrite.target import Target
 from translator.rules.model import Action
-from translator.source.tokens import COMMENT
+from translator.source.scanner import COMMENT
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^">\r\n]+)', re.MULTILINE)
 

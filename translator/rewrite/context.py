@@ -1,8 +1,7 @@
 """All that a pass may know about the file in hand."""
 
-from functools import cached_property
-
 from translator.analysis.names import Names
+from translator.lazy import cached_property
 from translator.rewrite.changes import Edit, Finding, Span
 from translator.rewrite.job import Job, compiler_passes
 from translator.rewrite.protected import Protected

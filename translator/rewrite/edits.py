@@ -56,7 +56,7 @@ def _line_counter(text: str, newline: str) -> Callable[[int], int]:
 
     def line_of(offset: int) -> int:
         nonlocal line, done
-        line += text.count(mark, done, offset) - text.count(mark, offset, done)
+        line += text.count(mark, done, offset) if offset > done else -text.count(mark, offset, done)
         done = offset
         return line
 
@@ -74,7 +74,8 @@ def render(text: str, edits: Iterable[Edit]) -> Rendering:
 
     Of edits with one span the first is the outer, and insertions at one place keep their order.
     """
-    rendering, pieces = Rendering(), list[str | tuple[int, int]]()
+    rendering = Rendering()
+    pieces: list[str | tuple[int, int]] = []
     whole = Edit(0, len(text), (Span(0, len(text)),))
     root = _nest(whole, edits)
     waiting: list[str | tuple[int, int] | _Node] = [*reversed(_contents(text, Span(0, len(text)), root))]
@@ -85,7 +86,10 @@ def render(text: str, edits: Iterable[Edit]) -> Rendering:
         else:
             rendering.applied.append(item.edit)
             for part in reversed(item.edit.parts):
-                waiting += [part] if isinstance(part, str) else reversed(_contents(text, part, item))
+                if isinstance(part, str):
+                    waiting.append(part)
+                else:
+                    waiting += reversed(_contents(text, part, item))
     texts = [piece if isinstance(piece, str) else text[piece[0] : piece[1]] for piece in pieces]
     places = zip(pieces, accumulate(map(len, texts), initial=0), strict=False)
     copies = sorted((piece, offset) for piece, offset in places if not isinstance(piece, str))

@@ -66,7 +66,8 @@ class Job:
         )
 
     def libraries(self, headers: frozenset[str]) -> frozenset[Library]:
-        return frozenset(rule.library for name in headers for rule in self.target.rules.for_header(name))
+        for_header = self.target.rules.for_header
+        return frozenset([rule.library for rules in map(for_header, headers) for rule in rules])
 
     def absent_guards(self, headers: frozenset[str]) -> Macros:
         """The guards of libraries that are not among `headers`, so that code for those libraries is dead."""
@@ -76,4 +77,5 @@ class Job:
         return rule.when <= self.features and self.features.isdisjoint(rule.unless)
 
     def header_rule(self, name: str) -> Rule | None:
-        return next(filter(self.enables, self.target.rules.for_header(name)), None)
+        rules = self.target.rules.for_header(name)
+        return next(filter(self.enables, rules), None) if rules else None

@@ -48,12 +48,14 @@ def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
 
 
 def refuse_support_in_c(context: Context, needs: Iterable[Need]) -> Iterator[Finding]:
+    if not (needs := [need for need in needs if is_support_header(need.header)]):
+        return
     job, view, syntax = context.job, context.view, context.syntax
     in_c = [unit for unit in view.units if unit.endswith(".c") and not job.project.view(unit).is_nvcc_code]
     is_shared = len(in_c) < len(view.units)
     if not in_c or (view.is_nvcc_code and not is_shared):
         return
-    for need in (need for need in needs if is_support_header(need.header)):
+    for need in needs:
         line = syntax.directive_around(need.offset)
         is_guarded = "#ifdef __cplusplus" in render_header(job.target.name, need.header, job.settings.arch)
         if is_guarded and line and (is_shared or line.kind == "include"):

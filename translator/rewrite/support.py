@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from translator.resources import TEMPLATES
 from translator.source.memory import remembered
-from translator.source.tokens import COMMENT
+from translator.source.scanner import COMMENT
 
 if TYPE_CHECKING:
     from jinja2 import Environment

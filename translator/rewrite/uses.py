@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from translator.analysis.names import Names
 from translator.analysis.project import View
+from translator.lazy import cached_property
 from translator.rewrite.job import Job
 from translator.rules.model import Action, Rule
 from translator.source.tokens import is_word
@@ -51,11 +51,11 @@ class UseFinder:
     def find(self) -> list[Use]:
         opened = frozenset[str]().union(*(self._rules.members[name] for name in self._open_namespaces))
         words = self._syntax.tokens.words
-        wanted = (
-            set(filter(self._matters, words & self._rules.heads))
-            | (words & opened)
-            | (words & self._aliases.keys())
-        )
+        wanted = {
+            *filter(self._matters, words & self._rules.heads),
+            *words & opened,
+            *words.intersection(self._aliases),
+        }
         starts = (index for index in self._syntax.tokens.find_any(wanted) if self._starts_name(index))
         return [*(use for index in starts for use in self._uses_at(index)), *self._member_uses()]
 
@@ -72,7 +72,7 @@ class UseFinder:
     def _member_uses(self) -> Iterator[Use]:
         """`.name` subjects: members of CUDA's structs, known by name alone unless the user has one too."""
         members = self._view.project.files[self._view.path].members
-        wanted = {name for name in members if f".{name}" in self._rules and not self._view.declarations(name)}
+        wanted = {name for name in members & self._rules.fields if not self._view.declarations(name)}
         for index in self._syntax.tokens.find_any(wanted):
             subject = f".{self._texts[index]}"
             rules = tuple(filter(self._job.enables, self._rules[subject]))
@@ -121,7 +121,8 @@ class UseFinder:
             last += 2
         head = texts[first]
         if last == first and not self._open_namespaces:
-            yield from filter(None, [self._use(head, first, first)])
+            if use := self._use(head, first, first):
+                yield use
             return
         if last > first and head in self._aliases:
             prefixes, shortest = [self._aliases[head]], first + 2
@@ -143,7 +144,11 @@ class UseFinder:
         subject = name if name in self._rules or last == first else f"{name.rpartition('::')[0]}::*"
         if subject not in self._enabled:
             self._enabled[subject] = tuple(filter(self._job.enables, self._rules[subject]))
-        rules = tuple([rule for rule in self._enabled[subject] if self._may_apply(rule, first, last)])
+        rules = self._enabled[subject]
+        for rule in rules:
+            if rule.where or rule.is_namespace:
+                rules = tuple([rule for rule in rules if self._may_apply(rule, first, last)])
+                break
         if not rules:
             return None
         rule = rules[0]

@@ -120,20 +120,25 @@ class RuleTable:
 
     def names_with(self, piece: str) -> list[str]:
         """The names that hold a piece of text."""
-        return [name for name in self._sorted_names if piece in name] if piece in self._all_names else []
-
-    @cached_property
-    def _sorted_names(self) -> list[str]:
-        return sorted(self.names)
+        found, names, end = [], self._all_names, 0
+        while (at := names.find(piece, end)) >= 0 and end < len(names):
+            end = names.index(" ", at) + 1
+            found.append(names[names.rfind(" ", 0, at) + 1 : end - 1])
+        return found
 
     @cached_property
     def _all_names(self) -> str:
-        return " ".join(self.names)
+        return "".join(f"{name} " for name in sorted(self.names))
 
     @cached_property
     def heads(self) -> frozenset[str]:
         """The first word of each subject."""
         return frozenset(name.partition("::")[0] for name in self.names)
+
+    @cached_property
+    def fields(self) -> frozenset[str]:
+        """The subjects that are written `.name`, without the dot."""
+        return frozenset(name[1:] for name in self.names if name[0] == ".")
 
     @cached_property
     def members(self) -> dict[str, frozenset[str]]:

@@ -5,11 +5,11 @@ import hashlib
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, Self
 
 from translator.errors import UsageError
+from translator.lazy import cached_property
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8",

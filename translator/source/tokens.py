@@ -6,84 +6,32 @@ either direction stops by itself. Whitespace and comments are the gaps between t
 """
 
 import re
-import struct
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate, chain, count
 from operator import itemgetter
 from sys import intern
-from typing import overload
+from typing import TypeVar, overload
 
+from translator.lazy import cached_property
 from translator.source.double_byte import mask_false_backslashes
+from translator.source.scanner import COMMENT, GAP, SPLICE, SPLICED_WORD, STRING, TOKEN_OF, scanner_for
 
-# Before Python 3.11.5, a group under `*+` keeps what a failed round consumed, unless it ends in the branch `|(?!)`.
-_SPLICE = r"\\[ \t]*(?:\r\n?|\n)"
-_LINE_COMMENT = rf"//(?:[^\\\r\n]++|{_SPLICE}|\\|(?!))*+"
-_BLOCK_COMMENT = r"/\*(?s:.*?)\*/"
-_GAP = rf"\s*+(?:(?:{_LINE_COMMENT}|{_BLOCK_COMMENT}|{_SPLICE})\s*+|(?!))*+"
-_PREFIX = r"(?:u8|[uUL])?"
-_ESCAPE = r"\\(?:\r\n|(?s:.))"
-_WORD = r"[\w$\udc80-\udcff]"
-# Nine tokens in ten are one of these, which the general pattern would find too, but at half the speed.
-_COMMON = (
-    r"[ \t\r\n]*+(?:[(),;\[\]{}]|[a-zA-Z_][a-zA-Z0-9_]*+(?![^\0-!#%&(-\x7f])"
-    r"|[-+*<>=&.:](?![-+=>&.:\d])|[0-9]++(?![\w.']))"
-)
-_RAW_STRING = rf'{_PREFIX}R"(?P<delimiter>[^\s()\\]{{0,16}})\((?s:.*?\)(?P=delimiter)"|.*)'
+_Items = TypeVar("_Items", list[str], "array[int]")
+
 _LOOK_AHEAD = 4  # Empty tokens at the end, so that peeking a few tokens on needs no bounds check.
-_MOST_SHARED = 1 << 18
+_SHORTEST_IN_BULK = 2000
 
-_LEADING_GAP = re.compile(_GAP)
-_SPLICED_WORD = re.compile(rf"\\(?<={_WORD}\\)(?:\r\n?|\n){_WORD}")
-_OPENS_RAW_STRING = re.compile(r'R"[^\s()\\]{0,16}\(')
-_SPLICES = re.compile(_SPLICE)
-_NOT_A_LINE_BREAK = re.compile(f"{_LINE_COMMENT}|{_BLOCK_COMMENT}|{_SPLICE}")
-_PLAIN_LINE = re.compile(r'(?:[^\r\n\\/"]++|/(?!\*)|(?<!R)"|(?!))*+(?![^\r\n])')
-COMMENT = re.compile(f"{_LINE_COMMENT}|{_BLOCK_COMMENT}")
-
-
-@cache
-def _scanner(has_raw_strings: bool, has_spliced_words: bool) -> re.Pattern[str]:
-    """Each match is a piece: a token with the gap before it."""
-    identifier = rf"{_WORD}++(?:\\(?:\r\n?|\n){_WORD}++|(?!))*+" if has_spliced_words else f"{_WORD}++"
-    token = "|".join(
-        [
-            r"[(),;\[\]{}]",
-            r"\.?\d(?:[eEpP][+-]|[\w.]|'(?=\w)|(?!))*+",
-            *[_RAW_STRING] * has_raw_strings,
-            rf'{_PREFIX}"(?:[^"\\\r\n]++|{_ESCAPE}|(?!))*+"',
-            rf"{_PREFIX}'(?:[^'\\\r\n]++|{_ESCAPE}|(?!))*+'",
-            r"/\*(?s:.*)",
-            # `<<` and `>>` stay two tokens: they are as often a launch or nested templates as a shift.
-            r"::|->|\#\#|&&|\|\||\+\+|--|\.\.\.|[-+*/%&|^<>=!]=",
-            identifier,
-            r"""\\["']""",  # In a literal that never ends; or else each would search the line again.
-            r"(?s:.)|\Z",
-        ]
-    )
-    general = f"{_GAP}(?:{token})"
-    return re.compile(general if has_spliced_words else f"{_COMMON}|{general}")
-
-
-class _TokenOf(dict[str, str]):
-    """Piece -> token. All files share one string for each token, which halves their memory."""
-
-    def __missing__(self, piece: str) -> str:
-        token = piece.lstrip()
-        if token.startswith(("/", "\\")) and len(token) > 1 and (gap := _LEADING_GAP.match(piece)):
-            return intern(piece[gap.end() :])
-        if len(self) > _MOST_SHARED:
-            self.clear()
-        self[piece] = token = intern(token)
-        return token
-
-
-_TOKEN_OF = _TokenOf()
-_NUMBERS: list[int] = []  # One object for each index, shared likewise.
+_SPLICES = re.compile(SPLICE)
+_NOT_A_LINE_BREAK = re.compile(f"{COMMENT.pattern}|{SPLICE}")
+_REST_OF_LINE = re.compile(
+    rf"""(?:[^\r\n\\/"']++|{_NOT_A_LINE_BREAK.pattern}|/(?!\*)|(?<!R){STRING}|(?!))*+(?![^\r\n])"""
+)
+"""It fails where only the scanner can tell what a quote starts."""
 
 
 class _Starts(Sequence[int]):
@@ -114,15 +62,7 @@ class Tokens:
     directives: list[range]
     code_before: list[int]
     """For each directive, the index of the first code token after it."""
-
-    @cached_property
-    def _places(self) -> dict[str, list[int]]:
-        more = range(len(_NUMBERS), min(len(self.texts), _MOST_SHARED))
-        _NUMBERS[more.start : more.stop] = more  # Unlike `extend`, harmless if two threads do it.
-        numbers = _NUMBERS if len(self.texts) <= len(_NUMBERS) else count()
-        places: dict[str, list[int]] = defaultdict(list)
-        deque(map(list.append, map(places.__getitem__, self.texts), numbers), maxlen=0)  # The loop runs in C.
-        return dict(places)
+    _places: Mapping[str, Sequence[int]]
 
     @property
     def distinct(self) -> Set[str]:
@@ -150,15 +90,15 @@ class Tokens:
         present = self.words & wanted
         return self.find(*present) if present else []
 
-    def find_within(self, text: str, run: range) -> list[int]:
-        return within(self._places.get(text, []), run)
+    def find_within(self, text: str, run: range) -> Sequence[int]:
+        return within(self._places.get(text, ()), run)
 
     def touch(self, index: int) -> bool:
         """Whether nothing stands between a token and the next."""
         return self.ends[index] == self.starts[index + 1]
 
 
-def within(places: list[int], run: range) -> list[int]:
+def within(places: Sequence[int], run: range) -> Sequence[int]:
     """Those of some sorted indices that lie in a run."""
     return places[bisect_left(places, run.start) : bisect_left(places, run.stop)]
 
@@ -169,68 +109,88 @@ def is_word(text: str) -> bool:
     return text.isidentifier() or ("$" in text and text.replace("$", "_").isidentifier())
 
 
-def tokenize(text: str) -> Tokens:
+def tokenize(text: str, in_bulk: bool = False) -> Tokens:
+    """The tokens are the same `in_bulk`, which is quicker once it has loaded numpy."""
     scanned = mask_false_backslashes(text)
-    is_spliced = bool(_SPLICED_WORD.search(scanned))
-    scanner = _scanner(bool(_OPENS_RAW_STRING.search(scanned)), is_spliced)
+    is_spliced = bool(SPLICED_WORD.search(scanned))
+    is_respelled = is_spliced or scanned is not text
+    if in_bulk and len(text) >= _SHORTEST_IN_BULK and not is_respelled:
+        return _tokenize_in_bulk(text)
+    scanner = scanner_for(scanned, is_spliced)
     pieces = (
         list(map(itemgetter(0), scanner.finditer(scanned))) if scanner.groups else scanner.findall(scanned)
     )
-    texts = list(map(_TOKEN_OF.__getitem__, pieces))
+    texts = list(map(TOKEN_OF.__getitem__, pieces))
     while texts and not texts[-1]:
         del texts[-1], pieces[-1]
-    ends = array(
-        "I", struct.pack(f"{len(pieces)}I", *accumulate(map(len, pieces)))
-    )  # Quicker than from a list.
-    lines = list(_directive_lines(scanned, texts, pieces, ends))
-    tokens = _code_first(texts, ends, lines)
-    return _respelled(text, tokens) if is_spliced or scanned is not text else tokens
+    texts, ends, code, directives, code_before = _code_first(
+        scanned, texts, array("I", accumulate(map(len, pieces))), [""]
+    )
+    starts: Sequence[int] = _Starts(texts, ends)
+    if is_respelled:
+        starts = starts[:]
+        texts = [_respelled(text[start:end]) for start, end in zip(starts, ends, strict=True)]
+    places: dict[str, list[int]] = defaultdict(list)
+    deque(map(list.append, map(places.__getitem__, texts), count()), maxlen=0)  # The loop runs in C.
+    return Tokens(texts, starts, ends, code, directives, code_before, dict(places))
 
 
-def _directive_lines(text: str, texts: list[str], pieces: list[str], ends: Sequence[int]) -> Iterator[range]:
-    def starts_line(index: int) -> bool:
-        if pieces[index][0] == "\n":
-            return True
-        gap = pieces[index][: -len(texts[index])]
+def _tokenize_in_bulk(text: str) -> Tokens:
+    from translator.source import bulk
+
+    vocabulary, numbers, ends = bulk.scan(text)
+    numbers, ends, code, directives, code_before = _code_first(text, numbers, ends, array("I", [0]))
+    texts, places = bulk.texts_and_places(vocabulary, numbers)
+    return Tokens(texts, _Starts(texts, ends), ends, code, directives, code_before, places)
+
+
+def _respelled(written: str) -> str:
+    """A token that is not as it was scanned: masks are off, and a word loses its line continuations."""
+    return intern(written if written[-1:] in "\"'" else _SPLICES.sub("", written))
+
+
+def _directive_lines(text: str, ends: Sequence[int]) -> Iterator[range]:
+    def gap_before(index: int) -> str:
+        gap = GAP.match(text, ends[index - 1] if index else 0)
+        return gap[0] if gap else ""
+
+    def breaks_line(gap: str) -> bool:
         if "/" in gap or "\\" in gap:
             gap = _NOT_A_LINE_BREAK.sub("", gap)
         return "\n" in gap or "\r" in gap
 
     offset = text.find("#")
-    while offset >= 0 and (first := bisect_right(ends, offset)) < len(texts):
-        stop = first + 1
-        if texts[first] == "#" and (first == 0 or starts_line(first)):
-            if plain := _PLAIN_LINE.match(text, ends[first]):
+    while offset >= 0 and (first := bisect_right(ends, offset)) < len(ends):
+        done, stop = ends[first - 1] if first else 0, first + 1
+        gap = "\n" if offset == done + 1 and text[done] == "\n" else gap_before(first)
+        if text[done + len(gap) : ends[first]] == "#" and (first == 0 or breaks_line(gap)):
+            if plain := _REST_OF_LINE.match(text, ends[first]):
                 stop = bisect_right(ends, plain.end(), stop)
-            while not plain and stop < len(texts) and not starts_line(stop):
+            while not plain and stop < len(ends) and not breaks_line(gap_before(stop)):
                 stop += 1
             yield range(first, stop)
         offset = text.find("#", ends[stop - 1])
 
 
-def _code_first(texts: list[str], ends: "array[int]", lines: list[range]) -> Tokens:
-    new_texts, new_ends, code_before, directives, done = [""], array("I", [0]), [], [], 0
-    for line in (*lines, range(len(texts), len(texts))):
+def _code_first(
+    text: str, items: _Items, ends: "array[int]", empty: _Items
+) -> tuple[_Items, "array[int]", range, list[range], list[int]]:
+    """`items` stand for the tokens in the order of the text, and `empty` holds what stands for the empty one."""
+    lines: list[range] = list(_directive_lines(text, ends))
+    new_items, new_ends, code_before, directives, done = empty[:], array("I", [0]), [], [], 0
+    for line in (*lines, range(len(items), len(items))):
         if done < line.start:
-            new_texts += texts[done : line.start]
+            new_items += items[done : line.start]
             new_ends += ends[done : line.start]
-        code_before.append(len(new_texts))
+        code_before.append(len(new_items))
         done = line.stop
     code = range(1, code_before.pop())
     for line in lines:
-        new_texts.append("")
+        new_items += empty
         new_ends.append(new_ends[-1])
-        directives.append(range(len(new_texts), len(new_texts) + len(line)))
-        new_texts += texts[line.start : line.stop]
+        directives.append(range(len(new_items), len(new_items) + len(line)))
+        new_items += items[line.start : line.stop]
         new_ends += ends[line.start : line.stop]
-    new_texts += [""] * (_LOOK_AHEAD + 1)
+    new_items += empty * (_LOOK_AHEAD + 1)
     new_ends += new_ends[-1:] * (_LOOK_AHEAD + 1)
-    return Tokens(new_texts, _Starts(new_texts, new_ends), new_ends, code, directives, code_before)
-
-
-def _respelled(text: str, tokens: Tokens) -> Tokens:
-    """Where tokens are not as they were scanned: masks come off, and words lose their line continuations."""
-    starts = tokens.starts[:]
-    written = (text[start:end] for start, end in zip(starts, tokens.ends, strict=True))
-    texts = [intern(token if token[-1:] in "\"'" else _SPLICES.sub("", token)) for token in written]
-    return Tokens(texts, starts, tokens.ends, tokens.code, tokens.directives, tokens.code_before)
+    return new_items, new_ends, code, directives, code_before

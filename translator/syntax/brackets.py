@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain
 
+from translator.lazy import cached_property
 from translator.source.limits import BRACKET_DEPTH
 from translator.source.tokens import Tokens, is_word, within
 from translator.syntax.arms import Arms, Taken
@@ -163,7 +163,7 @@ def _joined(entries: Sequence[int]) -> int:
     return joined
 
 
-def _match(brackets: Brackets, run: list[int], stack: _Stack) -> list[int]:
+def _match(brackets: Brackets, run: Sequence[int], stack: _Stack) -> list[int]:
     """Pair a run of brackets, and return those that turned out to have no partner."""
     texts, partner, strays, deepest = brackets.texts, brackets.partner, [], BRACKET_DEPTH.most
     for index in run:

@@ -2,9 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from copy import copy
-from functools import cached_property
 
+from translator.lazy import cached_property
 from translator.source.file import SourceFile
 from translator.source.tokens import Tokens, tokenize
 from translator.syntax.arms import Arms, Taken, read_arms
@@ -43,8 +42,8 @@ class FileSyntax:
         differing = [name for old, new in pairs for name, _ in old.items() ^ new.items()]
         if "tree" in vars(self) or not self.tokens.words.isdisjoint(differing):
             return FileSyntax(self.source, passes, qualifier_macros, self.tokens)
-        same = copy(self)
-        same._passes, same._qualifier_macros = passes, qualifier_macros
+        same = FileSyntax(self.source, passes, qualifier_macros, self.tokens)
+        same.__dict__ = vars(self) | vars(same)
         return same
 
     @cached_property

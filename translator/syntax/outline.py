@@ -270,11 +270,8 @@ class Outline:
             while position and words[position] not in self._words:
                 position -= 1
             name = words[position]
-        index, specifiers, qualifiers = (
-            before[position],
-            self._words.intersection(words[:position]),
-            list[str](),
-        )
+        index, specifiers = before[position], self._words.intersection(words[:position])
+        qualifiers: list[str] = []
         if self._is_name(parameters + 1) and texts[parameters + 2 : parameters + 4] == [")", "("]:
             # `KERNEL(name)(int *a)`, or `T (min)(T a)`.
             specifiers, index, parameters = specifiers | {name}, parameters + 1, parameters + 3

@@ -1,5 +1,6 @@
 """Where a file's code waits at a barrier of the whole block: outright, or in a function or macro that it uses."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from translator.analysis.closure import closure
@@ -18,7 +19,7 @@ class Barriers:
     def __init__(self, context: Context, code: DeviceCode) -> None:
         self._context, self._code = context, code
 
-    def within(self, run: range) -> list[int]:
+    def within(self, run: range) -> Sequence[int]:
         return within(self.places, run)
 
     @cached_property

@@ -12,7 +12,7 @@ Spellings = Mapping[str, tuple[str, str] | None]
 
 
 def lower_inline_ptx(context: Context, spellings: Spellings = MappingProxyType({})) -> Iterator[Change]:
-    if not context.tokens.words.isdisjoint(ASM_KEYWORDS) or context.view.macros_with(ASM_KEYWORDS):
+    if not context.tokens.words.isdisjoint(ASM_KEYWORDS) or context.view.has_macro_with(ASM_KEYWORDS):
         from translator.rewrite.ptx.replacement import replace_assembly
 
         yield from replace_assembly(context, spellings)

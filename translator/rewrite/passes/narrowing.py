@@ -16,8 +16,9 @@ def allow_narrowing(context: Context) -> Iterator[Change]:
     """Without types, any list that holds more than small literals may narrow."""
     texts, partner, done = context.texts, context.syntax.brackets.partner, 0
     for opener in context.tokens.find("{"):
-        closer = partner.get(opener, opener)
-        if opener < done or not _is_initializer(context, opener, closer):
+        if opener < done or texts[opener - 1] == ")":
+            continue
+        if not _is_initializer(context, opener, closer := partner.get(opener, opener)):
             continue
         done, inside = closer, set(texts[opener:closer])
         head = set(texts[max(opener - 9, 0) : opener])

@@ -14,6 +14,7 @@ from translator.syntax.directives import Macro
 
 _SHORTEST_TELLING_PIECE = 2
 _MOST_PIECES = 16
+_PASTE = frozenset({"##"})
 
 
 def rewrite_pasted_names(context: Context) -> Iterator[Change]:
@@ -32,7 +33,7 @@ def rewrite_pasted_names(context: Context) -> Iterator[Change]:
 def _names_in_pieces(context: Context) -> Iterator[Change]:
     """`CONCAT(cuda, Free)`: here the macro is general, and its user supplies every piece."""
     texts, view = context.texts, context.view
-    if not view.macros_with(frozenset({"##"})):
+    if not view.has_macro_with(_PASTE):
         return
     macros = context.tokens.words & view.function_macros
     pasting = {word for word in macros if "##" in view.expand([word])}
@@ -94,9 +95,10 @@ def _names_it_can_spell(context: Context, words: list[str | None]) -> Iterator[t
 
 @lru_cache(maxsize=1024)
 def _fitting_names(rules: RuleTable, words: tuple[str | None, ...]) -> list[tuple[str, list[str | None]]]:
-    pattern = re.compile("".join(r"(\w+)" if word is None else f"({re.escape(word)})" for word in words))
-    longest = max(filter(None, words), key=len)
-    matches = (pattern.fullmatch(name) for name in rules.names_with(longest))
+    pattern = "".join(r"(\w+)" if word is None else f"({re.escape(word)})" for word in words)
+    holders = rules.names_with(max(filter(None, words), key=len))
+    likely = (name for name in holders if name.startswith(words[0] or "") and name.endswith(words[-1] or ""))
+    matches = (re.fullmatch(pattern, name) for name in likely)
     return [
         (
             match[0],

@@ -75,7 +75,9 @@ def report_device_linking(context: Context) -> Iterator[Finding]:
 
 def report_unmended_warp_size(context: Context) -> Iterator[Finding]:
     """Properties that this project fetches are mended; those that a library hands it are not."""
-    if context.view.declarations("warpSize") or not context.job.project.words.isdisjoint(_PROPERTY_SOURCES):
+    if "warpSize" not in context.tokens.words or context.view.declarations("warpSize"):
+        return
+    if not context.job.project.words.isdisjoint(_PROPERTY_SOURCES):
         return
     for index in context.tokens.find("warpSize"):
         if context.texts[index - 1] in (".", "->"):

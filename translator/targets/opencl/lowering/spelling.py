@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from textwrap import dedent
 
-from translator.source.tokens import COMMENT
+from translator.source.scanner import COMMENT
 from translator.targets.opencl.front.cursor import Cursor, Place
 from translator.targets.opencl.ir.nodes import Comment, Stmt
 
