@@ -121,5 +121,7 @@ def translate_tree(
         if in_place:
             write_in_place(mirrored(tree, options), result)
         elif folder is not None:
-            result = write_tree(mirrored(tree, options), result, folder, force=force).added_to(result)
+            result = write_tree(mirrored(tree, options), result, folder, force=force, jobs=jobs).added_to(
+                result
+            )
     return replace(result, diagnostics=tuple(sorted(result.diagnostics)))

@@ -67,6 +67,10 @@ class Project:
         """The headers from beyond the project that these files may include."""
         return _NO_WORDS.union(*[self.graph.unresolved.get(path, ()) for path in paths])
 
+    def forget_views(self) -> None:
+        """They refer back to the project, so only a garbage collection would free either."""
+        self._views.clear()
+
     def view(self, path: str) -> "View":
         if path not in self._views:
             self._views[path] = View(self, path)

@@ -100,7 +100,12 @@ class Port(NamedTuple):
             changes = self._write_alone(tree, _alone(tree, result, options), out)
         elif out:
             written = writing.write_tree(
-                mirrored(tree, options), result, out, force=self.force, dry_run=self.check
+                mirrored(tree, options),
+                result,
+                out,
+                force=self.force,
+                dry_run=self.check,
+                jobs=self.request.jobs,
             )
             result = written.added_to(result)
             changes = {out / name: change for name, change in written.changes.items()}

@@ -38,6 +38,10 @@ class Request(NamedTuple):
     def exclude(self) -> list[str]:
         return list(self.flags.get("exclude") or [])
 
+    @property
+    def jobs(self) -> int:
+        return self.flags.get("jobs") or os.cpu_count() or 1
+
     def targets(self, default: Sequence[str]) -> list[str]:
         """`--to` may be repeated, or hold commas."""
         given = (name for names in self.flags.get("to") or () for name in names.split(","))
@@ -60,9 +64,8 @@ class Request(NamedTuple):
     def translate(
         self, tree: SourceTree, target: str, options: Options, only: Collection[str] | None = None
     ) -> Result:
-        jobs = self.flags.get("jobs") or os.cpu_count() or 1
         with progress_bar(f"Translating to {target}") as progress:
-            return translate_read_tree(tree, target, options, jobs, progress, only)
+            return translate_read_tree(tree, target, options, self.jobs, progress, only)
 
 
 def read_stdin(sources: Sequence[Path]) -> SourceTree:

@@ -55,7 +55,7 @@ def translate_sources(
     old = recall.load() if recall else Run()
     paths, notes = name_outputs(texts, other_paths, target.suffix)
     workshop = Workshop(target, settings, texts, 1 / max(jobs, 1))
-    with workshop.watchdog, Crew(workshop, jobs, keepers=[Workshop.summarize]) as crew:
+    with workshop.watchdog, Crew(workshop, jobs, tidy=[Workshop.summarize, Workshop.rewrite]) as crew:
         run = Run(output_paths=paths, other_paths=frozenset(other_paths))
         steps = _Steps(target, settings, texts, workshop, crew, progress, old, run)
         steps.gather_facts()

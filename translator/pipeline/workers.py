@@ -30,9 +30,9 @@ _WORTH_COLLECTING = 4_000_000
 class Crew(Generic[_State]):
     """Calls methods of `state`: here while there is little to do, and then in processes that each have a copy."""
 
-    def __init__(self, state: _State, jobs: int, keepers: Container[object] = ()) -> None:
-        """`keepers` are the methods that keep nearly all that they make, so leave no garbage to collect."""
-        self._state, self._jobs, self._keepers = state, jobs, keepers
+    def __init__(self, state: _State, jobs: int, tidy: Container[object] = ()) -> None:
+        """`tidy` are the methods that leave next to no cycles behind, so that no garbage needs collecting."""
+        self._state, self._jobs, self._tidy = state, jobs, tidy
         self._workers: dict[Connection, BaseProcess] = {}
         self._homes: dict[str, Connection] = {}
 
@@ -102,7 +102,7 @@ class Crew(Generic[_State]):
             if (
                 (done := done + weight) > _WORTH_COLLECTING
                 and not gc.isenabled()
-                and method not in self._keepers
+                and method not in self._tidy
             ):
                 gc.collect(0)
                 done = 0
@@ -117,7 +117,7 @@ class Crew(Generic[_State]):
         try:
             ours, theirs = context.Pipe()
             process = context.Process(
-                target=_serve, args=(self._state, theirs, [ours, *self._workers], self._keepers)
+                target=_serve, args=(self._state, theirs, [ours, *self._workers], self._tidy)
             )
             with theirs:
                 process.start()
@@ -166,7 +166,7 @@ def _death(when: str) -> UncudaError:
 
 
 def _serve(
-    state: object, line: "Connection", parents_ends: list["Connection"], keepers: Container[object]
+    state: object, line: "Connection", parents_ends: list["Connection"], tidy: Container[object]
 ) -> None:
     """Ends when the parent does, even if that is killed: no other process holds the parent's end."""
     import signal
@@ -191,6 +191,6 @@ def _serve(
             except UncudaError as error:
                 outcomes = error
             line.send((outcomes, memory.take_news()))
-            if method not in keepers:
+            if method not in tidy:
                 gc.collect(0)
             gc.freeze()  # What is left lasts, and is not worth looking through again.

@@ -146,6 +146,7 @@ class Workshop:
         except Exception as error:
             return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited), None
         heirs, macros = _heirs(job.project.view(path), output.headers)
+        job.project.forget_views()
         return FileRecord(spell_reads(reads), *output, inherited, heirs), macros
 
 

@@ -63,6 +63,11 @@ def status_of(path: str, follow_links: bool = True) -> os.stat_result | None:
         return None
 
 
+def mode_of(path: str) -> int | None:
+    status = status_of(path)
+    return status.st_mode if status else None
+
+
 def create_file(path: str, blocks: Iterable[bytes], mode: int | None = None) -> None:
     """Not in one step, so only for a file whose readers can tell whether it is whole."""
     handle = _at_free_name(path, lambda: os.open(path, _NEW_FILE, 0o666 if mode is None else 0o600))

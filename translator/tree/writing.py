@@ -1,6 +1,7 @@
 """Write a translation, so that every file is either old or new, and no source or hand edit is lost."""
 
 import os
+from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import replace
@@ -9,10 +10,12 @@ from typing import NamedTuple
 
 from translator.errors import UsageError
 from translator.pipeline.result import Result
+from translator.pipeline.workers import Crew
 from translator.source.codes import Severity
 from translator.source.diagnostics import Diagnostic
 from translator.tree import disk
 from translator.tree.discovery import SourceTree
+from translator.tree.folders import Writer
 from translator.tree.in_place import BACKUP_SUFFIX, turn_in_place, write_in_place
 from translator.tree.manifest import BASES, REPLACED, Manifest
 from translator.tree.outputs import Output, all_outputs
@@ -46,7 +49,7 @@ class Written(NamedTuple):
 
 
 def write_tree(
-    tree: SourceTree, result: Result, out: Path, *, force: bool = False, dry_run: bool = False
+    tree: SourceTree, result: Result, out: Path, *, force: bool = False, dry_run: bool = False, jobs: int = 1
 ) -> Written:
     """Mirror the tree into `out`. `force` overrides hand edits; a dry run touches nothing."""
     folder, outputs, inputs = os.path.normpath(out.resolve()), all_outputs(tree, result), _inputs(tree)
@@ -64,12 +67,19 @@ def write_tree(
         removed = (name for name, change in plan.changes.items() if change is Change.REMOVED)
         _refuse_inputs(inputs.values(), (f"{out}/{name}" for name in removed), follow_links=False)
         if not dry_run:
-            _carry_out(tree, manifest, plan, outputs, {name: found.st_mode for name, found in inputs.items()})
+            _carry_out(
+                tree, manifest, plan, outputs, {name: found.st_mode for name, found in inputs.items()}, jobs
+            )
     return Written(dict(sorted(plan.changes.items())), tuple(sorted(plan.diagnostics)))
 
 
 def _carry_out(
-    tree: SourceTree, manifest: Manifest, plan: Plan, outputs: Mapping[str, Output], modes: Mapping[str, int]
+    tree: SourceTree,
+    manifest: Manifest,
+    plan: Plan,
+    outputs: Mapping[str, Output],
+    modes: Mapping[str, int],
+    jobs: int,
 ) -> None:
     out = manifest.out
     written = {name: outputs[name].digest for name in plan.changes if name in outputs}
@@ -85,34 +95,10 @@ def _carry_out(
     for name in plan.changes.keys() - written.keys():
         _remove(out, name)
 
-    based = set(manifest.bases).intersection(entry.digest for entry in manifest.entries.values())
-    for name, output in outputs.items():
-        if name not in plan.entries or plan.entries[name].digest != output.digest:
-            continue
-        path, mode = f"{out}/{name}", modes.get(output.origin or "", 0)
-        copied_mode = mode if output.is_copy and mode else None
-        if output.digest not in based and output.text is not None:
-            manifest.keep_base(output.digest, output.text, copied_mode)
-            based.add(output.digest)
-        if name in written and output.link is not None:
-            disk.replace_link(path, output.link)
-        elif name in written:
-            blocks = [plan.merged[name]] if name in plan.merged else output.blocks(tree)
-            is_there = plan.changes[name] is not Change.CREATED and not os.path.islink(path)
-            disk.replace_file(path, blocks, _mode(path) if is_there else copied_mode)
-            if output.is_copy and (output.text is None or plan.changes[name] is Change.CREATED):
-                _keep_age(path, f"{tree.root}/{output.origin}")
-        if mode & disk.EXECUTABLE and not os.path.islink(path):
-            with disk.reporting(path):
-                disk.add_executable_bits(path, mode)
+    writer = Writer(tree, manifest, plan, outputs, modes)
+    with Crew(writer, jobs, tidy=[Writer.fill]) as crew:
+        deque(crew.map(Writer.fill, writer.weights), maxlen=0)
     manifest.conclude(plan.entries)
-
-
-def _keep_age(copy: str, source: str) -> None:
-    """Or else make could take an object that nvcc built for up to date."""
-    with suppress(OSError):
-        status = os.stat(source)
-        os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
 def _remove(out: str, name: str) -> None:
@@ -162,11 +148,6 @@ def write_file(path: Path, data: bytes, like: Path | None = None) -> None:
             path.write_bytes(data)  # A device or pipe, such as /dev/null, must not be replaced.
             return
         if not os.path.isfile(name) or disk.read_bytes(name) != data:
-            disk.replace_file(name, [data], _mode(name), scrap=f".uncuda-{os.urandom(8).hex()}.tmp")
+            disk.replace_file(name, [data], disk.mode_of(name), scrap=f".uncuda-{os.urandom(8).hex()}.tmp")
         if like:
             disk.add_executable_bits(name, like.stat().st_mode)
-
-
-def _mode(path: str) -> int | None:
-    status = disk.status_of(path)
-    return status.st_mode if status else None
