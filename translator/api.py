@@ -124,4 +124,4 @@ def translate_tree(
             result = write_tree(mirrored(tree, options), result, folder, force=force, jobs=jobs).added_to(
                 result
             )
-    return replace(result, diagnostics=tuple(sorted(result.diagnostics)))
+    return replace(result, files=dict(result.files), diagnostics=tuple(sorted(result.diagnostics)))

@@ -263,7 +263,7 @@ def test_a_change_to_uncudas_own_rules_or_templates_is_seen(tmp_path, monkeypatc
 
 @pytest.mark.parametrize("build_file", [{}, {"Makefile": "app: a.cu\n\tnvcc -o app a.cu\n"}])
 def test_build_files_follow_edits_to_the_sources_and_to_themselves(tmp_path, monkeypatch, build_file):
-    monkeypatch.setattr("translator.tree.translation.cache_for", lambda tree, shelf=Shelf(): shelf)  # noqa: B008
+    monkeypatch.setattr("translator.tree.translation.cache_for", lambda root, named, shelf=Shelf(): shelf)  # noqa: B008
     edits = [
         {"a.cu": "int helper;\n", "inc/b.h": "", **build_file},
         {"a.cu": "int main() {}\n"},

@@ -92,6 +92,8 @@ class Port:
     """Source path to output path."""
     outputs: Mapping[str, str] = field(default_factory=dict)
     """Output path to its text."""
+    changed: Collection[str] = ()
+    """The sources whose output is another text."""
     device_linked: Collection[str] = ()
     """The sources whose device code uses that of another file."""
     defines: Sequence[str] = ()
@@ -230,7 +232,7 @@ class Port:
         return path in self.renames or any(map(self.is_changed, self.reached_from(path)))
 
     def is_changed(self, path: str) -> bool:
-        return self.outputs.get(self.paths.get(path, "")) != self.sources.get(path)
+        return path in self.changed
 
     @cached_property
     def translated(self) -> "Port":

@@ -10,6 +10,7 @@ from translator.buildfiles.port import Port
 from translator.buildfiles.translation import BuildFiles, Program, translate_build_files
 from translator.pipeline.recall import Cache
 from translator.pipeline.replay import Ask, replayed
+from translator.source.texts import Texts
 
 
 class _AskedTexts(Mapping[str, str]):
@@ -42,9 +43,6 @@ class _AskingPort(Port):
     def of_output(self, path: str, question: Callable[[str], Any]) -> Any:
         return self.ask("output", path, question)
 
-    def is_changed(self, path: str) -> bool:
-        return bool(self.ask("is_changed", path))
-
 
 def _digest(text: str) -> bytes:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()
@@ -52,13 +50,14 @@ def _digest(text: str) -> bytes:
 
 def translate_build_files_once(
     cache: Cache | None,
-    digests: Mapping[str, bytes],
+    sources: Texts,
+    outputs: Texts,
     port: Port,
     kinds: Mapping[str, Kind],
     flags: Sequence[str],
     program: Program | None,
 ) -> BuildFiles:
-    """`digests` are those of the sources."""
+    """`sources` and `outputs` are the port's."""
 
     def step(ask: Ask) -> BuildFiles:
         asking = replace(
@@ -73,14 +72,13 @@ def translate_build_files_once(
     answerers: dict[str, Callable[..., object]] = {
         "source": port.of_source,
         "output": port.of_output,
-        "is_changed": port.is_changed,
         "read": port.read,
         "exists": port.exists,
     }
     names = port.files, list(port.sources), list(port.outputs), port.paths
-    given = names, port.device_linked, port.defines, kinds, flags, program
-    kept = {
-        new: digests[old] for old, new in port.paths.items() if old in digests and not port.is_changed(old)
+    given = names, port.changed, port.device_linked, port.defines, kinds, flags, program
+    versions = {
+        kind: {path: file.digest for path, file in texts.files.items()}
+        for kind, texts in (("source", sources), ("output", outputs))
     }
-    versions = {"source": digests, "output": kept}
     return replayed(cache, f"{port.target.title} build files", given, answerers, step, versions)

@@ -7,6 +7,7 @@ from pathlib import Path
 from translator.check.silencing import Lines, Severities, adjust
 from translator.pipeline.result import Result
 from translator.source.diagnostics import Diagnostic
+from translator.source.texts import Texts
 from translator.tree.discovery import SourceTree
 
 
@@ -19,11 +20,10 @@ class Finding:
     targets: tuple[str, ...]
 
 
-def texts_of(tree: SourceTree, also: Iterable[str]) -> dict[str, str]:
+def texts_of(tree: SourceTree, also: Iterable[str]) -> Texts:
     """Of the sources, and `also` of build files, which are not among them."""
-    texts = {source.path: source.text for source in tree.sources}
-    others = map(tree.read_outside, set(also) - texts.keys())
-    return texts | {file.path: file.text for file in others if file}
+    others = map(tree.read_outside, set(also).difference(source.path for source in tree.sources))
+    return Texts.of([*tree.sources, *filter(None, others)])
 
 
 def adjusted(tree: SourceTree, result: Result, severities: Severities, keep_errors: bool) -> Result:

@@ -47,7 +47,7 @@ class Lint:
         if STDIN in sources:
             scope = Scope(read_stdin(sources))
         else:
-            scope = find_scope(sources, config, request.exclude, self.are_changed)
+            scope = find_scope(sources, config, request.exclude, self.are_changed, request.uses_cache)
         named = self.baseline or config.baseline
         path = named or (config.path.parent if config.path else Path()) / BASELINE_NAME
         baseline = Baseline.read(path, may_be_missing=self.writes_baseline or not named)

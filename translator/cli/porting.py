@@ -81,11 +81,12 @@ class Port(NamedTuple):
         config, exclude, skip = self.request.config, self.request.exclude, [self.out] if self.out else []
         if STDIN in self.sources:
             return read_stdin(self.sources)
+        lazily = self.request.uses_cache and not (self.in_place or self._is_one_file)
         if self.in_root:
-            return scope.read_within_root(self.sources, self.in_root, config, exclude, skip)
+            return scope.read_within_root(self.sources, self.in_root, config, exclude, skip, lazily)
         if self._is_configured:
-            return scope.read_project(config.sources, config, exclude, skip)
-        return scope.read_named(self.sources, config, exclude, skip)
+            return scope.read_project(config.sources, config, exclude, skip, lazily)
+        return scope.read_named(self.sources, config, exclude, skip, lazily)
 
     def _port(self, tree: SourceTree, target: str, out: Path | None, label: str) -> int:
         names_a_file = out and (is_source_file(out.name) or out.suffix == ".cl") and not out.is_dir()

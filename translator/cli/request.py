@@ -42,6 +42,10 @@ class Request(NamedTuple):
     def jobs(self) -> int:
         return self.flags.get("jobs") or os.cpu_count() or 1
 
+    @property
+    def uses_cache(self) -> bool:
+        return not self.flags.get("no_cache")
+
     def targets(self, default: Sequence[str]) -> list[str]:
         """`--to` may be repeated, or hold commas."""
         given = (name for names in self.flags.get("to") or () for name in names.split(","))
@@ -58,7 +62,7 @@ class Request(NamedTuple):
             given["arch"] = parse_arch(given["arch"])
         if "no_build_files" in given:
             given["build_files"] = False
-        defaults = Options(build_files=True, cache="no_cache" not in given)
+        defaults = Options(build_files=True, cache=self.uses_cache)
         return replace(defaults, **self.config.options(target, given) | fixed)
 
     def translate(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from translator.analysis.catalog import Packed
@@ -11,6 +12,8 @@ from translator.analysis.watched import WHOLE, Reads
 from translator.rewrite.changes import Pieces
 from translator.rewrite.unit import UnitOutput
 from translator.source.diagnostics import Diagnostic
+from translator.source.file import SourceFile
+from translator.source.texts import DeferredFile
 
 _MOST_KEYS_OF_A_TABLE = 400
 _ALIASES = dict.fromkeys(("interfaces", "included", "unresolved", "outside", "output_paths"), "")
@@ -49,13 +52,21 @@ class FileRecord(NamedTuple):
     """The headers that it includes for the sake of the files that it includes."""
     heirs: frozenset[str] = frozenset()
     """The compiled files that must do that for this one."""
+    digest: bytes = b""
+    """Of the output, if that is known."""
 
-    def text(self, source: str) -> str:
+    def output(self, source: SourceFile, path: str) -> SourceFile:
+        known = {"digest": self.digest} if self.digest else {}
         if self.pieces is None:
-            return source
-        return "".join(
-            [piece if isinstance(piece, str) else source[piece[0] : piece[1]] for piece in self.pieces]
-        )
+            known = {"digest": source.digest}
+        return DeferredFile.of(path, source.encoding, partial(_assembled, self.pieces, source), **known)
+
+
+def _assembled(pieces: Pieces | None, source: SourceFile) -> str:
+    text = source.text
+    if pieces is None:
+        return text
+    return "".join([piece if isinstance(piece, str) else text[piece[0] : piece[1]] for piece in pieces])
 
 
 @dataclass

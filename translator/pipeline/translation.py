@@ -21,6 +21,7 @@ from translator.rewrite.target import Target
 from translator.rules.model import Action
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
+from translator.source.texts import Texts
 
 Progress = Callable[[int, int], None]
 """Told the steps done and the steps in all."""
@@ -223,7 +224,7 @@ class _Steps:
             self._advance()
 
     def _weights(self, paths: Iterable[str], least: int = _WEIGHT_OF_ANY_FILE) -> dict[str, int]:
-        return {path: least + len(self.texts[path].text) for path in paths}
+        return {path: least + self.texts[path].length for path in paths}
 
     def _advance(self) -> None:
         self.has_news, self._done = True, self._done + 1
@@ -252,10 +253,10 @@ def _result(
     diagnostics.update(*(record.diagnostics for record in records.values()))
     headers = frozenset[str]().union(*(record.headers for record in records.values()))
     wanted = set(filter(is_support_header, headers)).union(*(unit.headers for unit in units))
-    files = {paths[path]: record.text(texts[path].text) for path, record in records.items()}
+    files = Texts.of(record.output(texts[path], paths[path]) for path, record in records.items())
     codes = {diagnostic.code for diagnostic in diagnostics}
     return Result(
-        files=files | unit_files | support_files(target.name, wanted, settings.arch),
+        files=Texts.joined(files, unit_files, support_files(target.name, wanted, settings.arch)),
         diagnostics=tuple(sorted(diagnostics)),
         paths={path: paths[path] for path in chosen},
         units=tuple(sorted(paths[path] for path in chosen if path in run.units)),

@@ -43,7 +43,7 @@ class Workshop:
     ) -> None:
         """`share` is this process's part of the memory."""
         self._target, self._settings, self._texts = target, settings, dict(texts)
-        self._characters = sum(len(source.text) for source in texts.values())
+        self._characters = sum(source.length for source in texts.values())
         self.watchdog = Watchdog()
         self._share, self._in_bulk = share, False
         self._room = _CHARACTERS_OF_SYNTAX_KEPT * share
@@ -147,7 +147,8 @@ class Workshop:
             return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited), None
         heirs, macros = _heirs(job.project.view(path), output.headers)
         job.project.forget_views()
-        return FileRecord(spell_reads(reads), *output, inherited, heirs), macros
+        record = FileRecord(spell_reads(reads), *output, inherited, heirs)
+        return record._replace(digest=record.output(source, path).digest), macros
 
 
 def _heirs(view: View, headers: frozenset[str]) -> tuple[frozenset[str], frozenset[str] | None]:

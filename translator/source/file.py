@@ -17,6 +17,7 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _LINE_BREAK = re.compile(r"\r\n?|\n")
+_QUOTED_INCLUDE = re.compile(r'include\s*"([^"\n]+)"')
 _NEAR = 256
 """How far to look for a line break before listing them all, which only long lines repay."""
 
@@ -49,8 +50,8 @@ class SourceFile:
 
     @classmethod
     def from_bytes(cls, path: str, data: bytes) -> Self:
-        marked = (Encoding(codec, mark) for mark, codec in _BYTE_ORDER_MARKS.items() if data.startswith(mark))
-        encoding = next(marked, PLAIN)
+        mark = data[:3] if data.startswith(codecs.BOM_UTF8) else data[:2]
+        encoding = Encoding(_BYTE_ORDER_MARKS[mark], mark) if mark in _BYTE_ORDER_MARKS else PLAIN
         try:
             text = encoding.decode(data)
         except UnicodeError as error:
@@ -58,8 +59,17 @@ class SourceFile:
         if "\0" in text:
             raise UsageError("it holds NUL bytes, so it is binary, or UTF-16 with no byte order mark")
         file = cls(path, text, encoding)
-        vars(file)["digest"] = hashlib.sha256(data).digest()
+        vars(file).update(digest=hashlib.sha256(data).digest(), length=len(text))
         return file
+
+    @cached_property
+    def length(self) -> int:
+        return len(self.text)
+
+    @cached_property
+    def quoted_includes(self) -> tuple[str, ...]:
+        """All that may be one, with no regard to comments or conditions."""
+        return tuple(_QUOTED_INCLUDE.findall(self.text))
 
     @cached_property
     def data(self) -> bytes:

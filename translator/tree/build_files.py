@@ -10,6 +10,7 @@ from translator.pipeline.recall import Cache
 from translator.pipeline.result import Result
 from translator.source.codes import Code
 from translator.source.file import SourceFile
+from translator.source.texts import Texts
 from translator.tree.discovery import SourceTree
 
 if TYPE_CHECKING:
@@ -33,22 +34,25 @@ def with_build_files(
     from translator.buildfiles.remembering import translate_build_files_once
     from translator.buildfiles.translation import Program
 
+    sources, outputs = Texts.of(tree.sources), Texts.joined(result.files)
     port = replace(
         port_of(tree, target_name),
-        sources={source.path: source.text for source in tree.sources},
+        sources=sources,
         paths=result.paths,
-        outputs=result.files,
+        outputs=outputs,
+        changed={
+            old for old, new in result.paths.items() if sources.files[old].digest != outputs.files[new].digest
+        },
         device_linked={d.path for d in result.diagnostics if d.code == Code.NEEDS_DEVICE_LINKING.label},
         defines=defines,
     )
     units = frozenset(result.units)
     compiled = [path for path, output in sorted(result.paths.items()) if output in units]
     program = Program(tree.root.name, compiled, include_dirs) if is_folder else None
-    digests = {source.path: source.digest for source in tree.sources} if cache else {}
-    files = translate_build_files_once(cache, digests, port, kinds, result.build_flags, program)
+    files = translate_build_files_once(cache, sources, outputs, port, kinds, result.build_flags, program)
     return replace(
         result,
-        files={**result.files, **files.changed, **files.new},
+        files=Texts.joined(outputs, files.changed, files.new),
         paths={**result.paths, **{path: path for path in files.changed}},
         diagnostics=tuple(sorted([*result.diagnostics, *files.diagnostics])),
     )

@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.machinery import PathFinder
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from typing import NamedTuple
 from translator import resources
 from translator.errors import UsageError
 from translator.tree import disk
-from translator.tree.discovery import SourceTree
 
 _LIBRARIES = ("clang", "jinja2", "lark", "pycparser", "tree_sitter", "tree_sitter_cuda")
 _COMPILERS = ("g++", "clang++", "c++")  # OpenCL reads their headers.
@@ -69,10 +68,10 @@ class DiskCache(NamedTuple):
                 os.unlink(path)
 
 
-def cache_for(tree: SourceTree) -> DiskCache | None:
+def cache_for(root: object, named: Iterable[object]) -> DiskCache | None:
     """None while uncuda's own files are changing under it."""
     version = _code_version()
-    project = ascii([str(path) for path in (tree.root, *tree.named)])
+    project = ascii([str(path) for path in (root, *named)])
     return None if version is None else DiskCache(f"{disk.cache_folder()}/translations", project, version)
 
 

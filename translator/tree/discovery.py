@@ -13,11 +13,12 @@ from translator.errors import UsageError
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
-from translator.source.limits import FILE_BYTES, LimitError
+from translator.source.limits import LimitError
 from translator.tree import disk
+from translator.tree.cache import DiskCache, cache_for
+from translator.tree.reading import SourceReader, read_source
 
 _LEFT_OUT = frozenset({".git", ".hg", ".svn", "CMakeFiles", disk.STATE_FOLDER, disk.SCRAP})
-_INCLUDE = re.compile(r'include\s*"([^"\n]+)"')
 
 
 @dataclass
@@ -33,6 +34,8 @@ class SourceTree:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     named: list[Path] = field(default_factory=list)
     """The files and folders that the user named."""
+    cache: DiskCache | None = None
+    reader: SourceReader = field(default_factory=lambda: SourceReader(None))
 
     def relative(self, path: Path) -> str:
         return Path(os.path.relpath(absolute(path), self.root)).as_posix()
@@ -43,7 +46,10 @@ class SourceTree:
         Where the path leads through a link that stays one, the file has its real path instead.
         """
         try:
-            return self._read(self._unlinked(path)) if os.path.isfile(os.path.join(self.root, path)) else None
+            if not os.path.isfile(os.path.join(self.root, path)):
+                return None
+            path = self._unlinked(path)
+            return read_source(self._location(path), path)
         except (OSError, UsageError, LimitError):
             return None
 
@@ -57,7 +63,7 @@ class SourceTree:
 
     def add_source(self, path: str) -> None:
         try:
-            self.sources.append(self._read(path))
+            self.sources.append(self.reader.read(self._location(path), path))
         except OSError as error:
             self.refuse(path, error.strerror or str(error))
         except UsageError as error:
@@ -67,12 +73,8 @@ class SourceTree:
             self.diagnostics.append(Diagnostic.of(Code.LIMIT, str(error), path))
             self.others.append(path)
 
-    def _read(self, path: str) -> SourceFile:
-        blocks, size = [], 0
-        for block in disk.read_blocks(path if os.path.isabs(path) else f"{self.root}/{path}"):
-            FILE_BYTES.check(size := size + len(block))
-            blocks.append(block)
-        return SourceFile.from_bytes(path, b"".join(blocks))
+    def _location(self, path: str) -> str:
+        return path if os.path.isabs(path) else f"{self.root}/{path}"
 
 
 def absolute(path: Path) -> Path:
@@ -91,8 +93,12 @@ def read_tree(
     exclude: Sequence[str] = (),
     skip: Path | Collection[Path] | None = None,
     root: Path | None = None,
+    lazily: bool = False,
 ) -> SourceTree:
-    """`skip` are folders that may lie within the sources, such as the output. `root` must hold every source."""
+    """`skip` are folders that may lie within the sources, such as the output. `root` must hold every source.
+
+    `lazily` uses the cache, and is for a caller that leaves the sources as they are.
+    """
     if not paths:
         raise UsageError("name at least one source file or folder")
     for path in paths:
@@ -103,6 +109,9 @@ def read_tree(
         if not tree.root.is_relative_to(absolute(root)):
             raise UsageError(f"some sources lie outside {root}")
         tree.root = absolute(root)
+    if lazily:
+        tree.cache = cache_for(tree.root, tree.named)
+        tree.reader = SourceReader(tree.cache)
     skipped = [disk.cache_folder(), *([skip] if isinstance(skip, Path) else skip or ())]
     walker = _Walker(tree, _matcher(exclude), frozenset(os.path.realpath(path) for path in map(str, skipped)))
     lone_files = {tree.relative(start) for start in tree.named if not start.is_dir()}
@@ -114,6 +123,7 @@ def read_tree(
         else:
             tree.others.append(name)
     _read_included_oddities(tree)
+    tree.reader.save()
     return tree
 
 
@@ -122,7 +132,7 @@ def _read_included_oddities(tree: SourceTree) -> None:
     pending = tree.sources
     untried = [path for path in tree.others if not is_source_file(path)]
     while pending and untried:
-        written = {name for source in pending for name in _INCLUDE.findall(source.text)}
+        written = {name for source in pending for name in source.quoted_includes}
         included = {name.replace("\\", "/").rpartition("/")[2] for name in written}
         chosen = dict.fromkeys(path for path in untried if path.rpartition("/")[2] in included)
         untried = [path for path in untried if path not in chosen]

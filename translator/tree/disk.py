@@ -63,6 +63,15 @@ def status_of(path: str, follow_links: bool = True) -> os.stat_result | None:
         return None
 
 
+def fresh_status(path: str) -> os.stat_result:
+    """Opening a file shows that it can be read, and makes NFS ask the server."""
+    handle = os.open(path, os.O_RDONLY)
+    try:
+        return os.fstat(handle)
+    finally:
+        os.close(handle)
+
+
 def mode_of(path: str) -> int | None:
     status = status_of(path)
     return status.st_mode if status else None

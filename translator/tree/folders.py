@@ -10,6 +10,7 @@ from translator.tree.discovery import SourceTree
 from translator.tree.manifest import Manifest
 from translator.tree.outputs import Output
 from translator.tree.reruns import Change, Plan
+from translator.tree.stamps import Stamp, stamp_of
 
 _WEIGHT_OF_A_FILE = 500
 
@@ -42,9 +43,15 @@ class Writer:
                 if output.digest not in based and output.content is not None:
                     self._brings_base.setdefault(output.digest, name)
 
-    def fill(self, folder: str) -> None:
+    def fill(self, folder: str) -> dict[str, Stamp]:
+        """Returns the stamps of the files that it made the very translation."""
+        stamps = {}
         for name in self._names[folder]:
             self._put(name, self._outputs[name])
+            is_fresh = name in self._plan.changes and name not in self._plan.merged
+            if is_fresh and (status := disk.status_of(f"{self._manifest.out}/{name}", follow_links=False)):
+                stamps[name] = stamp_of(status)
+        return stamps
 
     def _put(self, name: str, output: Output) -> None:
         path, mode = f"{self._manifest.out}/{name}", self._modes.get(output.origin or "", 0)

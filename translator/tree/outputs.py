@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from translator.errors import UsageError
 from translator.pipeline.result import Result
-from translator.source.file import PLAIN, SourceFile
+from translator.source.file import SourceFile
+from translator.source.texts import Texts
 from translator.tree import disk
 from translator.tree.build_files import changed_build_files
 from translator.tree.discovery import SourceTree
@@ -33,21 +34,15 @@ class Output:
         return [self.text] if self.text is not None else disk.read_blocks(f"{tree.root}/{self.origin}")
 
 
-def originals(tree: SourceTree, result: Result) -> list[SourceFile]:
-    return [*tree.sources, *changed_build_files(tree, result)]
-
-
 def translated_outputs(tree: SourceTree, result: Result) -> dict[str, Output]:
     """The files of a result, each in the encoding of its source."""
     origins = {name: name for name in tree.others} | {name: path for path, name in result.paths.items()}
-    sources = {source.path: source for source in originals(tree, result)}
-    outputs = {}
-    for name, text in result.files.items():
+    encodings, outputs = {file.path: file.encoding for file in changed_build_files(tree, result)}, {}
+    for name, file in Texts.joined(result.files).files.items():
         if not disk.stays_within(name):
             raise UsageError(f"{name} would lie outside the output: name its folder as a source too")
-        file = sources.get(origins.get(name, ""))
-        if file is None or file.text is not text:  # Or else its digest is known already.
-            file = SourceFile(name, text, file.encoding if file else PLAIN)
+        if name in encodings:
+            file = SourceFile(name, file.text, encodings[name])
         outputs[name] = Output(origins.get(name), disk.spell_digest(file.digest), file)
     return outputs
 

@@ -12,6 +12,7 @@ from translator.tree.discovery import SourceTree
 from translator.tree.manifest import MANIFEST, REPLACED, Entry, Health, Manifest, digest_on_disk
 from translator.tree.merge import MergeConflict, merge
 from translator.tree.outputs import Output
+from translator.tree.stamps import Stamps, stamp_of
 
 _WAY_OUT = "It is kept as it is. Move it away and translate again, then redo the edit; or pass --force."
 
@@ -40,6 +41,7 @@ class Planner:
     manifest: Manifest
     outputs: Mapping[str, Output]
     force: bool
+    stamps: Stamps[str]
     plan: Plan = field(default_factory=Plan)
 
     def decide(self) -> Plan:
@@ -52,7 +54,7 @@ class Planner:
         first = self.tree.relative(self.tree.named[0]) if self.tree.named else "."
         gone = tuple(f"{name}/" for name in self.plan.changes)
         for name, output in self.outputs.items():
-            current = None if name.startswith(gone) else digest_on_disk(f"{out}/{name}")
+            current = None if name.startswith(gone) else self._digest_on_disk(name, output)
             if current == "" and self._will_be_emptied(name):
                 current = None
             if self._decide_on(name, output, current):
@@ -62,6 +64,17 @@ class Planner:
             elif name in self.manifest.entries:
                 self.plan.entries[name] = self.manifest.entries[name]
         return self.plan
+
+    def _digest_on_disk(self, name: str, output: Output) -> str | None:
+        """A stamp is believed only where it means leaving the file alone, so a wrong one can lose no edit."""
+        path = f"{self.manifest.out}/{name}"
+        if (status := disk.status_of(path, follow_links=False)) is None:
+            return None
+        if self.stamps.recall(name, stamp_of(status)) == output.digest:
+            return output.digest
+        if digest := digest_on_disk(path):
+            self.stamps.note(name, stamp_of(status), digest)
+        return digest
 
     def _decide_on(self, name: str, output: Output, current: str | None) -> bool:
         """Whether the file will hold this translation."""

@@ -13,6 +13,7 @@ from translator.analysis.files import is_source_file
 from translator.buildfiles.kinds import Kind, kind_of
 from translator.configuration.config import BASELINE_NAME, FILE_NAME, Config
 from translator.errors import UsageError
+from translator.source.texts import Texts
 from translator.tree.discovery import SourceTree, absolute, common_root, read_tree
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^">\r\n]+)', re.MULTILINE)
@@ -40,10 +41,11 @@ def read_named(
     config: Config,
     exclude: Sequence[str] = (),
     skip: Collection[Path] = (),
+    lazily: bool = False,
 ) -> SourceTree:
     """Just these files and folders, but for what the configuration excludes or generates."""
     patterns = [*exclude, *configured_exclusions(paths, config), FILE_NAME, BASELINE_NAME]
-    return read_tree(paths, patterns, [*skip, *config.outputs])
+    return read_tree(paths, patterns, [*skip, *config.outputs], lazily=lazily)
 
 
 def configured_exclusions(paths: Sequence[Path], config: Config) -> list[str]:
@@ -55,31 +57,39 @@ def configured_exclusions(paths: Sequence[Path], config: Config) -> list[str]:
 
 
 def read_project(
-    paths: Sequence[Path], config: Config, exclude: Sequence[str] = (), skip: Collection[Path] = ()
+    paths: Sequence[Path],
+    config: Config,
+    exclude: Sequence[str] = (),
+    skip: Collection[Path] = (),
+    lazily: bool = False,
 ) -> SourceTree:
     """Without what git ignores, so that every clone has the same project."""
     ignored = frozenset(_ignored_by_git(common_root(paths))).difference(map(absolute, paths))
-    tree = read_named(paths, config, exclude, [*skip, *ignored])
+    tree = read_named(paths, config, exclude, [*skip, *ignored], lazily)
     names = {tree.relative(path) for path in ignored}
     return _restricted(tree, {*_names(tree), *(found.path for found in tree.diagnostics)} - names)
 
 
 def find_scope(
-    paths: Sequence[Path], config: Config, exclude: Sequence[str] = (), are_changed: bool = False
+    paths: Sequence[Path],
+    config: Config,
+    exclude: Sequence[str] = (),
+    are_changed: bool = False,
+    lazily: bool = False,
 ) -> Scope:
     """The project is the configured sources, or else for files their git work tree, or else their neighbours.
 
     `are_changed` says that a hook named the files, so that those which are no part of the project do not count.
     """
     if not paths:
-        return Scope(read_project(config.sources or [Path()], config, exclude))
+        return Scope(read_project(config.sources or [Path()], config, exclude, lazily=lazily))
     for path in paths:
         if not os.path.exists(path):
             raise UsageError(f"{path}: no such file or folder")
     has_folder = any(path.is_dir() for path in paths)
     work_tree = None if has_folder else _work_tree(common_root(paths))
     if project := config.sources or ([work_tree] if work_tree else []):
-        tree = read_project(project, config, exclude)
+        tree = read_project(project, config, exclude, lazily=lazily)
         known = {*_names(tree), *(found.path for found in tree.diagnostics)}
         holds = (any(absolute(path).is_relative_to(absolute(part)) for part in project) for path in paths)
         each = [
@@ -88,7 +98,7 @@ def find_scope(
         if all(each) or are_changed:
             return Scope(tree, frozenset().union(*each), each.count(set()))
     if has_folder:
-        return Scope(read_named(paths, config, exclude))
+        return Scope(read_named(paths, config, exclude, lazily=lazily))
     built = [path.parent for path in paths if _is_build_file(path.name)]
     tree = read_tree([*built, *_neighbours(paths)], exclude)
     return Scope(tree, frozenset(map(tree.relative, paths)))
@@ -96,7 +106,7 @@ def find_scope(
 
 def with_included(tree: SourceTree, names: Iterable[str]) -> frozenset[str]:
     """These files, and every file of the tree that their `#include` lines may mean."""
-    texts = {source.path: source.text for source in tree.sources}
+    texts = Texts.of(tree.sources)
     by_base_name = defaultdict(list)
     for path in texts:
         by_base_name[posixpath.basename(path)].append(path)
@@ -114,12 +124,17 @@ def with_included(tree: SourceTree, names: Iterable[str]) -> frozenset[str]:
 
 
 def read_within_root(
-    paths: Sequence[Path], root: Path, config: Config, exclude: Sequence[str], skip: Collection[Path]
+    paths: Sequence[Path],
+    root: Path,
+    config: Config,
+    exclude: Sequence[str],
+    skip: Collection[Path],
+    lazily: bool,
 ) -> SourceTree:
     """The named files and what they include below `root`; with none named, all of it."""
     if not root.is_dir():
         raise UsageError(f"--in-root {root}: no such folder")
-    tree = read_named([root], config, exclude, skip)
+    tree = read_named([root], config, exclude, skip, lazily)
     each = [_within(set(_names(tree)), tree.relative(path)) for path in paths]
     for path, names in zip(paths, each, strict=True):
         if not names:

@@ -97,7 +97,7 @@ def translate_read_tree(
     # A build file is judged by the whole translation.
     needs_build_files = options.build_files and (only is None or not set(tree.others).isdisjoint(only))
     chosen = options.target(target)
-    cache = cache_for(tree) if options.cache and tree.named else None
+    cache = (tree.cache or cache_for(tree.root, tree.named)) if options.cache and tree.named else None
     result = translate_sources(
         tree.sources,
         chosen,

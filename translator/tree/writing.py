@@ -1,7 +1,6 @@
 """Write a translation, so that every file is either old or new, and no source or hand edit is lost."""
 
 import os
-from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import replace
@@ -20,6 +19,7 @@ from translator.tree.in_place import BACKUP_SUFFIX, turn_in_place, write_in_plac
 from translator.tree.manifest import BASES, REPLACED, Manifest
 from translator.tree.outputs import Output, all_outputs
 from translator.tree.reruns import Change, Plan, Planner
+from translator.tree.stamps import Stamps
 
 __all__ = [
     "BACKUP_SUFFIX",
@@ -62,25 +62,25 @@ def write_tree(
             os.makedirs(folder, exist_ok=True)
     with disk.turn_at(folder) if os.path.isdir(folder) else nullcontext():
         manifest = Manifest.read(folder, force)
-        plan = Planner(tree, manifest, outputs, force).decide()
+        stamps: Stamps[str] = Stamps(None if force else tree.cache, folder)
+        plan = Planner(tree, manifest, outputs, force, stamps).decide()
         _refuse_escapes(manifest, plan)
         removed = (name for name, change in plan.changes.items() if change is Change.REMOVED)
         _refuse_inputs(inputs.values(), (f"{out}/{name}" for name in removed), follow_links=False)
         if not dry_run:
-            _carry_out(
-                tree, manifest, plan, outputs, {name: found.st_mode for name, found in inputs.items()}, jobs
-            )
+            _prepare(manifest, plan, outputs)
+            writer = Writer(tree, manifest, plan, outputs, {name: s.st_mode for name, s in inputs.items()})
+            with Crew(writer, jobs, tidy=[Writer.fill]) as crew:
+                for _, fresh in crew.map(Writer.fill, writer.weights):
+                    for name, stamp in fresh.items():
+                        stamps.note(name, stamp, outputs[name].digest)
+            manifest.conclude(plan.entries)
+        stamps.save()
     return Written(dict(sorted(plan.changes.items())), tuple(sorted(plan.diagnostics)))
 
 
-def _carry_out(
-    tree: SourceTree,
-    manifest: Manifest,
-    plan: Plan,
-    outputs: Mapping[str, Output],
-    modes: Mapping[str, int],
-    jobs: int,
-) -> None:
+def _prepare(manifest: Manifest, plan: Plan, outputs: Mapping[str, Output]) -> None:
+    """Say what will be written, save what must be, and clear the way."""
     out = manifest.out
     written = {name: outputs[name].digest for name in plan.changes if name in outputs}
     written |= {name: disk.digest([data]) for name, data in plan.merged.items()}
@@ -94,11 +94,6 @@ def _carry_out(
             disk.back_up(f"{out}/{name}", f"{out}/{REPLACED}/{name}{BACKUP_SUFFIX}")
     for name in plan.changes.keys() - written.keys():
         _remove(out, name)
-
-    writer = Writer(tree, manifest, plan, outputs, modes)
-    with Crew(writer, jobs, tidy=[Writer.fill]) as crew:
-        deque(crew.map(Writer.fill, writer.weights), maxlen=0)
-    manifest.conclude(plan.entries)
 
 
 def _remove(out: str, name: str) -> None:
@@ -128,7 +123,10 @@ def refuse_overwriting(tree: SourceTree, outputs: list[Path]) -> None:
 def _inputs(tree: SourceTree) -> dict[str, os.stat_result]:
     root, names = str(tree.root), (*(source.path for source in tree.sources), *tree.others)
     paths = {name: f"{root}/{name}" for name in names} | {str(path): str(path) for path in tree.named}
-    return {name: status for name, path in paths.items() if (status := disk.status_of(path))}
+    known = tree.reader.statuses
+    return {
+        name: status for name, path in paths.items() if (status := known.get(name) or disk.status_of(path))
+    }
 
 
 def _refuse_inputs(

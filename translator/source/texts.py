@@ -1,0 +1,53 @@
+"""Many files' texts, each fetched only when asked for. A second run needs next to none of them."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Self
+
+from translator.lazy import cached_property
+from translator.source.file import Encoding, SourceFile
+
+
+class DeferredFile(SourceFile):
+    """A file of which all is known but the text."""
+
+    _fetch: Callable[[], str]
+
+    @classmethod
+    def of(cls, path: str, encoding: Encoding, fetch: Callable[[], str], **known: object) -> Self:
+        """`known` are the values of cached properties, such as `digest`."""
+        file = object.__new__(cls)
+        vars(file).update(known, path=path, encoding=encoding, _fetch=fetch)
+        return file
+
+    @cached_property
+    def text(self) -> str:
+        return self._fetch()
+
+
+class Texts(Mapping[str, str]):
+    def __init__(self, files: Mapping[str, SourceFile]) -> None:
+        self.files = files
+
+    @classmethod
+    def of(cls, files: Iterable[SourceFile]) -> Self:
+        return cls({file.path: file for file in files})
+
+    @classmethod
+    def joined(cls, *groups: Mapping[str, str]) -> Self:
+        """A later group wins. Where only a text is given, its file is plain UTF-8."""
+        files: dict[str, SourceFile] = {}
+        for group in groups:
+            files |= group.files if isinstance(group, Texts) else {p: SourceFile(p, group[p]) for p in group}
+        return cls(files)
+
+    def __getitem__(self, path: str) -> str:
+        return self.files[path].text
+
+    def __contains__(self, path: object) -> bool:
+        return path in self.files
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.files)
+
+    def __len__(self) -> int:
+        return len(self.files)

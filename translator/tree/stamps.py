@@ -1,0 +1,48 @@
+"""Know a file again without reading it, as git does: by its inode, its size and its two times of change."""
+
+import os
+import pickle
+import sys
+import time
+from typing import Generic, TypeVar
+
+from translator.tree.cache import DiskCache
+
+Stamp = tuple[int, int, int, int]
+_Known = TypeVar("_Known")
+
+_COARSEST_CLOCK_NS = 2_000_000_000
+_EARLIEST_TRUE_TIME_NS = 10**18  # In 2001. Some file systems give every file one made-up time.
+
+
+def stamp_of(status: os.stat_result) -> Stamp:
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+class Stamps(Generic[_Known]):
+    """What is known of each of a set of files. With no cache, nothing is; nor on Windows, which has no ctime."""
+
+    def __init__(self, cache: DiskCache | None, name: str) -> None:
+        self._cache, self._key = None if sys.platform == "win32" else cache, f"stamps of {name}"
+        self._settled_by = time.time_ns() - _COARSEST_CLOCK_NS
+        data = self._cache and self._cache.load(self._key)
+        self._old: dict[str, tuple[Stamp, _Known]] = pickle.loads(data) if data else {}
+        self._new: dict[str, tuple[Stamp, _Known]] = {}
+
+    def recall(self, path: str, stamp: Stamp) -> _Known | None:
+        if (entry := self._old.get(path)) is None or entry[0] != stamp:
+            return None
+        self._new[path] = entry
+        return entry[1]
+
+    def is_settled(self, status: os.stat_result) -> bool:
+        """Whether any further change will show. A second one within a tick of the clock might not."""
+        return _EARLIEST_TRUE_TIME_NS < status.st_ctime_ns < self._settled_by
+
+    def note(self, path: str, stamp: Stamp, known: _Known) -> None:
+        self._new[path] = stamp, known
+
+    def save(self) -> None:
+        """Only what was recalled or noted."""
+        if self._cache and self._new != self._old:
+            self._cache.save(self._key, pickle.dumps(self._new))
