@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from translator.buildfiles.flags import FlagChange
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
+
+if TYPE_CHECKING:
+    from translator.buildfiles.flags import FlagChange
 
 _OPENING_COMMENTS = re.compile(r"\ufeff?(?:(?:#(?!\[=*\[)(?:\\\r?\n|.)*\n)+[ \t]*\r?\n|#!.*\n)?")
 
@@ -96,7 +98,7 @@ class Editor:
                 end += len(after)
             self.replace(start, end, "")
 
-    def apply_flags(self, words: Sequence[Word], changes: Iterable[FlagChange], *, is_built: bool) -> bool:
+    def apply_flags(self, words: Sequence[Word], changes: Iterable["FlagChange"], *, is_built: bool) -> bool:
         """Returns whether no word is left."""
         removed: list[int] = []
         for change in changes:

@@ -78,7 +78,7 @@ def is_outside(path: str) -> bool:
     return path == ".." or path.startswith(("../", "/"))
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Port:
     target: BuildTarget
     files: Collection[str]

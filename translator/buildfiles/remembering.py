@@ -33,7 +33,7 @@ class _AskedTexts(Mapping[str, str]):
         return len(self._texts)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class _AskingPort(Port):
     ask: Ask
 

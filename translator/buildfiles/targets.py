@@ -7,7 +7,7 @@ DEVICE_LINKING = "-fgpu-rdc"
 """Given to the programs that need it, and not to the whole tree."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class BuildTarget:
     name: str
     title: str

@@ -17,7 +17,7 @@ from translator.source.codes import Severity
 from translator.tree.scope import Scope, find_scope
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Lint:
     baseline: Path | None
     writes_baseline: bool

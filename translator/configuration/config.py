@@ -22,7 +22,7 @@ _MENTIONS_OUR_TABLE = re.compile(r"""tool["']?\s*\.\s*["']?uncuda\b|^\s*uncuda\s
 _SEVERITY = "severity"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Config:
     """The default is that of a project with no configuration."""
 

@@ -69,7 +69,7 @@ def _assembled(pieces: Pieces | None, source: SourceFile) -> str:
     return "".join([piece if isinstance(piece, str) else text[piece[0] : piece[1]] for piece in pieces])
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Run:
     """All that a run found out. Each record holds for these summaries, this graph and these names."""
 

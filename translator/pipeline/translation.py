@@ -76,7 +76,7 @@ def translate_sources(
     return result
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Steps:
     """Each takes from the old run what still holds, and does the rest."""
 

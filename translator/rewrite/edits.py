@@ -17,7 +17,7 @@ class OverlapError(Exception):
         self.offset = offset
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Rendering:
     text: str = ""
     applied: list[Edit] = field(default_factory=list)
@@ -63,7 +63,7 @@ def _line_counter(text: str, newline: str) -> Callable[[int], int]:
     return line_of
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class _Node:
     edit: Edit
     inner: list["_Node"] = field(default_factory=list)

@@ -37,7 +37,7 @@ def renamed_files(output_paths: Mapping[str, str]) -> dict[str, str]:
     return {basename(old): basename(new) for old, new in sorted(output_paths.items()) if old != new}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Job:
     target: Target
     settings: Settings

@@ -8,7 +8,7 @@ from translator.syntax.conditions import Macros
 DEFAULT_ARCH = 800
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Settings:
     arch: int = DEFAULT_ARCH
     """The value of `__CUDA_ARCH__` for which tests of it are decided."""

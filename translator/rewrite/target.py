@@ -22,7 +22,7 @@ UnitStep = Callable[["Job", Mapping[str, SourceFile], SourceFile], UnitOutput]
 """Given every file that was read, those outside the tree too, and the compiled file."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Target:
     name: str
     platform: str

@@ -53,7 +53,7 @@ class _Starts(Sequence[int]):
         return self._ends[index] - len(self._texts[index])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tokens:
     texts: list[str]
     starts: Sequence[int]

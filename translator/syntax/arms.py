@@ -20,7 +20,7 @@ class Taken(IntEnum):
 _OPPOSITE = (Taken.ALWAYS, Taken.MAYBE, Taken.NEVER)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Arm:
     directive: Directive | None
     """None for the file as a whole."""
@@ -34,7 +34,7 @@ class Arm:
         self.taken = max(self.taken_by_pass)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Group:
     """An `#if` whose `#endif` is still to come."""
 
@@ -44,7 +44,7 @@ class _Group:
     """For each pass, whether it gets as far as the next arm."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Arms:
     whole_file: Arm
     unmatched: list[Directive] = field(default_factory=list)

@@ -22,7 +22,7 @@ _STEPS_WORTH_A_TABLE = 100
 _STARTS_ARM = OPENS_CONDITION | CONTINUES_CONDITION
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Brackets:
     tokens: Tokens
     texts: list[str]
@@ -105,7 +105,7 @@ class _Alternatives(int):
 _Stack = list[int]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Group:
     before: _Stack
     after: list[_Stack] = field(default_factory=list)

@@ -72,7 +72,7 @@ class Block:
     closer: int
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Outline:
     brackets: Brackets
     declared: list[Declared] = field(default_factory=list)

@@ -43,12 +43,16 @@ class DiskCache(NamedTuple):
         return None
 
     def save(self, key: str, data: bytes, is_shared: bool = False) -> None:
-        path = self._path(key, is_shared)
         if _code_version() == self.version:
-            with suppress(OSError, UsageError):
-                os.makedirs(self.folder, 0o700, exist_ok=True)
-                disk.replace_file(path, [self._seal(path, data), data], 0o600, f"{os.urandom(8).hex()}.tmp")
-                self._prune()
+            self.store(key, data, is_shared)
+
+    def store(self, key: str, data: bytes, is_shared: bool = False) -> None:
+        """For data that owes nothing to code which was loaded after the version was taken."""
+        path = self._path(key, is_shared)
+        with suppress(OSError, UsageError):
+            os.makedirs(self.folder, 0o700, exist_ok=True)
+            disk.replace_file(path, [self._seal(path, data), data], 0o600, f"{os.urandom(8).hex()}.tmp")
+            self._prune()
 
     def _path(self, key: str, is_shared: bool) -> str:
         return f"{self.folder}/{disk.digest([ascii((is_shared or self.project, key)).encode()])}"

@@ -21,7 +21,7 @@ from translator.tree.reading import SourceReader, read_source
 _LEFT_OUT = frozenset({".git", ".hg", ".svn", "CMakeFiles", disk.STATE_FOLDER, disk.SCRAP})
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class SourceTree:
     """All paths are relative to `root`, the deepest folder that holds every source."""
 

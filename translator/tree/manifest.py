@@ -55,7 +55,7 @@ def digest_on_disk(path: str) -> str | None:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Manifest:
     out: str
     """Absolute, with links resolved."""

@@ -16,7 +16,7 @@ from translator.tree.manifest import link_digest
 _LARGEST_COPY_TO_MERGE = 1 << 20
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Output:
     origin: str | None
     """The file of the tree that it is made from."""

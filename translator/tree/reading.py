@@ -43,7 +43,7 @@ class SourceReader:
     def save(self) -> None:
         for file in self._files:
             if self._stamps.is_settled(status := self.statuses[file.path]):
-                known = {name: value for name, value in vars(file).items() if name in _WORTH_KEEPING}
+                known = {name: vars(file)[name] for name in _WORTH_KEEPING if name in vars(file)}
                 self._stamps.note(file.path, stamp_of(status), ((*file.encoding,), known))
         self._stamps.save()
 

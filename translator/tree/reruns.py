@@ -24,7 +24,7 @@ class Change(StrEnum):
     REMOVED = "removed"
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Plan:
     changes: dict[str, Change] = field(default_factory=dict)
     merged: dict[str, bytes] = field(default_factory=dict)
@@ -35,7 +35,7 @@ class Plan:
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Planner:
     tree: SourceTree
     manifest: Manifest

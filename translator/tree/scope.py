@@ -19,7 +19,7 @@ from translator.tree.discovery import SourceTree, absolute, common_root, read_tr
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^">\r\n]+)', re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scope:
     tree: SourceTree
     chosen: frozenset[str] | None = None

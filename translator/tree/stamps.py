@@ -45,4 +45,4 @@ class Stamps(Generic[_Known]):
     def save(self) -> None:
         """Only what was recalled or noted."""
         if self._cache and self._new != self._old:
-            self._cache.save(self._key, pickle.dumps(self._new))
+            self._cache.store(self._key, pickle.dumps(self._new))

@@ -26,7 +26,7 @@ from translator.tree.discovery import SourceTree
 PathLike = str | os.PathLike[str]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Options:
     include_dirs: Sequence[PathLike] = ()
     defines: Sequence[str] = ()
