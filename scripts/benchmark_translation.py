@@ -13,16 +13,21 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from translator.analysis.files import is_cuda_file, is_source_file, is_unit_file
 
 _UNCUDA = (sys.executable, "-c", "from translator.cli.app import main; main()")
 _MILLION = 1_000_000
-_QUICK_REPEATS = 5
+_QUICK_REPEATS = 4
+_SETTLING_SECONDS = 2.5
+"""The cache trusts the stamp of a source only once that is a little old, as users' sources are."""
+_ASKS = b"\n#ifdef ASKED_FOR\nstatic int asked() { return asked_for(); }\n#endif\n"
+"""Something for the rule and the option to bear on."""
 _EDIT = b"\nstatic inline int edited_%d(int value) { return value + 1; }\n"
 
 
@@ -58,15 +63,33 @@ class Bench:
             raise SystemExit(f"{shlex.join(map(str, command))} failed:\n{output[-2000:]}")
         return Cost(clock, sum(after[2:4]) - sum(before[2:4]), peak)
 
-    def translate(self, tree: Path, target: str = "hip", out: str = "out", weigh: bool = False) -> Cost:
-        return self.run([*_UNCUDA, "translate", tree, "--to", target, "-o", self.work / out], (0, 1), weigh)
+    def translate(
+        self,
+        tree: Path,
+        target: str = "hip",
+        out: str = "out",
+        weigh: bool = False,
+        flags: Sequence[object] = (),
+    ) -> Cost:
+        return self.run(
+            [*_UNCUDA, "translate", tree, "--to", target, "-o", self.work / out, *flags], (0, 1), weigh
+        )
 
-    def cold(self, tree: Path, target: str = "hip", out: str = "out", weigh: bool = False) -> Cost:
+    def cold(
+        self,
+        tree: Path,
+        target: str = "hip",
+        out: str = "out",
+        weigh: bool = False,
+        flags: Sequence[object] = (),
+    ) -> Cost:
         self.remove(out, "cache")
-        return self.translate(tree, target, out, weigh)
+        return self.translate(tree, target, out, weigh, flags)
 
-    def best_cold(self, tree: Path, target: str = "hip") -> Cost:
-        return min(self.cold(tree, target) for _ in range(self.repeats))
+    def least(self, *measures: Callable[[], Cost]) -> list[Cost]:
+        """They take turns, so that a slow spell of the machine strikes them all."""
+        rounds = [[measure() for measure in measures] for _ in range(self.repeats)]
+        return [min(costs) for costs in zip(*rounds, strict=True)]
 
     def peer(self, command: str, tree: Path) -> Cost:
         """It gets a copy of its own, since some peers write among the sources."""
@@ -75,19 +98,13 @@ class Bench:
         words = [word.replace("{src}", str(src)).replace("{out}", str(out)) for word in shlex.split(command)]
         return self.run(words)
 
-    def after_edit(self, tree: Path, file: Path) -> Cost:
-        costs = []
-        for _ in range(_QUICK_REPEATS):
-            file.write_bytes(file.read_bytes() + _EDIT % file.stat().st_size)
-            costs.append(self.translate(tree))
-        return min(costs)
-
     def copies(self, name: str, root: Path, files: Sequence[Path], count: int) -> Path:
         for number in range(count):
             for file in files:
                 copy = self.work / name / str(number) / file.relative_to(root)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, copy)
+        time.sleep(_SETTLING_SECONDS)
         return self.work / name
 
     def remove(self, *names: str) -> None:
@@ -116,11 +133,15 @@ def _median(files: Sequence[Path]) -> Path:
     return sorted(files, key=lambda file: file.stat().st_size)[len(files) // 2]
 
 
+def _edit(file: Path) -> None:
+    file.write_bytes(file.read_bytes() + _EDIT % file.stat().st_size)
+
+
 def _contents(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def _bare_parse(files: Sequence[Path]) -> float:
+def _bare_parse(files: Sequence[Path]) -> Cost:
     import tree_sitter_cuda
     from tree_sitter import Language, Parser
 
@@ -128,7 +149,7 @@ def _bare_parse(files: Sequence[Path]) -> float:
     start = time.process_time()
     for text in texts:
         parser.parse(text)
-    return time.process_time() - start
+    return Cost(seconds := time.process_time() - start, seconds)
 
 
 def _ratio(what: str, top: float, bottom: float, goal: str) -> str:
@@ -136,30 +157,51 @@ def _ratio(what: str, top: float, bottom: float, goal: str) -> str:
 
 
 def cold_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
-    hip = bench.best_cold(tree)
-    if peer:
-        theirs = min(bench.peer(peer, tree) for _ in range(bench.repeats))
-        yield _ratio("Peer / HIP, cold, clock", theirs.clock, hip.clock, "at least 2")
-    parse = min(_bare_parse(_sources(tree)) for _ in range(bench.repeats))
-    yield _ratio("HIP / bare parse, cold, CPU", hip.cpu, parse, "")
-    yield _ratio("SYCL / bare parse, cold, CPU", bench.best_cold(tree, "sycl").cpu, parse, "at most 4")
+    ours = partial(bench.cold, tree), partial(bench.cold, tree, "sycl"), partial(_bare_parse, _sources(tree))
+    hip, sycl, parse, *theirs = bench.least(*ours, *([partial(bench.peer, peer, tree)] if peer else []))
+    for cost in theirs:
+        yield _ratio("Peer / HIP, cold, clock", cost.clock, hip.clock, "at least 2")
+    yield _ratio("HIP / bare parse, cold, CPU", hip.cpu, parse.cpu, "")
+    yield _ratio("SYCL / bare parse, cold, CPU", sycl.cpu, parse.cpu, "at most 4")
 
 
-def second_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
-    files, first = _sources(tree), bench.cold(tree).clock
+def second_runs(bench: Bench, tree: Path, peer: str | None, size: str = "") -> Iterator[str]:
+    files, rules, flags = _sources(tree), bench.work / "own.rules", list[object]()
     unit = _median([file for file in files if is_cuda_file(file.name)])
-    headers = [file for file in files if not is_unit_file(file.name)]
-    for kind, file in [(".cu file", unit), *([("header", _median(headers))] if headers else [])]:
-        second = bench.after_edit(tree, file).clock
-        yield _ratio(f"Second run / first, one {kind} changed, clock", second, first, "at most 0.1")
-    bench.cold(tree, out="fresh")
-    is_same = _contents(bench.work / "out") == _contents(bench.work / "fresh")
-    yield f"| Second run has the bytes of a cold one | {'yes' if is_same else 'NO'} | yes |"
+    header = _median([file for file in files if not is_unit_file(file.name)] or files)
+    unit.write_bytes(unit.read_bytes() + _ASKS)
 
-    imports = min(bench.run([sys.executable, "-c", "import typer, rich"]) for _ in range(2 * _QUICK_REPEATS))
+    def first() -> Cost:
+        rules.write_text("asked_for -> one\n")
+        flags[:] = "--rules", rules
+        return bench.cold(tree, flags=flags)
+
+    def after(change: Callable[[], object]) -> Cost:
+        change()
+        return bench.translate(tree, flags=flags)
+
+    changes = {
+        "a .cu file": partial(_edit, unit),
+        "a header": partial(_edit, header),
+        "a rule": partial(rules.write_text, "asked_for -> other\n"),
+        "a -D": partial(flags.append, "-DASKED_FOR"),
+    }
+    cold, *seconds = bench.least(first, *(partial(after, change) for change in changes.values()))
+    for what, second in zip(changes, seconds, strict=True):
+        yield _ratio(
+            f"Second run / first{size}, {what} changed, clock", second.clock, cold.clock, "at most 0.1"
+        )
+    bench.cold(tree, out="fresh", flags=flags)
+    is_same = _contents(bench.work / "out") == _contents(bench.work / "fresh")
+    yield f"| Second run{size} has the bytes of a cold one | {'yes' if is_same else 'NO'} | yes |"
+
+
+def checks(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
+    unit = _median([file for file in _sources(tree) if is_cuda_file(file.name)])
     for scope in ("with its neighbours", "with the whole tree"):
-        check = min(
-            bench.run([*_UNCUDA, "check", unit, "--to", "hip"], (0, 1)) for _ in range(_QUICK_REPEATS + 1)
+        imports, check = replace(bench, repeats=bench.repeats * _QUICK_REPEATS).least(
+            partial(bench.run, [sys.executable, "-c", "import typer, rich"]),
+            partial(bench.run, [*_UNCUDA, "check", unit, "--to", "hip"], (0, 1)),
         )
         yield _ratio(
             f"Warm check of one file {scope} / imports, clock", check.clock, imports.clock, "at most 3"
@@ -189,16 +231,17 @@ def million(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     large, size = bench.copies("million", tree, files, count), f"{count * _lines(files):,} lines"
     first = bench.cold(large, weigh=True)
     yield f"| Peak memory of all processes, {size} | {first.megabytes:.0f} MB | under 1024 |"
-    second = bench.after_edit(large, _median([file for file in _sources(large) if is_cuda_file(file.name)]))
-    yield _ratio(f"Second run / first, {size}, clock", second.clock, first.clock, "at most 0.1")
+    yield from second_runs(bench, large, peer, f", {size}")
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (cold_runs, second_runs, growth, million)}
+    parts = {part.__name__: part for part in (cold_runs, second_runs, checks, growth, million)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tree", type=Path)
     parser.add_argument("--peer", help="a command, in which {src} and {out} stand for folders")
-    parser.add_argument("--repeats", type=int, default=2, help="cold runs, of which the quickest counts")
+    parser.add_argument(
+        "--repeats", type=int, default=5, help="runs of each kind, of which the quickest counts"
+    )
     parser.add_argument("--only", action="append", choices=list(parts))
     arguments = parser.parse_args()
     if not any(is_cuda_file(file.name) for file in _sources(arguments.tree)):

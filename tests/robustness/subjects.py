@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from unittest.mock import patch
 
 import translator
 from translator.errors import UsageError
@@ -28,7 +29,7 @@ def assert_no_fault(result):
 
 
 def check_lexer(text):
-    """The tokens and the gaps between them are the text."""
+    """The tokens and the gaps between them are the text, and are the same in bulk."""
     tokens, scanned, done = tokenize(text), mask_false_backslashes(text), 0
     spans = sorted(
         (tokens.starts[at], tokens.ends[at], token) for at, token in enumerate(tokens.texts) if token
@@ -40,6 +41,13 @@ def check_lexer(text):
         done = end
     assert all(tokens.texts[line.start] == "#" for line in tokens.directives)
     assert render(text, []).text == text
+    with patch("translator.source.tokens._SHORTEST_IN_BULK", 0):
+        assert _all_of(tokenize(text, in_bulk=True)) == _all_of(tokens)
+
+
+def _all_of(tokens):
+    places = {text: tokens.find(text) for text in tokens.distinct}
+    return tokens.texts, tokens.starts[:], tokens.ends, tokens.directives, tokens.code_before, places
 
 
 def check_masks(text, targets=("hip", "sycl")):
@@ -91,7 +99,8 @@ SUBJECTS = {
 }
 VOCABULARY = {
     "lexer": [
-        *"\"'\\#/*\n\r\t $.\udc95\udce9é",
+        *"\"'\\#/*\n\r\t $.\udc95\udce9é?=<>-+:&1aL\0\xa0",
+        "a_long_word",
         "//",
         "/*",
         "*/",

@@ -3,6 +3,7 @@
 import random
 import re
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -50,7 +51,10 @@ def test_bytes_that_are_read_are_written_back_the_same(mark, rest):
 def test_lines_are_found_as_a_search_finds_them(text, data):
     source, offset = SourceFile("a.cu", text), data.draw(st.integers(0, len(text)))
     end = re.compile(r"\r\n?|\n|\Z").search(text, offset)
-    assert (source.line_end(offset), source.next_line(offset)) == end.span()
+    start = max(found.end() for found in re.finditer(r"\r\n?|\n|\A", f" {text}") if found.end() <= offset + 1)
+    with patch("translator.source.file._NEAR", data.draw(st.sampled_from([1, 2, 3, 256]))):
+        assert (source.line_end(offset), source.next_line(offset)) == end.span()
+        assert source.line_start(offset) == max(start - 1, 0)
 
 
 @seeded
@@ -64,6 +68,12 @@ def test_a_merge_keeps_a_lone_change_and_does_not_depend_on_the_order(base, one,
 
     assert merged(one, base) == merged(base, one) == merged(one, one) == one
     assert merged(one, other) == merged(other, one)
+
+
+def test_real_programs_have_the_same_tokens_in_bulk():
+    assert PROGRAMS
+    for path in PROGRAMS:
+        check_lexer(path.read_text())
 
 
 @pytest.mark.parametrize("subject", SUBJECTS)

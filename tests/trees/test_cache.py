@@ -156,21 +156,81 @@ def test_no_pass_goes_through_the_whole_project(target, monkeypatch):
     assert reads
 
 
-def test_options_and_the_users_rules_are_part_of_the_key():
-    shelf, hip = Shelf(), target_named("hip")
-    files = {"a.cu": "#if __CUDA_ARCH__ > 700\nint mine();\n#endif\n#ifdef OLD\n#include <npp.h>\n#endif\n"}
-    ways = [
-        (hip, Settings()),
-        (hip, Settings(arch=600)),
-        (hip, Settings(macros={"OLD": "undefined"})),
-        *(
-            (replace(hip, user_rules=(("my.rules", f"mine -> {name}\n"),)), Settings())
-            for name in ("one", "two")
-        ),
-    ]
-    results = [translate(files, *way, cache=shelf) for way in ways]
-    assert results == [translate(files, *way) for way in ways]
-    assert all(results.count(result) == 1 for result in results)
+CHOSEN = {
+    **FILES,
+    "arch.cu": "#if __CUDA_ARCH__ > 700\nint mine();\n#endif\n",
+    "old.h": "#ifdef OLD\n#include <npp.h>\n#define cudaFree(p) 0\n#endif\ntypedef theirs cudaStream_t;\n",
+    "uses_old.cu": '#include "old.h"\n#include "far.h"\ncudaStream_t s;\nvoid g(void *p) { cudaFree(p); }\n',
+    "pastes.cu": "#define CALL(verb) gpu##verb()\n#define GLUE(a, b) a##b\nint x = CALL(Go), y = GLUE(gpu, Stop);\n",
+    "space.h": "using namespace lib;\n",
+    "uses_space.cu": '#include "space.h"\nint z = inner() + cudaMine();\n',
+    "late.cu": "void h() { cudaGraphUpload(0, 0); }\n",
+    "../elsewhere/far.h": "int far_off = mine();\n",
+}
+OPTIONS = [
+    {"arch": 600},
+    {"macros": {"OLD": "undefined"}},
+    {"macros": {"OLD": 1}, "definitions": ("OLD",)},
+    {"macros": {"cudaMine": 1}, "definitions": ("cudaMine",)},
+    {"include_dirs": ("../elsewhere",)},
+    {"target_version": (5, 0)},
+    {"units": frozenset({"old.h"})},
+]
+RULES = [
+    "mine -> one",
+    "mine -> two",
+    "theirs -> ours",
+    "gpuGo -> portGo",
+    "gpuStop -> portStop",
+    "lib::inner -> port::inner",
+    "keep: cudaMine",
+    "cudaFree -> release",
+    "<npp.h> -> <rpp.h>",
+    "claims /in\\w+/",
+]
+
+
+def with_rules(target, *rules):
+    return replace(target_named(target), user_rules=(("my.rules", "\n".join(rules)),) * bool(rules))
+
+
+@pytest.mark.parametrize("target", TARGET_NAMES)
+def test_after_other_options_and_rules_the_result_is_that_of_a_cold_run(target):
+    chance, shelf = random.Random(5), Shelf()
+    options, rules = {}, []
+    for _ in range(4 if target == "opencl" else 70):
+        if chance.random() < 0.5:
+            options = {name: value for one in chance.sample(OPTIONS, 2) for name, value in one.items()}
+        elif (rule := chance.choice(RULES)) in rules:
+            rules.remove(rule)
+        else:
+            rules.append(rule)
+        way, only = (
+            (with_rules(target, *rules), Settings(**options)),
+            chance.choice([None, None, ["alone.cu"]]),
+        )
+        assert translate(CHOSEN, *way, cache=shelf, only=only) == translate(CHOSEN, *way, only=only)
+
+
+@pytest.mark.parametrize(
+    ("options", "rules", "expected"),
+    [
+        ({"arch": 600}, [], ["arch.cu"]),
+        ({"macros": {"OLD": "undefined"}}, [], ["old.h", "uses_old.cu"]),
+        ({"include_dirs": ("../elsewhere",)}, [], ["old.h", "uses_old.cu"]),
+        ({"target_version": (5, 0)}, [], ["late.cu"]),
+        ({}, ["mine -> yours"], ["arch.cu"]),
+        ({}, ["gpuGo -> portGo"], ["pastes.cu"]),
+        ({}, ["gpuStop -> portStop"], ["pastes.cu"]),
+        ({}, ["lib::inner -> port::inner"], ["space.h", "uses_space.cu"]),
+    ],
+)
+def test_another_option_or_rule_redoes_only_the_files_that_it_bears_on(redone, options, rules, expected):
+    shelf, way = Shelf(), (with_rules("hip", *rules), Settings(**options))
+    before, cold = translate(CHOSEN, cache=shelf), translate(CHOSEN, *way)
+    redone.clear()
+    assert translate(CHOSEN, *way, cache=shelf) == cold != before
+    assert sorted(set(redone)) == expected
 
 
 def test_workers_fill_the_cache_as_one_process_does(request):

@@ -5,6 +5,7 @@ import itertools
 import os
 import shutil
 import signal
+import stat
 import threading
 from dataclasses import replace
 
@@ -186,6 +187,28 @@ def die_on_the_third_file(context):
     if context.source.path == "3.cu":
         kill()
     return ()
+
+
+def test_several_writers_give_what_one_does_and_a_full_disk_among_them_is_reported(tmp_path, monkeypatch):
+    src = make_tree(tmp_path / "src", {f"{folder}/{name}": FIRST[name] for folder in "xyz" for name in FIRST})
+    translator.translate_tree(src, "hip", tmp_path / "one")
+    monkeypatch.setattr("translator.tree.folders._WEIGHT_OF_A_FILE", 10**6)
+    parent, write = os.getpid(), os.write
+
+    def fails_in_a_worker(handle, data):
+        is_file = stat.S_ISREG(os.fstat(handle).st_mode)
+        return (
+            fill_disk()
+            if is_file and os.getpid() != parent and b"gone" in bytes(data)
+            else write(handle, data)
+        )
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "write", fails_in_a_worker)
+        with pytest.raises(translator.UncudaError, match="No space left"):
+            translator.translate_tree(src, "hip", tmp_path / "two", jobs=2)
+    translator.translate_tree(src, "hip", tmp_path / "two", jobs=2)
+    assert read_tree(tmp_path / "two") == read_tree(tmp_path / "one")
 
 
 def test_a_dying_worker_is_reported_with_its_file():

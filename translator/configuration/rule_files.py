@@ -12,6 +12,7 @@ from translator.resources import TEMPLATES
 from translator.rewrite.support import FOLDER, is_support_header
 from translator.rewrite.target import Target
 from translator.rules.table import RuleTable
+from translator.source.memory import remembered
 from translator.syntax.grammar import parser
 
 VERSION = 1
@@ -49,7 +50,11 @@ def with_user_rules(target: Target, paths: Sequence[Path]) -> Target:
 
 
 def _statements(path: Path) -> list[tuple[int, str]]:
-    text = read_text(path)
+    return _statements_in(path, read_text(path))
+
+
+@remembered
+def _statements_in(path: Path, text: str) -> list[tuple[int, str]]:
     if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
         text = custom_map_rules(path, text)
     return list(_parsed(path, _COMMENT.sub(lambda found: found[1] or "", text)))

@@ -3,9 +3,12 @@
 import io
 import os
 import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from typing import Protocol
 
+from translator.pipeline.choices import Choices
 from translator.pipeline.records import Run
 from translator.rewrite.settings import Settings
 from translator.rewrite.target import Target
@@ -27,13 +30,11 @@ class Recall:
     """A run is saved whole, or as an amendment that refers to the last whole one, so a small change costs little."""
 
     def __init__(self, cache: Cache, target: Target, settings: Settings) -> None:
-        self._cache, self._target, self._key = cache, target.name, _key(target, settings)
+        self._cache, self._key = cache, _key(target, settings)
         self._parts: list[object] = []
         self._edition, self._size = "", 0
 
     def load(self) -> Run:
-        if data := self._cache.load(self._target, is_shared=True):
-            memory.known.update(pickle.loads(data))
         if not (data := self._cache.load(self._key)):
             return Run()
         saved: tuple[str, Run] = pickle.loads(data)
@@ -54,9 +55,15 @@ class Recall:
                 return
         self._cache.save(self._key, pickle.dumps((os.urandom(16).hex(), run)))
 
-    def save_memory(self) -> None:
-        if memory.take_news():
-            self._cache.save(self._target, pickle.dumps(memory.known), is_shared=True)
+
+@contextmanager
+def remembering(cache: Cache | None, target_name: str) -> Iterator[None]:
+    """Within this, `@remembered` functions have their results from earlier runs."""
+    if cache and (data := cache.load(target_name, is_shared=True)):
+        memory.known.update(pickle.loads(data))
+    yield
+    if cache and memory.take_news():
+        cache.save(target_name, pickle.dumps(memory.known), is_shared=True)
 
 
 class _Writer(pickle.Pickler):
@@ -78,6 +85,5 @@ class _Reader(pickle.Unpickler):
 
 
 def _key(target: Target, settings: Settings) -> str:
-    values = (getattr(settings, field.name) for field in fields(settings))
-    ordered = [sorted(value) if isinstance(value, frozenset) else value for value in values]
-    return ascii((target.name, target.user_rules, ordered))
+    fixed = (field.name for field in fields(settings) if field.name not in Choices._fields)
+    return ascii((target.name, [getattr(settings, name) for name in fixed]))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from translator.analysis.catalog import Packed
 from translator.analysis.includes import IncludeGraph
 from translator.analysis.watched import WHOLE, Reads
+from translator.pipeline.choices import Choices
 from translator.rewrite.changes import Pieces
 from translator.rewrite.unit import UnitOutput
 from translator.source.diagnostics import Diagnostic
@@ -71,9 +72,10 @@ def _assembled(pieces: Pieces | None, source: SourceFile) -> str:
 
 @dataclass(eq=False, repr=False)
 class Run:
-    """All that a run found out. Each record holds for these summaries, this graph and these names."""
+    """All that a run found out. Each record holds for these choices, summaries and names, and this graph."""
 
     graph: IncludeGraph = field(default_factory=lambda: IncludeGraph({}, {}, {}, frozenset(), {}))
+    choices: Choices | None = None
     summaries: dict[str, Summary] = field(default_factory=dict)
     probes: dict[str, str | None] = field(default_factory=dict)
     """Each path outside the tree where an include was looked for, and the path of the file that is there."""

@@ -9,6 +9,7 @@ from translator.analysis.files import is_hip_file, is_standard_header
 from translator.analysis.includes import link_includes
 from translator.errors import UsageError
 from translator.pipeline import staleness
+from translator.pipeline.choices import Choices, Effect, effect_between
 from translator.pipeline.naming import name_outputs
 from translator.pipeline.recall import Cache, Recall
 from translator.pipeline.records import Run, Summary
@@ -53,12 +54,13 @@ def translate_sources(
     texts = {source.path: source for source in sources}
     chosen = sorted(texts if only is None else texts.keys() & set(only))
     recall = cache and Recall(cache, target, settings)
-    old = recall.load() if recall else Run()
+    choices = Choices.of(target, settings)
+    old, effect = _still_of_use(recall.load() if recall else Run(), choices, target)
     paths, notes = name_outputs(texts, other_paths, target.suffix)
     workshop = Workshop(target, settings, texts, 1 / max(jobs, 1))
     with workshop.watchdog, Crew(workshop, jobs, tidy=[Workshop.summarize, Workshop.rewrite]) as crew:
-        run = Run(output_paths=paths, other_paths=frozenset(other_paths))
-        steps = _Steps(target, settings, texts, workshop, crew, progress, old, run)
+        run = Run(choices=choices, output_paths=paths, other_paths=frozenset(other_paths))
+        steps = _Steps(target, settings, texts, workshop, crew, progress, old, effect, run)
         steps.gather_facts()
         steps.join_project(read_outside)
         units = steps.run_unit_step(chosen)
@@ -68,12 +70,15 @@ def translate_sources(
         if only is not None:
             notes = [note for note in notes if note.path in only]
         result = _result(target, settings, texts, run, chosen, units, notes)
-        if recall:
-            recall.save_memory()
-            if steps.has_news:
-                recall.save(run)
+        if recall and (steps.has_news or old.choices != choices):
+            recall.save(run)
     progress(2 * len(texts), 2 * len(texts))
     return result
+
+
+def _still_of_use(old: Run, choices: Choices, target: Target) -> tuple[Run, Effect]:
+    effect = old.choices and effect_between(old.choices, choices, target)
+    return (Run(), Effect()) if effect is None else (old, effect)
 
 
 @dataclass(eq=False, repr=False)
@@ -87,6 +92,7 @@ class _Steps:
     crew: Crew[Workshop]
     progress: Progress
     old: Run
+    effect: Effect
     run: Run
     has_news: bool = False
     _outside: dict[str, SourceFile] = field(default_factory=dict)
@@ -106,11 +112,9 @@ class _Steps:
 
     def _known_summary(self, source: SourceFile) -> Summary | None:
         found = self.old.summaries.get(source.path)
-        return (
-            found
-            if found and found.digest == source.digest and not staleness.has_fault(found.faults)
-            else None
-        )
+        if not found or found.digest != source.digest or staleness.has_fault(found.faults):
+            return None
+        return None if found.packed.holds_any(self.effect.words) else found
 
     def join_project(self, read_outside: ReadOutside) -> None:
         old, run = self.old, self.run
@@ -138,11 +142,12 @@ class _Steps:
         if run.features != old.features:
             old.unit_records, old.file_records = {}, {}
         if old.unit_records or old.file_records:
-            self._changes = staleness.spell_changes(staleness.changes_between(old, run))
+            self._changes = staleness.spell_changes(staleness.changes_between(old, run, self.effect))
 
     def _includes_are_as_before(self, find_outside: Callable[[str], Packed | str | None]) -> bool:
         old, run = self.old, self.run
-        if old.output_paths.keys() != run.output_paths.keys():
+        is_searched_alike = old.choices and old.choices.include_dirs == self.settings.include_dirs
+        if not is_searched_alike or old.output_paths.keys() != run.output_paths.keys():
             return False
         for path in old.probes:
             find_outside(path)
@@ -177,7 +182,8 @@ class _Steps:
         units = [
             p for p in sorted(self.texts) if (p in run.units or not includers.get(p)) and not is_hip_file(p)
         ]
-        valid = staleness.still_valid(old.unit_records, self._changes)
+        # The step may preprocess, and then any choice bears on any file.
+        valid = staleness.still_valid(old.unit_records, self._changes) if old.choices == run.choices else {}
         run.unit_records = {path: valid[path] for path in units if path in valid}
         holding = run.graph.above(*chosen)
         wanted = [path for path in units if path in holding]

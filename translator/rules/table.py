@@ -36,7 +36,26 @@ class RuleTable:
         cls, texts: Iterable[tuple[str, str]], users: Iterable[tuple[str, str]] = ()
     ) -> "RuleTable":
         """Each file is a name and a text. The user's come first."""
-        return _indexed(tuple(users), tuple(texts))
+        own = _indexed(tuple(texts), is_users=False)
+        return _indexed(files, is_users=True)._before(own) if (files := tuple(users)) else own
+
+    def _before(self, later: "RuleTable") -> "RuleTable":
+        both = RuleTable()
+        both.macros, both.guards = self.macros | later.macros, self.guards | later.guards
+        both._claims = self._claims | later._claims
+        both.features = self.features | later.features
+        for name in self.features.keys() & later.features.keys():
+            both.features[name] |= self.features[name]
+        both._entries = self._entries | later._entries
+        for subject in self._entries.keys() & later._entries.keys():
+            both._entries[subject] = self._entries[subject] + later._entries[subject]
+        return both
+
+    def differing_names(self, other: "RuleTable") -> set[str] | None:
+        """The names whose rules differ; None if anything else does."""
+        ours, theirs = ((t.features, t.macros, t.guards, [*t._claims.items()]) for t in (self, other))
+        subjects = {name for name in {*self._entries, *other._entries} if self[name] != other[name]}
+        return None if ours != theirs or any(name.startswith("<") for name in subjects) else subjects
 
     def _read(self, origin: str, text: str, is_users: bool) -> None:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
@@ -173,10 +192,10 @@ def _check_patterns(statement: Statement, patterns: Iterable[str]) -> None:
 
 
 @remembered
-def _indexed(users: tuple[tuple[str, str], ...], own: tuple[tuple[str, str], ...]) -> RuleTable:
+def _indexed(files: tuple[tuple[str, str], ...], is_users: bool) -> RuleTable:
     table = RuleTable()
-    for position, (origin, text) in enumerate(users + own):
-        table._read(origin, text, is_users=position < len(users))
+    for origin, text in files:
+        table._read(origin, text, is_users)
     return table
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from translator.configuration.values import known_target, split_definition
 from translator.errors import UsageError
-from translator.pipeline.recall import Recall
+from translator.pipeline.recall import remembering
 from translator.pipeline.result import Result
 from translator.pipeline.translation import Progress, translate_sources
 from translator.rewrite.settings import DEFAULT_ARCH, Settings
@@ -81,6 +81,32 @@ def translate_read_tree(
     only: Collection[str] | None = None,
 ) -> Result:
     """With `only`, the result is about those files, and the others serve as their context."""
+    cache = (tree.cache or cache_for(tree.root, tree.named)) if options.cache and tree.named else None
+    settings, given_dirs = _settings(tree, target, options)
+    # A build file is judged by the whole translation.
+    needs_build_files = options.build_files and (only is None or not set(tree.others).isdisjoint(only))
+    with remembering(cache, target):
+        result = translate_sources(
+            tree.sources,
+            options.target(target),
+            settings,
+            other_paths=[*tree.others, *tree.links],
+            read_outside=tree.read_outside,
+            jobs=jobs,
+            progress=progress or (lambda done, total: None),
+            only=None if needs_build_files else only,
+            cache=cache,
+        )
+        if needs_build_files and not options.kernels_only:
+            result = with_build_files(
+                tree, result, target, defines=settings.definitions, include_dirs=given_dirs, cache=cache
+            )
+    diagnostics = sorted([*tree.diagnostics, *result.diagnostics])
+    return replace(result, diagnostics=tuple(d for d in diagnostics if only is None or d.path in only))
+
+
+def _settings(tree: SourceTree, target: str, options: Options) -> tuple[Settings, tuple[str, ...]]:
+    """With what the root's build file says; and the include folders that the user gave."""
     database = (
         Database() if options.compile_commands is None else read_database(Path(options.compile_commands))
     )
@@ -94,29 +120,7 @@ def translate_read_tree(
         include_dirs=(*given_dirs, *hinted_dirs),
         units=frozenset(map(tree.relative, database.files)),
     )
-    # A build file is judged by the whole translation.
-    needs_build_files = options.build_files and (only is None or not set(tree.others).isdisjoint(only))
-    chosen = options.target(target)
-    cache = (tree.cache or cache_for(tree.root, tree.named)) if options.cache and tree.named else None
-    result = translate_sources(
-        tree.sources,
-        chosen,
-        settings,
-        other_paths=[*tree.others, *tree.links],
-        read_outside=tree.read_outside,
-        jobs=jobs,
-        progress=progress or (lambda done, total: None),
-        only=None if needs_build_files else only,
-        cache=cache,
-    )
-    if needs_build_files and not options.kernels_only:
-        result = with_build_files(
-            tree, result, target, defines=settings.definitions, include_dirs=given_dirs, cache=cache
-        )
-        if cache:
-            Recall(cache, chosen, settings).save_memory()
-    diagnostics = sorted([*tree.diagnostics, *result.diagnostics])
-    return replace(result, diagnostics=tuple(d for d in diagnostics if only is None or d.path in only))
+    return settings, given_dirs
 
 
 def mirrored(tree: SourceTree, options: Options) -> SourceTree:
