@@ -180,7 +180,7 @@ def second_runs(bench: Bench, tree: Path, peer: str | None, size: str = "") -> I
         change()
         return bench.translate(tree, flags=flags)
 
-    changes = {
+    changes: dict[str, Callable[[], object]] = {
         "a .cu file": partial(_edit, unit),
         "a header": partial(_edit, header),
         "a rule": partial(rules.write_text, "asked_for -> other\n"),

@@ -50,7 +50,7 @@ def effect_between(old: Choices, new: Choices, target: Target) -> Effect | None:
         if (subjects := before.differing_names(after)) is None or len(subjects) > _MOST_SUBJECTS:
             return None
         words.update(word for subject in subjects for word in re.findall(r"\w+", subject))
-        changes += (("spellings", piece) for subject in subjects for piece in _pieces(subject))
+        changes += (("spellings", piece) for subject in subjects for piece in _pieces(f"^{subject}$"))
     return Effect(frozenset(words), tuple(changes))
 
 

@@ -26,10 +26,11 @@ def replayed(
     path's version is the same.
     """
     answers: dict[tuple[Any, ...], object] = {}
+    known: dict[tuple[Any, ...], object] = {}
 
     def ask(kind: str, *arguments: Hashable) -> Any:
         if (question := (kind, *arguments)) not in answers:
-            answers[question] = answerers[kind](*arguments)
+            answers[question] = known[question] if question in known else answerers[kind](*arguments)
         return answers[question]
 
     if cache and (data := cache.load(name)):
@@ -38,13 +39,11 @@ def replayed(
             kind: {path for path, version in now.items() if old_versions[kind].get(path) == version}
             for kind, now in versions.items()
         }
-        doubtful = (
-            (question, answer)
-            for question, answer in old_answers.items()
-            if question[1] not in unchanged.get(question[0], ())
-        )
-        if old_given == given and all(ask(*question) == answer for question, answer in doubtful):
+        sure = {q: answer for q, answer in old_answers.items() if q[1] in unchanged.get(q[0], ())}
+        doubtful = old_answers.keys() - sure.keys()
+        if old_given == given and all(ask(*question) == old_answers[question] for question in doubtful):
             return cast("_Outcome", old_outcome)
+        known = sure | answers
         answers.clear()
     outcome = step(ask)
     if cache:

@@ -73,7 +73,7 @@ class Job:
         return self.settings.target_version
 
     def note_spelling(self, piece: str) -> None:
-        """For a pass that looks for rules by text which is no word of a file in sight, or only part of a name."""
+        """For a pass that looks for rules by a piece of their name, in which `^` and `$` mark the name's ends."""
         self._reads["spellings"].add(piece)
 
     def libraries(self, headers: frozenset[str]) -> frozenset[Library]:

@@ -34,7 +34,7 @@ def _odd_starts() -> NDArray[np.bool_]:
     pairs = [(operator[0], operator[1]) for operator in OPERATORS]
     pairs += (
         ("/", "/*"),
-        (".", digits),
+        (".", digits + "?"),
         (digits, ".+-"),
         (_IN_WORDS, _ODD_MARKS),
         (_ODD_MARKS, "".join(_ASCII)),
