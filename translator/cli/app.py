@@ -48,6 +48,11 @@ def main() -> None:
     gc.disable()  # A translation makes millions of small objects and hardly any cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Building the other commands' options costs a hook time.
+    asked = [
+        one for one in app.registered_commands if sys.argv[1:2] == [getattr(one.callback, "__name__", "")]
+    ]
+    app.registered_commands = asked or app.registered_commands
     try:
         app(prog_name="uncuda")
     except UncudaError as error:

@@ -105,10 +105,13 @@ def spelled(table: str, key: object) -> str:
 
 
 def spell_reads(reads: Reads) -> str:
-    """One string, in which very many keys of a table give way to the whole of it."""
+    """One string, in which very many keys of a table give way to the whole of it.
+
+    Spellings never do: they grow with the file, not with the project.
+    """
     pieces, groups = [], defaultdict[str, set[object]](set)
     for table, keys in reads.items():
-        if WHOLE in keys or len(keys) > _MOST_KEYS_OF_A_TABLE:
+        if WHOLE in keys or (len(keys) > _MOST_KEYS_OF_A_TABLE and table != "spellings"):
             pieces.append(f"\0{table} {WHOLE}")
         elif keys:
             groups[_ALIASES.get(table, table)] |= keys
