@@ -165,7 +165,7 @@ def cold_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     yield _ratio("SYCL / bare parse, cold, CPU", sycl.cpu, parse.cpu, "at most 4")
 
 
-def second_runs(bench: Bench, tree: Path, peer: str | None, size: str = "") -> Iterator[str]:
+def second_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     files, rules, flags = _sources(tree), bench.work / "own.rules", list[object]()
     unit = _median([file for file in files if is_cuda_file(file.name)])
     header = _median([file for file in files if not is_unit_file(file.name)] or files)
@@ -188,12 +188,10 @@ def second_runs(bench: Bench, tree: Path, peer: str | None, size: str = "") -> I
     }
     cold, *seconds = bench.least(first, *(partial(after, change) for change in changes.values()))
     for what, second in zip(changes, seconds, strict=True):
-        yield _ratio(
-            f"Second run / first{size}, {what} changed, clock", second.clock, cold.clock, "at most 0.1"
-        )
+        yield _ratio(f"Second run / first, {what} changed, clock", second.clock, cold.clock, "at most 0.1")
     bench.cold(tree, out="fresh", flags=flags)
     is_same = _contents(bench.work / "out") == _contents(bench.work / "fresh")
-    yield f"| Second run{size} has the bytes of a cold one | {'yes' if is_same else 'NO'} | yes |"
+    yield f"| Second run has the bytes of a cold one | {'yes' if is_same else 'NO'} | yes |"
 
 
 def checks(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
@@ -228,10 +226,11 @@ def growth(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
 def million(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     files = _sources(tree)
     count = -(-_MILLION // _lines(files))
-    large, size = bench.copies("million", tree, files, count), f"{count * _lines(files):,} lines"
-    first = bench.cold(large, weigh=True)
-    yield f"| Peak memory of all processes, {size} | {first.megabytes:.0f} MB | under 1024 |"
-    yield from second_runs(bench, large, peer, f", {size}")
+    large = bench.copies("million", tree, files, count)
+    yield f"| **{count} copies, {count * _lines(files):,} lines** | | |"
+    yield f"| Peak memory of all processes | {bench.cold(large, weigh=True).megabytes:.0f} MB | under 1024 |"
+    yield from cold_runs(bench, large, peer)
+    yield from second_runs(bench, large, peer)
 
 
 def main() -> None:

@@ -24,7 +24,7 @@ from translator.source.scanner import COMMENT, GAP, SPLICE, SPLICED_WORD, STRING
 _Items = TypeVar("_Items", list[str], "array[int]")
 
 _LOOK_AHEAD = 4  # Empty tokens at the end, so that peeking a few tokens on needs no bounds check.
-_SHORTEST_IN_BULK = 2000
+_SHORTEST_IN_BULK = 3000
 
 _SPLICES = re.compile(SPLICE)
 _NOT_A_LINE_BREAK = re.compile(f"{COMMENT.pattern}|{SPLICE}")
