@@ -1,6 +1,7 @@
 """A second run reads only the files that changed, and misses no change."""
 
 import os
+import threading
 
 import pytest
 from typer.testing import CliRunner
@@ -86,6 +87,13 @@ def test_a_source_that_was_only_just_written_is_read_again(src, opened, monkeypa
     opened.clear()
     translate()
     assert "src/a.cu" in opened
+
+
+def test_a_named_pipe_is_read_each_time(src):
+    os.mkfifo(pipe := src / "pipe.cu")
+    for text in ("int one;", "int two;"):
+        threading.Thread(target=pipe.write_text, args=[text], daemon=True).start()
+        assert [source.text for source in read_tree([pipe], lazily=True).sources] == [text]
 
 
 @pytest.mark.parametrize("change", [lambda path: path.write_text("int other;"), lambda path: path.unlink()])

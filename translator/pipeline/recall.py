@@ -5,7 +5,6 @@ import os
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields
 from typing import Protocol
 
 from translator.pipeline.choices import Choices
@@ -85,5 +84,7 @@ class _Reader(pickle.Unpickler):
 
 
 def _key(target: Target, settings: Settings) -> str:
-    fixed = (field.name for field in fields(settings) if field.name not in Choices._fields)
-    return ascii((target.name, [getattr(settings, name) for name in fixed]))
+    """A unit step may preprocess, and then any choice bears on any file: such runs share nothing."""
+    free = () if target.unit_step else Choices._fields
+    values = {"user_rules": target.user_rules, **vars(settings), "units": sorted(settings.units)}
+    return ascii((target.name, [value for name, value in values.items() if name not in free]))

@@ -182,8 +182,7 @@ class _Steps:
         units = [
             p for p in sorted(self.texts) if (p in run.units or not includers.get(p)) and not is_hip_file(p)
         ]
-        # The step may preprocess, and then any choice bears on any file.
-        valid = staleness.still_valid(old.unit_records, self._changes) if old.choices == run.choices else {}
+        valid = staleness.still_valid(old.unit_records, self._changes)
         run.unit_records = {path: valid[path] for path in units if path in valid}
         holding = run.graph.above(*chosen)
         wanted = [path for path in units if path in holding]

@@ -30,7 +30,8 @@ class SourceReader:
         self._files: list[SourceFile] = []
 
     def read(self, location: str, path: str) -> SourceFile:
-        status = self.statuses[path] = disk.fresh_status(location)
+        # A pipe cannot be opened twice, and never has a stamp.
+        status = self.statuses[path] = (disk.fresh_status if path in self._stamps else os.stat)(location)
         if recalled := self._stamps.recall(path, stamp_of(status)):
             encoding, known = recalled
             fetch = partial(_unchanged_text, location, known["digest"])

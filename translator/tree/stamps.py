@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import stat
 import sys
 import time
 from typing import Generic, TypeVar
@@ -29,6 +30,9 @@ class Stamps(Generic[_Known]):
         self._old: dict[str, tuple[Stamp, _Known]] = pickle.loads(data) if data else {}
         self._new: dict[str, tuple[Stamp, _Known]] = {}
 
+    def __contains__(self, path: str) -> bool:
+        return path in self._old
+
     def recall(self, path: str, stamp: Stamp) -> _Known | None:
         if (entry := self._old.get(path)) is None or entry[0] != stamp:
             return None
@@ -37,7 +41,7 @@ class Stamps(Generic[_Known]):
 
     def is_settled(self, status: os.stat_result) -> bool:
         """Whether any further change will show. A second one within a tick of the clock might not."""
-        return _EARLIEST_TRUE_TIME_NS < status.st_ctime_ns < self._settled_by
+        return stat.S_ISREG(status.st_mode) and _EARLIEST_TRUE_TIME_NS < status.st_ctime_ns < self._settled_by
 
     def note(self, path: str, stamp: Stamp, known: _Known) -> None:
         self._new[path] = stamp, known
