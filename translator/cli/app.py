@@ -6,6 +6,7 @@ A command imports what it needs when it runs, because a commit hook pays for eve
 import gc
 import io
 import sys
+from copy import copy
 from typing import Annotated
 
 import typer
@@ -44,17 +45,20 @@ app.command(
 app.command()(doctor.doctor)
 
 
+def _narrowed_to(names: list[str]) -> typer.Typer:
+    """Building the other commands' options costs a hook time."""
+    asked = [one for one in app.registered_commands if getattr(one.callback, "__name__", "") in names]
+    narrowed = copy(app)
+    narrowed.registered_commands = asked or app.registered_commands
+    return narrowed
+
+
 def main() -> None:
     gc.disable()  # A translation makes millions of small objects and hardly any cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Building the other commands' options costs a hook time.
-    asked = [
-        one for one in app.registered_commands if sys.argv[1:2] == [getattr(one.callback, "__name__", "")]
-    ]
-    app.registered_commands = asked or app.registered_commands
     try:
-        app(prog_name="uncuda")
+        _narrowed_to(sys.argv[1:2])(prog_name="uncuda")
     except UncudaError as error:
         print(f"uncuda: error: {error}", file=sys.stderr)
         sys.exit(error.exit_status)
