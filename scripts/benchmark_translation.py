@@ -68,23 +68,16 @@ class Bench:
         tree: Path,
         target: str = "hip",
         out: str = "out",
+        *,
+        is_cold: bool = True,
         weigh: bool = False,
         flags: Sequence[object] = (),
     ) -> Cost:
+        if is_cold:
+            self.remove(out, "cache")
         return self.run(
             [*_UNCUDA, "translate", tree, "--to", target, "-o", self.work / out, *flags], (0, 1), weigh
         )
-
-    def cold(
-        self,
-        tree: Path,
-        target: str = "hip",
-        out: str = "out",
-        weigh: bool = False,
-        flags: Sequence[object] = (),
-    ) -> Cost:
-        self.remove(out, "cache")
-        return self.translate(tree, target, out, weigh, flags)
 
     def least(self, *measures: Callable[[], Cost]) -> list[Cost]:
         """They take turns, so that a slow spell of the machine strikes them all."""
@@ -157,7 +150,8 @@ def _ratio(what: str, top: float, bottom: float, goal: str) -> str:
 
 
 def cold_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
-    ours = partial(bench.cold, tree), partial(bench.cold, tree, "sycl"), partial(_bare_parse, _sources(tree))
+    ours = [partial(bench.translate, tree, target) for target in ("hip", "sycl")]
+    ours.append(partial(_bare_parse, _sources(tree)))
     hip, sycl, parse, *theirs = bench.least(*ours, *([partial(bench.peer, peer, tree)] if peer else []))
     for cost in theirs:
         yield _ratio("Peer / HIP, cold, clock", cost.clock, hip.clock, "at least 2")
@@ -174,11 +168,11 @@ def second_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     def first() -> Cost:
         rules.write_text("asked_for -> one\n")
         flags[:] = "--rules", rules
-        return bench.cold(tree, flags=flags)
+        return bench.translate(tree, flags=flags)
 
     def after(change: Callable[[], object]) -> Cost:
         change()
-        return bench.translate(tree, flags=flags)
+        return bench.translate(tree, is_cold=False, flags=flags)
 
     changes: dict[str, Callable[[], object]] = {
         "a .cu file": partial(_edit, unit),
@@ -189,7 +183,7 @@ def second_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     cold, *seconds = bench.least(first, *(partial(after, change) for change in changes.values()))
     for what, second in zip(changes, seconds, strict=True):
         yield _ratio(f"Second run / first, {what} changed, clock", second.clock, cold.clock, "at most 0.1")
-    bench.cold(tree, out="fresh", flags=flags)
+    bench.translate(tree, out="fresh", flags=flags)
     is_same = _contents(bench.work / "out") == _contents(bench.work / "fresh")
     yield f"| Second run has the bytes of a cold one | {'yes' if is_same else 'NO'} | yes |"
 
@@ -212,14 +206,14 @@ def growth(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     files = _sources(tree)
     folders = set(sorted({file.parent for file in files})[::10])
     part = [file for file in files if file.parent in folders]
-    once, tenfold = (bench.cold(bench.copies(f"tree{count}", tree, part, count)) for count in (1, 10))
+    once, tenfold = (bench.translate(bench.copies(f"tree{count}", tree, part, count)) for count in (1, 10))
     yield _ratio("Ten times a tree / once, CPU", tenfold.cpu, once.cpu, "at most 12")
     largest = max((file for file in files if is_cuda_file(file.name)), key=lambda file: file.stat().st_size)
     costs = []
     for count in (5, 50):
         (folder := bench.work / f"file{count}").mkdir()
         (folder / largest.name).write_bytes((largest.read_bytes() + b"\n") * count)
-        costs.append(bench.cold(folder).cpu)
+        costs.append(bench.translate(folder).cpu)
     yield _ratio("Ten times a file / once, CPU", costs[1], costs[0], "at most 12")
 
 
@@ -228,7 +222,9 @@ def million(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     count = -(-_MILLION // _lines(files))
     large = bench.copies("million", tree, files, count)
     yield f"| **{count} copies, {count * _lines(files):,} lines** | | |"
-    yield f"| Peak memory of all processes | {bench.cold(large, weigh=True).megabytes:.0f} MB | under 1024 |"
+    for target in ("hip", "sycl"):
+        peak = bench.translate(large, target, weigh=True).megabytes
+        yield f"| Peak memory of all processes, {target.upper()} | {peak:.0f} MB | under 1024 |"
     yield from cold_runs(bench, large, peer)
     yield from second_runs(bench, large, peer)
 
@@ -251,7 +247,7 @@ def main() -> None:
         files = _sources(tree)
         print(f"{_lines(files):,} lines in {len(files):,} files, on {os.cpu_count()} cores\n")
         print("| Measure | Result | Goal |\n|---|---|---|")
-        bench.cold(bench.copies("warm-up", tree, files[:: len(files) // 20 + 1], 1))
+        bench.translate(bench.copies("warm-up", tree, files[:: len(files) // 20 + 1], 1))
         for name in arguments.only or parts:
             for row in parts[name](bench, tree, arguments.peer):
                 print(row, flush=True)
