@@ -20,12 +20,14 @@ def test_threads_get_what_one_thread_does(here):
         return translator.translate_tree(CORPUS / job[0], job[1], rules=[f"{job[0]}.rules"])
 
     jobs, interval = [(name, target) for target in TARGET_NAMES for name in names], sys.getswitchinterval()
+    recursion_limit = sys.getrecursionlimit()
     sys.setswitchinterval(1e-4)
     try:
         with ThreadPoolExecutor(len(jobs)) as pool:
             together = list(pool.map(work, jobs))
     finally:
         sys.setswitchinterval(interval)
+    assert sys.getrecursionlimit() == recursion_limit
     assert together == list(map(work, jobs))
     assert "print_1(" in together[1].files["main.hip"]
 

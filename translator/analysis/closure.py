@@ -1,7 +1,8 @@
 """Everything that can be reached from some starting points: through includes, macros or calls."""
 
-from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, Generic, TypeVar
 
 _Node = TypeVar("_Node", bound=Hashable)
 
@@ -15,3 +16,52 @@ def closure(starts: Iterable[_Node], neighbours: Callable[[_Node], Iterable[_Nod
                 seen.add(node)
                 waiting.append(node)
     return frozenset(seen)
+
+
+class Leading(Generic[_Node]):
+    """The nodes that are a goal or lead to one. However many are asked about, each is visited once."""
+
+    def __init__(
+        self, neighbours: Callable[[_Node], Iterable[_Node]], is_goal: Callable[[_Node], bool]
+    ) -> None:
+        self._neighbours, self._is_goal = neighbours, is_goal
+        self._known: dict[_Node, bool] = {}
+
+    def __contains__(self, start: Any) -> bool:
+        known = self._known
+        if start not in known:
+            seen, before, goals = [start], defaultdict[_Node, list[_Node]](list, {start: []}), []
+            for node in seen:
+                if known[node] if node in known else self._is_goal(node):
+                    goals.append(node)
+                elif node not in known:
+                    for other in self._neighbours(node):
+                        if other not in before:
+                            seen.append(other)
+                        before[other].append(node)
+            known.update(dict.fromkeys(seen, False))
+            known.update(dict.fromkeys(closure(goals, before.__getitem__), True))
+        return known[start]
+
+
+def components(starts: Iterable[_Node], neighbours: Callable[[_Node], Iterable[_Node]]) -> dict[_Node, _Node]:
+    """Gives the same value to two nodes if each leads to the other. This is Kosaraju's method."""
+    before: dict[_Node, list[_Node]] = {}
+    finished: list[_Node] = []
+    path: list[tuple[list[_Node], Iterator[_Node]]] = [([], iter(starts))]
+    while path:
+        here, ahead = path[-1]
+        for node in ahead:
+            is_new = node not in before
+            before.setdefault(node, []).extend(here)
+            if is_new:
+                path.append(([node], iter(neighbours(node))))
+                break
+        else:
+            finished += path.pop()[0]
+    leaders: dict[_Node, _Node] = {}
+    for leader in reversed(finished):
+        if leader not in leaders:
+            members = closure([leader], lambda node: (one for one in before[node] if one not in leaders))
+            leaders.update(dict.fromkeys(members, leader))
+    return leaders

@@ -1,9 +1,10 @@
 """Turn one compiled file's kernels into a .cl file."""
 
-import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 
+from translator.analysis.closure import Leading
 from translator.rewrite.job import Job
 from translator.rewrite.unit import UnitOutput
 from translator.source.codes import Code, Severity
@@ -15,7 +16,6 @@ from translator.targets.opencl.front.cursor import Cursor
 from translator.targets.opencl.front.reading import Reading
 from translator.targets.opencl.front.survey import Survey, survey
 from translator.targets.opencl.host.removal import called_on_host
-from translator.targets.opencl.ir import build as b
 from translator.targets.opencl.ir import nodes as n
 from translator.targets.opencl.linking import Linker
 from translator.targets.opencl.lowering import functions
@@ -27,9 +27,9 @@ from translator.targets.opencl.passes.lock_step import keep_in_step
 from translator.targets.opencl.passes.publishing import publish_atomically
 from translator.targets.opencl.printing.bodies import MixesConstant
 from translator.targets.opencl.printing.program import Program, print_program
+from translator.targets.opencl.recursion import deep_recursion
 
 _MOST_READINGS = 5
-_DEEPEST_RECURSION = 20_000  # A long sum is a deep tree.
 
 
 @dataclass
@@ -53,12 +53,8 @@ def translate_unit(job: Job, texts: Mapping[str, SourceFile], source: SourceFile
     reading.instances += (
         i for i in job.settings.instances if i.partition("<")[0].rpartition("::")[2].strip() in kernel_names
     )
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _DEEPEST_RECURSION))
-    try:
+    with deep_recursion():
         output = _translate(reading, called, has_tables=True) or _translate(reading, called, has_tables=False)
-    finally:
-        sys.setrecursionlimit(limit)
     assert output is not None
     return _unless_stray(reading, output)
 
@@ -146,7 +142,8 @@ def _converge(lowered: _Lowered) -> list[n.Function]:
         return kernels
     refused = converge(kernels, functions.lower(lowered.unit, lowered.unit.parsed.library["any_thread"]))
     lowered.refusals += refused.values()
-    return [kernel for kernel in kernels if refused.keys().isdisjoint(b.callees_first([kernel]))]
+    doomed = Leading(attrgetter("callees"), refused.__contains__)
+    return [kernel for kernel in kernels if kernel not in doomed]
 
 
 def _finish(
