@@ -1,15 +1,16 @@
 """What device functions reach, across the files that are linked with one: warps, rows, barriers and each other."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Set
 from functools import lru_cache
 from posixpath import commonprefix, dirname
 
-from translator.analysis.closure import closure
+from translator.analysis.closure import Leading, closure
 from translator.analysis.facts import FunctionFact
 from translator.analysis.project import View
 from translator.lazy import cached_property
-from translator.syntax.outline import Kind
+from translator.syntax.outline import Kind, Scope
 
 _WARP_WORD = re.compile(
     r"__(?:shfl|ballot|match_a|reduce_|syncwarp|activemask)\w*|__(?:any|all|uni)(?:_sync)?"
@@ -30,7 +31,7 @@ class DeviceCode:
     def __init__(self, view: View) -> None:
         self._view = view
         self._definitions: dict[str, list[FunctionFact]] = {}
-        self._reached: dict[str, frozenset[str]] = {}
+        self._beyond: dict[str, frozenset[str]] = {}
 
     @cached_property
     def functions(self) -> list[FunctionFact]:
@@ -58,9 +59,14 @@ class DeviceCode:
     @cached_property
     def external(self) -> frozenset[str]:
         """The device functions that one compiled file declares and another defines."""
-        return frozenset(filter(self._is_external, {f.name for f in self.functions if not f.is_defined})) | {
-            f.name for f in self.functions if f.is_defined and self._is_declared_elsewhere(f)
-        }
+        declared, scopes = set(), defaultdict[str, set[Scope]](set)
+        for function in self.functions:
+            if not function.is_defined:
+                declared.add(function.name)
+            elif "static" not in function.specifiers:
+                scopes[function.name].add(function.scope)
+        defined = (name for name in scopes if self._is_declared_elsewhere(name, scopes[name]))
+        return frozenset(filter(self._is_external, declared)).union(defined)
 
     def definitions(self, name: str) -> list[FunctionFact]:
         """Those in sight; for a function that is only declared, those of the nearest other file."""
@@ -72,17 +78,30 @@ class DeviceCode:
             self._definitions[name] = found
         return self._definitions[name]
 
-    def reached(self, name: str) -> frozenset[str]:
-        """Every token of a function or macro, and of all that it names."""
-        if name not in self._reached:
-            words = closure([name], self._words)
-            linked = {f for word in words & self.names for f in self.definitions(word)}
-            for function in (f for f in linked if f.path not in self._view.visible):
-                other = DeviceCode(self._view.project.view(function.path))
-                words |= closure([function.name], other._words)
+    def reached(self, names: Iterable[str]) -> frozenset[str]:
+        """Every token of these functions or macros, and of all that they name."""
+        words = closure(names, self._words)
+        return words.union(*map(self._reached_out_of_sight, words & self.names))
+
+    def reaching(self, is_wanted: Callable[[str], bool]) -> Leading[str]:
+        """The names for which `reached` holds such a token."""
+
+        def is_goal(word: str) -> bool:
+            return is_wanted(word) or (
+                word in self.names and any(map(is_wanted, self._reached_out_of_sight(word)))
+            )
+
+        return Leading(self._words, is_goal)
+
+    def _reached_out_of_sight(self, name: str) -> frozenset[str]:
+        if name not in self._beyond:
+            words = frozenset[str]()
+            for path in {function.path for function in self.definitions(name)} - self._view.visible:
+                other = DeviceCode(self._view.project.view(path))
+                words |= closure([name], other._words)
                 words |= {"threadIdx.y"} if words & other.row_readers else set()
-            self._reached[name] = words
-        return self._reached[name]
+            self._beyond[name] = words
+        return self._beyond[name]
 
     @cached_property
     def reached_unnamed(self) -> frozenset[str]:
@@ -104,14 +123,24 @@ class DeviceCode:
         return frozenset({"threadIdx.y"}).union(*(facts.device.row_readers for facts in self._view.facts))
 
     def has_warps(self, kernel: str) -> bool:
-        """Volatile memory counts, since lanes in lock step may talk through it."""
-        words = self.reached(kernel) | self.reached_unnamed
-        return "volatile" in words or any(map(is_warp_word, words))
+        return kernel in self._with_warps
 
     def reads_rows(self, kernel: str) -> bool:
-        words = self.reached(kernel) | self.reached_unnamed
-        unnamed = any(name.startswith("operator") for name in self.row_readers)
-        return unnamed or not words.isdisjoint(self.row_readers | {"thread_index", "thread_rank"})
+        return kernel in self._reading_rows
+
+    @cached_property
+    def _with_warps(self) -> Container[str]:
+        """Volatile memory counts, since lanes in lock step may talk through it."""
+        return self._kernels_reaching(lambda word: word == "volatile" or is_warp_word(word))
+
+    @cached_property
+    def _reading_rows(self) -> Container[str]:
+        if any(name.startswith("operator") for name in self.row_readers):
+            return self.kernels
+        return self._kernels_reaching((self.row_readers | {"thread_index", "thread_rank"}).__contains__)
+
+    def _kernels_reaching(self, is_wanted: Callable[[str], bool]) -> Container[str]:
+        return self.kernels if any(map(is_wanted, self.reached_unnamed)) else self.reaching(is_wanted)
 
     def _words(self, name: str) -> Iterator[str]:
         for function in self.definitions(name):
@@ -123,21 +152,21 @@ class DeviceCode:
     def _is_external(self, name: str) -> bool:
         project, seen = self._view.project, self._view.functions(name)
         defined_in = {function.path for function in project.functions[name] if function.is_defined}
+        declared_in = (f.path for f in seen if not f.is_defined and "static" not in f.specifiers)
         return any(
             defined_in.isdisjoint(project.graph.below([unit]))
-            for function in seen
-            if not function.is_defined and "static" not in function.specifiers
-            for unit in project.view(function.path).units or [function.path]
+            for path in dict.fromkeys(declared_in)
+            for unit in project.view(path).units or [path]
         )
 
-    def _is_declared_elsewhere(self, function: FunctionFact) -> bool:
+    def _is_declared_elsewhere(self, name: str, scopes: Set[Scope]) -> bool:
         """A prototype may be written out in the file that uses it, with no header."""
-        same = self._view.project.functions[function.name]
+        same = self._view.project.functions[name]
         defined_in = {other.path for other in same if other.is_defined}
-        return "static" not in function.specifiers and any(
+        return any(
             other.path not in defined_in
             and other.path not in self._view.visible
-            and other.scope == function.scope
+            and other.scope in scopes
             and other.specifiers & _ON_DEVICE
             and defined_in.isdisjoint(self._view.project.view(other.path).visible)
             for other in same

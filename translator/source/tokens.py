@@ -93,6 +93,10 @@ class Tokens:
     def find_within(self, text: str, run: range) -> Sequence[int]:
         return within(self._places.get(text, ()), run)
 
+    def has_within(self, text: str, run: range) -> bool:
+        places = self._places.get(text, ())
+        return bisect_left(places, run.start) < bisect_left(places, run.stop)
+
     def touch(self, index: int) -> bool:
         """Whether nothing stands between a token and the next."""
         return self.ends[index] == self.starts[index + 1]

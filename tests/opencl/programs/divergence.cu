@@ -125,6 +125,22 @@ __global__ void last_block(int *out) {
 }
 int last_block_at(int t) { return 1 + t % 3 * 2; }
 
+// The thread's index takes more turns to reach the condition than the analysis follows one by one.
+__global__ void delay_line(int *out) {
+    int a0 = 0, a1 = 0, a2 = 0, a3 = 0, a4 = 0, a5 = 0, a6 = 0, a7 = 0, a8 = 0, b0 = 0, b1 = 0, b2 = 0, b3 = 0,
+        b4 = 0, b5 = 0, b6 = 0, b7 = 0, b8 = 0, c0 = 0, c1 = 0, c2 = 0, c3 = 0, c4 = 0, c5 = 0, c6 = 0, c7 = 0,
+        c8 = 0, d0 = 0, d1 = 0, d2 = 0, d3 = 0, d4 = 0, d5 = 0, d6 = 0, d7 = 0, d8 = 0;
+    for (int turn = 0; turn < 36; ++turn) {
+        a0 = a1; a1 = a2; a2 = a3; a3 = a4; a4 = a5; a5 = a6; a6 = a7; a7 = a8; a8 = b0; b0 = b1; b1 = b2; b2 = b3;
+        b3 = b4; b4 = b5; b5 = b6; b6 = b7; b7 = b8; b8 = c0; c0 = c1; c1 = c2; c2 = c3; c3 = c4; c4 = c5; c5 = c6;
+        c6 = c7; c7 = c8; c8 = d0; d0 = d1; d1 = d2; d2 = d3; d3 = d4; d4 = d5; d5 = d6; d6 = d7; d7 = d8;
+        d8 = threadIdx.x;
+    }
+    out[a0] = -1;
+    if (a0 / 32 == 1) out[a0] = warp_sum(a0);
+}
+int delay_line_at(int t) { return t / 32 == 1 ? (32 + 63) * 32 / 2 : -1; }
+
 int failures = 0;
 void check(const char *name, const int *on_device, int (*expected)(int)) {
     int out[THREADS];
@@ -144,6 +160,7 @@ int main() {
     CHECK(in_lock_step, out);
     CHECK(never_waits, out);
     CHECK(wide_values, out);
+    CHECK(delay_line, out);
     last_block<<<3, THREADS>>>(out);
     check("last_block", out, last_block_at);
     failures += out[1] != 3 || cudaFree(out) != cudaSuccess;

@@ -71,6 +71,22 @@ __global__ void lock_step(int *out) {
     if (threadIdx.x == 0) out[0] = sums[0];
 }
 
+// The thread's index takes more turns to reach the condition than the analysis follows one by one.
+__global__ void delay_line(int *out) {
+    __shared__ int tile[kThreads];
+    int a0 = 0, a1 = 0, a2 = 0, a3 = 0, a4 = 0, a5 = 0, a6 = 0, a7 = 0, a8 = 0, b0 = 0, b1 = 0, b2 = 0, b3 = 0,
+        b4 = 0, b5 = 0, b6 = 0, b7 = 0, b8 = 0, c0 = 0, c1 = 0, c2 = 0, c3 = 0, c4 = 0, c5 = 0, c6 = 0, c7 = 0,
+        c8 = 0, d0 = 0, d1 = 0, d2 = 0, d3 = 0, d4 = 0, d5 = 0, d6 = 0, d7 = 0, d8 = 0;
+    for (int turn = 0; turn < 36; ++turn) {
+        a0 = a1; a1 = a2; a2 = a3; a3 = a4; a4 = a5; a5 = a6; a6 = a7; a7 = a8; a8 = b0; b0 = b1; b1 = b2; b2 = b3;
+        b3 = b4; b4 = b5; b5 = b6; b6 = b7; b7 = b8; b8 = c0; c0 = c1; c1 = c2; c2 = c3; c3 = c4; c4 = c5; c5 = c6;
+        c6 = c7; c7 = c8; c8 = d0; d0 = d1; d1 = d2; d2 = d3; d3 = d4; d4 = d5; d5 = d6; d6 = d7; d7 = d8;
+        d8 = threadIdx.x;
+    }
+    if (a0 >= kLive) return;
+    out[a0] = rotate(tile, a0, kLive);
+}
+
 template <class Launch, class Expected>
 void expect(const char *name, Launch launch, Expected expected) {
     int *out;
@@ -96,5 +112,6 @@ int main() {
     expect("loop", [](int *out) { uneven_loop<<<1, kThreads>>>(out, kThreads + kLive); },
            [](int t) { return (t < kLive ? kThreads : 0) + (t % 2 ? 0 : t < kLive ? 2000 : 1000); });
     expect("lock step", [](int *out) { lock_step<<<1, kThreads>>>(out); }, [](int t) { return t ? 0 : 31 * 32 / 2; });
+    expect("delay", [](int *out) { delay_line<<<1, kThreads>>>(out); }, [](int t) { return t < kLive ? (t + 1) % kLive : 0; });
     return verdict();
 }

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from translator.analysis.closure import closure
+from translator.analysis.closure import Leading
 from translator.analysis.device_code import DeviceCode
 from translator.rewrite.context import Context
 from translator.source.tokens import is_word, within
@@ -28,7 +28,7 @@ class Barriers:
         named = (context.tokens.words & (self._code.names - self._code.kernels)) | (
             context.tokens.words & context.view.macro_names
         )
-        waiting = {name for name in named if self._waits(name)}
+        waiting = set(filter(Leading(self._callees, BARRIERS.__contains__).__contains__, named))
         found = [
             index
             for index in context.tokens.find_any(BARRIERS | waiting)
@@ -47,15 +47,12 @@ class Barriers:
             return words <= {"__syncthreads", "do", "while", "__threadfence_block", "__threadfence"}
         return text == "__syncthreads" or (text == "sync" and not self._code.definitions(text))
 
-    def _waits(self, name: str) -> bool:
-        def callees(caller: str) -> frozenset[str]:
-            functions = self._code.definitions(caller)
-            macros = (n.words for n in self._context.view.declarations(caller) if n.kind is Kind.MACRO)
-            used = (f.words & self._context.view.macro_names for f in functions)
-            syncs = any("sync" in f.calls and not f.words.isdisjoint(_BLOCK_GROUPS) for f in functions)
-            return frozenset(["__syncthreads"] * syncs).union(*(f.calls for f in functions), *used, *macros)
-
-        return not BARRIERS.isdisjoint(closure([name], callees))
+    def _callees(self, caller: str) -> frozenset[str]:
+        functions = self._code.definitions(caller)
+        macros = (n.words for n in self._context.view.declarations(caller) if n.kind is Kind.MACRO)
+        used = (f.words & self._context.view.macro_names for f in functions)
+        syncs = any("sync" in f.calls and not f.words.isdisjoint(_BLOCK_GROUPS) for f in functions)
+        return frozenset(["__syncthreads"] * syncs).union(*(f.calls for f in functions), *used, *macros)
 
 
 def synced_group(context: Context, index: int) -> list[str]:

@@ -1,6 +1,8 @@
 """Lanes that pass values through memory with nothing but lock step to order them."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import groupby
 
 from translator.rewrite.context import Context
 from translator.source.tokens import is_word, within
@@ -30,25 +32,23 @@ def unordered_reads(context: Context, name: str, run: range) -> Iterator[range]:
     """Each `name[i]` that reads what another lane may write as `name[j]`, with no barrier between the two."""
     texts = context.texts
     accesses = [found for at in context.tokens.find_within(name, run) if (found := _access(context, at))]
-    writes = [access for access in accesses if _is_written(context, access)]
-    barriers = within(context.tokens.find(*_ORDERS), run) if writes else []
+    written = {access for access in accesses if _is_written(context, access)}
+    barriers = sorted(at for word in _ORDERS if written for at in context.tokens.find_within(word, run))
 
     def meet(write: range, read: range) -> bool:
         if texts[write.start : write.stop] == texts[read.start : read.stop]:
             return False
-        between = range(min(write.start, read.start), max(write.start, read.start))
-        if ";" in texts[write.start : read.start] and not within(barriers, between):
+        if context.tokens.has_within(";", range(write.start, read.start)):
             return True
-        loop = _loop_around(context, between)
+        loop = _loop_around(context, range(min(write.start, read.start), max(write.start, read.start)))
         return bool(loop) and not within(barriers, loop)
 
-    for access in accesses:
-        if (
-            access not in writes
-            and _is_value(context, access)
-            and any(meet(write, access) for write in writes)
-        ):
-            yield access
+    for _, group in groupby(accesses, lambda access: bisect_left(barriers, access.start)):
+        unordered = list(group)
+        writes = [access for access in unordered if access in written]
+        for access in unordered:
+            if access not in written and _is_value(context, access) and any(meet(w, access) for w in writes):
+                yield access
 
 
 def _is_value(context: Context, access: range) -> bool:

@@ -7,6 +7,7 @@ does not vary is taken not to vary.
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import count
 
 from translator.analysis.device_code import DeviceCode, is_warp_word
 from translator.rewrite.context import Context
@@ -16,6 +17,11 @@ from translator.syntax.statements import ASSIGNMENTS, JUMPS, LOOPS, Statement, d
 
 _SEEDS = frozenset({"threadIdx", "thread_rank", "thread_index", "meta_group_rank"})
 _NOT_A_VARIABLE_AFTER = frozenset({".", "->", "::"})
+_MOST_ROUNDS = 32
+"""After these, all that a loop assigns is taken to vary. That is always safe, and else each might take a round."""
+
+_Names = int
+"""A set with one bit for each name. Every statement makes a new one, which for a `set` would be quadratic."""
 
 
 @lru_cache(maxsize=4096)
@@ -40,44 +46,66 @@ def assigned_names(context: Context, run: range) -> Iterable[int]:
                 yield root
 
 
+class Sources:
+    """What a file's functions and macros bring into the expressions that use them."""
+
+    def __init__(self, context: Context, code: DeviceCode) -> None:
+        self.context, self.code = context, code
+        self.varying = code.reaching(_is_seed)
+        self.words_of = lru_cache(maxsize=None)(lambda macro: code.reached([macro]))
+
+
 class Uniformity:
-    def __init__(
-        self, context: Context, code: DeviceCode, body: Statement, parameters: Iterable[str]
-    ) -> None:
+    def __init__(self, sources: Sources, body: Statement, parameters: Iterable[str]) -> None:
         """`parameters` are those that vary."""
-        self._context, self._code, self._texts = context, code, context.texts
+        self._sources, self._context, self._code = sources, sources.context, sources.code
+        self._texts = sources.context.texts
         self.varying: set[Statement] = set()
         """The branches and loops whose condition varies, and the jumps that only some threads take."""
         self.varying_arguments: dict[str, set[int]] = defaultdict(set)
         self._private: set[str] = set()
         self._in_memory: set[str] = set()
-        self._left: list[set[str]] = []
+        self._left: list[_Names] = []
         self._declared_by: dict[Statement, set[str]] = {}
-        self._run(body, set(parameters), is_partial=False)
+        self._at_top: dict[Statement, _Names] = {}
+        """What a loop was found to vary. Finding it anew in each round of those around would be exponential."""
+        self._bits: dict[str, int] = defaultdict(count().__next__)
+        self._run(body, self._names(parameters), is_partial=False)
 
-    def _varies(self, run: range, tainted: set[str]) -> bool:
-        texts, code, index = self._texts, self._code, run.start
+    def _names(self, names: Iterable[str]) -> _Names:
+        found = 0
+        for name in names:
+            found |= 1 << self._bits[name]
+        return found
+
+    def _is_in(self, name: str, names: _Names) -> bool:
+        return name in self._bits and bool(names >> self._bits[name] & 1)
+
+    def _varies(self, run: range, tainted: _Names) -> bool:
+        texts, functions, index = self._texts, self._code.names, run.start
         while index < run.stop:
             text = texts[index]
             if text in VOTES or text == "sizeof":
                 index = self._context.syntax.brackets.partner.get(index + 1, index)
-            elif _is_seed(text) or (text in tainted and texts[index - 1] not in _NOT_A_VARIABLE_AFTER):
+            elif _is_seed(text) or (
+                self._is_in(text, tainted) and texts[index - 1] not in _NOT_A_VARIABLE_AFTER
+            ):
                 return True
-            elif (text in code.names and texts[index + 1] in "(<") or text in self._context.view.macro_names:
-                words = code.reached(text)
-                if any(map(_is_seed, words)) or (text not in code.names and not words.isdisjoint(tainted)):
+            elif (text in functions and texts[index + 1] in "(<") or text in self._context.view.macro_names:
+                words = () if text in functions else self._sources.words_of(text)
+                if text in self._sources.varying or any(self._is_in(word, tainted) for word in words):
                     return True
             index += 1
         return False
 
-    def _run(self, statement: Statement, tainted: set[str], is_partial: bool) -> set[str]:
+    def _run(self, statement: Statement, tainted: _Names, is_partial: bool) -> _Names:
         """What varies after a statement. `is_partial`: whether only some threads get here."""
         kind, head = statement.kind, statement.head
         if kind == "{":
             return self._block(statement, tainted, is_partial)
         if kind in LOOPS:
-            own = self._declared(statement)
-            return (self._loop(statement, tainted, is_partial) - own) | (tainted & own)
+            own = self._names(self._declared(statement))
+            return (self._loop(statement, tainted, is_partial) & ~own) | (tainted & own)
         varies = self._varies(head, tainted)
         tainted = self._evaluate(head, tainted)
         if kind in JUMPS:
@@ -89,25 +117,25 @@ class Uniformity:
             if varies:
                 self.varying.add(statement)
             ends = [self._run(child, tainted, is_partial or varies) for child in statement.children]
-            tainted = set[str]().union(*ends, tainted if len(ends) < 2 else ())
+            tainted = ends[0] | (ends[1] if len(ends) > 1 else tainted)
             if varies:
-                tainted |= self._assigned(statement)
+                tainted |= self._names(self._assigned(statement))
         return tainted
 
-    def _block(self, block: Statement, before: set[str], is_partial: bool) -> set[str]:
-        tainted, hidden = before, dict[str, bool]()
+    def _block(self, block: Statement, before: _Names, is_partial: bool) -> _Names:
+        tainted, own, hidden = before, 0, 0
         for child in block.children:
-            for name in self._declared(child) if child.kind == "simple" else ():
-                hidden.setdefault(name, name in tainted)
+            if child.kind == "simple" and (new := self._names(self._declared(child)) & ~own):
+                own, hidden = own | new, hidden | (tainted & new)
             tainted = self._run(child, tainted, is_partial)
-        return (tainted - hidden.keys()) | {name for name, was_tainted in hidden.items() if was_tainted}
+        return (tainted & ~own) | hidden
 
-    def _loop(self, loop: Statement, tainted: set[str], is_partial: bool) -> set[str]:
+    def _loop(self, loop: Statement, tainted: _Names, is_partial: bool) -> _Names:
         start, condition, step = loop_parts(self._context, loop)
-        tainted = self._evaluate(start, tainted)
+        tainted = self._evaluate(start, tainted) | self._at_top.get(loop, 0)
         is_range = loop.kind == "for" and start == loop.head
-        self._left.append(set())
-        while True:
+        self._left.append(0)
+        for rounds in count(1):
             varies = self._varies(start if is_range else condition, tainted)
             if varies:
                 self.varying.add(loop)
@@ -115,15 +143,16 @@ class Uniformity:
             after = self._evaluate(step, after | self._left[-1]) | tainted
             if after == tainted:
                 break
-            tainted = after
+            tainted = after | self._names(self._assigned(loop) if rounds == _MOST_ROUNDS else ())
         self._left.pop()
+        self._at_top[loop] = tainted
         breaks = any(
             jump.kind in ("break", "continue") and jump in self.varying
             for jump in own_jumps(loop.children[0])
         )
         if breaks:  # Those that stay in the loop are only some.
             self.varying.update(inner for inner in loop.walk() if inner.kind == "return")
-        return tainted | self._assigned(loop) if varies or breaks else tainted
+        return tainted | self._names(self._assigned(loop) if varies or breaks else ())
 
     def _assigned(self, statement: Statement) -> set[str]:
         """The variables from outside a statement that it assigns."""
@@ -149,8 +178,8 @@ class Uniformity:
         )
         return name not in self._in_memory and (name in self._private or not is_through_pointer)
 
-    def _evaluate(self, run: range, tainted: set[str]) -> set[str]:
-        texts, brackets, tainted = self._texts, self._context.syntax.brackets, set(tainted)
+    def _evaluate(self, run: range, tainted: _Names) -> _Names:
+        texts, brackets = self._texts, self._context.syntax.brackets
         for index in (at for at in run if texts[at] in self._code.names):
             opener = brackets.close_angle(index + 1) or index if texts[index + 1] == "<" else index
             for position, argument in enumerate(brackets.arguments(opener + 1) or []):
@@ -163,18 +192,19 @@ class Uniformity:
                     self._in_memory.add(name)
                 elif texts[one.name + 1] == "[":
                     self._private.add(name)
-                tainted = tainted | {name} if varies else tainted - {name}
+                tainted = tainted | self._names([name]) if varies else tainted & ~self._names([name])
             return tainted
         for part in brackets.split(run.start - 1, run.stop):
             if self._varies(range(part.start + 2 * (texts[part.start + 1] == "="), part.stop), tainted):
-                tainted |= {texts[at] for at in assigned_names(self._context, part) if self._is_own(at)}
-                tainted |= {
+                assigned = {texts[at] for at in assigned_names(self._context, part) if self._is_own(at)}
+                addressed = {
                     texts[at + 1]
                     for at in part
                     if texts[at] == "&" and texts[at - 1] in "(," and texts[at + 2] in ",)"
-                } - self._in_memory
+                }
+                tainted |= self._names(assigned | (addressed - self._in_memory))
             elif texts[part.start + 1] == "=":
-                tainted.discard(texts[part.start])
+                tainted &= ~self._names([texts[part.start]])
         return tainted
 
 

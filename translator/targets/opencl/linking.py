@@ -79,9 +79,12 @@ class Linker:
         passed: Mapping[n.Function, list[n.Variable]],
     ) -> tuple[Entry, ...]:
         made = [self._entry(kernel, cursors[kernel.function], passed[kernel.function]) for kernel in kernels]
+        namesakes = defaultdict(list)
+        for position, entry in enumerate(made):
+            namesakes[entry.name].append(position)
         for position, kernel in enumerate(kernels):
             cursor = cursors[kernel.function]
-            rivals = [e for at, e in enumerate(made) if at != position and e.name == cursor.name]
+            rivals = [made[at] for at in namesakes[cursor.name] if at != position]
             is_in_macro = (
                 self.unit.spelling.between((cursor.body or cursor).start, (cursor.body or cursor).end)[:1]
                 != "{"

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from translator.rewrite.changes import Change
-from translator.rewrite.context import Context
 from translator.source.tokens import is_word
 from translator.syntax.keywords import TYPE_KEYWORDS
 from translator.syntax.outline import Function
@@ -56,20 +55,20 @@ def call_sycl_math(program: Program) -> Iterator[Change]:
             and context.names.runs_on_device(use.first)
         ):
             arguments = context.syntax.brackets.arguments(use.last + 1) or []
-            types = {_type_of(context, function, run) for run in arguments}
+            types = {_type_of(program, function, run) for run in arguments}
             if types == {"float"} or (types == {"double"} and name == called):
                 yield context.replace(use.first, use.last, f"sycl::{name}", needs=_SYCL)
 
 
-def _type_of(context: Context, function: Function, run: range) -> str:
+def _type_of(program: Program, function: Function, run: range) -> str:
     """float or double, for arithmetic on literals and on variables of the function; else ""."""
-    texts, types, index = context.texts, set(), run.start
+    context, texts, types, index = program.context, program.context.texts, set(), run.start
     while index < run.stop:
         text = texts[index]
         if literal := _REAL_LITERAL.fullmatch(text):
             types.add("float" if literal[1] else "double")
         elif is_word(text):
-            types.add(_declared_type(context, function, text))
+            types.add(program.once(_declared_type, range(function.parameters, function.end), text))
             while texts[index + 1] == "[":
                 index = context.syntax.brackets.partner.get(index + 1, run.stop)
         elif not text.isdigit() and text not in "+-*/()":
@@ -78,9 +77,9 @@ def _type_of(context: Context, function: Function, run: range) -> str:
     return "" if "" in types or not types else "double" if "double" in types else "float"
 
 
-def _declared_type(context: Context, function: Function, name: str) -> str:
-    texts, types = context.texts, set()
-    for place in context.tokens.find_within(name, range(function.parameters, function.end)):
+def _declared_type(program: Program, run: range, name: str) -> str:
+    texts, types = program.context.texts, set()
+    for place in program.context.tokens.find_within(name, run):
         before = place - 1
         while texts[before] in _BEFORE_A_NAME:
             before -= 1

@@ -1,8 +1,9 @@
 """Calls that a SYCL kernel cannot make: recursive, virtual, or through a pointer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
 
-from translator.analysis.closure import closure
+from translator.analysis.closure import components
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
@@ -69,9 +70,11 @@ def refuse_virtual_functions(program: Program) -> Iterator[Finding]:
 
 def refuse_recursion(program: Program) -> Iterator[Finding]:
     context = program.context
+    callees_of = cache(partial(_callees, program))
+    cycles = components((function.declared.name for function in program.device_functions), callees_of)
     for function in program.device_functions:
         name = function.declared.name
-        callees = [callee for callee in _callees(program, name) if _leads_back(program, function, callee)]
+        callees = [callee for callee in callees_of(name) if _leads_back(context, function, callee, cycles)]
         calls = (
             index
             for callee in callees
@@ -95,11 +98,11 @@ def _callees(program: Program, name: str) -> frozenset[str]:
     return (defined[0].calls & program.code.names) - program.code.kernels
 
 
-def _leads_back(program: Program, function: Function, callee: str) -> bool:
+def _leads_back(context: Context, function: Function, callee: str, cycles: Mapping[str, str]) -> bool:
     declared = function.declared
     may_unfold = not declared.specifiers.isdisjoint(("template", "constexpr"))
     if callee == declared.name:
-        words = program.context.texts[function.start : function.end]
+        words = context.texts[function.start : function.end]
         return not (may_unfold and ("constexpr" in words or "..." in words))
     is_plain = not declared.scope and not may_unfold
-    return is_plain and declared.name in closure([callee], lambda name: _callees(program, name))
+    return is_plain and cycles[callee] == cycles[declared.name]

@@ -18,14 +18,14 @@ def warn_of_double_literals(program: Program) -> Iterator[Finding]:
     context = program.context
     if not program.device_functions:
         return
+    with_doubles = program.code.reaching(_DOUBLES.__contains__)
     for index in context.tokens.find(*filter(_DOUBLE_LITERAL.fullmatch, context.tokens.distinct)):
         function = context.syntax.function_at(index)
         if function is None or "template" in function.declared.specifiers:
             continue
         if not _meets_a_variable(context.texts, index) or not context.names.runs_on_device(index):
             continue
-        reached = program.code.reached(function.declared.name)
-        if function.declared.name in program.code.names and reached.isdisjoint(_DOUBLES):
+        if function.declared.name in program.code.names and function.declared.name not in with_doubles:
             text = context.texts[index]
             message = (
                 f"{text}: this literal makes the kernel need fp64, which some GPUs lack. "

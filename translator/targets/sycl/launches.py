@@ -21,7 +21,7 @@ def rewrite_launches(program: Program) -> Iterator[Change]:
     kernels: list[range] = []
     closers = {launch.closer for launch in context.syntax.launches}
     for launch in context.syntax.launches:
-        yield from _brackets(context, launch)
+        yield from _brackets(program, launch)
         if launch.opener - 3 not in closers and launch.kernel:  # Else another `#if` arm has the same kernel.
             kernels += _with_other_arms(program, launch.kernel)
     macros = frozenset[str]().union(*(facts.device.launch_macros for facts in context.view.facts))
@@ -34,8 +34,8 @@ def rewrite_launches(program: Program) -> Iterator[Change]:
     yield from _enter_addresses(program, {index for kernel in kernels for index in kernel})
 
 
-def _brackets(context: Context, launch: Launch) -> Iterator[Change]:
-    tokens, texts = context.tokens, context.texts
+def _brackets(program: Program, launch: Launch) -> Iterator[Change]:
+    context, tokens, texts = program.context, program.context.tokens, program.context.texts
     if launch.closer is None:
         message = "this launch's <<< has its >>> in another macro. Write both in one."
         yield context.finding(launch.opener, Code.CANNOT_ADAPT, message)
@@ -46,12 +46,12 @@ def _brackets(context: Context, launch: Launch) -> Iterator[Change]:
     # An argument keeps its own type where the kernel's are deduced, and NULL's is an integer.
     name = launched_name(context.syntax, launch.kernel)
     for run in context.syntax.brackets.arguments(launch.closer + 3) or []:
-        if texts[run.start : run.stop] == ["NULL"] and name and _is_template(context, texts[name]):
+        if texts[run.start : run.stop] == ["NULL"] and name and program.once(_is_template, texts[name]):
             yield context.replace(run.start, run.start, "nullptr")
 
 
-def _is_template(context: Context, name: str) -> bool:
-    return any("template" in function.specifiers for function in context.view.functions(name))
+def _is_template(program: Program, name: str) -> bool:
+    return any("template" in function.specifiers for function in program.context.view.functions(name))
 
 
 def _with_other_arms(program: Program, kernel: range) -> Iterator[range]:
@@ -78,7 +78,7 @@ def _wrap(program: Program, kernel: range) -> Iterator[Change]:
     else:
         is_known = context.texts[name - 1] != "##" and not context.names.is_local(name)
         layout = program.layouts.of(context.texts[name] if is_known else "")
-        if is_known and name == kernel[-1] and _is_one_function(program, context.texts[name]):
+        if is_known and name == kernel[-1] and program.once(_is_one_function, context.texts[name]):
             before, after, needs = f"uncuda::launch{layout}<", ">", _LAUNCH
         else:
             before, after, needs = f"UNCUDA_LAUNCH{layout.upper()}(", ")", _LAUNCH
@@ -116,7 +116,7 @@ def _enter_addresses(program: Program, launched: set[int]) -> Iterator[Change]:
         if index in launched or not _is_address(context, first, index, last):
             continue
         name = texts[index]
-        if last == index and _is_template(context, name):
+        if last == index and program.once(_is_template, name):
             message = (
                 f"{name}: this takes the address of a kernel template. Write out its template arguments."
             )

@@ -1,5 +1,6 @@
 """Which kernels need sub-groups of 32, and which must be launched as one row so that their warps can span rows."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from functools import cached_property
 
@@ -21,7 +22,13 @@ class Layouts:
 
     def of(self, kernel: str) -> Layout:
         """A name that is no kernel's may stand for any of them."""
-        kernels = [kernel] if kernel in self._code.kernels else self._code.kernels
+        return self._of_all([kernel]) if kernel in self._code.kernels else self._of_any
+
+    @cached_property
+    def _of_any(self) -> Layout:
+        return self._of_all(self._code.kernels)
+
+    def _of_all(self, kernels: Collection[str]) -> Layout:
         if not any(map(self._code.has_warps, kernels)):
             return Layout.ANY
         return Layout.FLAT if any(map(self._code.reads_rows, kernels)) else Layout.WARPS
@@ -37,7 +44,7 @@ class Layouts:
             return code.reached_by_any
         flat = {kernel for kernel in code.kernels if self.of(kernel) is Layout.FLAT}
         flat |= code.external - code.kernels  # Their callers are out of sight.
-        return frozenset[str]().union(*(code.reached(name) | code.reached_unnamed for name in flat))
+        return code.reached(flat) | code.reached_unnamed if flat else frozenset()
 
     def _launches_any_flat(self) -> bool:
         """Whether a macro or template, which may be given any kernel in its sight, launches flat."""

@@ -1,7 +1,9 @@
 """What SYCL's passes share about one file, worked out once."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import Any, TypeVar, TypeVarTuple
 
 from translator.analysis.device_code import DeviceCode
 from translator.rewrite.changes import Change
@@ -11,12 +13,23 @@ from translator.syntax.arms import Taken
 from translator.syntax.outline import Function
 from translator.targets.sycl.layouts import Layouts
 
+_Answer = TypeVar("_Answer")
+_Arguments = TypeVarTuple("_Arguments")
+
 
 class Program:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.code = DeviceCode(context.view)
         self.layouts = Layouts(context.view, self.code)
+        self._answers: dict[tuple[object, ...], Any] = {}
+
+    def once(self, question: Callable[["Program", *_Arguments], _Answer], *arguments: *_Arguments) -> _Answer:
+        """For what is asked at each use of a name, and goes through all its namesakes or all its uses."""
+        if (key := (question, *arguments)) not in self._answers:
+            self._answers[key] = question(self, *arguments)
+        answer: _Answer = self._answers[key]
+        return answer
 
     @cached_property
     def device_functions(self) -> list[Function]:
@@ -28,6 +41,13 @@ class Program:
             if function.body and names.runs_on_device(function.body)
             if syntax.taken(function.body) is not Taken.NEVER
         ]
+
+    @cached_property
+    def device_functions_named(self) -> Mapping[str, list[Function]]:
+        named = defaultdict(list)
+        for function in self.device_functions:
+            named[function.declared.name].append(function)
+        return dict(named)
 
     def may_run_on_device(self, index: int) -> bool:
         """In a device function, or in a macro that one uses."""

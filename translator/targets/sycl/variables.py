@@ -22,13 +22,14 @@ def rewrite_device_variables(program: Program) -> Iterator[Change]:
         for name, words in variables_in(context, _SPACES).items()
         if "__shared__" not in words and not _is_plain_constant(context, name)
     }
+    names = frozenset(variables)
     for declaration in find_declarations(context):
         if declaration.names and "__shared__" not in declaration.words:
-            yield from _declare(program, declaration, frozenset(variables))
+            yield from _declare(program, declaration, names)
     for index in context.tokens.find("__constant__", "__managed__"):
         if is_specifier(context, index):
             yield from remove_tokens(context, index, index)
-    for use in variable_uses(context, frozenset(variables)):
+    for use in variable_uses(context, names):
         is_managed = "__managed__" in variables[context.texts[use[-1]]]
         if is_managed or program.may_run_on_device(use.start):
             macro = "UNCUDA_MANAGED(" if is_managed else "UNCUDA_GLOBAL("
@@ -75,9 +76,9 @@ def _refusal(program: Program, declaration: Declaration, name: int, variables: f
     rest = set(texts[name + 1 : declaration.end])
     if texts[name + 1 : name + 3] == ["[", "]"] and "=" not in rest:
         return "is declared without its size"
-    others = variables - {texts[declared] for declared in declaration.names}
+    others = (rest & variables) - {texts[declared] for declared in declaration.names}
     holds_address = "*" in declaration.words or "&" in rest
-    if rest & program.code.names or (holds_address and rest & others):
+    if rest & program.code.names or (holds_address and others):
         return "starts with an address on the device, which the host cannot give it"
     return ""
 

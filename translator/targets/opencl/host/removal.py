@@ -1,11 +1,16 @@
 """Take out of the host code what only a device can run."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
+from translator.analysis.closure import closure
 from translator.rewrite.changes import Change, Edit, Span
 from translator.rewrite.context import Context
+from translator.source.tokens import Tokens
 from translator.syntax.arms import Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION
 from translator.syntax.keywords import EXECUTION_SPACES
@@ -25,12 +30,10 @@ def called_on_host(files: Sequence[DeviceCode]) -> frozenset[str]:
     called: set[str] = set()
     for device in files:
         context, gone = device.context, set[int]()
-        for function in (*device.functions, *device.kernels):
+        kernels = set(device.kernels)
+        for function in (*device.functions, *kernels):
             gone.update(
-                range(
-                    function.body or function.end if function in device.kernels else function.start,
-                    function.end,
-                )
+                range(function.body or function.end if function in kernels else function.start, function.end)
             )
         for run in (*device.lambdas, *(arm.code for arm in _device_pass_arms(context))):
             gone.update(run)
@@ -44,16 +47,12 @@ def called_on_host(files: Sequence[DeviceCode]) -> frozenset[str]:
         )
     functions = [(device, function) for device in files for function in device.functions]
     called.update(f.declared.name for _, f in functions if f.declared.scope[-1:] == (f.declared.name,))
-    count = None
-    while count != (count := len(called)):
-        for device, function in functions:
-            if function.declared.name in called and function.declared.specifiers & _NEEDS_ITS_BODY:
-                called.update(
-                    a
-                    for a, after in pairwise(device.context.texts[function.start : function.end])
-                    if after in "(<"
-                )
-    return frozenset(called & {function.declared.name for _, function in functions})
+    calls_of = defaultdict[str, list[str]](list)
+    for device, function in functions:
+        if function.declared.specifiers & _NEEDS_ITS_BODY:
+            pairs = pairwise(device.context.texts[function.start : function.end])
+            calls_of[function.declared.name] += (callee for callee, after in pairs if after in "(<")
+    return closure(called, calls_of.__getitem__) & {function.declared.name for _, function in functions}
 
 
 def _device_pass_arms(context: Context) -> Iterator[Arm]:
@@ -85,8 +84,9 @@ def remove_device_code(context: Context) -> Iterator[Change]:
         for index in device.device_words
         if not context.syntax.function_at(index)
     )
+    openers = {launch.opener for launch in context.syntax.launches}
     for macro in dict.fromkeys(filter(None, macros)):
-        is_mixed = any(launch.opener in macro.body for launch in context.syntax.launches)
+        is_mixed = not openers.isdisjoint(macro.body)
         if (
             macro.body
             and not is_mixed
@@ -138,7 +138,7 @@ def _whole_lines(context: Context, start: int, end: int) -> tuple[int, int]:
     line = source.line_start(start)
     if text[line:start].strip() or text[end : source.line_end(end)].strip():
         return start, end
-    previous = max((at for at in context.tokens.ends if at <= line), default=0)
+    previous = _last_token_end(context.tokens, line)
     floor = max(source.next_line(previous) if previous else 0, line - _LONGEST_COMMENT)
     comment = (
         _COMMENT_ABOVE.search(text[floor:line]) if previous and floor > line - _LONGEST_COMMENT else None
@@ -153,9 +153,21 @@ def _whole_lines(context: Context, start: int, end: int) -> tuple[int, int]:
     ) if is_blank_below else end
 
 
+def _last_token_end(tokens: Tokens, offset: int) -> int:
+    """At or before an offset; 0 if there is none."""
+    directives = (
+        range(tokens.directives[0].start, tokens.directives[-1].stop) if tokens.directives else range(0)
+    )
+    found = (
+        (run, bisect_right(tokens.ends, offset, run.start, run.stop) - 1) for run in (tokens.code, directives)
+    )
+    return max((tokens.ends[index] for run, index in found if index in run), default=0)
+
+
 def cut(context: Context, start: int, end: int, text: str, needs: tuple[str, ...] = ()) -> Edit:
     """Replace code, but keep its directives if the rest of the file may depend on them."""
-    inside = [directive for directive in context.syntax.directives if start <= directive.start < end]
+    directives = context.syntax.directives
+    inside = directives[slice(*(bisect_left(directives, at, key=attrgetter("start")) for at in (start, end)))]
     depth, is_even = 0, True
     for directive in inside:
         depth += (directive.kind in OPENS_CONDITION) - (directive.kind == "endif")

@@ -3,6 +3,7 @@
 import math
 import struct
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from translator.targets.opencl.ir import nodes as n
 from translator.targets.opencl.ir.types import (
@@ -166,10 +167,15 @@ def parts(expression: n.Expr | None) -> list[n.Expr]:
 
 def statements(body: Iterable[n.Stmt]) -> Iterator[n.Stmt]:
     """These and all within them."""
-    for statement in body:
-        yield statement
-        for inner in statement.bodies:
-            yield from statements(inner)
+    around = [iter(body)]
+    while around:
+        for statement in around[-1]:
+            yield statement
+            if statement.bodies:
+                around.append(chain.from_iterable(statement.bodies))
+                break
+        else:
+            around.pop()
 
 
 def expressions(body: Iterable[n.Stmt]) -> Iterator[n.Expr]:

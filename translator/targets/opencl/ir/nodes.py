@@ -225,3 +225,5 @@ class Function:
     traits: Traits = Traits.NONE
     """Its own, and those of all that it calls."""
     callees: list["Function"] = field(default_factory=list)
+    is_formula: bool | None = None
+    """Whether it only returns a harmless value. None until the last pass, which masks, asks."""

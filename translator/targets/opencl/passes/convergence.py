@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import count
 
 from translator.targets.opencl.ir import build as b
 from translator.targets.opencl.ir import nodes as n
@@ -12,6 +13,8 @@ from translator.targets.opencl.passes.masks import Masking
 from translator.targets.opencl.passes.uniformity import Uniformity
 
 _IS_ACTIVE = "active"
+_MOST_ROUNDS = 32
+"""After these, every variable is taken to vary. That is always safe, and else each might take a round."""
 
 
 @dataclass
@@ -72,9 +75,11 @@ def _mask(function: n.Function, masking: Masking, callers: dict[n.Function, _Cal
         *function.parameters,
         *(s.variable for s in b.statements(function.body) if isinstance(s, n.Declare)),
     }
-    learned = None
+    learned, rounds = None, count(1)
     while learned != (learned := (len(known.varying & own), len(masking.split_loops))):
         body = masking.run()
+        if next(rounds) == _MOST_ROUNDS:
+            known.varying |= own
     function.body = body
     if masking.root.is_partial or masking.hoisting.has_masks:
         for declared in masking.hoisting.cleared:

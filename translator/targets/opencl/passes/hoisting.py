@@ -42,14 +42,14 @@ class Scope:
         return [cleared, *(self.outer.leave(last) if self is not last and self.outer else [])]
 
     def append(self, body: Body, statement: n.Stmt) -> None:
-        code = [at for at, earlier in enumerate(body) if not isinstance(earlier, n.Comment)]
-        guard = body[code[-1]] if code else None
+        last = next((at for at in reversed(range(len(body))) if not isinstance(body[at], n.Comment)), -1)
+        guard = body[last] if last >= 0 else None
         is_open = isinstance(guard, _Guard) and isinstance(statement, _Guard)
         if guard is None or not is_open or _mask_of(guard) is not _mask_of(statement):
             body.append(statement)
             return
-        guard.bodies[0] += body[code[-1] + 1 :] + statement.bodies[0]
-        del body[code[-1] + 1 :]
+        guard.bodies[0] += body[last + 1 :] + statement.bodies[0]
+        del body[last + 1 :]
 
 
 def _mask_of(guard: n.Stmt) -> n.Variable | None:

@@ -4,6 +4,7 @@ Such a store waits until all threads have read, and what follows waits until all
 """
 
 from collections.abc import Iterator, Set
+from functools import cache
 
 from translator.targets.opencl.ir import build as b
 from translator.targets.opencl.ir import nodes as n
@@ -16,12 +17,13 @@ _SYNC = "barrier(CLK_LOCAL_MEM_FENCE)"
 def keep_in_step(kernels: list[n.Function]) -> None:
     """The signs of it are `volatile`, and a kernel that has shared memory but not one barrier."""
     stores: dict[n.Function, set[n.Expr]] = {}
+    uses_shared_memory, stores_volatile = cache(_uses_shared_memory), cache(_stores_volatile)
     for kernel in kernels:
         functions = b.callees_first([kernel])
-        if n.Traits.LOCKS in kernel.traits or not any(map(_uses_shared_memory, functions)):
+        if n.Traits.LOCKS in kernel.traits or not any(map(uses_shared_memory, functions)):
             continue  # A thread that holds a lock must not wait for those that spin on it.
         has_barrier = n.Traits.COLLECTIVE in kernel.traits
-        if has_barrier and not any(map(_stores_volatile, functions)):
+        if has_barrier and not any(map(stores_volatile, functions)):
             continue
         for function, homes in homes_of(kernel).items():
             for store in (part for part in b.expressions(function.body) if isinstance(part, n.Assign)):

@@ -6,7 +6,7 @@ through the code, and those whose mask is false skip everything but the collecti
 """
 
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import compress, count
 
 from translator.source.codes import Code
 from translator.targets.opencl.ir import build as b
@@ -79,9 +79,10 @@ class Masking:
 
     def _block(self, body: Body, around: _Around) -> Body:
         collective = list(map(is_collective, body))
+        last = max(compress(count(), collective), default=0)
         done: Body = []
         for position, statement in enumerate(body):
-            here = replace(around, more_follows=around.more_follows or any(collective[position + 1 :]))
+            here = replace(around, more_follows=around.more_follows or position < last)
             for made in (
                 self._collective(statement, here) if collective[position] else self._plain(statement, here)
             ):

@@ -10,7 +10,7 @@ _NEVER_ZERO = frozenset({"get_local_size", "get_num_groups"})
 
 
 def is_collective(statement: n.Stmt) -> bool:
-    return n.Traits.COLLECTIVE in b.traits_of(b.expressions([statement]))
+    return any(holds_collective(inner.expression) for inner in b.statements([statement]))
 
 
 def holds_collective(expression: n.Expr | None) -> bool:
@@ -63,8 +63,12 @@ def _divides(division: n.Expr) -> bool:
 
 
 def _is_formula(function: n.Function) -> bool:
-    code = [statement for statement in function.body if not isinstance(statement, n.Comment)]
-    return len(code) == 1 and isinstance(code[0], n.Return) and is_harmless(code[0].expression)
+    if function.is_formula is None:
+        code = [statement for statement in function.body if not isinstance(statement, n.Comment)]
+        function.is_formula = (
+            len(code) == 1 and isinstance(code[0], n.Return) and is_harmless(code[0].expression)
+        )
+    return function.is_formula
 
 
 def is_harmless_step(expression: n.Expr | None) -> bool:

@@ -1,6 +1,7 @@
 """Names that OpenCL C leaves free, as close to the user's as may be."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
@@ -29,6 +30,8 @@ _RESERVED = re.compile(
     rf"{_TYPES}|image[123]d\w*_t|(CLK?|M|FLT|DBL|HALF|FP|UNCUDA|POCL)_[A-Z\d_]+|[SU]?(CHAR|SHRT|INT|LONG)_M(AX|IN)"
     r"|(cl|cles|memory_order|memory_scope)_\w+|atomic_(u?int|u?long|float|double|flag)|__\w+|_cl_\w+"
 )
+_LOW_NUMBERS = range(2, 17)
+"""These endings are used again in other scopes. Higher ones are not, which spares going through them all."""
 _FAMILIES = re.compile(
     rf"(as|convert)_{_TYPES}(_\w+)?|v(load|store)a?(_half)?\d*(_rt.)?|(read|write)_image\w+"
     r"|(native|half|atom|atomic|work_group|sub_group|async_work_group|intel|amd)_\w+"
@@ -36,19 +39,14 @@ _FAMILIES = re.compile(
 )
 
 
-def _candidates(wanted: str, hints: Iterable[str] = ()) -> Iterator[str]:
+def unreserved(wanted: str) -> str:
     stem = wanted.lstrip("_") if wanted.startswith(("__", "_cl_")) else wanted
     stem = stem if stem.isidentifier() else f"v{stem}"
     if stem in _KEYWORDS or stem in _FUNCTIONS or re.fullmatch(_TYPES, stem):
         stem += "_"
     elif _RESERVED.fullmatch(stem) or _FAMILIES.fullmatch(stem):
         stem = f"my_{stem}"
-    endings = chain(filter(None, hints), map(str, count(2)))
-    return chain([stem], (f"{stem.removesuffix('_')}_{ending}" for ending in endings))
-
-
-def unreserved(wanted: str) -> str:
-    return next(_candidates(wanted))
+    return stem
 
 
 class Names:
@@ -59,27 +57,28 @@ class Names:
         self._kernels: set[str] = set()
         self._macros: set[str] = set()
         self._ever: set[str] = set()
+        self._high_numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(_LOW_NUMBERS.stop))
         self._scopes: list[set[str]] = []
         self._waiting: list[set[str]] = []
         """The scopes of functions whose printing has stopped for a callee's."""
 
     def kernel(self, wanted: str, hints: Iterable[str]) -> str:
-        return self._take(self._kernels, _candidates(wanted, hints), [self._kernels])
+        return self._take(self._kernels, wanted, [self._kernels], hints)
 
     def at_file_scope(self, wanted: str, hints: Iterable[str] = ()) -> str:
         taken = [self._file, self._kernels, *self._scopes, *self._waiting]
-        return self._take(self._file, _candidates(wanted, hints), taken)
+        return self._take(self._file, wanted, taken, hints)
 
     def macro(self, wanted: str) -> str:
-        name = self._take(self._macros, _candidates(wanted), [self._ever])
+        name = self._take(self._macros, wanted, [self._ever])
         self._file.add(name)
         return name
 
     def local(self, wanted: str) -> str:
-        return self._take(self._scopes[-1], _candidates(wanted), [self._file, *self._scopes])
+        return self._take(self._scopes[-1], wanted, [self._file, *self._scopes])
 
     def member(self, wanted: str, siblings: set[str]) -> str:
-        return self._take(siblings, _candidates(wanted), [siblings, self._macros])
+        return self._take(siblings, wanted, [siblings, self._macros])
 
     @contextmanager
     def scope(self) -> Iterator[None]:
@@ -94,7 +93,10 @@ class Names:
         yield
         self._scopes, self._waiting = outer, waiting
 
-    def _take(self, into: set[str], candidates: Iterator[str], taken: list[set[str]]) -> str:
+    def _take(self, into: set[str], wanted: str, taken: list[set[str]], hints: Iterable[str] = ()) -> str:
+        stem = unreserved(wanted)
+        endings = chain(filter(None, hints), _LOW_NUMBERS, self._high_numbers[stem])
+        candidates = chain([stem], (f"{stem.removesuffix('_')}_{ending}" for ending in endings))
         name = next(name for name in candidates if not any(name in names for names in taken))
         into.add(name)
         self._ever.add(name)

@@ -114,6 +114,7 @@ class _Printer:
     solutions: Mapping[n.Function, Solution]
     takes_offsets: bool
     _clones: dict[tuple[n.Function, Spaces], _Clone] = field(default_factory=dict)
+    _printed: set[n.Function] = field(default_factory=set)
     _tables: dict[n.Variable, str] = field(default_factory=dict)
     _table_texts: list[str] = field(default_factory=list)
     _library: list[str] = field(default_factory=list)
@@ -160,8 +161,8 @@ class _Printer:
         clone = _Clone("", [])
         printer = self._body_printer(function, values, clone)
         clone.parameters = [printer.spaces_of(parameter) for parameter in function.parameters]
-        is_clone = any(known is function for known, _ in self._clones)
-        hint = hint_for(sum(clone.parameters, ())) if is_clone else _types_hint(function)
+        hint = hint_for(sum(clone.parameters, ())) if function in self._printed else _types_hint(function)
+        self._printed.add(function)
         clone.name = self.file.names.at_file_scope(function.name, [hint])
         with self.file.names.function():
             parameters = [self.file.generator.text(printer.declare(p)) for p in function.parameters]
@@ -182,7 +183,7 @@ class _Printer:
             *([function.comment] if function.comment else []),
             *self.file.generator.block(signature, body),
         ]
-        is_leaf = all(callee.is_library for callee in b.callees_first([function]))
+        is_leaf = function.is_library and all(callee.is_library for callee in b.callees_first([function]))
         (self._library if is_leaf else self._functions).append("\n".join(lines))
 
     def _table(self, variable: n.Variable) -> str:

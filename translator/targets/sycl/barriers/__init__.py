@@ -1,11 +1,11 @@
 """Make all work-items of a group reach each barrier, as SYCL demands, or say why that cannot be done."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from translator.rewrite.changes import Change
 from translator.rewrite.hazards.barriers import Barriers
-from translator.rewrite.hazards.uniformity import Uniformity
+from translator.rewrite.hazards.uniformity import Sources, Uniformity
 from translator.source.codes import Code
 from translator.syntax.outline import Function
 from translator.syntax.statements import Statement, TooDeep, declarators, read_statement
@@ -19,6 +19,7 @@ def mend_divergent_barriers(program: Program) -> Iterator[Change]:
     if not program.device_functions or not barriers.places:
         return
     plans, varying = dict[Function, tuple[Statement, Uniformity]](), defaultdict[str, set[int]](set)
+    sources = Sources(context, program.code)
     for function in reversed(program.device_functions):  # Callers mostly come after what they call.
         if barriers.within(range(function.body or 0, function.end)) and not _is_straight(
             program, barriers, function
@@ -31,16 +32,14 @@ def mend_divergent_barriers(program: Program) -> Iterator[Change]:
                 )
                 yield context.finding(function.declared.index, Code.LIMIT, message)
                 continue
-            uniformity = Uniformity(
-                context, program.code, body, _named(program, function, varying[function.declared.name])
-            )
+            uniformity = Uniformity(sources, body, _named(program, function, varying[function.declared.name]))
             for callee, positions in uniformity.varying_arguments.items():
                 varying[callee] |= positions
             plans[function] = body, uniformity
 
-    changes, joined, waiting = dict[Function, list[Change]](), set[Function](), list(plans)
+    changes, joined, waiting = dict[Function, list[Change]](), set[Function](), deque(plans)
     while waiting:
-        function = waiting.pop(0)
+        function = waiting.popleft()
         plan = Plan(program, barriers, function, *plans[function])
         try:
             predicate_function(plan, is_joined=function in joined)
@@ -52,7 +51,7 @@ def mend_divergent_barriers(program: Program) -> Iterator[Change]:
             changes[function] = [context.finding(error.index, Code.DIVERGENT, message)]
             continue
         changes[function] = plan.merged()
-        waiting += [helper for helper in plans if helper in plan.joined - joined]
+        waiting += sorted((one for one in plan.joined - joined if one in plans), key=lambda one: -one.start)
         joined |= plan.joined
     for found in changes.values():
         yield from found

@@ -34,7 +34,7 @@ def join_call(plan: Plan, call: int, flag: str) -> range:
 
 def _helper(plan: Plan, call: int, argument_count: int) -> Function:
     context, name = plan.context, plan.context.texts[call]
-    here = [function for function in plan.program.device_functions if function.declared.name == name]
+    here = plan.program.device_functions_named.get(name, [])
     if len(here) != 1 or len(context.view.functions(name)) != 1 or name in plan.program.code.external:
         raise Unmendable(call, f"the barrier is in {name}, which is overloaded or declared in another place")
     parameters = context.syntax.brackets.arguments(here[0].parameters) or []

@@ -6,6 +6,7 @@ from translator.rewrite.hazards.uniformity import assigned_names, loop_parts
 from translator.syntax.statements import LOOPS, Statement, declarators
 from translator.targets.sycl.barriers.plan import Flag, Plan, Unmendable
 from translator.targets.sycl.barriers.predication import predicate
+from translator.targets.sycl.program import Program
 
 
 def predicate_function(plan: Plan, is_joined: bool) -> None:
@@ -81,7 +82,11 @@ def _may_be_referred_to(plan: Plan, index: int) -> bool:
     callee = texts[opener - 1] if opener else ""
     if context.view.is_macro(callee):
         return not context.view.expand([callee]).isdisjoint(("=", "+=", "-=", "++", "--"))
-    return callee == ">" or any("&" in function.words for function in plan.program.code.definitions(callee))
+    return callee == ">" or plan.program.once(_may_take_reference, callee)
+
+
+def _may_take_reference(program: Program, callee: str) -> bool:
+    return any("&" in function.words for function in program.code.definitions(callee))
 
 
 def _returns_early(plan: Plan, statement: Statement, is_in_waiting_loop: bool = False) -> bool:

@@ -1,5 +1,8 @@
 """The edits to one function, and what is known while they are made."""
 
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -45,7 +48,7 @@ class Plan:
     """The helpers that inactive work-items must call too."""
     unsteady: set[str] = field(default_factory=set)
     """The variables whose value an inactive work-item may lack."""
-    _made: set[str] = field(default_factory=set)
+    _numbers: dict[str, Iterator[int]] = field(default_factory=lambda: defaultdict(lambda: count(1)))
 
     @cached_property
     def context(self) -> Context:
@@ -88,26 +91,21 @@ class Plan:
         return merged
 
     def fresh(self, stem: str) -> str:
-        taken = self.context.texts[self.function.start : self.function.end]
-        names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-        name = next(
-            n
-            for n in names
-            if n not in taken and n not in self._made and not self.context.view.declarations(n)
-        )
-        self._made.add(name)
-        return name
+        numbers, taken = self._numbers[stem], self._words
+        names = (f"{stem}_{number}" if number > 1 else stem for number in numbers)
+        return next(name for name in names if name not in taken and not self.context.view.declarations(name))
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(self.context.texts[self.function.start : self.function.end])
 
     def before(self, index: int, text: str, needs: tuple[str, ...] = ()) -> None:
         """Ahead of a token, and of the `#pragma` that belongs to it."""
         context = self.context
-        pragmas = (
-            [d for d in context.syntax.directives if d.code_after == index]
-            if context.syntax.is_split(index - 1, index)
-            else []
-        )
-        if pragmas and pragmas[-1].kind == "pragma":
-            start = pragmas[-1].start
+        last = bisect_right(context.tokens.code_before, index) - 1
+        directive = context.syntax.directives[last] if last >= 0 else None
+        if directive and directive.code_after == index and directive.kind == "pragma":
+            start = directive.start
             margin = context.source.text[context.source.line_start(start) : start]
             self.changes.append(Edit(start, start, (text.rstrip() + context.source.newline + margin,), needs))
         else:

@@ -1,0 +1,74 @@
+"""Four times the code takes about four times the work. Work is counted in lines of Python run, so no clock is read."""
+
+import sys
+
+import pytest
+
+import translator
+from tests.robustness.test_limits import kernel, numbered
+
+STRUCT = "struct T@ { int a; __device__ int get() { __syncthreads(); return a; } };\n"
+SHAPES = {
+    "overloads": lambda count: (
+        numbered(STRUCT + "__device__ int f(T@ t) { return t.a; }\n", count)
+        + kernel(numbered("*p += f(T@{1}) + T@{1}.get();\n", count))
+    ),
+    "chain_of_calls": lambda count: (
+        "__device__ int f0() { __syncthreads(); return threadIdx.x; }\n"
+        + numbered("__device__ int f^() { return f@() + 1; }\n", count)
+        + kernel(f"*p = f{count}();")
+    ),
+    "shift_register": lambda count: kernel(
+        numbered("int v@ = 0;\n", count + 1)
+        + "for (int i = 0; i < 9; i++) {\n"
+        + numbered("v@ = v^;\n", count)
+        + f"v{count} = threadIdx.x; }}\nif (v0) __syncthreads();"
+    ),
+    "guarded_helpers": lambda count: (
+        numbered("__device__ void f@(int *v) { __syncthreads(); }\n", count)
+        + kernel(numbered("if (threadIdx.x < @) f@(p);\n", count))
+    ),
+    "steps_of_a_warp": lambda count: kernel(
+        "__shared__ int s[64]; volatile int *v = s;\n"
+        + "v[threadIdx.x] += v[threadIdx.x + 1]; __syncwarp();\n" * count
+    ),
+    "long_sum": lambda count: kernel("*p = 0" + numbered(" + sqrtf(p[@])", count) + ";"),
+    "nested_loops": lambda count: kernel(
+        numbered("for (int i@ = 0; i@ < 2; i@++) { int a@ = 0;\n", count // 20)
+        + "__syncthreads();"
+        + numbered("a@ += threadIdx.x;", count // 20)
+        + "}" * (count // 20)
+    ),
+    "doubling_calls": lambda count: (
+        "__device__ int f0(int x) { return x; }\n"
+        + numbered("__device__ int f^(int x) { return f@(x) + f@(x); }\n", count // 16)
+        + kernel(f"if (threadIdx.x) return; int v = f{count // 16}(1); __syncthreads(); *p = v;")
+    ),
+}
+DEEPENING = {"nested_loops"}
+"""Depth is limited, so its square is allowed; but not two to its power."""
+
+
+def lines_run(text, target):
+    lines, earlier = 0, sys.gettrace()
+
+    def count(frame, event, argument):
+        nonlocal lines
+        lines += 1
+        return count
+
+    sys.settrace(count)
+    try:
+        result = translator.translate(text, target)
+    finally:
+        sys.settrace(earlier)
+    assert result.ok, result.diagnostics[:3]
+    return lines
+
+
+@pytest.mark.parametrize("target", ["sycl", "opencl"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_work_grows_with_the_code(shape, target):
+    translator.translate(SHAPES[shape](20), target)
+    least, small, large = (lines_run(SHAPES[shape](count), target) for count in (40, 80, 320))
+    assert large - least < (49 if shape in DEEPENING else 7.7) * (small - least)
