@@ -1,5 +1,7 @@
 """What the OpenCL target writes, and what it refuses."""
 
+import sys
+
 import pytest
 
 import translator
@@ -139,3 +141,20 @@ def test_device_names_can_be_looked_up():
     assert "get_local_id" in describe("threadIdx")
     assert "uc_shfl_down_sync" in describe("__shfl_down_sync")
     assert describe("not_a_name_of_cuda") is None
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_interruption_while_libclang_calls_back_is_not_lost():
+    """ctypes would only print it, and go on with a tree that lacks nodes."""
+
+    def interrupt(frame, event, argument):
+        if frame.f_code.co_name == "_add_child":
+            raise KeyboardInterrupt
+
+    earlier = sys.gettrace()
+    sys.settrace(interrupt)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            to_opencl("__global__ void k(int *n) { *n = 1; }")
+    finally:
+        sys.settrace(earlier)

@@ -1,5 +1,6 @@
 """Input far from real code gets a refusal or a result, within a cap on memory and processor time."""
 
+import itertools
 import subprocess
 import sys
 from dataclasses import replace
@@ -117,6 +118,13 @@ def test_work_that_never_ends_is_given_up(endless, monkeypatch):
     monkeypatch.setattr(workshop, "seconds_allowed", lambda *sizes: 0.5)
     result = translate_sources([SourceFile("slow.cu", "")], target, Settings())
     assert found(result) == [("UC009", 1)]
+
+
+def test_so_is_a_unit_step_that_never_ends(monkeypatch):
+    target = replace(target_named("hip"), passes=(), unit_step=lambda *_: sum(1 for _ in itertools.count()))
+    monkeypatch.setattr(workshop, "seconds_allowed", lambda *sizes: 0.5)
+    monkeypatch.setattr(workshop, "_SLOWNESS_OF_A_UNIT_STEP", 1)
+    assert found(translate_sources([SourceFile("slow.cu", "")], target, Settings())) == [("UC009", 1)]
 
 
 DOUBLING = "#define M0 x\n" + numbered("#define M^ M@ M@\n", 40)

@@ -33,6 +33,8 @@ _CHARACTERS_OF_SYNTAX_KEPT = 24_000_000
 """By all processes together, at some 15 bytes each. Files beyond that are lexed twice."""
 _CHARACTERS_WORTH_NUMPY = 1_500_000
 """In one process."""
+_SLOWNESS_OF_A_UNIT_STEP = 30
+"""It compiles, and a few lines may make thousands of template instances."""
 
 
 class Workshop:
@@ -111,18 +113,22 @@ class Workshop:
         source = texts[path]
         try:
             if step and job.project.view(path).is_nvcc_code:
-                output = self._refusal_to_expand(job, texts, path) or step(job, texts, source)
+                sources = [texts[name] for name in sorted(job.project.graph.below([path]))]
+                seconds = seconds_allowed(sum(one.length for one in sources), self._characters)
+                output = self.watchdog.within(
+                    seconds * _SLOWNESS_OF_A_UNIT_STEP,
+                    lambda: self._refusal_to_expand(sources) or step(job, texts, source),
+                )
         except UncudaError:
             raise
         except Exception as error:
             output = UnitOutput(diagnostics=(_fault(source, error),))
         return UnitRecord(spell_reads(reads), output)
 
-    def _refusal_to_expand(self, job: Job, texts: Mapping[str, SourceFile], path: str) -> UnitOutput | None:
+    def _refusal_to_expand(self, sources: list[SourceFile]) -> UnitOutput | None:
         """A unit step may preprocess, and cannot be interrupted while it does."""
         from translator.syntax.expansion import Expansions
 
-        sources = [texts[name] for name in sorted(job.project.graph.below([path]))]
         files = [self._syntax.get(source.path) or self._read(source)[0] for source in sources]
         expansions = Expansions(files)
         for syntax in files:

@@ -7,16 +7,14 @@ from typing import NamedTuple
 
 from translator.targets.opencl.front.kinds import INTEGER_ARGUMENT, TYPE_ARGUMENT, K, T
 from translator.targets.opencl.front.library import (
-    ChildVisitor,
-    FieldVisitor,
     RawCursor,
     RawLocation,
     RawType,
     clang,
     text_of,
 )
+from translator.targets.opencl.front.visiting import children_of, descendants_of, fields_of
 
-_CONTINUE, _RECURSE = 1, 2
 _INVALID_KINDS = range(70, 74)
 _EVALUATED_INTEGER, _EVALUATED_FLOAT = 1, 2
 
@@ -36,25 +34,6 @@ def place_of(location: RawLocation, in_macro_argument: bool = False) -> Place:
     return Place(text_of(clang.getFileName(file)) if file else "", line.value, column.value, offset.value)
 
 
-@ChildVisitor  # type: ignore[untyped-decorator]
-def _add_child(child: RawCursor, _parent: RawCursor, found: list[RawCursor]) -> int:
-    found.append(child)
-    return _CONTINUE
-
-
-@ChildVisitor  # type: ignore[untyped-decorator]
-def _add_wanted(child: RawCursor, _parent: RawCursor, search: tuple[Container[int], list[RawCursor]]) -> int:
-    if child.kind in search[0]:
-        search[1].append(child)
-    return _RECURSE
-
-
-@FieldVisitor  # type: ignore[untyped-decorator]
-def _add_field(field: RawCursor, found: list[RawCursor]) -> int:
-    found.append(field)
-    return _CONTINUE
-
-
 def _cursor(raw: RawCursor) -> "Cursor | None":
     return None if raw.kind in _INVALID_KINDS else Cursor(raw)
 
@@ -71,18 +50,14 @@ class Cursor:
 
     @cached_property
     def children(self) -> list["Cursor"]:
-        found: list[RawCursor] = []
-        clang.visitChildren(self.raw, _add_child, found)
-        return list(map(Cursor, found))
+        return list(map(Cursor, children_of(self.raw)))
 
     @property
     def operands(self) -> list["Cursor"]:
         return [child for child in self.children if child.is_expression]
 
     def descendants(self, kinds: Container[int]) -> list["Cursor"]:
-        found: list[RawCursor] = []
-        clang.visitChildren(self.raw, _add_wanted, (kinds, found))
-        return list(map(Cursor, found))
+        return list(map(Cursor, descendants_of(self.raw, kinds)))
 
     @property
     def is_expression(self) -> bool:
@@ -255,9 +230,7 @@ class ClangType:
 
     @property
     def fields(self) -> list[Cursor]:
-        found: list[RawCursor] = []
-        clang.Type_visitFields(self.raw, _add_field, found)
-        return list(map(Cursor, found))
+        return list(map(Cursor, fields_of(self.raw)))
 
     @property
     def unqualified(self) -> "ClangType":
