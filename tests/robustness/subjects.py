@@ -24,8 +24,13 @@ USES_RULES = (
 )
 
 
+def _is_fault(found):
+    """On a short text, only an endless loop runs out of time."""
+    return found.code == "UC008" or "seconds of work" in found.message
+
+
 def assert_no_fault(result):
-    assert [str(found) for found in result.diagnostics if found.code == "UC008"] == []
+    assert [str(found) for found in result.diagnostics if _is_fault(found)] == []
 
 
 def check_lexer(text):

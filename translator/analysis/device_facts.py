@@ -65,7 +65,7 @@ def is_constant(syntax: FileSyntax, keyword: int, name: int) -> bool:
     while is_word(texts[start - 1]):
         start -= 1
     while texts[after] == "[":
-        after = syntax.brackets.partner.get(after, after) + 1
+        after = syntax.brackets.after(after)
     before = texts[start:name]
     is_const = texts[name - 1] == "const" if "*" in before else "const" in before
     return ("constexpr" in before or is_const) and texts[after] in ("=", "{") and "extern" not in before

@@ -170,5 +170,5 @@ class Names:
             return end
         # A parameter, or the variable of a `for`: it lives through the statement that follows.
         while texts[end] not in ("{", ";", ""):
-            end = max(end, brackets.partner.get(end, end)) + 1
+            end = brackets.after(end)
         return brackets.partner.get(end, end)

@@ -90,6 +90,8 @@ class RuleTable:
                 self.macros[words[0]] = DecidedMacro(value, words[2], words[3])
             case "guard":
                 self.guards[words[0]] = Guard(words[1], library)
+            case "mapping":  # One that the quick pattern missed, such as `keep::a -> b`.
+                self._enter(words[1], (statement.text, statement.origin, statement.line, library))
             case _:
                 rule, subjects = group_rule(tree, library)
                 for name in subjects:

@@ -33,6 +33,11 @@ class Brackets:
     """Brackets in code that lack a partner; empty where uneven `#if` arms make that guesswork."""
     has_uneven_macro: bool = False
 
+    def after(self, index: int) -> int:
+        """The next token, past all that this one opens. Never an earlier one, so a scan of any text ends."""
+        partner = self.partner.get(index, index)
+        return (partner if partner > index else index) + 1
+
     def close_angle(self, opener: int) -> int | None:
         """The `>` that closes a `<`, if it is read as the start of template arguments."""
         depth, index = 0, opener
@@ -47,7 +52,7 @@ class Brackets:
                     break
             elif text == ">" and (depth := depth - 1) == 0:
                 return index
-            index = self.partner.get(index, index) + 1
+            index = self.after(index)
         return None
 
     def split(self, opener: int, closer: int, separator: str = ",") -> list[range]:
@@ -61,7 +66,7 @@ class Brackets:
                 end = self.close_angle(index)
                 if end and end < closer and texts[end + 1] in _FOLLOWS_TEMPLATE_ARGUMENTS:
                     index = end
-            index = max(index, self.partner.get(index, index)) + 1
+            index = self.after(index)
         return [*parts, range(first, closer)] if parts or first < closer else []
 
     def arguments(self, opener: int) -> list[range] | None:

@@ -37,7 +37,7 @@ def _closer(brackets: Brackets, index: int) -> int | None:
             return index
         if texts[index] == texts[index + 1] == texts[index + 2] == "<":
             break
-        index = brackets.partner.get(index, index) + 1
+        index = brackets.after(index)
     return None
 
 

@@ -234,7 +234,7 @@ class Outline:
         """The names that the statement declares which goes on at `index`."""
         texts, end = self.brackets.texts, index
         while texts[end] not in (";", "", ")", "}", "operator") and texts[end - 1 : end + 1] != [")", "{"]:
-            end = self.brackets.partner.get(end, end) + 1
+            end = self.brackets.after(end)
             if texts[end] == texts[index] and texts[index] in MEMORY_SPACES:
                 break  # Another declaration, after a macro that ends this one.
         return self.declarators(self._top_level(index, end), has_type=True)

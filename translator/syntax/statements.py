@@ -85,7 +85,7 @@ def read_statement(brackets: Brackets, first: int, stop: int, depth: int = 0) ->
     is_label = word in ("case", "default") or (is_word(word) and texts[index + 1] == ":")
     end = index
     while end < stop and texts[end] != (":" if is_label else ";"):
-        end = max(end, partner.get(end, end)) + 1
+        end = brackets.after(end)
     last = max(first, min(end, stop - 1))
     if is_label:
         return Statement("label", first, last)
@@ -140,7 +140,7 @@ def _skip(brackets: Brackets, index: int) -> int:
         is_template = is_word(texts[closer + 1]) or texts[closer + 1] in ("(", "::", "{", "*", "&")
         if is_template and {"=", "?", "&&", "||"}.isdisjoint(texts[index:closer]):
             return closer + 1
-    return max(index, brackets.partner.get(index, index)) + 1
+    return brackets.after(index)
 
 
 def _is_declaration(brackets: Brackets, run: range) -> bool:

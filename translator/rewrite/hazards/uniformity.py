@@ -86,7 +86,9 @@ class Uniformity:
         while index < run.stop:
             text = texts[index]
             if text in VOTES or text == "sizeof":
-                index = self._context.syntax.brackets.partner.get(index + 1, index)
+                index = (
+                    self._context.syntax.brackets.after(index + 1) - 1 if texts[index + 1] == "(" else index
+                )
             elif _is_seed(text) or (
                 self._is_in(text, tainted) and texts[index - 1] not in _NOT_A_VARIABLE_AFTER
             ):

@@ -123,5 +123,5 @@ def _needs_parentheses(context: Context, run: range, follows_cast: bool) -> bool
         is_simple = is_word(text) or text in _OPERATORS_WITHIN_A_NAME or text in "([" or text[0].isdigit()
         if text == "," or (follows_cast and not is_simple):
             return True
-        index = context.syntax.brackets.partner.get(index, index) + 1
+        index = context.syntax.brackets.after(index)
     return False

@@ -45,7 +45,7 @@ def find_declarations(context: Context) -> Iterator[Declaration]:
         names = [] if macro and macro.name in macros else syntax.outline.variables_after(keyword)
         done = keyword
         while texts[done] not in (";", ""):
-            done = max(done, syntax.brackets.partner.get(done, done)) + 1
+            done = syntax.brackets.after(done)
         if not names and (closer := _class_body(context, keyword, done)):
             names = syntax.outline.declarators(
                 [at for at in range(closer + 1, done) if is_word(texts[at])], False

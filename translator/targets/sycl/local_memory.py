@@ -7,7 +7,7 @@ from translator.rewrite.changes import Change, Span
 from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.source.tokens import is_word
-from translator.syntax.keywords import MEMORY_SPACES
+from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES
 from translator.targets.sycl.declarations import (
     ALIGNMENTS,
     Declaration,
@@ -41,7 +41,8 @@ def _rewrite(context: Context, declaration: Declaration) -> Iterator[Change]:
     if macro and macro.name in space_macros(context):
         yield from map(context.remove, context.tokens.find_within("__shared__", macro.body))
         return
-    if not names or syntax.is_split(first, end - 1) or "##" in (texts[names[0] - 1], texts[names[0] + 1]):
+    is_garbled = syntax.is_split(first, end - 1) or "<<<" in "".join(texts[first:end])
+    if not names or is_garbled or not all(_is_plain_name(texts, name) for name in names):
         message = (
             "uncuda cannot tell this __shared__ variable's name from its type. Write `__shared__ TYPE NAME;`."
         )
@@ -73,6 +74,15 @@ def _rewrite(context: Context, declaration: Declaration) -> Iterator[Change]:
         else:
             parts += [f"auto &{texts[name]} = ", *value, "; "]
     yield context.replace(first, end - (not is_global), *parts[:-1], needs=_HEADER)
+
+
+def _is_plain_name(texts: list[str], index: int) -> bool:
+    """Shared memory has no initializer, so what looks like one is a macro's argument or a mistake."""
+    return (
+        texts[index] not in MEMORY_SPACES | EXECUTION_SPACES
+        and texts[index - 1] != "##"
+        and texts[index + 1] not in ("##", "(", "=")
+    )
 
 
 def _capture_by_reference(context: Context, declared: list[int]) -> Iterator[Change]:
@@ -116,9 +126,9 @@ def _without_specifiers(context: Context, run: range) -> tuple[list[int], Parts]
     texts, partner, macros = context.texts, context.syntax.brackets.partner, space_macros(context)
     kept, alignment, index = [], list[str | Span](), run.start
     while index < run.stop:
-        if texts[index] in ALIGNMENTS and index + 1 in partner:
+        if texts[index] in ALIGNMENTS and texts[index + 1] == "(" and index + 1 in partner:
             opener = index + 4 if texts[index] == "__attribute__" else index + 1
-            if texts[opener] == "(":
+            if texts[opener] == "(" and opener in partner:
                 inner = context.syntax.text(range(opener + 1, partner[opener]))
                 is_number = (
                     texts[index] != "alignas" or not texts[opener + 1].islower() or texts[opener + 2] == "("

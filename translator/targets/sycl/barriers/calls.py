@@ -17,7 +17,7 @@ def join_call(plan: Plan, call: int, flag: str) -> range:
     arguments = brackets.arguments(opener)
     if arguments is None or context.view.is_macro(texts[call]):
         raise Unmendable(call, f"the barrier is inside the macro {texts[call]}")
-    if texts[call] in VOTES:
+    if texts[call] in VOTES and arguments:
         plan.around(arguments[0], f"!{flag} || (" if texts[call].endswith("and") else f"{flag} && (", ")")
     else:
         plan.joined.add(_helper(plan, call, len(arguments)))
