@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import translator
-from tests.robustness.subjects import SUBJECTS, VOCABULARY, check_lexer
+from tests.robustness.subjects import SUBJECTS, VOCABULARY, check_lexer, check_masks
 from tests.translating import make_tree, read_tree
 from translator.analysis.closure import Leading, closure, components
 from translator.errors import UsageError
@@ -22,6 +22,7 @@ from translator.tree.merge import MergeConflict, merge
 CHECKOUT = Path(__file__).parents[2]
 PROGRAMS = sorted([*CHECKOUT.glob("corpus/*/*.cu"), *CHECKOUT.glob("tests/hip/programs/*.cu")])
 TOKEN_TARGETS = ["hip", "sycl"]
+KERNEL = re.compile(r"^__global__.*?^}", re.DOTALL | re.MULTILINE)
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
 
@@ -100,6 +101,10 @@ def test_random_text_breaks_no_parser(subject):
         ("masks", "void f() { s[float4 __shared__]; x; }"),
         ("masks", "__global__ void k() { if (a(sizeof)) __syncthreads(); }"),
         ("masks", "__global__ void k() { if (threadIdx.x) __syncthreads_and(); }"),
+        ("masks", "__global__ void k() { if (threadIdx.x) return; __syncthreads_or(,); }"),
+        ("masks", "__global__ void k() { if (a) { do __syncthreads(); while } }"),
+        ("masks", "void f() { __shared__ register ; }"),
+        ("masks", "__global__ void k() { volatile int *a; a[0] = 1; a[1] = __shared__ + a[2]; }"),
         ("rules", "keep::a -> b"),
         ("rules", "claims /a{99999999999}/"),
         ("rules", "claims /(?P<a>a)/\nclaims /(?P<a>b)/"),
@@ -107,6 +112,24 @@ def test_random_text_breaks_no_parser(subject):
 )
 def test_what_fuzzing_found(subject, text):
     SUBJECTS[subject](text)
+
+
+def test_a_kernel_whose_parameters_never_end_is_no_fault_for_opencl():
+    check_masks("__global__ void k(\n#endif )\n{", targets=["opencl"])
+
+
+@pytest.mark.parametrize("target", TOKEN_TARGETS)
+def test_damaged_programs_break_no_pass(target):
+    """Random words seldom get past the first checks, and real code with a few slips does."""
+    chance = random.Random(target)
+    kernels = [text for program in PROGRAMS for text in KERNEL.findall(program.read_text())]
+    for _ in range(500):
+        words = re.findall(r"\w+\s*|.\s*", chance.choice(kernels), re.DOTALL)
+        for _ in range(chance.randint(1, 4)):
+            at = chance.randrange(len(words) + 1)
+            added = chance.choices(VOCABULARY["masks"], k=chance.randint(0, 1))
+            words[at : at + chance.choice([0, 1, 3])] = [f"{word} " for word in added]
+        check_masks("".join(words), targets=[target])
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: f"{path.parent.name}/{path.stem}")

@@ -65,7 +65,7 @@ def read_statement(brackets: Brackets, first: int, stop: int, depth: int = 0) ->
         return Statement("{", first, closer, children=tuple(children))
     if word == "do":
         body = inner(index + 1)
-        closer = partner.get(body.last + 2, body.last)
+        closer = partner.get(body.last + 2, body.last) if texts[body.last + 2] == "(" else body.last
         return Statement(
             "do", first, closer + (texts[closer + 1] == ";"), range(body.last + 3, closer), (body,)
         )

@@ -20,6 +20,7 @@ from translator.targets.sycl.program import Program
 
 _HEADER = ("uncuda/local.hpp",)
 _NOT_OF_THE_TYPE = MEMORY_SPACES | {"extern", "static"}
+_NEVER_A_NAME = MEMORY_SPACES | EXECUTION_SPACES | {"register"}
 Parts = list[str | Span]
 
 
@@ -41,7 +42,9 @@ def _rewrite(context: Context, declaration: Declaration) -> Iterator[Change]:
     if macro and macro.name in space_macros(context):
         yield from map(context.remove, context.tokens.find_within("__shared__", macro.body))
         return
-    is_garbled = syntax.is_split(first, end - 1) or "<<<" in "".join(texts[first:end])
+    is_garbled = (
+        texts[first - 1] == "=" or syntax.is_split(first, end - 1) or "<<<" in "".join(texts[first:end])
+    )
     if not names or is_garbled or not all(_is_plain_name(texts, name) for name in names):
         message = (
             "uncuda cannot tell this __shared__ variable's name from its type. Write `__shared__ TYPE NAME;`."
@@ -79,7 +82,7 @@ def _rewrite(context: Context, declaration: Declaration) -> Iterator[Change]:
 def _is_plain_name(texts: list[str], index: int) -> bool:
     """Shared memory has no initializer, so what looks like one is a macro's argument or a mistake."""
     return (
-        texts[index] not in MEMORY_SPACES | EXECUTION_SPACES
+        texts[index] not in _NEVER_A_NAME
         and texts[index - 1] != "##"
         and texts[index + 1] not in ("##", "(", "=")
     )

@@ -103,7 +103,7 @@ def _templates(device: DeviceCode) -> Iterator[Edit]:
             name = function.declared.index
             while texts[name - 1] == "::":
                 name -= 2
-            parameters = context.span(range(function.parameters, brackets.partner[function.parameters] + 1))
+            parameters = context.span(range(function.parameters, brackets.after(function.parameters)))
             parts = (
                 "static void (*UNCUDA_UNIQUE)",
                 parameters,

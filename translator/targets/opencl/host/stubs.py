@@ -31,7 +31,7 @@ def _stub(context: Context, kernel: Function, line: int) -> str:
     known = [found for found in known if found.name == kernel.declared.name] or known
     is_in_macro = context.syntax.directive_at(kernel.start) is not None
     definition = known[0] if known and not is_in_macro else _from_tokens(context, kernel)
-    closer = context.syntax.brackets.partner[kernel.parameters]
+    closer = context.syntax.brackets.after(kernel.parameters) - 1
     packs = {
         context.texts[at + 1] for at in context.tokens.find_within("...", range(kernel.parameters, closer))
     }

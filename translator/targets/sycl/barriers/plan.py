@@ -129,5 +129,7 @@ class Plan:
         self.changes.append(self.context.insert_after(index, text))
 
     def around(self, run: range, opening: str, closing: str, needs: tuple[str, ...] = ()) -> None:
+        if not run:
+            raise Unmendable(run.start, "an expression is missing")
         self.changes.append(self.context.insert_before(run.start, opening, needs))
         self.after(run[-1], closing)
