@@ -69,7 +69,7 @@ def link_includes(
     targets, nested, unresolved = dict[tuple[str, str], str](), set[str](), {}
     included, includers = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     waiting = sorted(files)
-    guesser = _Guesser(waiting)
+    guesser = Guesser(waiting)
     is_system = cache(is_system)
 
     @cache
@@ -108,7 +108,7 @@ def link_includes(
     return IncludeGraph(targets, included, includers, within_braces, unresolved)
 
 
-class _Guesser:
+class Guesser:
     """With no `-I` to go by: the file nearest to the includer whose path ends in the name."""
 
     def __init__(self, sorted_paths: Iterable[str]) -> None:

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from translator.analysis.closure import closure
 from translator.analysis.files import is_standard_header
+from translator.analysis.includes import Guesser
 from translator.buildfiles.editing import Editor
 from translator.buildfiles.targets import BuildTarget
 from translator.source.codes import Code
@@ -173,6 +174,10 @@ class Port:
             files[path.rpartition("/")[2]].append(path)
         return files
 
+    @cached_property
+    def _guesser(self) -> Guesser:
+        return Guesser(sorted(self.files))
+
     def below(self, folder: str) -> Sequence[str]:
         return self._below.get("" if folder == "." else folder, ())
 
@@ -185,9 +190,7 @@ class Port:
             return None
         if (path := joined(folder, name)) in self.files:
             return path
-        tail = "/" + posixpath.normpath(name).lstrip("/")
-        found = [other for other in self.namesakes(name) if f"/{other}".endswith(tail)]
-        return max(found, key=lambda other: len(posixpath.commonpath([other, folder])), default=None)
+        return self._guesser.nearest(folder, name.lstrip("/"))
 
     def renamed(self, text: str, paths: Iterable[str | None] = ()) -> str:
         """`text` with its `.cu` suffixes changed. `paths` are the files that it is known to name."""
