@@ -338,3 +338,17 @@ def test_build_files_follow_edits_to_the_sources_and_to_themselves(tmp_path, mon
         assert translator.translate_tree(tmp_path, "hip", cache=True) == translator.translate_tree(
             tmp_path, "hip"
         )
+
+
+@pytest.mark.parametrize("build_file", [{}, {"Makefile": "app: a.cu\n\tnvcc -DN=2 -o app a.cu\n"}])
+def test_build_files_follow_another_definition(tmp_path, monkeypatch, build_file):
+    shelf = Shelf()
+    monkeypatch.setattr("translator.tree.translation.cache_for", lambda root, named: shelf)
+    source = "__global__ void k(int *p) { *p = N; }\nint main() { k<<<1, 1>>>(nullptr); }\n"
+    make_tree(tmp_path, {"a.cu": source, **build_file})
+    outcomes = []
+    for defines in (["N=1"], ["N=2"]):
+        warm = translator.translate_tree(tmp_path, "opencl", defines=defines, cache=True)
+        assert warm == translator.translate_tree(tmp_path, "opencl", defines=defines)
+        outcomes.append((warm.files.get("CMakeLists.txt"), warm.diagnostics))
+    assert outcomes[0] != outcomes[1]

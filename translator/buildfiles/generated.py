@@ -15,6 +15,8 @@ _RESERVED = frozenset(
 )
 _UNSAYABLE = re.compile(r'[;"\\\n\r]|\$\w*[{<(]')
 """CMake's generators cannot pass these on."""
+_DEFINITIONS = "\0"
+"""Holds their place. No path has this character."""
 
 
 def generated_cmake(
@@ -41,7 +43,7 @@ def generated_cmake(
         "",
         "set(CMAKE_CXX_STANDARD 17)",
         *_command("include_directories", folders),
-        *_command("add_compile_definitions", port.defines),
+        _DEFINITIONS,
     ]
     if any(port.mentions(path, "<omp.h>") for unit in units for path in port.reached_from(unit)):
         lines += "add_compile_options(-fopenmp)", "add_link_options(-fopenmp)"
@@ -59,6 +61,11 @@ def generated_cmake(
         for folder in filter(is_outside, include_dirs)
     ]
     return "\n".join(lines) + "\n", doubts
+
+
+def define_in(generated: str, defines: Sequence[str]) -> str:
+    lines = _command("add_compile_definitions", defines)
+    return generated.replace(f"{_DEFINITIONS}\n", "".join(f"{line}\n" for line in lines))
 
 
 def _command(name: str, arguments: Sequence[str]) -> list[str]:

@@ -129,6 +129,9 @@ class Port:
         suffixes = {path: new[len(posixpath.splitext(path)[0]) :] for path, new in self.renames.items()}
         return {path: suffix for path, suffix in suffixes.items() if suffix != self.target.suffix}
 
+    def was_given(self, definition: str) -> bool:
+        return definition in self.defines
+
     def has_main(self, path: str) -> bool:
         return self.of_source(path, _defines_main)
 

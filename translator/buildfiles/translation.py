@@ -31,7 +31,7 @@ class Program(NamedTuple):
 def translate_build_files(
     port: Port, kinds: Mapping[str, Kind], flags: Sequence[str], program: Program | None
 ) -> BuildFiles:
-    """`flags` are those that findings call for."""
+    """`flags` are those that findings call for. The result still needs `with_definitions`."""
     if makefiles := [path for path, kind in kinds.items() if kind is Kind.MAKE]:
         from translator.buildfiles.make.translation import translate_makefiles
 
@@ -69,6 +69,15 @@ def translate_build_files(
         new,
         [*diagnostics, *(found for editor in editors for found in editor.diagnostics)],
     )
+
+
+def with_definitions(files: BuildFiles, defines: Sequence[str]) -> BuildFiles:
+    """Complete a new CMakeLists.txt. This is a step of its own so that another `-D` need not redo the rest."""
+    if (text := files.new.get("CMakeLists.txt")) is None:
+        return files
+    from translator.buildfiles.generated import define_in
+
+    return files._replace(new={**files.new, "CMakeLists.txt": define_in(text, defines)})
 
 
 def _has_no_build(port: Port, built_folders: set[str]) -> bool:

@@ -42,8 +42,9 @@ class SourceReader:
         return file
 
     def save(self) -> None:
+        """Nothing new is known of a file that was not read."""
         for file in self._files:
-            if self._stamps.is_settled(status := self.statuses[file.path]):
+            if "text" in vars(file) and self._stamps.is_settled(status := self.statuses[file.path]):
                 known = {name: vars(file)[name] for name in _WORTH_KEEPING if name in vars(file)}
                 self._stamps.note(file.path, stamp_of(status), ((*file.encoding,), known))
         self._stamps.save()
