@@ -117,10 +117,13 @@ class Guesser:
         for path in sorted_paths:
             self._by_base_name[path.rpartition("/")[2]].append(path)
 
+    def namesakes(self, name: str) -> Sequence[str]:
+        return self._by_base_name.get(name.rpartition("/")[2], ())
+
     def nearest(self, folder: str, name: str) -> str | None:
         if name not in self._by_tail:
-            tail, alike = f"/{posixpath.normpath(name)}", self._by_base_name.get(name.rpartition("/")[2], ())
-            self._by_tail[name] = [path for path in alike if f"/{path}".endswith(tail)]
+            tail = f"/{posixpath.normpath(name)}"
+            self._by_tail[name] = [path for path in self.namesakes(name) if f"/{path}".endswith(tail)]
         matches, folder = self._by_tail[name], folder.lstrip("/")
         while matches and folder:
             at = bisect_left(matches, f"{folder}/")

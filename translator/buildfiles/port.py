@@ -171,13 +171,6 @@ class Port:
         return _by_folder(set(self.outputs).difference(self.paths.values()))
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        files = defaultdict(list)
-        for path in sorted(self.files):
-            files[path.rpartition("/")[2]].append(path)
-        return files
-
-    @cached_property
     def _guesser(self) -> Guesser:
         return Guesser(sorted(self.files))
 
@@ -185,7 +178,7 @@ class Port:
         return self._below.get("" if folder == "." else folder, ())
 
     def namesakes(self, name: str) -> Sequence[str]:
-        return self._by_name.get(name.rpartition("/")[2], ())
+        return self._guesser.namesakes(name)
 
     def find(self, folder: str, name: str) -> str | None:
         """The file that a build file in `folder` means, which a search path may put elsewhere."""
