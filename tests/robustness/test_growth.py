@@ -1,5 +1,6 @@
 """Four times the code takes about four times the work. Work is counted in lines of Python run, so no clock is read."""
 
+import gc
 import sys
 
 import pytest
@@ -72,3 +73,19 @@ def test_work_grows_with_the_code(shape, target):
     translator.translate(SHAPES[shape](20), target)
     least, small, large = (lines_run(SHAPES[shape](count), target) for count in (40, 80, 320))
     assert large - least < (49 if shape in DEEPENING else 7.7) * (small - least)
+
+
+@pytest.mark.parametrize("target", ["hip", "sycl"])
+def test_a_file_leaves_no_cycles_behind(target):
+    """Workers collect no garbage after a file, so memory would grow with the tree."""
+    text = SHAPES["guarded_helpers"](2) + "int main() { k<<<1, 32>>>(nullptr); }\n"
+    translator.translate(text, target)
+    gc.collect()
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        translator.translate(text, target)
+        assert gc.collect() == 0
+    finally:
+        if was_enabled:
+            gc.enable()

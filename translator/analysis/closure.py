@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 _Node = TypeVar("_Node", bound=Hashable)
 
@@ -27,7 +27,7 @@ class Leading(Generic[_Node]):
         self._neighbours, self._is_goal = neighbours, is_goal
         self._known: dict[_Node, bool] = {}
 
-    def __contains__(self, start: Any) -> bool:
+    def __contains__(self, start: _Node) -> bool:
         known = self._known
         if start not in known:
             seen, before, goals = [start], defaultdict[_Node, list[_Node]](list, {start: []}), []

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import lru_cache
 from posixpath import commonprefix, dirname
 
@@ -122,25 +122,23 @@ class DeviceCode:
     def row_readers(self) -> frozenset[str]:
         return frozenset({"threadIdx.y"}).union(*(facts.device.row_readers for facts in self._view.facts))
 
-    def has_warps(self, kernel: str) -> bool:
-        return kernel in self._with_warps
-
-    def reads_rows(self, kernel: str) -> bool:
-        return kernel in self._reading_rows
-
     @cached_property
-    def _with_warps(self) -> Container[str]:
+    def kernels_with_warps(self) -> frozenset[str]:
         """Volatile memory counts, since lanes in lock step may talk through it."""
         return self._kernels_reaching(lambda word: word == "volatile" or is_warp_word(word))
 
     @cached_property
-    def _reading_rows(self) -> Container[str]:
+    def kernels_reading_rows(self) -> frozenset[str]:
         if any(name.startswith("operator") for name in self.row_readers):
             return self.kernels
         return self._kernels_reaching((self.row_readers | {"thread_index", "thread_rank"}).__contains__)
 
-    def _kernels_reaching(self, is_wanted: Callable[[str], bool]) -> Container[str]:
-        return self.kernels if any(map(is_wanted, self.reached_unnamed)) else self.reaching(is_wanted)
+    def _kernels_reaching(self, is_wanted: Callable[[str], bool]) -> frozenset[str]:
+        """A set, since a `Leading` that is kept here would make a cycle, and workers collect none."""
+        if any(map(is_wanted, self.reached_unnamed)):
+            return self.kernels
+        reaching = self.reaching(is_wanted)
+        return frozenset(kernel for kernel in self.kernels if kernel in reaching)
 
     def _words(self, name: str) -> Iterator[str]:
         for function in self.definitions(name):

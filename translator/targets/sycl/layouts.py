@@ -1,6 +1,5 @@
 """Which kernels need sub-groups of 32, and which must be launched as one row so that their warps can span rows."""
 
-from collections.abc import Collection
 from enum import StrEnum
 from functools import cached_property
 
@@ -22,16 +21,10 @@ class Layouts:
 
     def of(self, kernel: str) -> Layout:
         """A name that is no kernel's may stand for any of them."""
-        return self._of_all([kernel]) if kernel in self._code.kernels else self._of_any
-
-    @cached_property
-    def _of_any(self) -> Layout:
-        return self._of_all(self._code.kernels)
-
-    def _of_all(self, kernels: Collection[str]) -> Layout:
-        if not any(map(self._code.has_warps, kernels)):
+        kernels = {kernel} if kernel in self._code.kernels else self._code.kernels
+        if kernels.isdisjoint(self._code.kernels_with_warps):
             return Layout.ANY
-        return Layout.FLAT if any(map(self._code.reads_rows, kernels)) else Layout.WARPS
+        return Layout.WARPS if kernels.isdisjoint(self._code.kernels_reading_rows) else Layout.FLAT
 
     def may_be_flat(self, name: str) -> bool:
         """Whether a function or macro may run in a flat launch, where its place must be worked out."""
