@@ -10,8 +10,8 @@ from tests.translating import found, make_tree
 from translator.errors import UsageError
 from translator.rewrite.settings import Settings
 from translator.targets.opencl.device_names import describe
-from translator.targets.opencl.front import stand_ins
-from translator.targets.opencl.front.parse import parse
+from translator.typed.front import stand_ins
+from translator.typed.front.parse import parse
 
 
 def test_what_cannot_be_lowered_is_a_located_error_and_other_kernels_still_come_out():

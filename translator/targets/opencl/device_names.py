@@ -3,11 +3,11 @@
 from functools import cache
 
 from translator.rewrite.settings import DEFAULT_ARCH, Settings
-from translator.targets.opencl.front import stand_ins
-from translator.targets.opencl.front.kinds import K
-from translator.targets.opencl.front.parse import parse
-from translator.targets.opencl.lowering.builtins import MATHEMATICS
-from translator.targets.opencl.lowering.types import LIBRARY_PREFIX
+from translator.typed.front import stand_ins
+from translator.typed.front.kinds import K
+from translator.typed.front.parse import parse
+from translator.typed.lowering.builtins import MATHEMATICS
+from translator.typed.lowering.types import LIBRARY_PREFIX
 
 _HEADERS = ("cuda_fp16.h", "cuda_bf16.h")
 _KINDS = (K.FUNCTION, K.FUNCTION_TEMPLATE, K.VARIABLE)

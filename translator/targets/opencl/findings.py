@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from translator.errors import UsageError
+from translator.rewrite.device_only import DeviceCode
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.syntax.arms import Taken
 from translator.syntax.outline import Function
-from translator.targets.opencl.front.configuration import device_arms
-from translator.targets.opencl.front.device_code import DeviceCode
-from translator.targets.opencl.front.parse import Parsed
-from translator.targets.opencl.front.reading import Reading
-from translator.targets.opencl.front.survey import Survey
 from translator.targets.opencl.printing.declarations import FP64
 from translator.targets.opencl.printing.program import Program
+from translator.typed.front.configuration import device_arms
+from translator.typed.front.parse import Parsed
+from translator.typed.front.reading import Reading
+from translator.typed.front.survey import Survey
 
 _MOST_ERRORS = 5
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from translator.targets.opencl.facts import Definition, Entry
-from translator.targets.opencl.front.cursor import ClangType, Cursor
-from translator.targets.opencl.front.kinds import K, T
-from translator.targets.opencl.front.reading import Reading
-from translator.targets.opencl.front.survey import MACRO_PROBE, Survey
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir.types import Space
-from translator.targets.opencl.lowering.lambdas import captured
-from translator.targets.opencl.lowering.state import Unit
 from translator.targets.opencl.printing.program import Kernel
+from translator.typed.front.cursor import ClangType, Cursor
+from translator.typed.front.kinds import K, T
+from translator.typed.front.reading import Reading
+from translator.typed.front.survey import MACRO_PROBE, Survey
+from translator.typed.ir import nodes as n
+from translator.typed.ir.types import Space
+from translator.typed.lowering.lambdas import captured
+from translator.typed.lowering.state import Unit
 
 _TEMPLATE_PARAMETERS = (K.TYPE_PARAMETER, K.VALUE_PARAMETER, K.TEMPLATE_PARAMETER)
 _HOST_NAMES = {"uncuda_cl::fault": "uncuda::detail::fault"}

@@ -7,10 +7,10 @@ from dataclasses import asdict
 from itertools import count
 
 from translator.rewrite.job import Job
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.ir import nodes as n
 from translator.targets.opencl.printing.declarations import GENERIC
 from translator.targets.opencl.printing.program import Program
+from translator.typed.front.cursor import Cursor
+from translator.typed.ir import nodes as n
 
 DESCRIPTION_VERSION = 1
 _OFFSETS = """\

@@ -12,15 +12,8 @@ from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.targets.opencl import findings, outputs
 from translator.targets.opencl.facts import UnitFacts
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.reading import Reading
-from translator.targets.opencl.front.survey import Survey, survey
 from translator.targets.opencl.host.removal import called_on_host
-from translator.targets.opencl.ir import nodes as n
 from translator.targets.opencl.linking import Linker
-from translator.targets.opencl.lowering import functions
-from translator.targets.opencl.lowering.spelling import Spelling
-from translator.targets.opencl.lowering.state import Unit
 from translator.targets.opencl.passes.convergence import converge
 from translator.targets.opencl.passes.lasting import pass_down
 from translator.targets.opencl.passes.lock_step import keep_in_step
@@ -28,6 +21,13 @@ from translator.targets.opencl.passes.publishing import publish_atomically
 from translator.targets.opencl.printing.bodies import MixesConstant
 from translator.targets.opencl.printing.program import Program, print_program
 from translator.targets.opencl.recursion import deep_recursion
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.reading import Reading
+from translator.typed.front.survey import Survey, survey
+from translator.typed.ir import nodes as n
+from translator.typed.lowering import functions
+from translator.typed.lowering.spelling import Spelling
+from translator.typed.lowering.state import Unit
 
 _MOST_READINGS = 5
 

@@ -10,14 +10,14 @@ from operator import attrgetter
 from translator.analysis.closure import closure
 from translator.rewrite.changes import Change, Edit, Span
 from translator.rewrite.context import Context
+from translator.rewrite.device_only import DeviceCode
 from translator.source.tokens import Tokens
 from translator.syntax.arms import Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION
 from translator.syntax.keywords import EXECUTION_SPACES
 from translator.syntax.outline import Function
-from translator.targets.opencl.front.configuration import Arm, arms_of
-from translator.targets.opencl.front.device_code import DeviceCode
 from translator.targets.opencl.host.units import KERNELS, facts_around
+from translator.typed.front.configuration import Arm, arms_of
 
 _MOVED = "/* in the .cl file */"
 _COMMENT_ABOVE = re.compile(r"(?:^[ \t]*//.*\n)+\Z|^[ \t]*/\*(?:[^*]|\*(?!/))*\*/[ \t\r]*\n\Z", re.MULTILINE)

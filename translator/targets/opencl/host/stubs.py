@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from translator.rewrite.changes import Change, Need
 from translator.rewrite.context import Context
+from translator.rewrite.device_only import DeviceCode
 from translator.source.tokens import is_word
 from translator.syntax.keywords import TYPE_KEYWORDS
 from translator.syntax.outline import Function
 from translator.targets.opencl.facts import Definition
-from translator.targets.opencl.front.device_code import DeviceCode
 from translator.targets.opencl.host.removal import cut
 from translator.targets.opencl.host.units import KERNELS, facts_around
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
 from translator.targets.opencl.passes.hoisting import Scope
 from translator.targets.opencl.passes.masks import Masking
 from translator.targets.opencl.passes.uniformity import Uniformity
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
 
 _IS_ACTIVE = "active"
 _MOST_ROUNDS = 32

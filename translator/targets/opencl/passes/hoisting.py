@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
 from translator.targets.opencl.passes.uniformity import (
     Uniformity,
     holds_collective,
     is_conditional,
     is_harmless,
 )
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
 
 Body = list[n.Stmt]
 

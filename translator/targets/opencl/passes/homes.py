@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir.types import Space
 from translator.targets.opencl.passes.spaces import Shapes, solve
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir.types import Space
 
 
 def homes_of(kernel: n.Function) -> dict[n.Function, dict[n.Expr, int]]:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
 
 
 def pass_down(kernels: list[n.Function]) -> dict[n.Function, list[n.Variable]]:

@@ -6,10 +6,10 @@ Such a store waits until all threads have read, and what follows waits until all
 from collections.abc import Iterator, Set
 from functools import cache
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
 from translator.targets.opencl.passes.homes import homes_of
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
 
 _SYNC = "barrier(CLK_LOCAL_MEM_FENCE)"
 

@@ -9,9 +9,6 @@ from dataclasses import dataclass, field, replace
 from itertools import compress, count
 
 from translator.source.codes import Code
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
 from translator.targets.opencl.passes.hoisting import Hoisting, Scope, guarded
 from translator.targets.opencl.passes.uniformity import (
     Uniformity,
@@ -21,6 +18,9 @@ from translator.targets.opencl.passes.uniformity import (
     is_harmless_step,
     private_variable,
 )
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
 
 Body = list[n.Stmt]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Set
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
 from translator.targets.opencl.passes.homes import homes_of
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
 
 _WORDS = (t.INT, t.UINT, t.FLOAT)
 _ATOMIC = n.Traits.EFFECT | n.Traits.VARYING

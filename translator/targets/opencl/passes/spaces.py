@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.ir.types import Space
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.ir.types import Space
 
 Slots = tuple[int, ...]
 _SPACE_BITS = 4

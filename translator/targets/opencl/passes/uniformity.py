@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
 
 _NEVER_ZERO = frozenset({"get_local_size", "get_num_groups"})
 

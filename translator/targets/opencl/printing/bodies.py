@@ -5,10 +5,6 @@ from dataclasses import dataclass, field
 
 from pycparser import c_ast
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.ir.types import Space
 from translator.targets.opencl.passes.spaces import Slots, Solution
 from translator.targets.opencl.printing.declarations import (
     FP64,
@@ -19,6 +15,10 @@ from translator.targets.opencl.printing.declarations import (
 )
 from translator.targets.opencl.printing.generator import CompoundLiteral, Node, Remark
 from translator.targets.opencl.printing.names import unreserved
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.ir.types import Space
 
 _BASE_ATOMICS = frozenset({"atom_add", "atom_sub", "atom_xchg", "atom_cmpxchg"})
 _ZERO = c_ast.Constant("int", "0")

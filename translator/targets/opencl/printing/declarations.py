@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from pycparser import c_ast
 
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.ir.types import Space
 from translator.targets.opencl.passes.spaces import Shapes
 from translator.targets.opencl.printing.generator import Generator, Node
 from translator.targets.opencl.printing.names import Names
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.ir.types import Space
 
 Spaces = tuple[Space, ...]
 FP64, INT64_ATOMICS, GENERIC = "cl_khr_fp64", "cl_khr_int64_base_atomics", "__opencl_c_generic_address_space"

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 from pycparser import c_ast
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.ir.types import Space
 from translator.targets.opencl.passes.spaces import Shapes, Solution, solve
 from translator.targets.opencl.printing.bodies import BodyPrinter, settled
 from translator.targets.opencl.printing.declarations import GENERIC, Declarations, Spaces, hint_for
 from translator.targets.opencl.printing.generator import Node
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.ir.types import Space
 
 _LONGEST_SIGNATURE = 108
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable
 
 from translator.source.codes import Code
-from translator.targets.opencl.front.cursor import ClangType, Cursor
-from translator.targets.opencl.front.kinds import METHODS, K, T
-from translator.targets.opencl.front.stand_ins import is_stand_in
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import declarations, initializers, lambdas, lifetimes, statements
-from translator.targets.opencl.lowering.state import THIS, Frame, Unit
-from translator.targets.opencl.lowering.types import LIBRARY_PREFIX, identifier
+from translator.typed.front.cursor import ClangType, Cursor
+from translator.typed.front.kinds import METHODS, K, T
+from translator.typed.front.stand_ins import is_stand_in
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering import declarations, initializers, lambdas, lifetimes, statements
+from translator.typed.lowering.state import THIS, Frame, Unit
+from translator.typed.lowering.types import LIBRARY_PREFIX, identifier
 
 _OPERATOR_WORDS = {
     **{"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod", "&": "and", "|": "or", "^": "xor"},

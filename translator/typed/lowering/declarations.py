@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.kinds import FIRST_ASSIGNMENT_OPERATOR, LAST_STEP_OPERATOR, K, T
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import calls, expressions, initializers, lifetimes, variables
-from translator.targets.opencl.lowering.state import Frame
-from translator.targets.opencl.lowering.types import identifier, qualifiers_of
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.kinds import FIRST_ASSIGNMENT_OPERATOR, LAST_STEP_OPERATOR, K, T
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering import calls, expressions, initializers, lifetimes, variables
+from translator.typed.lowering.state import Frame
+from translator.typed.lowering.types import identifier, qualifiers_of
 
 Body = list[n.Stmt]
 

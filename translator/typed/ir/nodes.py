@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import Flag, auto
 
 from translator.source.codes import Code
-from translator.targets.opencl.front.cursor import Place
-from translator.targets.opencl.ir.types import Field, Space, Type
+from translator.typed.front.cursor import Place
+from translator.typed.ir.types import Field, Space, Type
 
 
 class Refusal(Exception):

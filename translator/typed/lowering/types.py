@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from translator.targets.opencl.front.cursor import ClangType, Cursor
-from translator.targets.opencl.front.kinds import K, T
-from translator.targets.opencl.front.stand_ins import is_stand_in
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.ir.nodes import Refusal
+from translator.typed.front.cursor import ClangType, Cursor
+from translator.typed.front.kinds import K, T
+from translator.typed.front.stand_ins import is_stand_in
+from translator.typed.ir import types as t
+from translator.typed.ir.nodes import Refusal
 
 _SCALARS: dict[int, t.Type] = {
     **{T.VOID: t.VOID, 3: t.BOOL, 4: t.UCHAR, 5: t.UCHAR, 6: t.USHORT, 7: t.UINT, 8: t.USHORT, 9: t.UINT},

@@ -3,14 +3,14 @@
 import re
 
 from translator.source.codes import Code
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.kinds import FUNCTIONS, METHODS, K
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import builtins, expressions, functions, initializers, lifetimes
-from translator.targets.opencl.lowering.conversions import address_of, as_lvalue, convert, to_base
-from translator.targets.opencl.lowering.state import Frame
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.kinds import FUNCTIONS, METHODS, K
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering import builtins, expressions, functions, initializers, lifetimes
+from translator.typed.lowering.conversions import address_of, as_lvalue, convert, to_base
+from translator.typed.lowering.state import Frame
 
 _MAKES_VECTOR = re.compile(r"make_(u?(char|short|int|long|longlong)|float|double)[1-4]")
 _PASS_THROUGH = frozenset({"move", "forward", "as_const"})

@@ -2,15 +2,15 @@
 
 import re
 
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.kinds import FUNCTIONS, K, T
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import expressions, initializers
-from translator.targets.opencl.lowering.conversions import explicit
-from translator.targets.opencl.lowering.state import Frame
-from translator.targets.opencl.lowering.types import LIBRARY_PREFIX, identifier, qualifiers_of
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.kinds import FUNCTIONS, K, T
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering import expressions, initializers
+from translator.typed.lowering.conversions import explicit
+from translator.typed.lowering.state import Frame
+from translator.typed.lowering.types import LIBRARY_PREFIX, identifier, qualifiers_of
 
 DYNAMIC_SHARED = n.Variable("dynamic_shared", t.Array(t.ALIGNED_BYTES, 0), t.Space.LOCAL)
 _DEVICE_SPACES = frozenset({"device", "constant", "managed"})

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from translator.rewrite.changes import Edit, Finding, Span
 from translator.rewrite.context import Context
+from translator.rewrite.device_only import DeviceCode
 from translator.rewrite.edits import render
 from translator.rewrite.passes.assembly import lower_inline_ptx
 from translator.source.double_byte import mask_false_backslashes
 from translator.source.tokens import is_word
-from translator.targets.opencl.front.configuration import device_arms
-from translator.targets.opencl.front.device_code import DeviceCode
+from translator.typed.front.configuration import device_arms
 
 ROOT = "/uncuda-sources/"
 TAKEN_MESSAGE = "uncuda arm"

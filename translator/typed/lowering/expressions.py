@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable
 
 from translator.source.codes import Code
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.kinds import BINARY_OPERATORS, UNARY_OPERATORS, K, T
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import bit_fields, calls, initializers, lambdas, statements, variables
-from translator.targets.opencl.lowering.conversions import (
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.kinds import BINARY_OPERATORS, UNARY_OPERATORS, K, T
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering import bit_fields, calls, initializers, lambdas, statements, variables
+from translator.typed.lowering.conversions import (
     address_of,
     as_lvalue,
     convert,
@@ -20,8 +20,8 @@ from translator.targets.opencl.lowering.conversions import (
     stable,
     to_base,
 )
-from translator.targets.opencl.lowering.state import THIS, Frame
-from translator.targets.opencl.lowering.types import qualifiers_of
+from translator.typed.lowering.state import THIS, Frame
+from translator.typed.lowering.types import qualifiers_of
 
 _REFUSED: dict[int, str] = {
     K.NEW: "OpenCL C cannot allocate on the device. Allocate on the host, and pass the memory in.",

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.kinds import K
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import expressions
-from translator.targets.opencl.lowering.conversions import address_of
-from translator.targets.opencl.lowering.state import THIS, Capture, Frame, Unit
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.kinds import K
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering import expressions
+from translator.typed.lowering.conversions import address_of
+from translator.typed.lowering.state import THIS, Capture, Frame, Unit
 
 
 def captured(lambda_: Cursor) -> Iterator[tuple[Cursor, Cursor | None]]:

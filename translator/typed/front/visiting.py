@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Container
 from typing import Any
 
-from translator.targets.opencl.front.library import ChildVisitor, FieldVisitor, RawCursor, RawType, clang
+from translator.typed.front.library import ChildVisitor, FieldVisitor, RawCursor, RawType, clang
 
 _CONTINUE, _RECURSE = 1, 2
 

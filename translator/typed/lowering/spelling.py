@@ -7,8 +7,8 @@ from functools import cached_property
 from textwrap import dedent
 
 from translator.source.scanner import COMMENT
-from translator.targets.opencl.front.cursor import Cursor, Place
-from translator.targets.opencl.ir.nodes import Comment, Stmt
+from translator.typed.front.cursor import Cursor, Place
+from translator.typed.ir.nodes import Comment, Stmt
 
 _WORD = re.compile(rb"[\w.]+(?:(?<=[eE])[-+]\w+)?")
 _DEFINE = re.compile(rb"^[ \t]*#[ \t]*define[ \t]+(\w+)(.*)", re.MULTILINE)

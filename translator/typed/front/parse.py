@@ -10,11 +10,11 @@ from posixpath import dirname
 from translator.errors import UncudaError
 from translator.rewrite.settings import Settings
 from translator.syntax.conditions import UNDEFINED
-from translator.targets.opencl.front.cursor import Cursor, Place, place_of
-from translator.targets.opencl.front.kinds import K
-from translator.targets.opencl.front.library import UnsavedFile, clang, text_of
-from translator.targets.opencl.front.prepare import ROOT, TAKEN_MESSAGE, virtual_path
-from translator.targets.opencl.front.stand_ins import EXTRAS, FOLDERS, compiler_headers
+from translator.typed.front.cursor import Cursor, Place, place_of
+from translator.typed.front.kinds import K
+from translator.typed.front.library import UnsavedFile, clang, text_of
+from translator.typed.front.prepare import ROOT, TAKEN_MESSAGE, virtual_path
+from translator.typed.front.stand_ins import EXTRAS, FOLDERS, compiler_headers
 
 _KEEP_GOING = 0x200
 _ERROR = 3

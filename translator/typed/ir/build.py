@@ -5,8 +5,8 @@ import struct
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir.types import (
+from translator.typed.ir import nodes as n
+from translator.typed.ir.types import (
     BOOL,
     DOUBLE,
     FLOAT,

@@ -10,18 +10,18 @@ from posixpath import commonprefix, dirname
 from translator.analysis.closure import closure
 from translator.analysis.facts import FunctionFact
 from translator.rewrite.context import Context
+from translator.rewrite.device_only import DeviceCode
 from translator.rewrite.job import Job
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.syntax.outline import Kind
-from translator.targets.opencl.front import stand_ins
-from translator.targets.opencl.front.configuration import deciding_macros
-from translator.targets.opencl.front.cursor import Place
-from translator.targets.opencl.front.device_code import DeviceCode
-from translator.targets.opencl.front.parse import Parsed, command_line_macros, parse
-from translator.targets.opencl.front.prepare import Prepared, prepare, virtual_path
-from translator.targets.opencl.front.survey import MACRO_PROBE, PROBES, Survey
+from translator.typed.front import stand_ins
+from translator.typed.front.configuration import deciding_macros
+from translator.typed.front.cursor import Place
+from translator.typed.front.parse import Parsed, command_line_macros, parse
+from translator.typed.front.prepare import Prepared, prepare, virtual_path
+from translator.typed.front.survey import MACRO_PROBE, PROBES, Survey
 
 _WRITES_SYMBOLS = frozenset({"cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync"})
 _CPP20_WORDS = frozenset(

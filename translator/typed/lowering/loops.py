@@ -1,13 +1,13 @@
 """Loops."""
 
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.kinds import K, T
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import calls, declarations, expressions, statements
-from translator.targets.opencl.lowering.conversions import address_of
-from translator.targets.opencl.lowering.state import Frame
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.kinds import K, T
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering import calls, declarations, expressions, statements
+from translator.typed.lowering.conversions import address_of
+from translator.typed.lowering.state import Frame
 
 Body = list[n.Stmt]
 

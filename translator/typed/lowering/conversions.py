@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering.state import Frame
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering.state import Frame
 
 
 def convert(frame: Frame, value: n.Expr, wanted: t.Type, is_implicit: bool = True) -> n.Expr:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.kinds import FUNCTIONS, SCOPES, K
-from translator.targets.opencl.front.parse import Parsed
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.kinds import FUNCTIONS, SCOPES, K
+from translator.typed.front.parse import Parsed
 
 PROBES = "uncuda_probes"
 """The function that uncuda adds to the file, to name what libclang would not show otherwise."""

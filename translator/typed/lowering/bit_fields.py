@@ -1,10 +1,10 @@
 """Bit-fields, as shifts and masks on the word that holds them."""
 
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering.conversions import as_lvalue, convert, stable
-from translator.targets.opencl.lowering.state import Frame
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering.conversions import as_lvalue, convert, stable
+from translator.typed.lowering.state import Frame
 
 _WIDTH = 64
 

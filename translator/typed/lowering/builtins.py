@@ -2,14 +2,14 @@
 
 import re
 
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.stand_ins import is_stand_in
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import calls, expressions
-from translator.targets.opencl.lowering.conversions import convert, explicit, nothing
-from translator.targets.opencl.lowering.state import Frame
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.stand_ins import is_stand_in
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering import calls, expressions
+from translator.typed.lowering.conversions import convert, explicit, nothing
+from translator.typed.lowering.state import Frame
 
 _SAME_NAME = (
     "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim "

@@ -4,19 +4,19 @@ import re
 from collections.abc import Callable
 
 from translator.source.codes import Code
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.kinds import K
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import (
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.kinds import K
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering import (
     declarations,
     expressions,
     lifetimes,
     loops,
 )
-from translator.targets.opencl.lowering.conversions import explicit, is_nothing
-from translator.targets.opencl.lowering.state import Frame
+from translator.typed.lowering.conversions import explicit, is_nothing
+from translator.typed.lowering.state import Frame
 
 Body = list[n.Stmt]
 

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.kinds import K
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import functions
-from translator.targets.opencl.lowering.conversions import address_of
-from translator.targets.opencl.lowering.state import Frame, Unit
-from translator.targets.opencl.lowering.types import pattern_of
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.kinds import K
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering import functions
+from translator.typed.lowering.conversions import address_of
+from translator.typed.lowering.state import Frame, Unit
+from translator.typed.lowering.types import pattern_of
 
 Finder = Callable[[Unit, t.Record], Cursor | None]
 

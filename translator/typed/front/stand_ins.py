@@ -10,8 +10,8 @@ from pathlib import Path
 from translator.errors import ToolchainError
 from translator.rewrite.support import render_header
 
-_OWN = Path(__file__).parent.parent / "include"
-_SIMULATOR = Path(__file__).parents[3] / "simulator" / "runtime"
+_OWN = Path(__file__).parents[2] / "targets" / "opencl" / "include"
+_SIMULATOR = Path(__file__).parents[2] / "simulator" / "runtime"
 _RENDERED = "/uncuda-stand-ins"
 FOLDERS = (_RENDERED, str(_OWN), str(_SIMULATOR / "cuda"), str(_SIMULATOR / "common"))
 EXTRAS = f"{_RENDERED}/extras.hpp"

@@ -3,15 +3,15 @@
 import ast
 from collections import deque
 
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.kinds import K, T
-from translator.targets.opencl.ir import build as b
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir import types as t
-from translator.targets.opencl.lowering import calls, expressions, functions, lifetimes
-from translator.targets.opencl.lowering.conversions import address_of, convert, decay
-from translator.targets.opencl.lowering.state import THIS, Frame
-from translator.targets.opencl.lowering.types import pattern_of
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.kinds import K, T
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+from translator.typed.lowering import calls, expressions, functions, lifetimes
+from translator.typed.lowering.conversions import address_of, convert, decay
+from translator.typed.lowering.state import THIS, Frame
+from translator.typed.lowering.types import pattern_of
 
 _WRAPPERS = (K.UNEXPOSED, K.FUNCTIONAL_CAST, K.PARENTHESES)
 

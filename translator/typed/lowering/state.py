@@ -3,13 +3,13 @@
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 
-from translator.targets.opencl.front.cursor import Cursor
-from translator.targets.opencl.front.parse import Parsed
-from translator.targets.opencl.ir import nodes as n
-from translator.targets.opencl.ir.build import ref
-from translator.targets.opencl.ir.types import Field, Record, Type
-from translator.targets.opencl.lowering.spelling import Spelling
-from translator.targets.opencl.lowering.types import Types
+from translator.typed.front.cursor import Cursor
+from translator.typed.front.parse import Parsed
+from translator.typed.ir import nodes as n
+from translator.typed.ir.build import ref
+from translator.typed.ir.types import Field, Record, Type
+from translator.typed.lowering.spelling import Spelling
+from translator.typed.lowering.types import Types
 
 THIS = 0
 """Stands for `this` among the keys of a lambda's captures."""

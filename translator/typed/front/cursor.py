@@ -5,15 +5,15 @@ from ctypes import byref, c_uint, c_void_p
 from functools import cached_property
 from typing import NamedTuple
 
-from translator.targets.opencl.front.kinds import INTEGER_ARGUMENT, TYPE_ARGUMENT, K, T
-from translator.targets.opencl.front.library import (
+from translator.typed.front.kinds import INTEGER_ARGUMENT, TYPE_ARGUMENT, K, T
+from translator.typed.front.library import (
     RawCursor,
     RawLocation,
     RawType,
     clang,
     text_of,
 )
-from translator.targets.opencl.front.visiting import children_of, descendants_of, fields_of
+from translator.typed.front.visiting import children_of, descendants_of, fields_of
 
 _INVALID_KINDS = range(70, 74)
 _EVALUATED_INTEGER, _EVALUATED_FLOAT = 1, 2
