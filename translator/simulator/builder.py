@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from translator.cache import cached, digest
 from translator.errors import UsageError
-from translator.simulator.cache import cached, digest
 from translator.simulator.compiler import FAULT_STATUS, BuildError, Compiler
 from translator.simulator.fronts import RUNTIME, Front, cuda_front, hip_front
 from translator.simulator.legible import legible_mirror, mirrored
@@ -116,7 +116,7 @@ class _Builder:
         def link(folder: Path) -> None:
             self.compiler.run([*options, "-o", folder / "program"], "link the program")
 
-        return cached("programs", digest(*options), link) / "program"
+        return cached("simulator/programs", digest(*options), link, keep=200) / "program"
 
     @cached_property
     def _version(self) -> str:
@@ -148,7 +148,7 @@ class _Builder:
                 [*options, *folders, "-c", whole, "-o", folder / "runtime.o"], "build the simulator"
             )
 
-        return cached("runtime", self._version, make) / "runtime.o"
+        return cached("simulator/runtime", self._version, make, keep=4) / "runtime.o"
 
     def _prelude_options(self) -> list[str]:
         """g++ reads the headers that every GPU unit starts with from a precompiled copy."""
@@ -161,7 +161,7 @@ class _Builder:
                 output = folder / "prelude.hpp.gch"
                 self.compiler.run([*options, "-x", "c++-header", header, "-o", output], "build the simulator")
 
-        folder = cached("preludes", digest(self._version, *options), make)
+        folder = cached("simulator/preludes", digest(self._version, *options), make, keep=12)
         return [
             *([] if self.compiler.is_clang else ["-fpch-preprocess"]),
             "-include",
@@ -227,7 +227,7 @@ class _Builder:
         lowering = _stamps(RUNTIME.parent, "*.py")
         facts = (str(whole.converges), *sorted(whole.imported))
         key = digest(self._version, *lowering, *self._front_options(gpu=True), *facts, *texts)
-        return cached("objects", key, make) / "unit.o"
+        return cached("simulator/objects", key, make, keep=400) / "unit.o"
 
 
 def _stamps(folder: Path, pattern: str) -> list[str]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from translator.cache import cached, digest
 from translator.errors import UsageError
-from translator.simulator.cache import cached, digest
 from translator.source.double_byte import mask_false_backslashes
 from translator.source.file import Encoding, SourceFile
 
@@ -21,7 +21,7 @@ def legible_mirror(units: Sequence[Path], folders: Sequence[Path]) -> Path | Non
     if all(texts[path] == one.text and one.encoding.codec == "utf-8" for path, one in sources.items()):
         return None
     key = digest(*(ascii(item) for item in sorted(texts.items())), *map(str, folders))
-    return cached("sources", key, lambda mirror: _write(mirror, texts, folders))
+    return cached("simulator/sources", key, lambda mirror: _write(mirror, texts, folders), keep=20)
 
 
 def mirrored(mirror: Path, path: Path | str) -> Path:

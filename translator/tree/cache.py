@@ -11,6 +11,7 @@ from importlib.machinery import PathFinder
 from typing import NamedTuple
 
 from translator import resources
+from translator.cache import cache_root
 from translator.errors import UsageError
 from translator.tree import disk
 
@@ -76,7 +77,7 @@ def cache_for(root: object, named: Iterable[object]) -> DiskCache | None:
     """None while uncuda's own files are changing under it."""
     version = _code_version()
     project = ascii([str(path) for path in (root, *named)])
-    return None if version is None else DiskCache(f"{disk.cache_folder()}/translations", project, version)
+    return None if version is None else DiskCache(f"{cache_root()}/translations", project, version)
 
 
 def _code_version() -> bytes | None:

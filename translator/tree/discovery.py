@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from translator.analysis.files import is_source_file
+from translator.cache import cache_root
 from translator.errors import UsageError
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
@@ -112,7 +113,7 @@ def read_tree(
     if lazily:
         tree.cache = cache_for(tree.root, tree.named)
         tree.reader = SourceReader(tree.cache)
-    skipped = [disk.cache_folder(), *([skip] if isinstance(skip, Path) else skip or ())]
+    skipped = [cache_root(), *([skip] if isinstance(skip, Path) else skip or ())]
     walker = _Walker(tree, _matcher(exclude), frozenset(os.path.realpath(path) for path in map(str, skipped)))
     lone_files = {tree.relative(start) for start in tree.named if not start.is_dir()}
     found = {path for start in tree.named if start.is_dir() for path in walker.walk(start)}

@@ -26,11 +26,6 @@ _MARKS_GENERATED_FOLDER = frozenset({"CMakeCache.txt", "meson-info", "CACHEDIR.T
 _MARKS_SOURCE_FOLDER = "CMakeLists.txt"
 
 
-def cache_folder() -> str:
-    shared = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.abspath(os.environ.get("UNCUDA_CACHE") or f"{shared}/uncuda")
-
-
 def digest(blocks: Iterable[bytes]) -> str:
     state = hashlib.sha256()
     for block in blocks:

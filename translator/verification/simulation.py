@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from translator import simulator
-from translator.simulator.cache import cached, digest
+from translator.cache import cached, digest
 from translator.verification.execution import Executable
 from translator.verification.toolchain import Program, Tool, first_line_with
 from translator.verification.verdict import Concluded, Outcome
@@ -49,6 +49,5 @@ def store(files: Mapping[str, str]) -> Path:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(text.encode("utf-8", "surrogateescape"))
 
-    return cached(
-        "programs", digest("sources", *(part for item in sorted(files.items()) for part in item)), write
-    )
+    key = digest(*(part for item in sorted(files.items()) for part in item))
+    return cached("outputs", key, write, keep=200)
