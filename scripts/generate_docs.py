@@ -60,7 +60,7 @@ def _diagnostics() -> dict[str, Any]:
 
 
 def _support() -> dict[str, Any]:
-    return {"targets": {name: _libraries(name) for name in TARGET_NAMES}}
+    return {"targets": {target_named(name): _libraries(name) for name in TARGET_NAMES}}
 
 
 def _libraries(target: str) -> dict[str, Counter[str]]:

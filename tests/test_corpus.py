@@ -7,7 +7,7 @@ import pytest
 
 from tests.toolchains import hipcc, require
 from translator import simulator, translate_tree, verify
-from translator.verification.targets import TOOLCHAINS
+from translator.targets import TARGET_NAMES
 
 CORPUS = Path(__file__).resolve().parents[1] / "corpus"
 PROGRAMS = sorted(path for path in CORPUS.iterdir() if path.is_dir())
@@ -30,7 +30,7 @@ def test_cuda_prints_the_expected_output(program, tmp_path):
 
 
 @each_program
-@pytest.mark.parametrize("target", TOOLCHAINS)
+@pytest.mark.parametrize("target", TARGET_NAMES)
 def test_the_translation_does_exactly_the_same(program, target):
     require("g++")
     verdict = verify(program, target, rtol=0, vendor_compiler=False)

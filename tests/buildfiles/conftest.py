@@ -11,7 +11,7 @@ import pytest
 import translator
 from tests.toolchains import require
 from tests.translating import make_tree, read_tree
-from translator.verification.installed import driver_environment, installed_prefix
+from translator.toolchains.installed import driver_environment, installed_prefix
 
 COMPILERS = ("hipcc", "icpx", "icx", "cc", "c++", "gcc", "g++")
 STAND_IN = r"""#!/bin/sh

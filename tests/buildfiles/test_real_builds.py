@@ -4,7 +4,7 @@ import pytest
 
 from tests.buildfiles.sources import ACROSS_FILES, PROGRAM
 from tests.toolchains import missing, require
-from translator.verification.installed import installed_prefix
+from translator.toolchains.installed import installed_prefix
 
 TARGETS = ("hip", "sycl", "opencl")
 MAKEFILE = """

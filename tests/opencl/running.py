@@ -6,8 +6,8 @@ import textwrap
 
 import translator
 from tests.toolchains import missing, require
-from translator.verification.installed import driver_environment, installed_prefix
-from translator.verification.opencl import probe
+from translator.targets.opencl.toolchain import probe
+from translator.toolchains.installed import driver_environment, installed_prefix
 
 VENDORS = {
     "old": "/etc/OpenCL/vendors",

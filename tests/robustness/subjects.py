@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from unittest.mock import patch
 
 import translator
 from translator.errors import UsageError
@@ -34,7 +33,7 @@ def assert_no_fault(result):
 
 
 def check_lexer(text):
-    """The tokens and the gaps between them are the text, and are the same in bulk."""
+    """The tokens and the gaps between them are the text."""
     tokens, scanned, done = tokenize(text), mask_false_backslashes(text), 0
     spans = sorted(
         (tokens.starts[at], tokens.ends[at], token) for at, token in enumerate(tokens.texts) if token
@@ -46,13 +45,6 @@ def check_lexer(text):
         done = end
     assert all(tokens.texts[line.start] == "#" for line in tokens.directives)
     assert render(text, []).text == text
-    with patch("translator.source.tokens._SHORTEST_IN_BULK", 0):
-        assert _all_of(tokenize(text, in_bulk=True)) == _all_of(tokens)
-
-
-def _all_of(tokens):
-    places = {text: tokens.find(text) for text in tokens.distinct}
-    return tokens.texts, tokens.starts[:], tokens.ends, tokens.directives, tokens.code_before, places
 
 
 def check_masks(text, targets=("hip", "sycl")):

@@ -72,7 +72,7 @@ def test_a_merge_keeps_a_lone_change_and_does_not_depend_on_the_order(base, one,
     assert merged(one, other) == merged(other, one)
 
 
-def test_real_programs_have_the_same_tokens_in_bulk():
+def test_real_programs_are_their_tokens_and_gaps():
     assert PROGRAMS
     for path in PROGRAMS:
         check_lexer(path.read_text())

@@ -4,7 +4,7 @@ import os
 import subprocess
 
 from tests.toolchains import missing
-from translator.verification.sycl import FLAGS, find_compiler, run_environment
+from translator.targets.sycl.toolchain import FLAGS, find_compiler, run_environment
 
 
 def compile_sycl(*arguments, cwd):

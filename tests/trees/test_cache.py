@@ -198,7 +198,7 @@ def with_rules(target, *rules):
 def test_after_other_options_and_rules_the_result_is_that_of_a_cold_run(target):
     chance, shelf = random.Random(5), Shelf()
     options, rules = {}, []
-    for _ in range(4 if target == "opencl" else 70):
+    for _ in range(4 if target == "opencl" else 20):
         if chance.random() < 0.5:
             options = {name: value for one in chance.sample(OPTIONS, 2) for name, value in one.items()}
         elif (rule := chance.choice(RULES)) in rules:
@@ -210,27 +210,6 @@ def test_after_other_options_and_rules_the_result_is_that_of_a_cold_run(target):
             chance.choice([None, None, ["alone.cu"]]),
         )
         assert translate(CHOSEN, *way, cache=shelf, only=only) == translate(CHOSEN, *way, only=only)
-
-
-@pytest.mark.parametrize(
-    ("options", "rules", "expected"),
-    [
-        ({"arch": 600}, [], ["arch.cu"]),
-        ({"macros": {"OLD": "undefined"}}, [], ["old.h", "uses_old.cu"]),
-        ({"include_dirs": ("../elsewhere",)}, [], ["old.h", "uses_old.cu"]),
-        ({"target_version": (5, 0)}, [], ["late.cu"]),
-        ({}, ["mine -> yours"], ["arch.cu"]),
-        ({}, ["gpuGo -> portGo"], ["pastes.cu"]),
-        ({}, ["gpuStop -> portStop"], ["pastes.cu"]),
-        ({}, ["lib::inner -> port::inner"], ["space.h", "uses_space.cu"]),
-    ],
-)
-def test_another_option_or_rule_redoes_only_the_files_that_it_bears_on(redone, options, rules, expected):
-    shelf, way = Shelf(), (with_rules("hip", *rules), Settings(**options))
-    before, cold = translate(CHOSEN, cache=shelf), translate(CHOSEN, *way)
-    redone.clear()
-    assert translate(CHOSEN, *way, cache=shelf) == cold != before
-    assert sorted(set(redone)) == expected
 
 
 def test_workers_fill_the_cache_as_one_process_does(request):

@@ -8,7 +8,7 @@ import pytest
 from tests.toolchains import require
 from tests.verification.random_kernels import program
 from translator import simulator, verify
-from translator.verification.targets import TOOLCHAINS
+from translator.targets import TARGET_NAMES
 
 SEEDS = range(int(os.environ.get("UNCUDA_RANDOM_PROGRAMS", "3")))
 
@@ -25,6 +25,6 @@ def test_numpy_the_simulator_and_the_translations_agree(seed, tmp_path):
     source.write_text(text)
     done = subprocess.run([simulator.build([source])], capture_output=True, text=True, timeout=120)
     assert (done.stdout, done.stderr) == (expected, "")
-    for target in TOOLCHAINS:
+    for target in TARGET_NAMES:
         verdict = verify(source, target, vendor_compiler=seed == 0)
         assert verdict.ok, "\n".join([verdict.detail, *map(str, verdict.diagnostics)])

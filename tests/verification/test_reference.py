@@ -5,8 +5,9 @@ import sys
 import pytest
 
 from tests.toolchains import require
+from translator.toolchains.toolchain import Executable
 from translator.verification.comparison import Rules
-from translator.verification.execution import Executable, Scratch, gather_inputs
+from translator.verification.execution import Scratch, gather_inputs
 from translator.verification.reference import Reference
 from translator.verification.verdict import Concluded
 

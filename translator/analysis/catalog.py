@@ -2,7 +2,7 @@
 
 import pickle
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Generic, NamedTuple, Self
 
@@ -27,11 +27,6 @@ class Packed(NamedTuple):
         declared = {item.name for group in (facts.names, facts.variables) for item in group}
         words = _joined([*facts.words, *members])
         return cls(pickle.dumps(facts), pickle.dumps([*map(tuple, facts.headers)]), words, _joined(declared))
-
-    def holds_any(self, words: Set[str]) -> bool:
-        if len(words) > _SCANS_WORTH_AN_INDEX:
-            return not words.isdisjoint(self.words.split())
-        return bool(words) and any(f"\n{word}\n" in self.words for word in words)
 
     @property
     def headers(self) -> tuple[Header, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from translator.buildfiles import nvcc
-from translator.buildfiles.targets import BuildTarget
+from translator.rewrite.target import Target
 
 Expand = Callable[[str], Sequence[str]]
 """The words that a word of the build file may stand for."""
@@ -81,7 +81,7 @@ def _is_value(word: str, spelling: str) -> bool:
 
 
 def translate_flags(
-    words: Sequence[str], target: BuildTarget, expand: Expand, *, for_nvcc: bool
+    words: Sequence[str], target: Target, expand: Expand, *, for_nvcc: bool
 ) -> Iterator[FlagChange]:
     """Unless the words are known to be `for_nvcc`, only what no other tool would take is touched."""
     for flag in read_flags(words):
@@ -106,11 +106,11 @@ def raised_standard(value: str, least: int) -> str:
     return value
 
 
-def library_for(name: str, target: BuildTarget) -> tuple[str, str]:
+def library_for(name: str, target: Target) -> tuple[str, str]:
     """The library that stands in for one of CUDA's, if any; and a doubt, if it has none."""
     stem = match[1] if (match := nvcc.LIBRARY.fullmatch(name)) else name
-    if stem in nvcc.RUNTIME_LIBRARIES or stem in target.libraries:
-        return target.libraries.get(stem, ""), ""
+    if stem in nvcc.RUNTIME_LIBRARIES or stem in target.build.libraries:
+        return target.build.libraries.get(stem, ""), ""
     doubt = f"{name} has no counterpart for {target.title}, and is no longer linked. Code that calls it must change."
     return "", doubt
 
@@ -121,7 +121,7 @@ def _is_unmistakable(flag: Flag) -> bool:
 
 
 def _paths_and_libraries(
-    flag: Flag, written: str, target: BuildTarget, expand: Expand, for_nvcc: bool
+    flag: Flag, written: str, target: Target, expand: Expand, for_nvcc: bool
 ) -> FlagChange:
     values = _listed(flag.value) if for_nvcc else [flag.value]
     kept, doubt = [], ""
@@ -139,12 +139,12 @@ def _paths_and_libraries(
     return FlagChange(flag, " ".join(map(nvcc.RESPELLED[flag.name].format, kept)), doubt)
 
 
-def _translated(flag: Flag, written: str, target: BuildTarget, expand: Expand) -> FlagChange:
+def _translated(flag: Flag, written: str, target: Target, expand: Expand) -> FlagChange:
     name, setting = flag.name, flag.setting
-    if "$" in flag.value and any(key.startswith(f"{name}=") for key in (*target.flags, *nvcc.DOUBTS)):
+    if "$" in flag.value and any(key.startswith(f"{name}=") for key in (*target.build.flags, *nvcc.DOUBTS)):
         setting = f"{name}={' '.join(expand(flag.value)[:1])}"
-    if setting in target.flags:
-        return FlagChange(flag, target.flags[setting])
+    if setting in target.build.flags:
+        return FlagChange(flag, target.build.flags[setting])
     if setting in nvcc.DOUBTS:
         return FlagChange(flag, "", f"{written} is dropped: {nvcc.DOUBTS[setting]}")
     if name in nvcc.DROPPED:
@@ -154,7 +154,7 @@ def _translated(flag: Flag, written: str, target: BuildTarget, expand: Expand) -
     if name == "--linker-options":
         return _for_linker(flag, written)
     if name == "--std":
-        return FlagChange(flag, f"-std={raised_standard(unquoted(flag.value), target.least_standard)}")
+        return FlagChange(flag, f"-std={raised_standard(unquoted(flag.value), target.build.least_standard)}")
     if name in nvcc.RESPELLED:
         values = _listed(flag.value) if name in nvcc.TAKES_LIST else [flag.value]
         if len(values) == 1 and _is_portable(flag, written):
@@ -183,15 +183,17 @@ def _listed(value: str) -> list[str]:
     return [value] if "," not in value or '"' in value or "'" in value else _COMMA.split(value)
 
 
-def _for_host_compiler(flag: Flag, target: BuildTarget, expand: Expand) -> FlagChange:
+def _for_host_compiler(flag: Flag, target: Target, expand: Expand) -> FlagChange:
     """`-Xcompiler -a,-b` is `-a -b`."""
     parts = (part.replace("\\,", ",") for part in _COMMA.split(unquoted(flag.value)))
     text = " ".join(filter(None, map(unquoted, parts)))
-    text = re.sub(r"(?<=-std=)\S+", lambda value: raised_standard(value[0], target.least_standard), text)
+    text = re.sub(
+        r"(?<=-std=)\S+", lambda value: raised_standard(value[0], target.build.least_standard), text
+    )
     words = [word for part in text.split() for word in (expand(part) if "$" in part else [part])]
     if "$" in text and any(",-" in word and not word.startswith("-W" + word[2:3] + ",") for word in words):
         return FlagChange(flag, text, error=f"{flag.value} separates flags with commas. Use spaces.")
-    risky = [word for word in words if word in _HOST_DOUBTS and target.compiles_kernels]
+    risky = [word for word in words if word in _HOST_DOUBTS and target.build.compiles_kernels]
     return FlagChange(flag, text, f"{risky[0]} is kept, but {_HOST_DOUBTS[risky[0]]}" if risky else "")
 
 

@@ -18,7 +18,7 @@ def report_foreign_files(
         if not (source := port.read(path)) or not (use := _USES_CUDA.search(source.text)):
             continue
         editor = port.editor(source)
-        if path.endswith("setup.py") and port.target.has_own_language:
+        if path.endswith("setup.py") and port.target.build.has_own_language:
             for name in _QUOTED_SOURCE.finditer(source.text):
                 found = port.find(path.rpartition("/")[0], f"{name[2]}.cu")
                 editor.replace(name.end(2), name.end() - 1, port.renamed(".cu", [found]))

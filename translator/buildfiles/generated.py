@@ -15,7 +15,7 @@ _RESERVED = frozenset(
 )
 _UNSAYABLE = re.compile(r'[;"\\\n\r]|\$\w*[{<(]')
 """CMake's generators cannot pass these on."""
-_DEFINITIONS = "\0"
+
 """Holds their place. No path has this character."""
 
 
@@ -33,39 +33,34 @@ def generated_cmake(
     target, support = port.target, port.target.support_file(".cmake")
     port.support_files.add(support)
     languages = dict.fromkeys(
-        ["C"] * any(unit.endswith(".c") for unit in units) + ["CXX", target.cmake_language]
+        ["C"] * any(unit.endswith(".c") for unit in units) + ["CXX", target.build.cmake_language]
     )
     setup = [f"include({support})", f"project({_identifier(name)} LANGUAGES {' '.join(languages)})"]
     lines = [
         "# Written by uncuda, since the sources came with no build file.",
-        f"cmake_minimum_required(VERSION {target.cmake_version})",
-        *(setup if target.chooses_compiler else reversed(setup)),
+        f"cmake_minimum_required(VERSION {target.build.cmake_version})",
+        *(setup if target.build.chooses_compiler else reversed(setup)),
         "",
         "set(CMAKE_CXX_STANDARD 17)",
         *_command("include_directories", folders),
-        _DEFINITIONS,
+        *_command("add_compile_definitions", port.defines),
     ]
     if any(port.mentions(path, "<omp.h>") for unit in units for path in port.reached_from(unit)):
         lines += "add_compile_options(-fopenmp)", "add_link_options(-fopenmp)"
     lines += _command("link_libraries", _libraries(port))
     as_cxx = [unit for unit in units if unit.endswith(".c") and port.is_changed(unit)]
-    if as_cxx and not target.has_own_language:
+    if as_cxx and not target.build.has_own_language:
         lines += _command("set_source_files_properties", [*as_cxx, "PROPERTIES", "LANGUAGE", "CXX"])
     for program, members in zip(_target_names(programs, name), programs.values(), strict=True):
         lines += "", *_command("add_executable", [program, *(port.paths[member] for member in members)])
-    if port.device_linked and target.has_own_language:
-        lines.append("hip_separable_compilation()")
+    if port.device_linked and target.build.has_own_language:
+        lines.append(f"{target.name}_separable_compilation()")
     advice = "lies outside the sources, so the new CMakeLists.txt does not name it. Add it there, or translate it too."
     doubts = [
         Diagnostic.of(Code.BUILD_FILE_DOUBT, f"the include folder {folder} {advice}", next(iter(programs)))
         for folder in filter(is_outside, include_dirs)
     ]
     return "\n".join(lines) + "\n", doubts
-
-
-def define_in(generated: str, defines: Sequence[str]) -> str:
-    lines = _command("add_compile_definitions", defines)
-    return generated.replace(f"{_DEFINITIONS}\n", "".join(f"{line}\n" for line in lines))
 
 
 def _command(name: str, arguments: Sequence[str]) -> list[str]:
@@ -110,7 +105,11 @@ def _libraries(port: Port) -> list[str]:
     """Those whose host interface the output includes."""
     stems = {name.lower() for path in port.outputs for name in port.system_header_stems(path)}
     return sorted(
-        {library for library in port.target.libraries.values() if library.lower().removesuffix("64") in stems}
+        {
+            library
+            for library in port.target.build.libraries.values()
+            if library.lower().removesuffix("64") in stems
+        }
     )
 
 

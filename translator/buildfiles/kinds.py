@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from translator.targets import TARGET_NAMES
+
 _MAKEFILE = re.compile(r"(?:GNUm|M|m)akefile")
 _CUDA = re.compile(r"nvcc|cuda|\.cu\b|-lcu|gencode|xcompiler", re.IGNORECASE)
 
@@ -25,7 +27,7 @@ _NAMES = {
     Kind.SCRIPT: r".*\.(?:sh|bat)",
 }
 _NAME = re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _NAMES.items()))
-_NOT_THE_USERS = re.compile(r"(?:^|/)(?:uncuda/(?:hip|sycl|opencl)\.\w+$|CMakeFiles/)")
+_NOT_THE_USERS = re.compile(rf"(?:^|/)(?:uncuda/(?:{'|'.join(TARGET_NAMES)})\.\w+$|CMakeFiles/)")
 
 
 def kind_of(path: str) -> Kind | None:

@@ -26,7 +26,7 @@ def missed_macro(port: Port, word: str, units: Iterable[str]) -> str:
     """Why a `-D` is a problem; empty if the kernels were translated with it, or do not depend on it."""
     definition = definition_in(word)
     name = definition.partition("=")[0].partition("(")[0]
-    if port.was_given(definition) or (definition == name and port.was_given(f"{name}=1")):
+    if definition in port.defines or (definition == name and f"{name}=1" in port.defines):
         return ""
     for unit in units:
         paths = port.reached_from(unit)

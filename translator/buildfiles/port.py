@@ -15,7 +15,7 @@ from translator.analysis.closure import closure
 from translator.analysis.files import is_standard_header
 from translator.analysis.includes import Guesser
 from translator.buildfiles.editing import Editor
-from translator.buildfiles.targets import BuildTarget
+from translator.rewrite.target import Target
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
@@ -81,7 +81,7 @@ def is_outside(path: str) -> bool:
 
 @dataclass(eq=False, repr=False)
 class Port:
-    target: BuildTarget
+    target: Target
     files: Collection[str]
     """Every file of the source tree."""
     read: Callable[[str], SourceFile | None]
@@ -129,9 +129,6 @@ class Port:
         suffixes = {path: new[len(posixpath.splitext(path)[0]) :] for path, new in self.renames.items()}
         return {path: suffix for path, suffix in suffixes.items() if suffix != self.target.suffix}
 
-    def was_given(self, definition: str) -> bool:
-        return definition in self.defines
-
     def has_main(self, path: str) -> bool:
         return self.of_source(path, _defines_main)
 
@@ -153,7 +150,7 @@ class Port:
 
         A program that asks for it without need does not get it: ROCm 5.2's cooperative groups would not link.
         """
-        if not self.target.has_own_language:
+        if not self.target.build.has_own_language:
             return False
         below = self.below(posixpath.dirname(source.path))
         if any(path in self.device_linked for path in below):

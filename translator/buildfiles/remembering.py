@@ -7,7 +7,7 @@ from typing import Any
 
 from translator.buildfiles.kinds import Kind
 from translator.buildfiles.port import Port
-from translator.buildfiles.translation import BuildFiles, Program, translate_build_files, with_definitions
+from translator.buildfiles.translation import BuildFiles, NewProject, translate_build_files
 from translator.pipeline.recall import Cache
 from translator.pipeline.replay import Ask, replayed
 from translator.source.texts import Texts
@@ -40,9 +40,6 @@ class _AskingPort(Port):
     def of_source(self, path: str, question: Callable[..., Any], *arguments: Hashable) -> Any:
         return self.ask("source", path, question, *arguments)
 
-    def was_given(self, definition: str) -> Any:
-        return self.ask("given", definition)
-
     def of_output(self, path: str, question: Callable[[str], Any]) -> Any:
         return self.ask("output", path, question)
 
@@ -58,7 +55,7 @@ def translate_build_files_once(
     port: Port,
     kinds: Mapping[str, Kind],
     flags: Sequence[str],
-    program: Program | None,
+    program: NewProject | None,
 ) -> BuildFiles:
     """`sources` and `outputs` are the port's."""
 
@@ -75,15 +72,13 @@ def translate_build_files_once(
     answerers: dict[str, Callable[..., object]] = {
         "source": port.of_source,
         "output": port.of_output,
-        "given": port.was_given,
         "read": port.read,
         "exists": port.exists,
     }
     names = port.files, list(port.sources), list(port.outputs), port.paths
-    given = names, port.changed, port.device_linked, kinds, flags, program
+    given = names, port.changed, port.device_linked, port.defines, kinds, flags, program
     versions = {
         kind: {path: file.digest for path, file in texts.files.items()}
         for kind, texts in (("source", sources), ("output", outputs))
     }
-    files = replayed(cache, f"{port.target.title} build files", given, answerers, step, versions)
-    return with_definitions(files, port.defines)
+    return replayed(cache, f"{port.target.title} build files", given, answerers, step, versions)

@@ -1,8 +1,8 @@
 """`uncuda/TARGET.mk` and `uncuda/TARGET.cmake`, which name the compiler and the flags that the output needs."""
 
-from translator.buildfiles.targets import BUILD_TARGETS
 from translator.resources import TEMPLATES
 from translator.source.memory import remembered
+from translator.targets import target_named
 
 
 @remembered
@@ -10,16 +10,16 @@ def render_support_file(path: str, flags: tuple[str, ...], shadows: bool) -> str
     """`shadows` says that a header of the root must not be found before its namesake."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-    name = path.rpartition("/")[2]
+    name, suffix = path.rpartition("/")[2].split(".")
     environment = Environment(
-        loader=FileSystemLoader(TEMPLATES / "build"),
+        loader=FileSystemLoader([TEMPLATES / name, TEMPLATES / "build"]),
         undefined=StrictUndefined,
         keep_trailing_newline=True,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template(f"{name}.j2").render(
-        target=BUILD_TARGETS[name.partition(".")[0]],
+    return environment.get_template(f"build.{suffix}.j2").render(
+        target=target_named(name),
         flags="".join(f"{flag} " for flag in flags),
         shadows=shadows,
     )

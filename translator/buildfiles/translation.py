@@ -8,7 +8,6 @@ from translator.buildfiles.foreign import report_foreign_files
 from translator.buildfiles.kinds import Kind, is_makefile_name
 from translator.buildfiles.port import Port, folders_above
 from translator.buildfiles.support import render_support_file
-from translator.buildfiles.targets import DEVICE_LINKING
 from translator.source.diagnostics import Diagnostic
 
 _ROOT_FILES = ("CMakeLists.txt", "Makefile", "makefile", "GNUmakefile")
@@ -20,7 +19,7 @@ class BuildFiles(NamedTuple):
     diagnostics: Sequence[Diagnostic]
 
 
-class Program(NamedTuple):
+class NewProject(NamedTuple):
     """What a new CMakeLists.txt would be made of."""
 
     name: str
@@ -29,9 +28,9 @@ class Program(NamedTuple):
 
 
 def translate_build_files(
-    port: Port, kinds: Mapping[str, Kind], flags: Sequence[str], program: Program | None
+    port: Port, kinds: Mapping[str, Kind], flags: Sequence[str], program: NewProject | None
 ) -> BuildFiles:
-    """`flags` are those that findings call for. The result still needs `with_definitions`."""
+    """`flags` are those that findings call for."""
     if makefiles := [path for path, kind in kinds.items() if kind is Kind.MAKE]:
         from translator.buildfiles.make.translation import translate_makefiles
 
@@ -58,7 +57,9 @@ def translate_build_files(
     )
 
     needed = tuple(
-        flag for flag in dict.fromkeys([*port.target.needed_flags, *flags]) if flag != DEVICE_LINKING
+        flag
+        for flag in dict.fromkeys([*port.target.build.needed_flags, *flags])
+        if flag != port.target.device_linking_flag
     )
     for path in sorted(port.support_files):
         new[path] = render_support_file(path, needed, path.endswith(".mk") and _root_shadows_header(port))
@@ -69,15 +70,6 @@ def translate_build_files(
         new,
         [*diagnostics, *(found for editor in editors for found in editor.diagnostics)],
     )
-
-
-def with_definitions(files: BuildFiles, defines: Sequence[str]) -> BuildFiles:
-    """Complete a new CMakeLists.txt. This is a step of its own so that another `-D` need not redo the rest."""
-    if (text := files.new.get("CMakeLists.txt")) is None:
-        return files
-    from translator.buildfiles.generated import define_in
-
-    return files._replace(new={**files.new, "CMakeLists.txt": define_in(text, defines)})
 
 
 def _has_no_build(port: Port, built_folders: set[str]) -> bool:

@@ -23,9 +23,7 @@ def check(
             metavar="SRC...", help="Files and folders, or - for stdin. With none, the whole project."
         ),
     ] = None,
-    to: Annotated[
-        list[str] | None, shared.target_option("hip, the default, sycl or opencl. It may be repeated.")
-    ] = None,
+    to: Annotated[list[str] | None, shared.target_option("The default is hip. It may be repeated.")] = None,
     output_format: Annotated[
         Format, typer.Option("--format", metavar="text|json|sarif", help="How to print the findings.")
     ] = Format.TEXT,

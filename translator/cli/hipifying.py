@@ -42,6 +42,7 @@ class Hipify:
         tree, named = self._read(files)
         included = with_included(tree, named).difference(named)
         options = self.request.options("hip", keep_names=True, build_files=False, own_names=self.own_names)
+        target = options.target("hip")
         result = self.request.translate(tree, "hip", options, included.union(named))
         diagnostics = [*self._about(named, result), *_left_to_do(tree, included, result)]
         result = replace(result, diagnostics=tuple(sorted(diagnostics)))
@@ -49,11 +50,11 @@ class Hipify:
         by_path = {source.path: source for source in tree.sources}
         sources = [by_path[name] for name in named if name in by_path]
         for source in sources if self.writes else ():
-            self._write(tree, source, source.encoding.encode(standalone_text(source, result)))
+            self._write(tree, source, source.encoding.encode(standalone_text(source, result, target)))
         shown = (found for found in diagnostics if found.severity is Severity.ERROR or not self.is_quiet)
         output.print_diagnostics(shown, tree.root)
         if self.prints_stats:
-            _print_stats(tree, sources, result, options.target("hip").rules)
+            _print_stats(tree, sources, result, target.rules)
         return output.exit_status(diagnostics)
 
     def _read(self, files: Sequence[Path]) -> tuple[SourceTree, list[str]]:

@@ -6,18 +6,15 @@ from typing import Annotated, Any
 
 import typer
 
+from translator.targets import TARGET_NAMES
+
 _READING = "Reading the sources"
 _RUNNING = "Running"
 
 
-def _target_names() -> list[str]:
-    from translator.targets import TARGET_NAMES
-
-    return list(TARGET_NAMES)
-
-
-def target_option(description: str) -> Any:
-    return typer.Option("--to", metavar="TARGET", help=description, autocompletion=_target_names)
+def target_option(remark: str = "") -> Any:
+    description = f"One of {', '.join(TARGET_NAMES)}. {remark}".strip()
+    return typer.Option("--to", metavar="TARGET", help=description, autocompletion=lambda: list(TARGET_NAMES))
 
 
 def _reading(flag: str, metavar: str, description: str) -> Any:

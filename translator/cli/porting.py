@@ -14,10 +14,12 @@ from translator.cli import output
 from translator.cli.request import STDIN, Request, read_stdin
 from translator.errors import UsageError
 from translator.pipeline.result import Result
+from translator.rewrite.target import Target
 from translator.source.file import Encoding
+from translator.targets import TARGET_NAMES, target_named
 from translator.tree import scope, writing
 from translator.tree.discovery import SourceTree
-from translator.tree.translation import Options, mirrored, standalone_text
+from translator.tree.translation import Options, kernel_files, mirrored, standalone_text
 
 
 class Port(NamedTuple):
@@ -57,7 +59,7 @@ class Port(NamedTuple):
                 "name the sources, as in `uncuda translate src --to hip -o port`, or write an uncuda.toml"
             )
         if not targets:
-            raise UsageError("name the target: --to hip, --to sycl or --to opencl")
+            raise UsageError(f"name the target with --to: choose from {', '.join(TARGET_NAMES)}")
         if places > 1:
             raise UsageError("choose only one of -o, --in-place and --diff")
         if STDIN in self.sources and (self.in_place or self.in_root):
@@ -89,7 +91,8 @@ class Port(NamedTuple):
         return scope.read_named(self.sources, config, exclude, skip, lazily)
 
     def _port(self, tree: SourceTree, target: str, out: Path | None, label: str) -> int:
-        names_a_file = out and (is_source_file(out.name) or out.suffix == ".cl") and not out.is_dir()
+        suffix = target_named(target).kernel_suffix or None
+        names_a_file = out and (is_source_file(out.name) or out.suffix == suffix) and not out.is_dir()
         stands_alone = self._is_one_file and bool(names_a_file or not (out or self.in_place or self.diff))
         options = self.request.options(target)
         if stands_alone:
@@ -98,7 +101,7 @@ class Port(NamedTuple):
             options = replace(options, build_files=False, cache=False)
         result, changes = self.request.translate(tree, target, options), {}
         if stands_alone:
-            changes = self._write_alone(tree, _alone(tree, result, options), out)
+            changes = self._write_alone(tree, _alone(tree, result, target_named(target), options), out)
         elif out:
             written = writing.write_tree(
                 mirrored(tree, options),
@@ -146,10 +149,10 @@ class Port(NamedTuple):
         return {} if old.encoding.encode(old.text) == data else {out: writing.Change.UPDATED}
 
 
-def _alone(tree: SourceTree, result: Result, options: Options) -> bytes | None:
+def _alone(tree: SourceTree, result: Result, target: Target, options: Options) -> bytes | None:
     """None if the file could not be read."""
     if not tree.sources:
         return None
     if options.kernels_only:
-        return Encoding().encode("".join(text for name, text in result.files.items() if name.endswith(".cl")))
-    return tree.sources[0].encoding.encode(standalone_text(tree.sources[0], result))
+        return Encoding().encode("".join(kernel_files(result, target).values()))
+    return tree.sources[0].encoding.encode(standalone_text(tree.sources[0], result, target))

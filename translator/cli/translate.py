@@ -20,7 +20,7 @@ def translate(
             metavar="SRC...", help="Files and folders, or - for stdin. With none, those of uncuda.toml."
         ),
     ] = None,
-    to: Annotated[list[str] | None, shared.target_option("hip, sycl or opencl.")] = None,
+    to: Annotated[list[str] | None, shared.target_option()] = None,
     out: Annotated[
         Path | None,
         _writing(

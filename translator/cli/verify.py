@@ -30,7 +30,7 @@ def verify(
             metavar="SRC... [-- ARGS]", help="The program's files or folders, then its arguments."
         ),
     ],
-    to: Annotated[str, shared.target_option("hip, sycl or opencl.")],
+    to: Annotated[str, shared.target_option()],
     translated: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Verify this hand-finished translation instead.")
     ] = None,

@@ -41,13 +41,10 @@ def name_lines(name: str, targets: Sequence[Target]) -> Iterator[str]:
 
 
 def _answer(name: str, rules: Sequence[Rule], target: Target) -> list[str]:
-    """OpenCL's rules are for host code alone: its kernels are compiled."""
     lines = [line for rule in rules for line in _rule_lines(rule, target)]
-    if target.name == "opencl" and all(rule.action is Action.KEEP for rule in rules):
-        from translator.targets.opencl.device_names import describe
-
-        if in_kernels := describe(name):
-            return [*lines, f"in kernels: {in_kernels}"]
+    is_kept = all(rule.action is Action.KEEP for rule in rules)
+    if is_kept and (in_kernels := target.describe_in_kernels(name)):
+        lines.append(f"in kernels: {in_kernels}")
     return lines
 
 

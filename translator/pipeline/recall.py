@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
-from translator.pipeline.choices import Choices
 from translator.pipeline.records import Run
 from translator.rewrite.settings import Settings
 from translator.rewrite.target import Target
@@ -84,7 +83,5 @@ class _Reader(pickle.Unpickler):
 
 
 def _key(target: Target, settings: Settings) -> str:
-    """A unit step may preprocess, and then any choice bears on any file: such runs share nothing."""
-    free = () if target.unit_step else Choices._fields
-    values = {"user_rules": target.user_rules, **vars(settings), "units": sorted(settings.units)}
-    return ascii((target.name, [value for name, value in values.items() if name not in free]))
+    """Runs share their results only if every option and rule is the same."""
+    return ascii((target.name, target.user_rules, {**vars(settings), "units": sorted(settings.units)}))

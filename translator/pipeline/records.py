@@ -9,7 +9,6 @@ from typing import NamedTuple
 from translator.analysis.catalog import Packed
 from translator.analysis.includes import IncludeGraph
 from translator.analysis.watched import WHOLE, Reads
-from translator.pipeline.choices import Choices
 from translator.rewrite.changes import Pieces
 from translator.rewrite.unit import UnitOutput
 from translator.source.diagnostics import Diagnostic
@@ -72,10 +71,9 @@ def _assembled(pieces: Pieces | None, source: SourceFile) -> str:
 
 @dataclass(eq=False, repr=False)
 class Run:
-    """All that a run found out. Each record holds for these choices, summaries and names, and this graph."""
+    """All that a run found out. Each record holds for these summaries and names, and this graph."""
 
     graph: IncludeGraph = field(default_factory=lambda: IncludeGraph({}, {}, {}, frozenset(), {}))
-    choices: Choices | None = None
     summaries: dict[str, Summary] = field(default_factory=dict)
     probes: dict[str, str | None] = field(default_factory=dict)
     """Each path outside the tree where an include was looked for, and the path of the file that is there."""
@@ -105,13 +103,10 @@ def spelled(table: str, key: object) -> str:
 
 
 def spell_reads(reads: Reads) -> str:
-    """One string, in which very many keys of a table give way to the whole of it.
-
-    Spellings never do: they grow with the file, not with the project.
-    """
+    """One string, in which very many keys of a table give way to the whole of it."""
     pieces, groups = [], defaultdict[str, set[object]](set)
     for table, keys in reads.items():
-        if WHOLE in keys or (len(keys) > _MOST_KEYS_OF_A_TABLE and table != "spellings"):
+        if WHOLE in keys or len(keys) > _MOST_KEYS_OF_A_TABLE:
             pieces.append(f"\0{table} {WHOLE}")
         elif keys:
             groups[_ALIASES.get(table, table)] |= keys

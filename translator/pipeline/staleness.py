@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 from translator.analysis.catalog import Catalog
 from translator.analysis.facts import FileFacts
 from translator.analysis.watched import WHOLE
-from translator.pipeline.choices import Effect
 from translator.pipeline.records import FileRecord, Run, UnitRecord, spelled
 from translator.rewrite.job import renamed_files
 from translator.source.codes import Code
@@ -20,9 +19,8 @@ _MOST_SEARCHES = 16
 _MAY_BE_CHANCE = (Code.INTERNAL.label, Code.LIMIT.label, Code.DOES_NOT_PARSE.label)
 
 
-def changes_between(old: Run, new: Run, effect: Effect) -> Iterator[_Change]:
+def changes_between(old: Run, new: Run) -> Iterator[_Change]:
     """Every key of a watched table that may have another answer now. Results of the unit step are not among them."""
-    yield from effect.changes
     for table, before, after in [
         *((name, value, getattr(new.graph, name)) for name, value in old.graph._asdict().items()),
         ("outside", old.outside, new.outside),
@@ -44,8 +42,6 @@ def changes_between(old: Run, new: Run, effect: Effect) -> Iterator[_Change]:
     words = {f"<{name}>" for name in old.graph.system_headers ^ new.graph.system_headers}
     for path in edited:
         yield "texts", path
-        if path in new.summaries and new.summaries[path].packed.holds_any(effect.words):
-            yield from (("files", path), ("interfaces", path))
         yield from _changes_of_facts(path, old_files.get(path), new_files.get(path))
         words |= _words(old, path) ^ _words(new, path)
     # A word that comes to one file or leaves it may be in others all along.

@@ -9,7 +9,6 @@ from translator.analysis.files import is_hip_file, is_standard_header
 from translator.analysis.includes import link_includes
 from translator.errors import UsageError
 from translator.pipeline import staleness
-from translator.pipeline.choices import Choices, Effect, effect_between
 from translator.pipeline.naming import name_outputs
 from translator.pipeline.recall import Cache, Recall
 from translator.pipeline.records import Run, Summary
@@ -54,13 +53,12 @@ def translate_sources(
     texts = {source.path: source for source in sources}
     chosen = sorted(texts if only is None else texts.keys() & set(only))
     recall = cache and Recall(cache, target, settings)
-    choices = Choices.of(target, settings)
-    old, effect = _still_of_use(recall.load() if recall else Run(), choices, target)
+    old = recall.load() if recall else Run()
     paths, notes = name_outputs(texts, other_paths, target.suffix)
     workshop = Workshop(target, settings, texts, 1 / max(jobs, 1))
     with workshop.watchdog, Crew(workshop, jobs, tidy=[Workshop.summarize, Workshop.rewrite]) as crew:
-        run = Run(choices=choices, output_paths=paths, other_paths=frozenset(other_paths))
-        steps = _Steps(target, settings, texts, workshop, crew, progress, old, effect, run)
+        run = Run(output_paths=paths, other_paths=frozenset(other_paths))
+        steps = _Steps(target, settings, texts, workshop, crew, progress, old, run)
         steps.gather_facts()
         steps.join_project(read_outside)
         units = steps.run_unit_step(chosen)
@@ -70,15 +68,10 @@ def translate_sources(
         if only is not None:
             notes = [note for note in notes if note.path in only]
         result = _result(target, settings, texts, run, chosen, units, notes)
-        if recall and (steps.has_news or old.choices != choices):
+        if recall and steps.has_news:
             recall.save(run)
     progress(2 * len(texts), 2 * len(texts))
     return result
-
-
-def _still_of_use(old: Run, choices: Choices, target: Target) -> tuple[Run, Effect]:
-    effect = old.choices and effect_between(old.choices, choices, target)
-    return (Run(), Effect()) if effect is None else (old, effect)
 
 
 @dataclass(eq=False, repr=False)
@@ -92,7 +85,6 @@ class _Steps:
     crew: Crew[Workshop]
     progress: Progress
     old: Run
-    effect: Effect
     run: Run
     has_news: bool = False
     _outside: dict[str, SourceFile] = field(default_factory=dict)
@@ -104,7 +96,6 @@ class _Steps:
         self._done = len(known)
         if unknown := self._weights(path for path in self.texts if path not in known):
             _ = self.target.rules  # Loaded before the workers start, so that they share it.
-            self.workshop.expect(sum(unknown.values()))
         for path, summary in self.crew.map(Workshop.summarize, unknown):
             known[path] = summary
             self._advance()
@@ -112,9 +103,8 @@ class _Steps:
 
     def _known_summary(self, source: SourceFile) -> Summary | None:
         found = self.old.summaries.get(source.path)
-        if not found or found.digest != source.digest or staleness.has_fault(found.faults):
-            return None
-        return None if found.packed.holds_any(self.effect.words) else found
+        is_current = found and found.digest == source.digest and not staleness.has_fault(found.faults)
+        return found if is_current else None
 
     def join_project(self, read_outside: ReadOutside) -> None:
         old, run = self.old, self.run
@@ -142,12 +132,11 @@ class _Steps:
         if run.features != old.features:
             old.unit_records, old.file_records = {}, {}
         if old.unit_records or old.file_records:
-            self._changes = staleness.spell_changes(staleness.changes_between(old, run, self.effect))
+            self._changes = staleness.spell_changes(staleness.changes_between(old, run))
 
     def _includes_are_as_before(self, find_outside: Callable[[str], Packed | str | None]) -> bool:
         old, run = self.old, self.run
-        is_searched_alike = old.choices and old.choices.include_dirs == self.settings.include_dirs
-        if not is_searched_alike or old.output_paths.keys() != run.output_paths.keys():
+        if old.output_paths.keys() != run.output_paths.keys():
             return False
         for path in old.probes:
             find_outside(path)

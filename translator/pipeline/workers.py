@@ -1,7 +1,6 @@
 """Worker processes that keep their state between steps, so that a file goes back to the one that knows it."""
 
 import gc
-import os
 import pickle
 import sys
 from collections import deque
@@ -172,7 +171,6 @@ def _serve(
     import signal
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Or else numpy starts a thread for each core, in each worker.
     gc.freeze()
     gc.disable()
     memory.take_news()

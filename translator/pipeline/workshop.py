@@ -24,15 +24,12 @@ from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.source.limits import FILE_BYTES, LimitError, seconds_allowed, too_deep
-from translator.source.tokens import tokenize
 from translator.syntax.file import FileSyntax
 
 _Outcome = TypeVar("_Outcome")
 
 _CHARACTERS_OF_SYNTAX_KEPT = 24_000_000
 """By all processes together, at some 15 bytes each. Files beyond that are lexed twice."""
-_CHARACTERS_WORTH_NUMPY = 1_500_000
-"""In one process."""
 _SLOWNESS_OF_A_UNIT_STEP = 30
 """It compiles, and a few lines may make thousands of template instances."""
 
@@ -47,15 +44,10 @@ class Workshop:
         self._target, self._settings, self._texts = target, settings, dict(texts)
         self._characters = sum(source.length for source in texts.values())
         self.watchdog = Watchdog()
-        self._share, self._in_bulk = share, False
         self._room = _CHARACTERS_OF_SYNTAX_KEPT * share
         self._syntax: dict[str, FileSyntax] = {}
         self._facts: dict[str, FileFacts] = {}
         self._inherited: Mapping[str, frozenset[str]] = {}
-
-    def expect(self, characters: int) -> None:
-        """How much text all processes together are about to read."""
-        self._in_bulk = characters * self._share > _CHARACTERS_WORTH_NUMPY
 
     def summarize(self, path: str) -> Summary:
         return self.summarize_text(self._texts[path])
@@ -81,7 +73,7 @@ class Workshop:
 
     def _read(self, source: SourceFile) -> tuple[FileSyntax, FileFacts]:
         passes = compiler_passes(self._target, self._settings, source.path, {})
-        syntax = FileSyntax(source, passes, tokens=tokenize(source.text, self._in_bulk))
+        syntax = FileSyntax(source, passes)
         return syntax, gather_facts(syntax, self._target.needs_device_facts)
 
     def _within_limits(self, source: SourceFile, work: Callable[[SourceFile], _Outcome]) -> _Outcome:

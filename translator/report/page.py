@@ -42,7 +42,7 @@ def refuse_replacing(path: Path) -> None:
 def render_report(tree: SourceTree, targets: Sequence[Target], results: Mapping[str, Result]) -> str:
     mentioned = (found.path for result in results.values() for found in result.diagnostics)
     texts = texts_of(tree, [*mentioned, *(path for result in results.values() for path in result.paths)])
-    surveys = {name: Survey(texts, result) for name, result in results.items()}
+    surveys = {target.name: Survey(texts, results[target.name], target.kernel_suffix) for target in targets}
     paths = affected(surveys.values())
     summaries = [_summary(name, survey, paths) for name, survey in surveys.items()]
     script = "".join((_FOLDER / name).read_text(encoding="utf-8") for name in _SCRIPTS)
@@ -59,6 +59,7 @@ def render_report(tree: SourceTree, targets: Sequence[Target], results: Mapping[
         source_files=len(tree.sources),
         source_lines=sum(len(split_lines(source.text)) for source in tree.sources),
         affected=len(paths),
+        titles={target.name: target.title for target in targets},
         summaries=summaries,
         best=min(summaries, key=_work),
         is_tied=[*map(_work, summaries)].count(min(map(_work, summaries))) > 1,

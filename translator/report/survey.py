@@ -45,6 +45,7 @@ class Survey:
 
     texts: Mapping[str, str]
     result: Result
+    kernel_suffix: str
 
     @cached_property
     def findings(self) -> Mapping[str, list[Diagnostic]]:
@@ -60,10 +61,10 @@ class Survey:
         return {path: _edits(self.texts[path], new) for path, new in outputs if new != self.texts[path]}
 
     def kernels(self, path: str) -> str | None:
-        """The name of the OpenCL C that was made of a file."""
-        name = f"{posixpath.splitext(self.result.paths.get(path, path))[0]}.cl"
+        """The name of the file of kernels that was made of a source, on a target that makes one."""
+        name = f"{posixpath.splitext(self.result.paths.get(path, path))[0]}{self.kernel_suffix}"
         is_made = name in self.result.files and self.result.paths.get(path) in self.result.units
-        return name if is_made else None
+        return name if self.kernel_suffix and is_made else None
 
     def count(self, severity: Severity, path: str | None = None) -> int:
         found = self.result.diagnostics if path is None else self.findings.get(path, ())

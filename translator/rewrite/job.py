@@ -10,7 +10,7 @@ from translator.analysis.project import Project
 from translator.analysis.watched import Reads, WatchedMap, WatchedSet
 from translator.rewrite.settings import Settings
 from translator.rewrite.target import Target
-from translator.rules.model import Library, Rule, Version
+from translator.rules.model import Library, Rule
 from translator.rules.table import RuleTable
 from translator.syntax.conditions import DEFINED, UNDEFINED, Macros
 
@@ -51,7 +51,6 @@ class Job:
     """The tree's files that are not source, whose names no output may take."""
     unit_facts: Mapping[str, object] = field(default_factory=dict)
     """What the target's unit step found in each compiled file."""
-    _reads: Reads = field(default_factory=lambda: Reads(set))
 
     def watched(self, reads: Reads) -> "Job":
         """The job for one file, noting what is looked up: the cache redoes the file if any of that changes."""
@@ -64,17 +63,7 @@ class Job:
             WatchedMap("renamed_files", self.renamed_files, reads),
             WatchedSet("other_paths", self.other_paths, reads),
             WatchedMap("unit_facts", self.unit_facts, reads),
-            reads,
         )
-
-    @property
-    def target_version(self) -> Version | None:
-        self._reads["settings"].add("target_version")
-        return self.settings.target_version
-
-    def note_spelling(self, piece: str) -> None:
-        """For a pass that looks for rules by a piece of their name, in which `^` and `$` mark the name's ends."""
-        self._reads["spellings"].add(piece)
 
     def libraries(self, headers: frozenset[str]) -> frozenset[Library]:
         for_header = self.target.rules.for_header

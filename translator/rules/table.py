@@ -51,12 +51,6 @@ class RuleTable:
             both._entries[subject] = self._entries[subject] + later._entries[subject]
         return both
 
-    def differing_names(self, other: "RuleTable") -> set[str] | None:
-        """The names whose rules differ; None if anything else does."""
-        ours, theirs = ((t.features, t.macros, t.guards, [*t._claims.items()]) for t in (self, other))
-        subjects = {name for name in {*self._entries, *other._entries} if self[name] != other[name]}
-        return None if ours != theirs or any(name.startswith("<") for name in subjects) else subjects
-
     def _read(self, origin: str, text: str, is_users: bool) -> None:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
         library, line, done = Library(origin, False, is_users), 1, 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from translator.errors import UsageError
 from translator.source.file import SourceFile
-from translator.tree.disk import is_generated
+from translator.source.generated import is_generated
 
 GPU_SUFFIXES = {".cu", ".hip"}
 _UNIT_SUFFIXES = GPU_SUFFIXES | {".cpp", ".cc", ".cxx", ".c++", ".c"}
@@ -20,7 +20,7 @@ _CUDA_SIGN = re.compile(r"#\s*include\s*<cuda|\bcuda(?:Malloc|Memcpy|Free|Device
 
 
 @dataclass(frozen=True)
-class Program:
+class ProgramFiles:
     candidates: tuple[
         Path, ...
     ]  # the units, and the files that only look like units because they are included
@@ -28,7 +28,7 @@ class Program:
     is_hip: bool
 
 
-def find_program(sources: Sequence[Path]) -> Program:
+def find_program(sources: Sequence[Path]) -> ProgramFiles:
     files: list[Path] = []
     folders: list[Path] = []
     for source in (Path(os.path.abspath(source)) for source in sources):  # noqa: PTH100 (links keep their names)
@@ -44,7 +44,7 @@ def find_program(sources: Sequence[Path]) -> Program:
     if not candidates:
         suffixes = ", ".join(sorted(_UNIT_SUFFIXES))
         raise UsageError(f"nothing to compile in {', '.join(map(str, sources))}: no file ends in {suffixes}")
-    return Program(candidates, tuple(dict.fromkeys(folders)), _is_hip(files))
+    return ProgramFiles(candidates, tuple(dict.fromkeys(folders)), _is_hip(files))
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -15,16 +15,13 @@ from functools import lru_cache
 from itertools import accumulate, chain, count
 from operator import itemgetter
 from sys import intern
-from typing import TypeVar, overload
+from typing import overload
 
 from translator.lazy import cached_property
 from translator.source.double_byte import mask_false_backslashes
 from translator.source.scanner import COMMENT, GAP, SPLICE, SPLICED_WORD, STRING, TOKEN_OF, scanner_for
 
-_Items = TypeVar("_Items", list[str], "array[int]")
-
 _LOOK_AHEAD = 4  # Empty tokens at the end, so that peeking a few tokens on needs no bounds check.
-_SHORTEST_IN_BULK = 3000
 
 _SPLICES = re.compile(SPLICE)
 _NOT_A_LINE_BREAK = re.compile(f"{COMMENT.pattern}|{SPLICE}")
@@ -113,13 +110,10 @@ def is_word(text: str) -> bool:
     return text.isidentifier() or ("$" in text and text.replace("$", "_").isidentifier())
 
 
-def tokenize(text: str, in_bulk: bool = False) -> Tokens:
-    """The tokens are the same `in_bulk`, which is quicker once it has loaded numpy."""
+def tokenize(text: str) -> Tokens:
     scanned = mask_false_backslashes(text)
     is_spliced = bool(SPLICED_WORD.search(scanned))
     is_respelled = is_spliced or scanned is not text
-    if in_bulk and len(text) >= _SHORTEST_IN_BULK and not is_respelled:
-        return _tokenize_in_bulk(text)
     scanner = scanner_for(scanned, is_spliced)
     pieces = (
         list(map(itemgetter(0), scanner.finditer(scanned))) if scanner.groups else scanner.findall(scanned)
@@ -128,7 +122,7 @@ def tokenize(text: str, in_bulk: bool = False) -> Tokens:
     while texts and not texts[-1]:
         del texts[-1], pieces[-1]
     texts, ends, code, directives, code_before = _code_first(
-        scanned, texts, array("I", accumulate(map(len, pieces))), [""]
+        scanned, texts, array("I", accumulate(map(len, pieces)))
     )
     starts: Sequence[int] = _Starts(texts, ends)
     if is_respelled:
@@ -137,15 +131,6 @@ def tokenize(text: str, in_bulk: bool = False) -> Tokens:
     places: dict[str, list[int]] = defaultdict(list)
     deque(map(list.append, map(places.__getitem__, texts), count()), maxlen=0)  # The loop runs in C.
     return Tokens(texts, starts, ends, code, directives, code_before, dict(places))
-
-
-def _tokenize_in_bulk(text: str) -> Tokens:
-    from translator.source import bulk
-
-    vocabulary, numbers, ends = bulk.scan(text)
-    numbers, ends, code, directives, code_before = _code_first(text, numbers, ends, array("I", [0]))
-    texts, places = bulk.texts_and_places(vocabulary, numbers)
-    return Tokens(texts, _Starts(texts, ends), ends, code, directives, code_before, places)
 
 
 def _respelled(written: str) -> str:
@@ -177,24 +162,24 @@ def _directive_lines(text: str, ends: Sequence[int]) -> Iterator[range]:
 
 
 def _code_first(
-    text: str, items: _Items, ends: "array[int]", empty: _Items
-) -> tuple[_Items, "array[int]", range, list[range], list[int]]:
-    """`items` stand for the tokens in the order of the text, and `empty` holds what stands for the empty one."""
+    text: str, texts: list[str], ends: "array[int]"
+) -> tuple[list[str], "array[int]", range, list[range], list[int]]:
+    """Reorder the tokens, which are in the order of the text, so that those of directives come last."""
     lines: list[range] = list(_directive_lines(text, ends))
-    new_items, new_ends, code_before, directives, done = empty[:], array("I", [0]), [], [], 0
-    for line in (*lines, range(len(items), len(items))):
+    new_texts, new_ends, code_before, directives, done = [""], array("I", [0]), [], [], 0
+    for line in (*lines, range(len(texts), len(texts))):
         if done < line.start:
-            new_items += items[done : line.start]
+            new_texts += texts[done : line.start]
             new_ends += ends[done : line.start]
-        code_before.append(len(new_items))
+        code_before.append(len(new_texts))
         done = line.stop
     code = range(1, code_before.pop())
     for line in lines:
-        new_items += empty
+        new_texts.append("")
         new_ends.append(new_ends[-1])
-        directives.append(range(len(new_items), len(new_items) + len(line)))
-        new_items += items[line.start : line.stop]
+        directives.append(range(len(new_texts), len(new_texts) + len(line)))
+        new_texts += texts[line.start : line.stop]
         new_ends += ends[line.start : line.stop]
-    new_items += empty * (_LOOK_AHEAD + 1)
+    new_texts += [""] * (_LOOK_AHEAD + 1)
     new_ends += new_ends[-1:] * (_LOOK_AHEAD + 1)
-    return new_items, new_ends, code, directives, code_before
+    return new_texts, new_ends, code, directives, code_before

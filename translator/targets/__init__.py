@@ -1,14 +1,22 @@
-"""The targets. Each is its rules and one ordered tuple of passes; none imports another."""
+"""The registry of targets. Each package here is one, and defines `TARGET`; `portable` is code that they share.
+
+A target is imported only when it is asked for.
+"""
 
 from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from translator.errors import UsageError
-from translator.rewrite.target import Target
 
-TARGET_NAMES = ("hip", "sycl", "opencl")
+if TYPE_CHECKING:
+    from translator.rewrite.target import Target
+
+_PACKAGES = {path.parent.name for path in Path(__file__).parent.glob("*/__init__.py")}
+TARGET_NAMES = tuple(sorted(_PACKAGES - {"portable"}))
 
 
-def target_named(name: str) -> Target:
+def target_named(name: str) -> "Target":
     if name not in TARGET_NAMES:
         raise UsageError(f"{name!r} is not a target that uncuda has: choose from {', '.join(TARGET_NAMES)}")
     target: Target = import_module(f"{__name__}.{name}").TARGET

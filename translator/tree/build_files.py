@@ -11,6 +11,7 @@ from translator.pipeline.result import Result
 from translator.source.codes import Code
 from translator.source.file import SourceFile
 from translator.source.texts import Texts
+from translator.targets import target_named
 from translator.tree.discovery import SourceTree
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def with_build_files(
     if not kinds and not is_folder:
         return result
     from translator.buildfiles.remembering import translate_build_files_once
-    from translator.buildfiles.translation import Program
+    from translator.buildfiles.translation import NewProject
 
     sources, outputs = Texts.of(tree.sources), Texts.joined(result.files)
     port = replace(
@@ -48,7 +49,7 @@ def with_build_files(
     )
     units = frozenset(result.units)
     compiled = [path for path, output in sorted(result.paths.items()) if output in units]
-    program = Program(tree.root.name, compiled, include_dirs) if is_folder else None
+    program = NewProject(tree.root.name, compiled, include_dirs) if is_folder else None
     files = translate_build_files_once(cache, sources, outputs, port, kinds, result.build_flags, program)
     return replace(
         result,
@@ -67,10 +68,9 @@ def changed_build_files(tree: SourceTree, result: Result) -> list[SourceFile]:
 def port_of(tree: SourceTree, target_name: str) -> "Port":
     """The tree before it is translated."""
     from translator.buildfiles.port import Port
-    from translator.buildfiles.targets import BUILD_TARGETS
 
     return Port(
-        BUILD_TARGETS[target_name],
+        target_named(target_name),
         files=frozenset([*(source.path for source in tree.sources), *tree.others]),
         read=tree.read_outside,
         exists=lambda path: os.path.lexists(tree.root / path),

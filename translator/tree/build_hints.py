@@ -25,5 +25,5 @@ def build_hints(tree: SourceTree, target_name: str) -> tuple[list[str], list[str
         port = port_of(tree, target_name)
         folders, defines = hints_of(port, source)
         folders += map(posixpath.normpath, _LITERAL_FOLDER.findall(source.text))
-        return list(dict.fromkeys(folders)), [] if port.target.compiles_kernels else defines
+        return list(dict.fromkeys(folders)), [] if port.target.build.compiles_kernels else defines
     return [], []

@@ -14,12 +14,13 @@ from translator.errors import UsageError
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
+from translator.source.generated import STATE_FOLDER, is_generated
 from translator.source.limits import LimitError
 from translator.tree import disk
 from translator.tree.cache import DiskCache, cache_for
 from translator.tree.reading import SourceReader, read_source
 
-_LEFT_OUT = frozenset({".git", ".hg", ".svn", "CMakeFiles", disk.STATE_FOLDER, disk.SCRAP})
+_LEFT_OUT = frozenset({".git", ".hg", ".svn", "CMakeFiles", STATE_FOLDER, disk.SCRAP})
 
 
 @dataclass(eq=False, repr=False)
@@ -167,7 +168,7 @@ class _Walker(NamedTuple):
             except OSError as error:
                 self.tree.refuse(prefix.rstrip("/") or ".", error.strerror or str(error))
                 continue
-            if prefix != top and disk.is_generated(around[-1], entries.keys()):
+            if prefix != top and is_generated(around[-1], entries.keys()):
                 continue
             for name, entry in entries.items():
                 path = prefix + name

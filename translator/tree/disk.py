@@ -4,13 +4,13 @@ import hashlib
 import os
 import stat
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from translator.errors import UsageError
+from translator.source.generated import STATE_FOLDER
 
-STATE_FOLDER = ".uncuda"
 SCRAP = ".uncuda.tmp"
 """What a file is called until it is whole. One name will do, because writers of a folder take turns."""
 EXECUTABLE = stat.S_IXUSR | stat.S_IXGRP | stat.S_IXOTH
@@ -22,8 +22,6 @@ _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
 _BLOCK = 1 << 16
 _DIGEST_BYTES = 16
 _LEAD_ASTRAY = frozenset({"", ".", "..", STATE_FOLDER})
-_MARKS_GENERATED_FOLDER = frozenset({"CMakeCache.txt", "meson-info", "CACHEDIR.TAG", "pyvenv.cfg"})
-_MARKS_SOURCE_FOLDER = "CMakeLists.txt"
 
 
 def digest(blocks: Iterable[bytes]) -> str:
@@ -132,13 +130,6 @@ def back_up(path: str, name: str) -> str:
         number += 1
     replace_file(backup, read_blocks(path), os.stat(path).st_mode)
     return backup
-
-
-def is_generated(folder: str, names: Collection[str]) -> bool:
-    """A build folder, a cache, a virtual environment, or an output of uncuda's."""
-    if STATE_FOLDER in names and os.path.exists(f"{folder}/{STATE_FOLDER}/base"):
-        return True
-    return _MARKS_SOURCE_FOLDER not in names and not _MARKS_GENERATED_FOLDER.isdisjoint(names)
 
 
 def stays_within(name: object) -> bool:

@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from translator.errors import UsageError
 from translator.pipeline.result import Result
+from translator.source.generated import STATE_FOLDER
 from translator.tree import disk
 from translator.tree.discovery import SourceTree, common_root
 from translator.tree.outputs import translated_outputs
 
 BACKUP_SUFFIX = ".orig"
 _FORMAT = 1
-_STAGE = f"{disk.STATE_FOLDER}/in-place"
+_STAGE = f"{STATE_FOLDER}/in-place"
 _PLAN = f"{_STAGE}/plan.json"
 
 

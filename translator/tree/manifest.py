@@ -12,13 +12,14 @@ from json.encoder import encode_basestring_ascii as quoted
 from typing import NamedTuple, Self
 
 from translator.errors import UsageError
+from translator.source.generated import STATE_FOLDER
 from translator.tree import disk
 
 FORMAT = 1
-MANIFEST = f"{disk.STATE_FOLDER}/manifest.json"
-BASES = f"{disk.STATE_FOLDER}/base"
-REPLACED = f"{disk.STATE_FOLDER}/replaced"
-_JOURNAL = f"{disk.STATE_FOLDER}/journal"
+MANIFEST = f"{STATE_FOLDER}/manifest.json"
+BASES = f"{STATE_FOLDER}/base"
+REPLACED = f"{STATE_FOLDER}/replaced"
+_JOURNAL = f"{STATE_FOLDER}/journal"
 _DIGEST = re.compile(r"[0-9a-f]{32}")
 _NOT_A_RECORD = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
 

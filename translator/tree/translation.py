@@ -128,14 +128,19 @@ def mirrored(tree: SourceTree, options: Options) -> SourceTree:
     return replace(tree, sources=[], others=[], links={}) if options.kernels_only else tree
 
 
-def standalone_text(source: SourceFile, result: Result) -> str:
-    """One file's translation with its support code and OpenCL kernels inline."""
+def standalone_text(source: SourceFile, result: Result, target: Target) -> str:
+    """One file's translation with its support code and kernels inline."""
     support = {name: result.files[name] for name in result.files.keys() - result.paths.values()}
     text = inline_support(result.files[result.paths[source.path]], support, source.newline)
-    for name in (name for name in support if name.endswith(".cl")):
-        kernels = support[name].rstrip("\n").replace("\n", source.newline)
-        text = text.replace(f'#include "{name.rpartition("/")[2]}"', kernels)
+    for name, kernels in kernel_files(result, target).items():
+        inline = kernels.rstrip("\n").replace("\n", source.newline)
+        text = text.replace(f'#include "{name.rpartition("/")[2]}"', inline)
     return text
+
+
+def kernel_files(result: Result, target: Target) -> dict[str, str]:
+    suffix = target.kernel_suffix
+    return {name: result.files[name] for name in result.files if suffix and name.endswith(suffix)}
 
 
 def listed(values: PathLike | Iterable[PathLike]) -> list[str]:

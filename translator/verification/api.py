@@ -8,6 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from translator.errors import ToolchainError, UncudaError, UsageError
+from translator.targets import target_named
+from translator.toolchains.simulation import simulate
+from translator.toolchains.toolchain import CompileError
 from translator.tree.translation import PathLike, listed
 from translator.verification.arguments import to_array
 from translator.verification.comparison import Rules, compile_patterns
@@ -18,9 +21,7 @@ from translator.verification.judge import ORIGINAL, Judge
 from translator.verification.numbers import Tolerance
 from translator.verification.reference import describe
 from translator.verification.signature import find_kernel
-from translator.verification.simulation import simulate
 from translator.verification.subject import Subject, read_sources
-from translator.verification.targets import toolchain_for
 from translator.verification.trials import Extent, kernel_trial, launch_shape, program_trial
 from translator.verification.verdict import Concluded, Outcome, Verdict
 
@@ -71,7 +72,7 @@ def verify(
     `args` are the program's arguments. With `kernel` they are the kernel's instead: either all texts in the
     form of `--arg`, or NumPy arrays and numbers. `sanitize` is on by default for a kernel only.
     """
-    toolchain_for(target)
+    target_named(target).toolchain()
     _check_timeout(timeout)
     shape = launch_shape(grid, block, shared_bytes)
     sources, finished = [Path(path) for path in listed(src)], None if translated is None else Path(translated)
@@ -97,6 +98,8 @@ def verify(
             judge.examine(trial, work)
         except Concluded as conclusion:
             return judge.verdict(conclusion.outcome, conclusion.detail)
+        except CompileError as error:
+            return judge.verdict(Outcome.DID_NOT_BUILD, str(error))
         except ToolchainError as error:
             return judge.verdict(Outcome.NOT_RUN, str(error))
     return judge.verdict(Outcome.SAME)
@@ -140,8 +143,8 @@ def run_kernel(
             found = find_kernel(subject, kernel, work)
             trial = kernel_trial(subject, found, shape, args, 0, work)
             run = Scratch(work, trial.inputs, shape, timeout).run(simulate(trial.original, ORIGINAL))
-        except Concluded as conclusion:
-            raise KernelError(conclusion.detail) from conclusion
+        except (CompileError, Concluded) as error:
+            raise KernelError(str(error)) from error
     if run.failure or run.status:
         raise KernelError(describe(kernel, run))
     buffers = {

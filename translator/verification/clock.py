@@ -8,7 +8,7 @@ from pathlib import Path
 
 from translator import simulator
 from translator.resources import TEMPLATES
-from translator.verification.simulation import WITHOUT_WATCHDOG
+from translator.toolchains.simulation import WITHOUT_WATCHDOG
 
 # A short duration prints as zero until the clock is fast; a low rate, until it is slow.
 _RATES = ("1000", "0.001")

@@ -11,20 +11,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
+from translator.toolchains.toolchain import Executable
 from translator.verification.verdict import UnusableSources
 
 _OUTPUT_LIMIT = 256 * 2**20
 _POLL_SECONDS = 0.25
 _PROGRAM_NAME = "./program"
-
-
-@dataclass(frozen=True)
-class Executable:
-    label: str
-    path: Path
-    environment: Mapping[str, str] = field(default_factory=dict)
-    fault_status: int | None = None
-    """The exit status with which the runtime, not the program, reports a failure."""
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from translator.errors import UncudaError
 from translator.resources import TEMPLATES
+from translator.targets import TARGET_NAMES, target_named
+from translator.toolchains.toolchain import Tool
 from translator.verification.api import verify
-from translator.verification.targets import TOOLCHAINS
-from translator.verification.toolchain import Tool
 
 _SAMPLE = TEMPLATES / "verification" / "sample.cu"
 
@@ -26,9 +26,10 @@ class Health:
 
 
 def examine() -> Health:
-    tools = {tool.name: tool for toolchain in TOOLCHAINS.values() for tool in toolchain.tools()}
+    names = [name for name in TARGET_NAMES if target_named(name).toolchain_class]
+    tools = {tool.name: tool for name in names for tool in target_named(name).toolchain().tools()}
     return Health(
-        list(tools.values()), [Ability("translate", True, ": it needs no tools"), *map(_try, TOOLCHAINS)]
+        list(tools.values()), [Ability("translate", True, ": it needs no tools"), *map(_try, names)]
     )
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from translator.errors import ToolchainError
 from translator.source.diagnostics import Diagnostic
+from translator.targets import target_named
+from translator.toolchains.simulation import simulate
+from translator.toolchains.toolchain import BuildInputs, Toolchain
 from translator.verification.comparison import Rules
 from translator.verification.execution import Scratch
 from translator.verification.reference import Reference
-from translator.verification.simulation import simulate
-from translator.verification.targets import toolchain_for
-from translator.verification.toolchain import Program, Toolchain
 from translator.verification.trials import Trial
 from translator.verification.verdict import Outcome, Verdict
 
@@ -33,8 +33,8 @@ class Judge:
     _reference: Reference | None = None
 
     def examine(self, trial: Trial, work: Path) -> None:
-        """Returns only if the translation is the same; otherwise raises `Concluded` or `ToolchainError`."""
-        toolchain = toolchain_for(self.target)
+        """Returns only if the translation is the same; otherwise raises `Concluded`, `CompileError` or `ToolchainError`."""
+        toolchain = target_named(self.target).toolchain()
         translation = trial.translation(self.target, self.translated, self._keep_diagnostics)
         scratch = Scratch(work, trial.inputs, trial.arguments, self.timeout)
         rules = replace(self.rules, buffers=trial.buffers)
@@ -56,7 +56,7 @@ class Judge:
     def _keep_diagnostics(self, diagnostics: Sequence[Diagnostic]) -> None:
         self._diagnostics = diagnostics
 
-    def _compile_for_hardware(self, toolchain: Toolchain, translation: Program, work: Path) -> None:
+    def _compile_for_hardware(self, toolchain: Toolchain, translation: BuildInputs, work: Path) -> None:
         try:
             if not self.vendor_compiler:
                 self._notes.append("Not compiled for a GPU, as asked.")

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from translator.toolchains.simulation import IN_ORDER, WITHOUT_KERNELS
+from translator.toolchains.toolchain import Executable
 from translator.verification.clock import warped_clocks
 from translator.verification.comparison import Comparison, Difference, Rules, printable
-from translator.verification.execution import Executable, Observation, Scratch
-from translator.verification.simulation import IN_ORDER, WITHOUT_KERNELS
+from translator.verification.execution import Observation, Scratch
 from translator.verification.verdict import Concluded, Outcome
 
 _PROBE_SLACK_SECONDS = 5

@@ -13,13 +13,13 @@ from translator.source.tokens import is_word
 from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import TYPE_KEYWORDS
 from translator.syntax.outline import Function
+from translator.toolchains.simulation import simulate, store
+from translator.toolchains.toolchain import CompileError, include_name
 from translator.verification.arguments import Parameter
 from translator.verification.elements import Element
 from translator.verification.execution import Scratch
 from translator.verification.reference import describe
-from translator.verification.simulation import simulate, store
 from translator.verification.subject import Subject
-from translator.verification.toolchain import include_name
 from translator.verification.verdict import Concluded, Outcome
 
 DRIVER = "uncuda_driver.cu"
@@ -68,7 +68,7 @@ def find_kernel(subject: Subject, wanted: str, work: Path) -> Kernel:
     kernel = Kernel(f"{_scope(function)}::{name}".removeprefix("::") + template_arguments, syntax.source.path)
     try:
         return _with_parameters(subject, kernel, _parameter_names(syntax, function), work)
-    except Concluded as error:
+    except (CompileError, Concluded) as error:
         if "template" in function.declared.specifiers and not template_arguments:
             raise UsageError(
                 f"{name} is a template: give its arguments, as in --kernel '{name}<float>'"
@@ -96,8 +96,8 @@ def _made_by_a_macro(subject: Subject, wanted: str, known: list[str], work: Path
     if len(subject.tree.sources) == 1:
         try:
             return _with_parameters(subject, Kernel(wanted, subject.tree.sources[0].path), [], work)
-        except Concluded as error:
-            advice = "" if known else error.detail
+        except (CompileError, Concluded) as error:
+            advice = "" if known else str(error)
     raise UsageError(f"there is no kernel {wanted}; found: {', '.join(known) or 'none'}. {advice}".strip())
 
 

@@ -11,10 +11,10 @@ from translator.analysis.includes import IncludeGraph, link_includes
 from translator.pipeline.result import Result
 from translator.source.file import SourceFile
 from translator.syntax.file import FileSyntax
+from translator.toolchains.simulation import store
+from translator.toolchains.toolchain import BuildInputs
 from translator.tree.discovery import SourceTree, absolute, read_tree
 from translator.tree.translation import Options, translate_read_tree
-from translator.verification.simulation import store
-from translator.verification.toolchain import Program
 from translator.verification.verdict import Concluded, Outcome, UnusableSources
 
 
@@ -47,7 +47,7 @@ class Subject:
         inside = (name for name in sorted(self._linked[1].below([path])) if not name.startswith("../"))
         return [source for name in inside if (source := self.tree.read_outside(name))]
 
-    def program(self) -> Program:
+    def program(self) -> BuildInputs:
         units = [
             self.tree.root / source.path
             for source in self.tree.sources
@@ -59,9 +59,9 @@ class Subject:
             )
         return self.built_from(units)
 
-    def built_from(self, units: Sequence[Path], first_dirs: Iterable[Path] = ()) -> Program:
+    def built_from(self, units: Sequence[Path], first_dirs: Iterable[Path] = ()) -> BuildInputs:
         folders = dict.fromkeys([*first_dirs, *map(absolute, self.include_dirs), self.tree.root])
-        return Program(units, list(folders), self.defines, None, self.arch, self.sanitize)
+        return BuildInputs(units, list(folders), self.defines, None, self.arch, self.sanitize)
 
     def translate(self, target: str) -> Result:
         options = Options(
@@ -69,7 +69,7 @@ class Subject:
         )
         return translate_read_tree(self.tree, target, options)
 
-    def translated_program(self, result: Result, units: Iterable[str]) -> Program:
+    def translated_program(self, result: Result, units: Iterable[str]) -> BuildInputs:
         """The source root stays on the include path, last, for headers that are not part of the tree."""
         if not result.ok:
             raise Concluded(

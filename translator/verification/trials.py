@@ -12,14 +12,14 @@ from translator.errors import UsageError
 from translator.pipeline.result import Result
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
+from translator.toolchains.simulation import store
+from translator.toolchains.toolchain import BuildInputs
 from translator.tree.discovery import SourceTree
 from translator.verification.arguments import from_text, from_values
 from translator.verification.comparison import BufferComparer
 from translator.verification.execution import gather_inputs
 from translator.verification.signature import DRIVER, Kernel
-from translator.verification.simulation import store
 from translator.verification.subject import Subject
-from translator.verification.toolchain import Program
 
 Extent = int | Sequence[int]
 Report = Callable[[Sequence[Diagnostic]], None]
@@ -28,8 +28,8 @@ _LARGEST_EXTENT = 2**32 - 1
 
 @dataclass(frozen=True)
 class Trial:
-    original: Program
-    translation: Callable[[str, Path | None, Report], Program]
+    original: BuildInputs
+    translation: Callable[[str, Path | None, Report], BuildInputs]
     """Given the target and any hand-finished folder; passes the translator's diagnostics to `Report`."""
     inputs: Mapping[str, Path]
     arguments: Sequence[str]
@@ -38,7 +38,7 @@ class Trial:
 
 
 def program_trial(subject: Subject, sources: Sequence[Path], arguments: Sequence[str]) -> Trial:
-    def translation(target: str, translated: Path | None, report: Report) -> Program:
+    def translation(target: str, translated: Path | None, report: Report) -> BuildInputs:
         if translated:
             return subject.finished_by_hand(translated).program()
         result = subject.translate(target)
@@ -92,7 +92,7 @@ def _extent(what: str, extent: Extent) -> list[str]:
 
 def _driven_translation(
     subject: Subject, kernel: Kernel, target: str, translated: Path | None, report: Report
-) -> Program:
+) -> BuildInputs:
     result = subject.translate(target)
     driver = result.paths[DRIVER]
     if not translated:

@@ -138,7 +138,7 @@ def _report_search(job: Job, command: Command) -> None:
 
 
 def _report_c_files(job: Job, command: Command) -> None:
-    if not job.target.has_own_language and not job.sets_languages:
+    if not job.target.build.has_own_language and not job.sets_languages:
         for word in (word for word in command.arguments if value_of(word).endswith(".c")):
             paths = (job.port.find(job.folder, name) for name in job.expand(value_of(word)))
             if any(path and job.port.is_changed(path) for path in paths):
@@ -200,7 +200,7 @@ def _rename_languages(job: Job, word: Word) -> None:
         kind, _, listed = test[0][2:-1].partition(":")
         languages = ["CUDA"] if kind.endswith("_AND_ID") else listed.split(",")
         new = dict.fromkeys(
-            job.target.cmake_language if language == "CUDA" else language for language in languages
+            job.target.build.cmake_language if language == "CUDA" else language for language in languages
         )
         text = f"$<{kind.replace('_LANG_AND_ID', '_LANGUAGE')}:{','.join(new)}>"
         is_for_nvcc = not kind.endswith("_AND_ID") or "NVIDIA" in listed

@@ -33,7 +33,7 @@ def translate_options(job: Job) -> None:
             _keep_earlier_flags(job, command, name, words)
         elif command.name in _HOLD_FLAGS:
             _command_flags(job, command)
-        if not job.target.compiles_kernels:
+        if not job.target.build.compiles_kernels:
             _report_missed_macros(job, command)
 
 
@@ -69,7 +69,7 @@ def _translate(job: Job, arguments: list[Word], *, for_nvcc: bool, is_list: bool
     texts = [word.text for word in words]
     changes = list(translate_flags(texts, job.target, job.expand, for_nvcc=for_nvcc))
     standards = [word for word in words if word.text.startswith("-std=") and not for_nvcc]
-    for word in standards if not job.target.has_own_language else ():
+    for word in standards if not job.target.build.has_own_language else ():
         job.editor.apply_flags(
             [word], translate_flags([word.text], job.target, job.expand, for_nvcc=True), is_built=True
         )
@@ -116,7 +116,7 @@ def _command_flags(job: Job, command: Command) -> None:
 def _doubt_merged_macros(job: Job, command: Command, flags: list[str]) -> None:
     port = job.port
     names = [flag[2:].partition("=")[0] for flag in flags if flag.startswith("-D")]
-    if names and not job.target.has_own_language:
+    if names and not job.target.build.has_own_language:
         hosts = (path for path in port.below(job.folder) if path.endswith((".cpp", ".cc", ".cxx")))
         seen = {path for host in hosts for path in port.reached_from(host)}
         for name in (name for name in names if any(port.mentions(path, name) for path in seen)):
@@ -127,16 +127,20 @@ def _flags_variable(job: Job, command: Command, name: str, words: list[Word]) ->
     left = _translate(job, words, for_nvcc=True, is_list=False)
     itself = f"${{{name}}}"
     adds = command.name != "set" or any(itself in word.text for word in words)
-    if all(text == itself for text in left) and (adds or not job.target.has_own_language):
+    if all(text == itself for text in left) and (adds or not job.target.build.has_own_language):
         job.remove(command)
         return
     _doubt_merged_macros(job, command, left)
-    new = FLAGS_VARIABLE.sub(rf"CMAKE_{job.target.cmake_language}_FLAGS\1", name)
+    new = FLAGS_VARIABLE.sub(rf"CMAKE_{job.target.build.cmake_language}_FLAGS\1", name)
     if name.startswith("CUDA_NVCC") or len(words) > 1 or not words[0].text.startswith('"'):
         _join_list(
-            job, command, new, words, keeps=command.name != "set" or not (adds or job.target.has_own_language)
+            job,
+            command,
+            new,
+            words,
+            keeps=command.name != "set" or not (adds or job.target.build.has_own_language),
         )
-    elif not adds and not job.target.has_own_language:
+    elif not adds and not job.target.build.has_own_language:
         _prepend(job, command, new, words[0])
 
 
@@ -165,7 +169,7 @@ def _prepend(job: Job, command: Command, name: str, word: Word) -> None:
 
 def _keep_earlier_flags(job: Job, command: Command, name: str, words: list[Word]) -> None:
     """Setting C++'s flags afresh would now lose those that were CUDA's."""
-    if job.target.has_own_language or command.name != "set" or not name.startswith("CMAKE_CXX_FLAGS"):
+    if job.target.build.has_own_language or command.name != "set" or not name.startswith("CMAKE_CXX_FLAGS"):
         return
     earlier = (other for other in job.commands[: job.commands.index(command)] if other not in job.removed)
     suffix = name.removeprefix("CMAKE_CXX_FLAGS")

@@ -18,7 +18,7 @@ def translate_settings(job: Job) -> None:
             _properties(job, command)
         elif command.name == "set_property":
             _property(job, command)
-        elif command.name == "target_compile_features" and not job.target.has_own_language:
+        elif command.name == "target_compile_features" and not job.target.build.has_own_language:
             values = command.values
             twins = [
                 index
@@ -80,7 +80,9 @@ def _set(job: Job, command: Command, owners: list[Word], setting: list[Word]) ->
         and is_on(words[0])
         and job.port.links_device_code(job.listing.source, is_asked=True)
     ):
-        job.add_after(command, f"hip_separable_compilation({' '.join(word.text for word in owners)})")
+        job.add_after(
+            command, f"{job.target.name}_separable_compilation({' '.join(word.text for word in owners)})"
+        )
     if _is_needless(job, name, words):
         return True
     if words:
@@ -89,23 +91,27 @@ def _set(job: Job, command: Command, owners: list[Word], setting: list[Word]) ->
 
 
 def _is_needless(job: Job, name: str, words: list[Word]) -> bool:
-    if not job.target.has_own_language and _SHARED_WITH_CXX.fullmatch(name):
-        return not (name in _STANDARDS and words and _year(words[0]) > job.target.least_standard)
+    if not job.target.build.has_own_language and _SHARED_WITH_CXX.fullmatch(name):
+        return not (name in _STANDARDS and words and _year(words[0]) > job.target.build.least_standard)
     return name in OBSOLETE or name in ARCHITECTURES or name in SEPARABLE
 
 
 def _change_value(job: Job, name: str, word: Word) -> None:
     if name in ("LANGUAGE", "LINKER_LANGUAGE") and value_of(word) == "CUDA":
-        job.replace(word, job.target.cmake_language)
-    elif name in _STANDARDS and (year := _year(word)) and ("CUDA" in name or not job.target.has_own_language):
+        job.replace(word, job.target.build.cmake_language)
+    elif (
+        name in _STANDARDS
+        and (year := _year(word))
+        and ("CUDA" in name or not job.target.build.has_own_language)
+    ):
         job.replace(word, str(max(year, _least_standard(job))))
 
 
 def _least_standard(job: Job) -> int:
     """One standard now serves both languages, so it is the later of the two."""
-    assignments = () if job.target.has_own_language else map(assignment, job.commands)
+    assignments = () if job.target.build.has_own_language else map(assignment, job.commands)
     years = (_year(words[0]) for name, words in assignments if name in _STANDARDS and words)
-    return max([job.target.least_standard, *years])
+    return max([job.target.build.least_standard, *years])
 
 
 def _year(word: Word) -> int:

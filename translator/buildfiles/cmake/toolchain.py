@@ -23,7 +23,7 @@ def translate_toolchain(job: Job) -> None:
 
 
 def _languages(job: Job, command: Command) -> None:
-    values, language = command.values, job.target.cmake_language
+    values, language = command.values, job.target.build.cmake_language
     first = command.name == "project"
     for index in range(first, len(values)):
         if values[index] == "CUDA" and values[index - 1] not in _NOT_LANGUAGES:
@@ -46,9 +46,11 @@ def _find_package(job: Job, command: Command) -> None:
     if command.name == "include" and not package.startswith("FindCUDA"):
         return
     package = package.removeprefix("Find")
-    if package == "CUDA" and job.target.has_own_language:
+    if package == "CUDA" and job.target.build.has_own_language:
         job.settled.update(command.arguments)
-        job.editor.replace(command.head.start, command.end, f"enable_language({job.target.cmake_language})")
+        job.editor.replace(
+            command.head.start, command.end, f"enable_language({job.target.build.cmake_language})"
+        )
     elif package.partition("/")[0] in ("CUDA", "CUDAToolkit"):
         job.remove(command)
     elif package.lower() in _PACKAGES_FOR_CUDA:
@@ -71,8 +73,8 @@ def _pass_on_host_flags(job: Job, command: Command) -> None:
     is_off = "CUDA_PROPAGATE_HOST_FLAGS" in job.project.switched_off
     earlier = job.commands[: job.commands.index(command)]
     is_done = any(other.name.startswith("cuda_add_") and other.depth == 0 for other in earlier)
-    if job.target.has_own_language and not is_off and not is_done:
-        line = f'string(PREPEND CMAKE_{job.target.cmake_language}_FLAGS "${{CMAKE_CXX_FLAGS}} ")'
+    if job.target.build.has_own_language and not is_off and not is_done:
+        line = f'string(PREPEND CMAKE_{job.target.build.cmake_language}_FLAGS "${{CMAKE_CXX_FLAGS}} ")'
         job.editor.insert(command.head.start, line + job.indent(command))
 
 

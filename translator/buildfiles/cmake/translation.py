@@ -99,7 +99,7 @@ def _set_up(job: Job) -> None:
         message = f"this is part of a project that is not among the sources. Name its root, or have it include {support}."
         job.editor.report(job.commands[0].head.start, message, is_error=False)
     if job.links_device_code and job.port.links_device_code(job.listing.source, is_asked=True):
-        job.editor.insert_lines(len(job.text), ["", "hip_separable_compilation()"])
+        job.editor.insert_lines(len(job.text), ["", f"{job.target.name}_separable_compilation()"])
 
 
 def _include_support(port: Port, listing: Listing) -> None:
@@ -110,7 +110,7 @@ def _include_support(port: Port, listing: Listing) -> None:
     line = f"include({relative(support, posixpath.dirname(source.path))})"
     calls = [command for command in listing.commands if command.name == "project"]
     editor = port.editor(source)
-    if port.target.chooses_compiler:
+    if port.target.build.chooses_compiler:
         outermost = [c for c in listing.commands if c.depth == 0 and c.head.start <= calls[0].head.start][-1]
         editor.insert(outermost.head.start, line + source.newline)
     else:

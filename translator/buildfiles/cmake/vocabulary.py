@@ -4,7 +4,7 @@ import re
 
 from translator.buildfiles import nvcc
 from translator.buildfiles.flags import library_for
-from translator.buildfiles.targets import BuildTarget
+from translator.rewrite.target import Target
 
 NAME = re.compile(r"(?<![\w:./-])(?:CUDA::\w+|(?:CMAKE_)?CUDA(?:Toolkit|NN)?_\w+|cuda_std_\d+)(?![\w./-])")
 FLAGS_VARIABLE = re.compile(r"(?:CMAKE_CUDA|CUDA_NVCC)_FLAGS(_\w+)?")
@@ -48,11 +48,11 @@ _CMAKES_OWN = re.compile(
 _ONLY_A_PATH = re.compile(r".*(?:_DIR|_DIRS|_DIRECTORIES|_ROOT|_ARCHITECTURES\w*)")
 
 
-def renamed(name: str, target: BuildTarget) -> str | None:
+def renamed(name: str, target: Target) -> str | None:
     fields = {
         "prefix": target.prefix,
-        "language": target.cmake_language,
-        "feature": target.cmake_language.lower(),
+        "language": target.build.cmake_language,
+        "feature": target.build.cmake_language.lower(),
     }
     for pattern, new in _RENAMED.items():
         if match := re.fullmatch(pattern, name):
@@ -64,7 +64,7 @@ def version(name: str) -> str | None:
     return next((value for pattern, value in _VERSIONS.items() if re.fullmatch(pattern, name)), None)
 
 
-def library(name: str, target: BuildTarget) -> tuple[str, str] | None:
+def library(name: str, target: Target) -> tuple[str, str] | None:
     """For `CUDA::cublas` or `CUDA_CUBLAS_LIBRARIES`: what to link instead, and any doubt."""
     if not (match := _LIBRARY.fullmatch(name)):
         return None

@@ -39,7 +39,7 @@ def report_old_products(job: Job) -> None:
 
 
 def report_missed_macros(job: Job) -> None:
-    if job.target.compiles_kernels:
+    if job.target.build.compiles_kernels:
         return
     for command in (command for command in job.compilations if command.driver is Driver.NVCC):
         units = [path for name in command.inputs if (path := job.graph.source_of(name))]
@@ -89,7 +89,7 @@ def _leftover(job: Job, command: Command, arguments: list[str], repeated: set[st
     advice = "It is put together in a way that uncuda cannot follow: change it by hand."
     if command.driver is Driver.NVCC:
         return f"this command still runs nvcc. {advice}"
-    known = {word for flags in job.target.flags.values() for word in flags.split()}
+    known = {word for flags in job.target.build.flags.values() for word in flags.split()}
     for change in translate_flags(arguments, job.target, str.split, for_nvcc=True):
         written = " ".join(arguments[change.flag.first : change.flag.last + 1])
         is_harmless = change.flag.name in nvcc.NAMES_FOLDER or written in known or UNKNOWN in written

@@ -81,14 +81,14 @@ def _adapt(job: Job, command: Command) -> None:
         job.refuse(line, start, f"only nvcc compiles C and C++ in one command. Give {c_inputs[0]} its own.")
     if command.driver is Driver.HOST or names_nvcc(job, command.words[0]):
         _use_driver(job, command, job.cxx)
-    if command.links and command.inputs and job.target.links_last:
-        job.editor(line).insert(command.words[-1].end, f" {job.target.links_last}")
-    if command.links and job.target.has_own_language:
+    if command.links and command.inputs and job.target.build.links_last:
+        job.editor(line).insert(command.words[-1].end, f" {job.target.build.links_last}")
+    if command.links and job.target.build.has_own_language:
         _keep_objects_from_compiler(job, command)
 
 
 def _check_c_inputs(job: Job, command: Command) -> None:
-    if not job.target.has_own_language:
+    if not job.target.build.has_own_language:
         for name in (name for name in command.c_inputs if _is_translated(job, name)):
             paths = _sources(job, name)
             report = job.refuse if any(map(job.port.is_changed, paths)) else job.doubt
@@ -167,8 +167,8 @@ def _adapt_built_in_rules(job: Job) -> None:
         if stem == name and f"{name}.o" in needs:
             if cc or any(_is_translated(job, other) for other in needs):
                 settings.setdefault(f"LINK.o = {job.cxx} $(LDFLAGS)", []).append(name)
-                if job.target.links_last:
-                    settings.setdefault(f"LDLIBS += {job.target.links_last}", []).append(name)
+                if job.target.build.links_last:
+                    settings.setdefault(f"LDLIBS += {job.target.build.links_last}", []).append(name)
         elif stem != name and source.endswith(".c"):
             if cc or _is_translated(job, source):
                 value = f"{job.cc} $(call for_c,$(CFLAGS) $(CPPFLAGS)) -c"
@@ -177,8 +177,8 @@ def _adapt_built_in_rules(job: Job) -> None:
             if not cxx:
                 flags = " $(call flags_of,$(CXX))" * (len(job.variables.words("$(CXX)")) > 1)
                 settings.setdefault(f"CXX := {job.cxx}{flags}", []).append(name)
-            if stem == name and job.target.links_last:
-                settings.setdefault(f"LDLIBS += {job.target.links_last}", []).append(name)
+            if stem == name and job.target.build.links_last:
+                settings.setdefault(f"LDLIBS += {job.target.build.links_last}", []).append(name)
     if settings:
         lines = [f"{' '.join(names)}: {setting}" for setting, names in settings.items()]
         source_file = job.makefile.source

@@ -16,7 +16,6 @@ from translator.buildfiles.make.reading import Makefile
 from translator.buildfiles.make.recipes import adapt_recipes, builds_cuda
 from translator.buildfiles.make.syntax import Assignment, Statement
 from translator.buildfiles.port import Port, relative
-from translator.buildfiles.targets import DEVICE_LINKING
 from translator.source.file import SourceFile
 
 _PASSES = (
@@ -72,7 +71,7 @@ def _edited(makefile: Makefile) -> Job:
 def _link_device_code(job: Job) -> None:
     editor = job.port.editor(job.makefile.source)
     if job.compilations:
-        editor.insert_lines(editor.top, [f"HIP_RDC = {DEVICE_LINKING}"])
+        editor.insert_lines(editor.top, [f"{job.target.prefix}_RDC = {job.target.device_linking_flag}"])
 
 
 def _links_foreign_code(command: Command) -> bool:

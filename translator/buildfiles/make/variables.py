@@ -10,7 +10,7 @@ from translator.buildfiles.editing import Word
 from translator.buildfiles.make.functions import FUNCTIONS, UNKNOWN, patsubst, shell_output, wildcard
 from translator.buildfiles.make.syntax import REFERENCE, as_call, masked, words_of
 from translator.buildfiles.port import Port, is_outside, joined
-from translator.buildfiles.targets import BUILD_TARGETS
+from translator.targets import TARGET_NAMES
 
 TARGET_COMPILER = "target-compiler"
 """Stands for the compiler that the support file names."""
@@ -33,8 +33,8 @@ _BUILT_IN = {
     "LINK.o": "$(CC) $(LDFLAGS)",
     "HOME": "/home",
 } | {
-    f"{target.prefix}_CXX{ending}": TARGET_COMPILER
-    for target in BUILD_TARGETS.values()
+    f"{name.upper()}_CXX{ending}": TARGET_COMPILER
+    for name in TARGET_NAMES
     for ending in ("", "_IF_INSTALLED")
 }
 _TOOLKIT_VARIABLE = re.compile(r"CUDA(?:TOOLKIT)?_?(?:HOME|PATH|ROOT|DIR|INSTALL_PATH|TOOLKIT\w*)?")

@@ -35,7 +35,7 @@ def rule_findings(context: Context, rule: Rule, subject: str, offset: int) -> tu
         is_warning = rule.advice.code.severity is not Severity.ERROR
         findings.append(Finding(offset, rule.advice.code, rule.advice.about(subject), once=is_warning))
     if rule.since:
-        platform, wanted = context.job.target.platform, context.job.target_version
+        platform, wanted = context.job.target.platform, context.job.settings.target_version
         needs = f"{subject}: needs {platform} {rule.since[0]}.{rule.since[1]} or later"
         if wanted is None:
             findings.append(Finding(offset, Code.NEEDS_VERSION, f"{needs}.", once=True))

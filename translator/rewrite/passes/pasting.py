@@ -47,7 +47,6 @@ def _names_in_pieces(context: Context) -> Iterator[Change]:
             for first in range(max(stop - _MOST_PIECES, 0), stop - 1)
         )
         for name in map("".join, runs):
-            context.job.note_spelling(f"^{name}$")
             is_cudas = any(
                 rule.action is not Action.KEEP and "device" not in rule.where for rule in context.rules[name]
             )
@@ -81,8 +80,6 @@ def _rewrite(context: Context, macro: Macro, pieces: range) -> Iterator[Change]:
 
 def _names_it_can_spell(context: Context, words: list[str | None]) -> Iterator[tuple[Rule, list[str | None]]]:
     """Each CUDA name that the pieces make with words of the project; None marks a fixed piece."""
-    anchored = "^" + "".join(word or "*" for word in words) + "$"
-    context.job.note_spelling(max(anchored.split("*"), key=len))
     for name, filled in _fitting_names(context.rules, tuple(words)):
         if not all(context.view.is_passed_to_macro(word) for word in filled if word):
             continue

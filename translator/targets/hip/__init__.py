@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from translator.rewrite.building import BuildFacts
 from translator.rewrite.hazards import warps
 from translator.rewrite.passes.assembly import lower_inline_ptx
 from translator.rewrite.passes.conditions import decide_conditions
@@ -23,8 +24,12 @@ from translator.targets.hip import (
     runtime_header,
 )
 
+_FLUSH = "-fgpu-flush-denormals-to-zero"
+_APPROXIMATE = "-fno-hip-fp32-correctly-rounded-divide-sqrt"
+
 TARGET = Target(
     name="hip",
+    title="HIP",
     platform="ROCm",
     suffix=".hip",
     prelude=runtime_header.RUNTIME,
@@ -61,6 +66,34 @@ TARGET = Target(
         "__HIP_PLATFORM_NVCC__": UNDEFINED,
         "__CUDACC_RTC__": UNDEFINED,
     },
+    build=BuildFacts(
+        least_standard=11,
+        cmake_language="HIP",
+        cmake_version="3.21",
+        flags={
+            # Not -ffast-math, which also reorders sums, denies infinities, and applies to host code.
+            "--use_fast_math": f"{_FLUSH} {_APPROXIMATE}",
+            "--ftz=true": _FLUSH,
+            "--fmad=false": "-ffp-contract=off",
+            "--x=cu": "-x hip",
+            "--cubin": "--cuda-device-only -c",
+            "--fatbin": "--cuda-device-only -c",
+        },
+        libraries={
+            "cublas": "hipblas",
+            "cublasLt": "hipblaslt",
+            "cudnn": "MIOpen",
+            "cufft": "hipfft",
+            "curand": "hiprand",
+            "cusolver": "hipsolver",
+            "cusparse": "hipsparse",
+            "nccl": "rccl",
+            "nvrtc": "hiprtc",
+            "nvToolsExt": "roctx64",
+            "nvtx3": "roctx64",
+        },
+    ),
+    toolchain_class=f"{__name__}.toolchain:Hip",
     build_flags={Code.NEEDS_DEVICE_LINKING: "-fgpu-rdc"},
     needs_device_facts=False,
 )

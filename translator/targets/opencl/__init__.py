@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from translator.rewrite.building import BuildFacts
 from translator.rewrite.hazards import warps
 from translator.rewrite.job import Job
 from translator.rewrite.passes import spelling
@@ -27,8 +28,15 @@ def _translate_unit(job: Job, texts: Mapping[str, SourceFile], source: SourceFil
     return translate_unit(job, texts, source)
 
 
+def _describe_in_kernels(name: str) -> str | None:
+    from translator.targets.opencl.device_names import describe
+
+    return describe(name)
+
+
 TARGET = Target(
     name="opencl",
+    title="OpenCL",
     platform="OpenCL",
     suffix=".cpp",
     prelude=portable.RUNTIME,
@@ -56,6 +64,14 @@ TARGET = Target(
         table.append_table,
     ),
     macros={"__CUDACC_RTC__": UNDEFINED, "__HIPCC__": UNDEFINED},
-    build_flags={},
+    build=BuildFacts(
+        chooses_compiler=False,
+        links_last="$(OPENCL_LIBS)",
+        compiles_kernels=False,
+        flags={"--x=cu": "-x c++"},
+    ),
+    toolchain_class=f"{__name__}.toolchain:OpenCl",
     unit_step=_translate_unit,
+    kernel_suffix=".cl",
+    describe_in_kernels=_describe_in_kernels,
 )

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from translator.rewrite.building import BuildFacts
 from translator.rewrite.hazards import warps
 from translator.rewrite.passes import spelling
 from translator.rewrite.passes.conditions import decide_conditions
@@ -30,6 +31,7 @@ from translator.targets.sycl.variables import rewrite_device_variables
 
 TARGET = Target(
     name="sycl",
+    title="SYCL",
     platform="SYCL",
     suffix=".cpp",
     prelude=portable.RUNTIME,
@@ -76,5 +78,14 @@ TARGET = Target(
         report_merged_cases,
     ),
     macros={"__HIPCC__": UNDEFINED, "__CUDACC_RTC__": UNDEFINED},
-    build_flags={},
+    build=BuildFacts(
+        needed_flags=(
+            "-fsycl",
+            "-fp-model=precise",
+            "-fno-strict-aliasing",
+            "-fno-sycl-id-queries-fit-in-int",
+        ),
+        flags={"--fmad=false": "-ffp-contract=off", "--x=cu": "-x c++"},
+    ),
+    toolchain_class=f"{__name__}.toolchain:Sycl",
 )

@@ -1,20 +1,19 @@
 """What a target must provide for its translations to be verified."""
 
 import subprocess
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
 from translator.errors import UsageError
-from translator.verification.execution import Executable
 
 _VERSION_SECONDS = 30
 _CANNOT_BE_INCLUDED = frozenset('"\r\n')
 
 
 @dataclass(frozen=True)
-class Program:
+class BuildInputs:
     """Sources that link into one executable."""
 
     units: Sequence[Path]
@@ -35,15 +34,28 @@ class Tool:
     version: str = ""
 
 
+@dataclass(frozen=True)
+class Executable:
+    label: str
+    path: Path
+    environment: Mapping[str, str] = field(default_factory=dict)
+    fault_status: int | None = None
+    """The exit status with which the runtime, not the program, reports a failure."""
+
+
+class CompileError(Exception):
+    """A compiler refused the code. The message quotes it."""
+
+
 class Toolchain(Protocol):
-    """Methods raise `Concluded` for code that does not build, and `ToolchainError` for a missing tool."""
+    """Methods raise `CompileError` for code that does not build, and `ToolchainError` for a missing tool."""
 
     def tools(self) -> Sequence[Tool]: ...
 
-    def executables(self, program: Program, work: Path) -> Iterator[Executable]:
+    def executables(self, program: BuildInputs, work: Path) -> Iterator[Executable]:
         """Build the program for each way in which it is to be run."""
 
-    def compile_for_hardware(self, program: Program, work: Path) -> str | None:
+    def compile_for_hardware(self, program: BuildInputs, work: Path) -> str | None:
         """Build it with the vendor's compiler, and name the check; None if the runs have done so."""
 
 

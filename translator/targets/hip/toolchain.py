@@ -7,10 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from translator.errors import ToolchainError
-from translator.verification.execution import Executable
-from translator.verification.native import run_compiler
-from translator.verification.simulation import host_compiler, simulate, store
-from translator.verification.toolchain import Program, Tool, first_line_with, include_name
+from translator.toolchains.native import run_compiler
+from translator.toolchains.simulation import host_compiler, simulate, store
+from translator.toolchains.toolchain import BuildInputs, Executable, Tool, first_line_with, include_name
 
 _LANES = (64, 32)
 _GPU = "gfx90a"
@@ -26,14 +25,14 @@ class Hip:
         purpose = f"checks that HIP compiles and links for {_GPU}"
         return host_compiler(), Tool("hipcc", purpose, _REMEDY, path, version)
 
-    def executables(self, program: Program, work: Path) -> Iterator[Executable]:
+    def executables(self, program: BuildInputs, work: Path) -> Iterator[Executable]:
         if not any(unit.suffix == ".hip" for unit in program.units):
             # One .hip file makes the simulator read all as HIP, so code that is still CUDA cannot pass.
             program = replace(program, units=[*program.units, store({"empty.hip": ""}) / "empty.hip"])
         for lanes in _LANES:
             yield simulate(program, f"HIP on the simulator at {lanes} lanes", lanes)
 
-    def compile_for_hardware(self, program: Program, work: Path) -> str:
+    def compile_for_hardware(self, program: BuildInputs, work: Path) -> str:
         hipcc = _find_hipcc()
         if not hipcc:
             raise ToolchainError(f"hipcc is not installed: {_REMEDY}")
@@ -54,7 +53,7 @@ def _amd() -> dict[str, str]:
     return {**os.environ, "HIP_PLATFORM": "amd"}
 
 
-def _inputs(program: Program, work: Path) -> list[str]:
+def _inputs(program: BuildInputs, work: Path) -> list[str]:
     """hipcc hands its command line to a shell, so users' paths and macros reach it only through files."""
     words = []
     for number, folder in enumerate(

@@ -11,11 +11,10 @@ from functools import cache
 from pathlib import Path
 
 from translator.errors import ToolchainError
-from translator.verification.execution import Executable
-from translator.verification.installed import driver_environment, installed_prefix
-from translator.verification.native import build
-from translator.verification.simulation import host_compiler
-from translator.verification.toolchain import Program, Tool
+from translator.toolchains.installed import driver_environment, installed_prefix
+from translator.toolchains.native import build
+from translator.toolchains.simulation import host_compiler
+from translator.toolchains.toolchain import BuildInputs, Executable, Tool
 
 _REMEDY = "install an OpenCL driver and the loader's headers (scripts/install-toolchains does)"
 _PROBE_SECONDS = 60
@@ -39,7 +38,7 @@ class OpenCl:
             "OpenCL driver", "runs OpenCL programs", _REMEDY, "libOpenCL" if names else None, names
         )
 
-    def executables(self, program: Program, work: Path) -> Iterator[Executable]:
+    def executables(self, program: BuildInputs, work: Path) -> Iterator[Executable]:
         compiler, needed = host_compiler(), needed_features(program.units)
         able = [driver for driver in drivers() if needed <= driver.features]
         if not compiler.path:
@@ -53,7 +52,7 @@ class OpenCl:
         for driver in able:
             yield Executable(f"OpenCL on {driver.name}", path, {**driver.environment, **_EXACT})
 
-    def compile_for_hardware(self, program: Program, work: Path) -> None:
+    def compile_for_hardware(self, program: BuildInputs, work: Path) -> None:
         return None
 
 
@@ -78,7 +77,7 @@ def probe(vendors: str | None, device: str = "") -> Driver | None:
     environment = {
         name: text for name, text in (("OCL_ICD_VENDORS", vendors), ("UNCUDA_OPENCL_DEVICE", device)) if text
     }
-    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("opencl_probe.py"))]
+    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("probe.py"))]
     try:
         done = subprocess.run(
             command, env=os.environ | environment, capture_output=True, timeout=_PROBE_SECONDS

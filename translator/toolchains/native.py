@@ -5,8 +5,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from translator.verification.toolchain import Program
-from translator.verification.verdict import Concluded, Outcome
+from translator.toolchains.toolchain import BuildInputs, CompileError
 
 _COMPILE_SECONDS = 1800
 _QUOTED_LINES = 20
@@ -26,15 +25,15 @@ def run_compiler(command: Sequence[str], work: Path, environment: Mapping[str, s
             timeout=_COMPILE_SECONDS,
         )
     except subprocess.TimeoutExpired as error:
-        raise Concluded(Outcome.DID_NOT_BUILD, f"{name} did not finish in {_COMPILE_SECONDS} s") from error
+        raise CompileError(f"{name} did not finish in {_COMPILE_SECONDS} s") from error
     if done.returncode:
         complaint = "\n".join(done.stderr.splitlines()[:_QUOTED_LINES])
-        raise Concluded(Outcome.DID_NOT_BUILD, f"{name} refuses the translation:\n{complaint}")
+        raise CompileError(f"{name} refuses the translation:\n{complaint}")
 
 
 def build(
     compiler: Sequence[str],
-    program: Program,
+    program: BuildInputs,
     output: Path,
     libraries: Sequence[str] = (),
     environment: Mapping[str, str] | None = None,

@@ -1,13 +1,11 @@
-"""All that verification asks of the simulator."""
+"""Build programs for the simulator."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
 from translator import simulator
 from translator.cache import cached, digest
-from translator.verification.execution import Executable
-from translator.verification.toolchain import Program, Tool, first_line_with
-from translator.verification.verdict import Concluded, Outcome
+from translator.toolchains.toolchain import BuildInputs, CompileError, Executable, Tool, first_line_with
 
 IN_ORDER = {"UNCUDA_SIM_THREADS": "1"}
 WITHOUT_KERNELS = {"UNCUDA_SKIP_KERNELS": "1"}
@@ -26,7 +24,7 @@ def host_compiler() -> Tool:
     )
 
 
-def simulate(program: Program, label: str, lanes: int = 32) -> Executable:
+def simulate(program: BuildInputs, label: str, lanes: int = 32) -> Executable:
     try:
         path = simulator.build(
             program.units,
@@ -37,7 +35,7 @@ def simulate(program: Program, label: str, lanes: int = 32) -> Executable:
             arch=program.arch,
         )
     except simulator.BuildError as error:
-        raise Concluded(Outcome.DID_NOT_BUILD, f"{label}: {error}") from error
+        raise CompileError(f"{label}: {error}") from error
     return Executable(label, path, fault_status=simulator.FAULT_STATUS)
 
 

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from translator.errors import ToolchainError
-from translator.verification.execution import Executable
-from translator.verification.installed import driver_environment, installed_prefix
-from translator.verification.native import build
-from translator.verification.simulation import host_compiler
-from translator.verification.toolchain import Program, Tool, first_line_with
+from translator.toolchains.installed import driver_environment, installed_prefix
+from translator.toolchains.native import build
+from translator.toolchains.simulation import host_compiler
+from translator.toolchains.toolchain import BuildInputs, Executable, Tool, first_line_with
 
 FLAGS = (
     "-fsycl",
@@ -29,7 +28,7 @@ class Sycl:
         version = first_line_with("", [path, "--version"]) if path else ""
         return host_compiler(), Tool("SYCL compiler", "builds SYCL programs", _REMEDY, path, version)
 
-    def executables(self, program: Program, work: Path) -> Iterator[Executable]:
+    def executables(self, program: BuildInputs, work: Path) -> Iterator[Executable]:
         compiler = find_compiler()
         if not compiler:
             raise ToolchainError(f"no SYCL compiler was found: {_REMEDY}")
@@ -45,7 +44,7 @@ class Sycl:
         path = build([compiler, *FLAGS, *exact], program, work / "sycl-program")
         yield Executable(f"SYCL on {selector}, built by {Path(compiler).name}", path, environment)
 
-    def compile_for_hardware(self, program: Program, work: Path) -> None:
+    def compile_for_hardware(self, program: BuildInputs, work: Path) -> None:
         return None
 
 
