@@ -206,11 +206,11 @@ _SCOPE_SUFFIXES = {"block": Scope.BLOCK, "system": Scope.SYSTEM}
 _ROUNDING_SUFFIXES = {rounding.value: rounding for rounding in Rounding}
 
 
-def _expand(pattern: str) -> Iterator[str]:
+def expand(pattern: str) -> Iterator[str]:
     """Yield the names that a pattern stands for: `__clz{,ll}` gives `__clz` and `__clzll`."""
     head, brace, rest = pattern.partition("{")
     choices, _, tail = rest.partition("}")
-    for end in _expand(tail) if brace else [""]:
+    for end in expand(tail) if brace else [""]:
         yield from (head + choice + end for choice in choices.split(","))
 
 
@@ -222,7 +222,7 @@ def _intrinsic(name: str, op: Op) -> Intrinsic:
 
 
 INTRINSICS: Mapping[str, Intrinsic] = {
-    name: _intrinsic(name, op) for op in Op for pattern in op.names.split() for name in _expand(pattern)
+    name: _intrinsic(name, op) for op in Op for pattern in op.names.split() for name in expand(pattern)
 }
 
 
