@@ -5,6 +5,7 @@ import pytest
 
 import translator
 from tests.translating import RUNTIME, found, make_tree, read_tree
+from translator.tree.compile_commands import Database, read_database
 
 FREE = "void f(void *p) { cudaFree(p); }\n"
 NEW_FREE = RUNTIME + "void f(void *p) { hipFree(p); }\n"
@@ -125,6 +126,20 @@ def test_a_compilation_database_supplies_folders_macros_and_units(tmp_path):
     text = '#include "mine.h"\n#include "b.cu"\n#if MODE == 1\n#include <npp.h>\n#endif\nvoid g() { cudaCheck(1); }'
     result, _ = translate(tmp_path, {"a.cu": text, "b.cu": FREE}, compile_commands=tmp_path)
     assert (result.diagnostics, result.units) == ((), ("a.hip", "b.hip"))
+
+
+@pytest.mark.parametrize(
+    ("command", "folders", "defines", "undefines"),
+    [
+        ("nvcc --include-path=a,b --define-macro A=1,B -UC", ["a", "b"], ["A=1", "B"], ["C"]),
+        ("nvcc -Xcompiler -DA,-Ia -Xptxas -Dno -isystem=b", ["a", "b"], ["A"], []),
+        ("g++ -DPAIR=1,2 -isystema -iquote b -iquotec", ["a", "b", "c"], ["PAIR=1,2"], []),
+    ],
+)
+def test_a_database_is_read_as_its_compiler_reads_flags(tmp_path, command, folders, defines, undefines):
+    (tmp_path / "compile_commands.json").write_text(json.dumps([{"file": "a.cu", "command": command}]))
+    paths = [tmp_path / folder for folder in folders]
+    assert read_database(tmp_path) == Database([tmp_path / "a.cu"], paths, defines, undefines)
 
 
 def test_strings_that_name_renamed_files(tmp_path):

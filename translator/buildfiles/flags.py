@@ -5,15 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from translator.buildfiles import nvcc
+from translator.buildfiles.flag_reader import Flag, host_flags, read_flags, split_list, unquoted
 from translator.rewrite.target import Target
 
 Expand = Callable[[str], Sequence[str]]
 """The words that a word of the build file may stand for."""
 
-_JOINED = re.compile(r"(-[DUILl]|-t(?=\d)|-x(?=cu$))=?(.+)", re.DOTALL)
-_QUOTED = re.compile(r"""(\\?["'])(.*)\1""", re.DOTALL)
-_COMMA = re.compile(r"(?<!\\),(?![^(]*\))")
-_ARCHIVE = re.compile(r"[^-].*/lib([\w-]+)\.(?:a|so)")
 _ARCHITECTURE = re.compile(r"""["']?(?:sm_|compute_)""")
 _STANDARD = re.compile(r"(c|gnu)\+\+(\w\w)")
 _YEARS = {"98": 3, "0x": 11, "1y": 14, "1z": 17, "2a": 20, "2b": 23, "2c": 26}
@@ -24,60 +21,12 @@ _HOST_DOUBTS = {
 }
 
 
-class Flag(NamedTuple):
-    first: int
-    last: int
-    spelling: str
-    name: str
-    """nvcc's long name; empty if nvcc has no such flag."""
-    value: str
-
-    @property
-    def setting(self) -> str:
-        setting = f"{self.name}={unquoted(self.value)}" if self.name in nvcc.TAKES_VALUE else self.name
-        return "--x=cu" if setting == "--x=cuda" else setting
-
-
 class FlagChange(NamedTuple):
     flag: Flag
     text: str | None = None
     """What the flag's words become; None if they stay."""
     doubt: str = ""
     error: str = ""
-
-
-def unquoted(text: str) -> str:
-    return match[2] if (match := _QUOTED.fullmatch(text)) else text
-
-
-def read_flags(words: Sequence[str]) -> Iterator[Flag]:
-    """Each flag with its value, and each library that is named by its path."""
-    taken = -1
-    for index, word in enumerate(words):
-        if index == taken:
-            continue
-        if not word.startswith("-"):
-            if (archive := _ARCHIVE.fullmatch(word)) and nvcc.LIBRARY.fullmatch(archive[1]):
-                yield Flag(index, index, word, "--library", archive[1])
-            continue
-        spelling, equals, value = word.partition("=")
-        following = words[index + 1] if index + 1 < len(words) else ""
-        name = nvcc.LONG_NAMES.get(spelling, "")
-        if spelling.lstrip("-") == "Werror" and nvcc.WARNING_KINDS.fullmatch(value or following):
-            taken = index + (not equals)
-            yield Flag(index, taken, spelling, "--diag-error", value or following)
-        elif name in nvcc.TAKES_VALUE and not equals and _is_value(following, spelling):
-            taken = index + 1
-            yield Flag(index, taken, spelling, name, following)
-        elif not name and (joined := _JOINED.fullmatch(word)):
-            yield Flag(index, index, joined[1], nvcc.LONG_NAMES[joined[1]], joined[2])
-        else:
-            yield Flag(index, index, spelling, name, value)
-
-
-def _is_value(word: str, spelling: str) -> bool:
-    """Only the flags that pass others on take one that starts with a dash."""
-    return bool(word) and (word[0] != "-" or spelling.startswith("-X") or spelling.endswith("-options"))
 
 
 def translate_flags(
@@ -123,7 +72,7 @@ def _is_unmistakable(flag: Flag) -> bool:
 def _paths_and_libraries(
     flag: Flag, written: str, target: Target, expand: Expand, for_nvcc: bool
 ) -> FlagChange:
-    values = _listed(flag.value) if for_nvcc else [flag.value]
+    values = split_list(flag.value) if for_nvcc else [flag.value]
     kept, doubt = [], ""
     for value in values:
         if flag.name != "--library":
@@ -156,7 +105,7 @@ def _translated(flag: Flag, written: str, target: Target, expand: Expand) -> Fla
     if name == "--std":
         return FlagChange(flag, f"-std={raised_standard(unquoted(flag.value), target.build.least_standard)}")
     if name in nvcc.RESPELLED:
-        values = _listed(flag.value) if name in nvcc.TAKES_LIST else [flag.value]
+        values = split_list(flag.value) if name in nvcc.TAKES_LIST else [flag.value]
         if len(values) == 1 and _is_portable(flag, written):
             return FlagChange(flag)
         return FlagChange(flag, " ".join(map(nvcc.RESPELLED[name].format, values)))
@@ -174,19 +123,17 @@ def _is_portable(flag: Flag, written: str) -> bool:
     """Whether other compilers take this spelling too."""
     usual = nvcc.RESPELLED[flag.name]
     spellings = [usual.format(flag.value)]
+    bare = usual.removesuffix("{}").strip()
     if flag.name in nvcc.TAKES_LIST:
-        spellings.append(f"{usual.removesuffix('{}').strip()} {flag.value}".strip())
+        spellings.append(f"{bare} {flag.value}".strip())
+    if flag.name in nvcc.NAMES_FOLDER:
+        spellings.append(bare + flag.value)
     return written in spellings
 
 
-def _listed(value: str) -> list[str]:
-    return [value] if "," not in value or '"' in value or "'" in value else _COMMA.split(value)
-
-
 def _for_host_compiler(flag: Flag, target: Target, expand: Expand) -> FlagChange:
-    """`-Xcompiler -a,-b` is `-a -b`."""
-    parts = (part.replace("\\,", ",") for part in _COMMA.split(unquoted(flag.value)))
-    text = " ".join(filter(None, map(unquoted, parts)))
+    """Unwrap an `-Xcompiler`, and warn of host flags that now reach kernels too."""
+    text = host_flags(flag)
     text = re.sub(
         r"(?<=-std=)\S+", lambda value: raised_standard(value[0], target.build.least_standard), text
     )

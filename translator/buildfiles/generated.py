@@ -16,8 +16,6 @@ _RESERVED = frozenset(
 _UNSAYABLE = re.compile(r'[;"\\\n\r]|\$\w*[{<(]')
 """CMake's generators cannot pass these on."""
 
-"""Holds their place. No path has this character."""
-
 
 def generated_cmake(
     port: Port, units: Sequence[str], include_dirs: Sequence[str], name: str

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from translator.buildfiles.flags import unquoted
+from translator.buildfiles.flag_reader import unquoted
 from translator.buildfiles.macros import definition_in
 from translator.buildfiles.port import Port, joined
 from translator.source.file import SourceFile

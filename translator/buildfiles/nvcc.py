@@ -42,7 +42,7 @@ _OTHER_SWITCHES = _table(
 _OTHER_OPTIONS = _table(
     "compiler-options/Xcompiler define-macro/D dependency-output/MF dependency-target-name/MT "
     "ftemplate-backtrace-limit ftemplate-depth include-path/I library/l library-path/L linker-options/Xlinker "
-    "machine/m optimize/O options-file/optf output-directory/odir output-file/o pre-include/include std "
+    "machine/m optimize/O options-file/optf output-directory/odir output-file/o pre-include/include quote-include/iquote std "
     "system-include/isystem undefine-macro/U x"
 )
 LONG_NAMES = _DROPPED_SWITCHES | _DROPPED_OPTIONS | _OTHER_SWITCHES | _OTHER_OPTIONS
@@ -77,6 +77,7 @@ RESPELLED = {
     "--pre-include": "-include {}",
     "--preprocess": "-E",
     "--profile": "-pg",
+    "--quote-include": "-iquote {}",
     "--shared": "-shared",
     "--std": "-std={}",
     "--system-include": "-isystem {}",
@@ -88,7 +89,7 @@ TAKES_LIST = frozenset(
     "--define-macro --undefine-macro --include-path --library --library-path --system-include "
     "--pre-include".split()
 )
-NAMES_FOLDER = frozenset({"--include-path", "--library-path", "--system-include"})
+NAMES_FOLDER = frozenset({"--include-path", "--library-path", "--quote-include", "--system-include"})
 LINKS_DEVICE_CODE = frozenset({"--relocatable-device-code=true", "--device-c", "--device-link"})
 
 UNMISTAKABLE = frozenset(

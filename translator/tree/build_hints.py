@@ -7,7 +7,7 @@ from translator.buildfiles.kinds import is_makefile_name, mentions_cuda
 from translator.tree.build_files import port_of
 from translator.tree.discovery import SourceTree
 
-_LITERAL_FOLDER = re.compile(r"(?<!\S)-I[ \t]*(\.[\w./+-]*)(?!\S)")
+_LITERAL_FOLDER = re.compile(r"\.[\w./+-]*")
 
 
 def build_hints(tree: SourceTree, target_name: str) -> tuple[list[str], list[str]]:
@@ -20,10 +20,13 @@ def build_hints(tree: SourceTree, target_name: str) -> tuple[list[str], list[str
     for source in filter(None, map(tree.read_outside, names)):
         if not mentions_cuda(source.text) and source.path == "CMakeLists.txt":
             continue
+        from translator.buildfiles.flag_reader import read_flags
         from translator.buildfiles.hints import hints_of
 
         port = port_of(tree, target_name)
         folders, defines = hints_of(port, source)
-        folders += map(posixpath.normpath, _LITERAL_FOLDER.findall(source.text))
+        anywhere = (flag for line in source.text.splitlines() for flag in read_flags(line.split()))
+        written = (flag.value for flag in anywhere if flag.name == "--include-path")
+        folders += map(posixpath.normpath, filter(_LITERAL_FOLDER.fullmatch, written))
         return list(dict.fromkeys(folders)), [] if port.target.build.compiles_kernels else defines
     return [], []

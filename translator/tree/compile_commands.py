@@ -9,7 +9,8 @@ from pathlib import Path
 
 from translator.errors import UsageError
 
-_FLAGS = ("-isystem", "-iquote", "-I", "-D", "-U")
+_MACROS = ("--define-macro", "--undefine-macro")
+_FOLDERS = ("--include-path", "--quote-include", "--system-include")
 
 
 @dataclass
@@ -31,20 +32,26 @@ def read_database(path: Path) -> Database:
                 _flags(entry["arguments"] if "arguments" in entry else shlex.split(entry["command"]))
             )
             database.files.append(folder / entry["file"])
-            database.include_dirs += [folder / value for flag, value in flags if flag not in ("-D", "-U")]
-            macros.append({(flag, value) for flag, value in flags if flag in ("-D", "-U")})
+            database.include_dirs += [folder / value for flag, value in flags if flag in _FOLDERS]
+            macros.append({(flag, value) for flag, value in flags if flag in _MACROS})
     except OSError as error:
         raise UsageError(f"{file}: {error.strerror}") from error
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise UsageError(f"{file}: this is not a compilation database ({error})") from error
     database.include_dirs = list(dict.fromkeys(database.include_dirs))
     for flag, value in sorted(set.intersection(*macros)) if macros else []:
-        (database.defines if flag == "-D" else database.undefines).append(value)
+        (database.defines if flag == "--define-macro" else database.undefines).append(value)
     return database
 
 
 def _flags(words: list[str]) -> Iterator[tuple[str, str]]:
-    remaining = iter(words)
-    for word in remaining:
-        if flag := next((flag for flag in _FLAGS if word.startswith(flag)), None):
-            yield flag, word.removeprefix(flag).removeprefix("=") or next(remaining, "")
+    """Yield the long name and the value of each flag that sets a macro or an include folder."""
+    from translator.buildfiles import nvcc
+    from translator.buildfiles.flag_reader import host_flags, read_flags, split_list
+
+    is_nvcc = any(map(nvcc.is_compiler, words))
+    for flag in read_flags(words):
+        if flag.name == "--compiler-options":
+            yield from _flags(host_flags(flag).split())
+        elif flag.name in (*_MACROS, *_FOLDERS):
+            yield from ((flag.name, value) for value in (split_list(flag.value) if is_nvcc else [flag.value]))

@@ -7,7 +7,8 @@ from translator.buildfiles.cmake.job import LANGUAGE_TEST, Job, assignment
 from translator.buildfiles.cmake.syntax import Command, flag_words, value_of
 from translator.buildfiles.cmake.vocabulary import FLAGS_VARIABLE
 from translator.buildfiles.editing import Word
-from translator.buildfiles.flags import read_flags, translate_flags
+from translator.buildfiles.flag_reader import read_flags
+from translator.buildfiles.flags import translate_flags
 from translator.buildfiles.macros import missed_macro
 
 _HOLD_FLAGS = frozenset(
@@ -115,7 +116,7 @@ def _command_flags(job: Job, command: Command) -> None:
 
 def _doubt_merged_macros(job: Job, command: Command, flags: list[str]) -> None:
     port = job.port
-    names = [flag[2:].partition("=")[0] for flag in flags if flag.startswith("-D")]
+    names = [flag.value.partition("=")[0] for flag in read_flags(flags) if flag.name == "--define-macro"]
     if names and not job.target.build.has_own_language:
         hosts = (path for path in port.below(job.folder) if path.endswith((".cpp", ".cc", ".cxx")))
         seen = {path for host in hosts for path in port.reached_from(host)}

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from translator.buildfiles import nvcc
-from translator.buildfiles.flags import translate_flags, unquoted
+from translator.buildfiles.flag_reader import unquoted
+from translator.buildfiles.flags import translate_flags
 from translator.buildfiles.macros import missed_macro
 from translator.buildfiles.make.commands import Command, Driver
 from translator.buildfiles.make.functions import UNKNOWN

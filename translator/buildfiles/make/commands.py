@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from translator.buildfiles.editing import Word
-from translator.buildfiles.flags import Flag, read_flags, unquoted
+from translator.buildfiles.flag_reader import Flag, read_flags, unquoted
 from translator.buildfiles.make.functions import wildcard
 from translator.buildfiles.make.graph import Graph, Step
 from translator.buildfiles.make.reading import Line

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from translator.buildfiles import nvcc
 from translator.buildfiles.editing import Word
-from translator.buildfiles.flags import FlagChange, read_flags, translate_flags
+from translator.buildfiles.flag_reader import read_flags
+from translator.buildfiles.flags import FlagChange, translate_flags
 from translator.buildfiles.make.job import Job
 from translator.buildfiles.make.reading import Line, text_of
 from translator.buildfiles.make.syntax import REFERENCE, Assignment, calls_in, split_words
