@@ -10,6 +10,7 @@ from tests.translating import found, make_tree
 from translator.errors import UsageError
 from translator.rewrite.settings import Settings
 from translator.targets.opencl.device_names import describe
+from translator.targets.opencl.headers import HEADERS
 from translator.typed.front import stand_ins
 from translator.typed.front.parse import parse
 
@@ -128,9 +129,12 @@ def test_the_stand_in_headers_have_no_error():
         "math_constants.h",
         "cuda.h",
     )
-    texts = stand_ins.rendered({"__vadd4"}, set(headers), {"uncuda/ptx.hpp"}, 800)
+    texts = stand_ins.rendered(HEADERS, {"__vadd4"}, set(headers), {"uncuda/ptx.hpp"}, 800)
     parsed = parse(
-        "/main.cu", texts | {"/main.cu": "".join(f"#include <{name}>\n" for name in headers)}, Settings()
+        HEADERS,
+        "/main.cu",
+        texts | {"/main.cu": "".join(f"#include <{name}>\n" for name in headers)},
+        Settings(),
     )
     parsed.close()
     assert parsed.errors == []

@@ -3,6 +3,7 @@
 from functools import cache
 
 from translator.rewrite.settings import DEFAULT_ARCH, Settings
+from translator.targets.opencl.headers import HEADERS
 from translator.typed.front import stand_ins
 from translator.typed.front.kinds import K
 from translator.typed.front.parse import parse
@@ -34,16 +35,19 @@ def _helper(name: str) -> str:
 
 @cache
 def _declared() -> dict[str, str]:
-    texts = stand_ins.rendered(set(), set(_HEADERS), set(), DEFAULT_ARCH)
+    texts = stand_ins.rendered(HEADERS, set(), set(_HEADERS), set(), DEFAULT_ARCH)
     parsed = parse(
-        "/names.cu", texts | {"/names.cu": "".join(f"#include <{name}>\n" for name in _HEADERS)}, Settings()
+        HEADERS,
+        "/names.cu",
+        texts | {"/names.cu": "".join(f"#include <{name}>\n" for name in _HEADERS)},
+        Settings(),
     )
     known: dict[str, str] = {}
     for found in parsed.top_level:
         is_own = (
             found.kind in _KINDS
             and stand_ins.is_stand_in(found.place.file)
-            and "simulator" not in found.place.file
+            and not found.place.file.startswith(stand_ins.DECLARATIONS)
         )
         mark = next(iter(found.annotations), "") if is_own else "refuse:"
         if mark.startswith(("cl:", "index:")):

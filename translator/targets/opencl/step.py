@@ -12,6 +12,7 @@ from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.targets.opencl import findings, outputs
 from translator.targets.opencl.facts import UnitFacts
+from translator.targets.opencl.headers import HEADERS
 from translator.targets.opencl.host.removal import called_on_host
 from translator.targets.opencl.linking import Linker
 from translator.targets.opencl.passes.convergence import converge
@@ -41,7 +42,7 @@ class _Lowered:
 
 
 def translate_unit(job: Job, texts: Mapping[str, SourceFile], source: SourceFile) -> UnitOutput:
-    reading = Reading(job, texts, source.path)
+    reading = Reading(HEADERS, job, texts, source.path)
     reading.read_files()
     called = called_on_host(list(reading.files.values()))
     has_variables = any(

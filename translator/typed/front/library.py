@@ -98,6 +98,7 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
     (c_void_p, _HANDLE, "getChildDiagnostics"),
     (c_void_p, (c_void_p, c_uint), "getDiagnostic getDiagnosticInSet"),
     (c_void_p, (c_int, c_int), "createIndex"),
+    (c_int, (c_void_p, c_char_p, c_uint), "saveTranslationUnit"),
     (c_void_p, (c_void_p, c_char_p, c_void_p, c_int, c_void_p, c_uint, c_uint), "parseTranslationUnit"),
 )
 

@@ -1,29 +1,39 @@
 """Run libclang on one compiled file."""
 
+import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from ctypes import c_char_p
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from posixpath import dirname
+from tempfile import TemporaryDirectory
 
+from translator.cuda import version
 from translator.errors import UncudaError
 from translator.rewrite.settings import Settings
+from translator.source.memory import remembered
 from translator.syntax.conditions import UNDEFINED
 from translator.typed.front.cursor import Cursor, Place, place_of
 from translator.typed.front.kinds import K
 from translator.typed.front.library import UnsavedFile, clang, text_of
 from translator.typed.front.prepare import ROOT, TAKEN_MESSAGE, virtual_path
-from translator.typed.front.stand_ins import EXTRAS, FOLDERS, compiler_headers
+from translator.typed.front.stand_ins import DECLARATIONS, EXTRAS, RENDERED, TargetHeaders, compiler_headers
 
 _KEEP_GOING = 0x200
+_FOR_SERIALIZATION = 0x2 | 0x10
+_CHECK_SYSTEM_HEADERS = ("-Xclang", "-fmodules-validate-system-headers")
 _ERROR = 3
 _INSTANCE = re.compile(r"in instantiation of function template specialization '(.*)' requested here")
 _FLAGS = (
-    "-xc++ -ferror-limit=0 -fno-spell-checking -fsigned-char -fbracket-depth=2048 -Wno-everything "
-    "-Wdeprecated-declarations -W#pragma-messages -D__CUDACC__ -D__NVCC__ -D__CUDACC_VER_MAJOR__=12 -D__CUDACC_VER_MINOR__=4 "
-    "-D__CUDACC_VER_BUILD__=131 -D__CUDACC_EXTENDED_LAMBDA__ -U_FORTIFY_SOURCE"
-).split()
+    *"-ferror-limit=0 -fno-spell-checking -fsigned-char -fbracket-depth=2048 -U_FORTIFY_SOURCE".split(),
+    *"-Wno-everything -Wdeprecated-declarations -W#pragma-messages".split(),
+    *"-D__CUDACC__ -D__NVCC__ -D__CUDACC_EXTENDED_LAMBDA__".split(),
+    *(f"-D{name}={value}" for name, value in version.COMPILER_MACROS.items()),
+    f"-DUNCUDA_API_VERSION={version.API_VERSION}",
+)
 
 
 @dataclass(frozen=True)
@@ -76,14 +86,23 @@ class Parsed:
         clang.disposeIndex(self.index)
 
 
-def parse(main: str, texts: Mapping[str, str], settings: Settings, standard: int = 17) -> Parsed:
-    """`texts` are by virtual path."""
-    encoded = {path: text.encode("utf-8", "surrogateescape") for path, text in texts.items()}
-    files = [UnsavedFile(_bytes(path), text, len(text)) for path, text in encoded.items()]
-    flags = [_bytes(flag) for flag in _flags(main, settings, standard)]
-    index = clang.createIndex(0, 0)
-    arguments = (c_char_p * len(flags))(*flags), len(flags), (UnsavedFile * len(files))(*files), len(files)
-    handle = clang.parseTranslationUnit(index, _bytes(main), *arguments, _KEEP_GOING)
+def parse(
+    target: TargetHeaders, main: str, texts: Mapping[str, str], settings: Settings, standard: int = 17
+) -> Parsed:
+    """Parse `main` after CUDA's declarations and the target's prelude. `texts` are by virtual path."""
+    encoded = {path: _bytes(text) for path, text in texts.items()}
+    common = _common_flags(target, settings.arch, standard)
+    includes = (f"-I{folder}" for folder in (dirname(main), *map(virtual_path, settings.include_dirs)))
+    flags = ("-xc++", f"-isystem{RENDERED}", *common, *includes)
+    prelude = ("uncuda_prelude.h", target.prelude)
+    index, handle = clang.createIndex(0, 0), None
+    with suppress(OSError), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "prelude.pch")
+        path.write_bytes(_precompile((*common, *_including(*prelude))))
+        using = ("-include-pch", str(path), *_CHECK_SYSTEM_HEADERS, *_including(EXTRAS))
+        handle = _run(index, main, encoded, (*flags, *using), _KEEP_GOING)
+    if not handle:  # A header has changed since it was precompiled, or no temporary file can be written.
+        handle = _run(index, main, encoded, (*flags, *_including(*prelude, EXTRAS)), _KEEP_GOING)
     if not handle:
         raise UncudaError(f"libclang stopped on {main.removeprefix(ROOT)}: check the -D options")
     parsed = Parsed(handle, index, {path: text for path, text in encoded.items() if path.startswith(ROOT)})
@@ -96,18 +115,49 @@ def _bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
-def _flags(main: str, settings: Settings, standard: int) -> Iterator[str]:
-    yield from (*_FLAGS, f"-std=gnu++{standard}", f"-D__CUDA_ARCH__={settings.arch}")
-    yield from (f"-isystem{folder}" for folder in FOLDERS)
-    yield from (f"-I{folder}" for folder in (dirname(main), *map(virtual_path, settings.include_dirs)))
-    yield from ("-idirafter", compiler_headers(), "-include", "uncuda_cl/prelude.hpp", "-include", EXTRAS)
+def _common_flags(target: TargetHeaders, arch: int, standard: int) -> tuple[str, ...]:
+    """The flags that bear on the precompiled headers."""
+    folders = (f"-isystem{target.folder}", f"-isystem{DECLARATIONS}", "-idirafter", compiler_headers())
+    return (*_FLAGS, f"-std=gnu++{standard}", f"-D__CUDA_ARCH__={arch}", *folders)
+
+
+def _including(*headers: str) -> list[str]:
+    return [word for header in headers for word in ("-include", header)]
+
+
+def _run(index: int, main: str, texts: Mapping[str, bytes], flags: Sequence[str], options: int) -> int | None:
+    files = [UnsavedFile(_bytes(path), text, len(text)) for path, text in texts.items()]
+    words = (c_char_p * len(flags))(*map(_bytes, flags))
+    unsaved = (UnsavedFile * len(files))(*files)
+    handle: int | None = clang.parseTranslationUnit(
+        index, _bytes(main), words, len(words), unsaved, len(files), options
+    )
+    return handle
+
+
+@remembered
+def _precompile(flags: tuple[str, ...]) -> bytes:
+    """The headers that the flags include, precompiled. Empty if they have errors, which then show in the parse."""
+    index = clang.createIndex(0, 0)
+    handle = _run(index, f"{DECLARATIONS}/cuda_runtime.h", {}, ("-xc++-header", *flags), _FOR_SERIALIZATION)
+    try:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "prelude.pch")
+            if not handle or clang.getNumDiagnostics(handle):
+                return b""
+            clang.saveTranslationUnit(handle, os.fsencode(path), 0)
+            return path.read_bytes()
+    finally:
+        clang.disposeTranslationUnit(handle)
+        clang.disposeIndex(index)
 
 
 def command_line_macros(settings: Settings) -> Sequence[str]:
-    """As lines that follow the stand-ins, whose names a macro such as `N` would garble."""
+    """-D and -U as lines that follow the stand-ins, whose names a macro such as `N` would garble."""
     undefined = [f"#undef {name}" for name, value in settings.macros.items() if value == UNDEFINED]
     split = (definition.replace("\n", " ").partition("=") for definition in settings.definitions)
-    return [*(f"#define {name} {text if equals else 1}" for name, equals, text in split), *undefined]
+    defined = (f"#define {name} {text if equals else 1}" for name, equals, text in split)
+    return [*defined, *undefined, "#include <assert.h>"]  # Again, since it heeds NDEBUG.
 
 
 def _read_diagnostic(parsed: Parsed, diagnostic: int) -> None:

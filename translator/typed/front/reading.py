@@ -31,6 +31,7 @@ _CPP20_WORDS = frozenset(
 
 @dataclass
 class Reading:
+    target: stand_ins.TargetHeaders
     job: Job
     texts: Mapping[str, SourceFile]
     path: str
@@ -67,12 +68,12 @@ class Reading:
         words = frozenset[str]().union(*(project.files[path].words for path in self.files))
         headers = project.headers_of(self.files)
         needs = set[str]().union(*(prepared.needs for prepared in self.prepared.values()))
-        texts = stand_ins.rendered(words, headers, needs, settings.arch)
+        texts = stand_ins.rendered(self.target, words, headers, needs, settings.arch)
         texts[stand_ins.EXTRAS] += "".join(f"{line}\n" for line in command_line_macros(settings))
         texts |= {virtual_path(path): prepared.text for path, prepared in self.prepared.items()}
         texts[virtual_path(self.path)] += "".join(f"\n{line}" for line in ("", *self._additions(), ""))
         is_cpp20 = not _CPP20_WORDS.isdisjoint({*words, *(f"<{header}>" for header in headers)})
-        return parse(virtual_path(self.path), texts, settings, 20 if is_cpp20 else 17)
+        return parse(self.target, virtual_path(self.path), texts, settings, 20 if is_cpp20 else 17)
 
     def _additions(self) -> Iterator[str]:
         yield from (

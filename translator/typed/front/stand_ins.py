@@ -1,21 +1,29 @@
 """The headers that libclang reads in place of CUDA's."""
 
+import os
 import re
 import shutil
 import subprocess
 from collections.abc import Set
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from translator.errors import ToolchainError
 from translator.rewrite.support import render_header
 
-_OWN = Path(__file__).parents[2] / "targets" / "opencl" / "include"
-_SIMULATOR = Path(__file__).parents[2] / "simulator" / "runtime"
-_RENDERED = "/uncuda-stand-ins"
-FOLDERS = (_RENDERED, str(_OWN), str(_SIMULATOR / "cuda"), str(_SIMULATOR / "common"))
-EXTRAS = f"{_RENDERED}/extras.hpp"
+_PACKAGE = Path(__file__).parents[2]
+DECLARATIONS = str(_PACKAGE / "cuda" / "include")
+RENDERED = "/uncuda-stand-ins"
+EXTRAS = f"{RENDERED}/extras.hpp"
 
+# These add nothing to what every .cu file has already.
+_IMPLIED_HEADERS = """
+    builtin_types channel_descriptor common_functions cuda_device_runtime_api cuda_profiler_api cuda_surface_types
+    cuda_texture_types device_atomic_functions device_double_functions device_functions device_launch_parameters
+    device_types driver_functions math_functions surface_functions surface_indirect_functions surface_types
+    texture_fetch_functions texture_indirect_functions texture_types vector_functions
+""".split()
 _SIMD = re.compile(r"__v(abs|add|avg|cmp|hadd|max|min|neg|sad|set|sub)[a-z]*[24]")
 _IMAGES = re.compile(r"tex[123]D(fetch|Layered|gather)?|surf[12]D(Layered)?(read|write)|surf3D(read|write)")
 _PLAIN_INCLUDE = re.compile(r'^#include "uncuda/(?!image|formats)\w+\.hpp"', re.MULTILINE)
@@ -26,15 +34,29 @@ _BOUNDARY_MODE = "#define cudaSurfaceBoundaryMode uncuda::surface_boundary_mode\
 )
 
 
+class TargetHeaders(NamedTuple):
+    """What a target adds to CUDA's declarations."""
+
+    name: str
+    """The target, whose templates are rendered."""
+    folder: str
+    """Searched before CUDA's declarations."""
+    prelude: str
+    """The header of that folder that is read before every file. It is precompiled, with all that it includes."""
+
+
 def is_stand_in(path: str) -> bool:
-    return path.startswith(FOLDERS)
+    """Whether a file is one of uncuda's, rather than the user's or the system's."""
+    return path.startswith((f"{RENDERED}/", f"{_PACKAGE}{os.sep}"))
 
 
 def is_made_on_demand(name: str) -> bool:
     return bool(_SIMD.fullmatch(name) or _IMAGES.fullmatch(name))
 
 
-def rendered(words: Set[str], headers: Set[str], ptx_needs: Set[str], arch: int) -> dict[str, str]:
+def rendered(
+    target: TargetHeaders, words: Set[str], headers: Set[str], ptx_needs: Set[str], arch: int
+) -> dict[str, str]:
     """The stand-ins that are made from templates, for a file with these words and includes."""
     simd, images = sorted(filter(_SIMD.fullmatch, words)), sorted(filter(_IMAGES.fullmatch, words))
     shared = {
@@ -42,17 +64,18 @@ def rendered(words: Set[str], headers: Set[str], ptx_needs: Set[str], arch: int)
         "simd": bool(simd) or "uncuda/simd.hpp" in ptx_needs,
         **dict.fromkeys(("formats", "image", "texture", "surface"), bool(images)),
     }
-    files, extras = {}, _HOST_TYPES * bool(images)
+    files = {f"{RENDERED}/{stem}.h": "" for stem in _IMPLIED_HEADERS}
+    extras = _HOST_TYPES * bool(images)
     for name in (f"uncuda/{stem}.hpp" for stem, is_needed in shared.items() if is_needed):
         # Only their device code is read, so the host runtime that they include is left out.
-        files[f"{_RENDERED}/{name}"] = _PLAIN_INCLUDE.sub("", render_header("opencl", name, arch))
+        files[f"{RENDERED}/{name}"] = _PLAIN_INCLUDE.sub("", render_header(target.name, name, arch))
         extras += f"#include <{name}>\n"
     extras += "#include <uncuda_cl/lowered_ptx.hpp>\n" * bool(ptx_needs) + _BOUNDARY_MODE * bool(images)
     extras += "".join(f"#define {name} uncuda::{name[2:]}\n" for name in simd)
     extras += "".join(f"using uncuda::{name};\n" for name in images)
     if not headers.isdisjoint(("cuda_fp16.h", "cuda_bf16.h")):
         for name in sorted({"cuda_fp16.h", *(headers & {"cuda_bf16.h"})}):
-            files[f"{_RENDERED}/{name}"] = render_header("opencl", f"uncuda/stand_ins/{name}", arch)
+            files[f"{RENDERED}/{name}"] = render_header(target.name, f"uncuda/stand_ins/{name}", arch)
     return files | {EXTRAS: f"#pragma clang system_header\n{extras}"}
 
 
