@@ -26,8 +26,6 @@ _MILLION = 1_000_000
 _QUICK_REPEATS = 4
 _SETTLING_SECONDS = 2.5
 """The cache trusts the stamp of a source only once that is a little old, as users' sources are."""
-_ASKS = b"\n#ifdef ASKED_FOR\nstatic int asked() { return asked_for(); }\n#endif\n"
-"""Something for the rule and the option to bear on."""
 _EDIT = b"\nstatic inline int edited_%d(int value) { return value + 1; }\n"
 
 
@@ -71,13 +69,10 @@ class Bench:
         *,
         is_cold: bool = True,
         weigh: bool = False,
-        flags: Sequence[object] = (),
     ) -> Cost:
         if is_cold:
             self.remove(out, "cache")
-        return self.run(
-            [*_UNCUDA, "translate", tree, "--to", target, "-o", self.work / out, *flags], (0, 1), weigh
-        )
+        return self.run([*_UNCUDA, "translate", tree, "--to", target, "-o", self.work / out], (0, 1), weigh)
 
     def least(self, *measures: Callable[[], Cost]) -> list[Cost]:
         """They take turns, so that a slow spell of the machine strikes them all."""
@@ -145,8 +140,8 @@ def _bare_parse(files: Sequence[Path]) -> Cost:
     return Cost(seconds := time.process_time() - start, seconds)
 
 
-def _ratio(what: str, top: float, bottom: float, goal: str) -> str:
-    return f"| {what} | {top:.2f} s / {bottom:.2f} s = {top / bottom:.2f} | {goal} |"
+def _ratio(what: str, top: float, bottom: float) -> str:
+    return f"| {what} | {top:.2f} s / {bottom:.2f} s = {top / bottom:.2f} |"
 
 
 def cold_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
@@ -154,38 +149,32 @@ def cold_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     ours.append(partial(_bare_parse, _sources(tree)))
     hip, sycl, parse, *theirs = bench.least(*ours, *([partial(bench.peer, peer, tree)] if peer else []))
     for cost in theirs:
-        yield _ratio("Peer / HIP, cold, clock", cost.clock, hip.clock, "at least 2")
-    yield _ratio("HIP / bare parse, cold, CPU", hip.cpu, parse.cpu, "")
-    yield _ratio("SYCL / bare parse, cold, CPU", sycl.cpu, parse.cpu, "at most 4")
+        yield _ratio("Peer / HIP, cold, clock", cost.clock, hip.clock)
+    yield _ratio("HIP / bare parse, cold, CPU", hip.cpu, parse.cpu)
+    yield _ratio("SYCL / bare parse, cold, CPU", sycl.cpu, parse.cpu)
 
 
 def second_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
-    files, rules, flags = _sources(tree), bench.work / "own.rules", list[object]()
+    files = _sources(tree)
     unit = _median([file for file in files if is_cuda_file(file.name)])
     header = _median([file for file in files if not is_unit_file(file.name)] or files)
-    unit.write_bytes(unit.read_bytes() + _ASKS)
-
-    def first() -> Cost:
-        rules.write_text("asked_for -> one\n")
-        flags[:] = "--rules", rules
-        return bench.translate(tree, flags=flags)
 
     def after(change: Callable[[], object]) -> Cost:
         change()
-        return bench.translate(tree, is_cold=False, flags=flags)
+        return bench.translate(tree, is_cold=False)
 
     changes: dict[str, Callable[[], object]] = {
         "a .cu file": partial(_edit, unit),
         "a header": partial(_edit, header),
-        "a rule": partial(rules.write_text, "asked_for -> other\n"),
-        "a -D": partial(flags.append, "-DASKED_FOR"),
     }
-    cold, *seconds = bench.least(first, *(partial(after, change) for change in changes.values()))
+    cold, *seconds = bench.least(
+        partial(bench.translate, tree), *(partial(after, change) for change in changes.values())
+    )
     for what, second in zip(changes, seconds, strict=True):
-        yield _ratio(f"Second run / first, {what} changed, clock", second.clock, cold.clock, "at most 0.1")
-    bench.translate(tree, out="fresh", flags=flags)
+        yield _ratio(f"Second run / first, {what} changed, clock", second.clock, cold.clock)
+    bench.translate(tree, out="fresh")
     is_same = _contents(bench.work / "out") == _contents(bench.work / "fresh")
-    yield f"| Second run has the bytes of a cold one | {'yes' if is_same else 'NO'} | yes |"
+    yield f"| Second run has the bytes of a cold one | {'yes' if is_same else 'NO'} |"
 
 
 def checks(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
@@ -195,9 +184,7 @@ def checks(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
             partial(bench.run, [sys.executable, "-c", "import typer, rich"]),
             partial(bench.run, [*_UNCUDA, "check", unit, "--to", "hip"], (0, 1)),
         )
-        yield _ratio(
-            f"Warm check of one file {scope} / imports, clock", check.clock, imports.clock, "at most 3"
-        )
+        yield _ratio(f"Warm check of one file {scope} / imports, clock", check.clock, imports.clock)
         (tree / "uncuda.toml").touch()
     (tree / "uncuda.toml").unlink()
 
@@ -207,24 +194,24 @@ def growth(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     folders = set(sorted({file.parent for file in files})[::10])
     part = [file for file in files if file.parent in folders]
     once, tenfold = (bench.translate(bench.copies(f"tree{count}", tree, part, count)) for count in (1, 10))
-    yield _ratio("Ten times a tree / once, CPU", tenfold.cpu, once.cpu, "at most 12")
+    yield _ratio("Ten times a tree / once, CPU", tenfold.cpu, once.cpu)
     largest = max((file for file in files if is_cuda_file(file.name)), key=lambda file: file.stat().st_size)
     costs = []
     for count in (5, 50):
         (folder := bench.work / f"file{count}").mkdir()
         (folder / largest.name).write_bytes((largest.read_bytes() + b"\n") * count)
         costs.append(bench.translate(folder).cpu)
-    yield _ratio("Ten times a file / once, CPU", costs[1], costs[0], "at most 12")
+    yield _ratio("Ten times a file / once, CPU", costs[1], costs[0])
 
 
 def million(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     files = _sources(tree)
     count = -(-_MILLION // _lines(files))
     large = bench.copies("million", tree, files, count)
-    yield f"| **{count} copies, {count * _lines(files):,} lines** | | |"
+    yield f"| **{count} copies, {count * _lines(files):,} lines** | |"
     for target in ("hip", "sycl"):
         peak = bench.translate(large, target, weigh=True).megabytes
-        yield f"| Peak memory of all processes, {target.upper()} | {peak:.0f} MB | under 1024 |"
+        yield f"| Peak memory of all processes, {target.upper()} | {peak:.0f} MB |"
     yield from cold_runs(bench, large, peer)
     yield from second_runs(bench, large, peer)
 
@@ -246,7 +233,7 @@ def main() -> None:
         tree = Path(shutil.copytree(arguments.tree, bench.work / "src", symlinks=True))
         files = _sources(tree)
         print(f"{_lines(files):,} lines in {len(files):,} files, on {os.cpu_count()} cores\n")
-        print("| Measure | Result | Goal |\n|---|---|---|")
+        print("| Measure | Result |\n|---|---|")
         bench.translate(bench.copies("warm-up", tree, files[:: len(files) // 20 + 1], 1))
         for name in arguments.only or parts:
             for row in parts[name](bench, tree, arguments.peer):

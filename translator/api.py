@@ -14,7 +14,7 @@ from translator.source.file import SourceFile
 from translator.tree.compile_commands import Database
 from translator.tree.discovery import read_tree
 from translator.tree.translation import Options, PathLike, listed, mirrored, translate_read_tree
-from translator.tree.writing import turn_in_place, write_in_place, write_tree
+from translator.tree.writing import locked_in_place, write_in_place, write_tree
 
 
 def translate(
@@ -115,7 +115,7 @@ def translate_tree(
         instances=instances,
         cache=cache,
     )
-    with turn_in_place(paths) if in_place else nullcontext():
+    with locked_in_place(paths) if in_place else nullcontext():
         tree = read_tree(paths, listed(exclude), folder)
         result = translate_read_tree(tree, target, options, jobs, progress)
         if in_place:

@@ -9,7 +9,7 @@ import pytest
 
 import translator
 from tests.translating import found, make_tree, to_hip
-from translator.pipeline import workshop
+from translator.pipeline import file_worker
 from translator.pipeline.translation import translate_sources
 from translator.rewrite.settings import Settings
 from translator.rewrite.unit import UnitOutput
@@ -115,15 +115,15 @@ def recurse(context):
 @pytest.mark.parametrize("endless", [spin, recurse])
 def test_work_that_never_ends_is_given_up(endless, monkeypatch):
     target = replace(target_named("hip"), passes=(endless,))
-    monkeypatch.setattr(workshop, "seconds_allowed", lambda *sizes: 0.5)
+    monkeypatch.setattr(file_worker, "seconds_allowed", lambda *sizes: 0.5)
     result = translate_sources([SourceFile("slow.cu", "")], target, Settings())
     assert found(result) == [("UC009", 1)]
 
 
 def test_so_is_a_unit_step_that_never_ends(monkeypatch):
     target = replace(target_named("hip"), passes=(), unit_step=lambda *_: sum(1 for _ in itertools.count()))
-    monkeypatch.setattr(workshop, "seconds_allowed", lambda *sizes: 0.5)
-    monkeypatch.setattr(workshop, "_SLOWNESS_OF_A_UNIT_STEP", 1)
+    monkeypatch.setattr(file_worker, "seconds_allowed", lambda *sizes: 0.5)
+    monkeypatch.setattr(file_worker, "_SLOWNESS_OF_A_UNIT_STEP", 1)
     assert found(translate_sources([SourceFile("slow.cu", "")], target, Settings())) == [("UC009", 1)]
 
 

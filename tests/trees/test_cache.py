@@ -12,8 +12,8 @@ import pytest
 import translator
 from tests.translating import make_tree
 from translator.pipeline import translation
+from translator.pipeline.file_worker import FileWorker
 from translator.pipeline.replay import replayed
-from translator.pipeline.workshop import Workshop
 from translator.rewrite.settings import Settings
 from translator.source.file import SourceFile
 from translator.targets import TARGET_NAMES, target_named
@@ -78,8 +78,8 @@ def translate(files, target="hip", settings=None, **options):
 
 @pytest.fixture
 def redone(monkeypatch):
-    paths, rewrite = [], Workshop.rewrite
-    monkeypatch.setattr(Workshop, "rewrite", lambda self, path: paths.append(path) or rewrite(self, path))
+    paths, rewrite = [], FileWorker.rewrite
+    monkeypatch.setattr(FileWorker, "rewrite", lambda self, path: paths.append(path) or rewrite(self, path))
     return paths
 
 
@@ -143,14 +143,14 @@ def test_only_the_files_that_see_a_change_are_redone(redone, path, old, new, exp
 @pytest.mark.parametrize("target", ["hip", "sycl"])
 def test_no_pass_goes_through_the_whole_project(target, monkeypatch):
     """That would be quadratic, and would make every edit redo every file."""
-    reads, rewrite = set(), Workshop.rewrite
+    reads, rewrite = set(), FileWorker.rewrite
 
     def noting(self, path):
         outcome = rewrite(self, path)
         reads.update(outcome[0].reads.split("\0"))
         return outcome
 
-    monkeypatch.setattr(Workshop, "rewrite", noting)
+    monkeypatch.setattr(FileWorker, "rewrite", noting)
     translator.translate_tree(CHECKOUT / "corpus", target)
     assert {read for read in reads if read.endswith(" *")} <= {"units *"}
     assert reads

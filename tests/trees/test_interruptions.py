@@ -101,7 +101,7 @@ def after(work, start):
 
 
 def assert_old_or_new(folder, old, new):
-    found = {name: data for name, data in read_tree(folder).items() if not name.endswith(disk.SCRAP)}
+    found = {name: data for name, data in read_tree(folder).items() if not name.endswith(disk.DRAFT_NAME)}
     for name in {*found, *old, *new}:
         assert found.get(name) in (old.get(name), new.get(name)), name
 

@@ -22,7 +22,7 @@ class Word(NamedTuple):
 
 
 class Editor:
-    """An edit that lies within another is dropped with the text that it would change."""
+    """Collects the edits of one build file. An edit that lies within another is dropped."""
 
     def __init__(self, source: SourceFile) -> None:
         self.source = source
@@ -65,11 +65,11 @@ class Editor:
         return "".join(self._insertions.pop(offset, ()))
 
     def wrap(self, word: Word, before: str, after: str) -> None:
-        """The word itself can still be edited. A later wrap goes round an earlier one."""
+        """Put text around a word, which can still be edited. A later wrap goes around an earlier one."""
         self._wraps[word, before, after] = None
 
     def insert_lines(self, offset: int, lines: Iterable[str]) -> None:
-        """`offset` starts a line, or ends the file."""
+        """Insert whole lines at `offset`, which starts a line or ends the file."""
         text, newline = self.source.text, self.source.newline
         added = "".join(line + newline for line in lines)
         if offset == len(text) and text.lstrip("\ufeff")[-1:] not in "\n":
@@ -78,12 +78,12 @@ class Editor:
             texts.append(added)
 
     def remove_lines(self, start: int, end: int) -> None:
-        """From the line of `start` to that of `end`, with any comment that follows."""
+        """Remove the lines from that of `start` to that of `end`, with any comment that follows."""
         first = self.source.line_start(start)
         self.replace(first + self.source.text.startswith("\ufeff", first), self.source.next_line(end), "")
 
     def remove_words(self, words: Sequence[Word], indexes: Iterable[int]) -> None:
-        """With the space, or the line break, that each one stood behind."""
+        """Remove words, each with the space or line break before it."""
         removed = set(indexes)
         for first in sorted(index for index in removed if index - 1 not in removed):
             last = first
@@ -99,7 +99,7 @@ class Editor:
             self.replace(start, end, "")
 
     def apply_flags(self, words: Sequence[Word], changes: Iterable["FlagChange"], *, is_built: bool) -> bool:
-        """Returns whether no word is left."""
+        """Apply changes of flags to their words, and return whether no word is left."""
         removed: list[int] = []
         for change in changes:
             first, last = words[change.flag.first], words[change.flag.last]
@@ -137,7 +137,9 @@ class Editor:
         return "".join([*pieces, self.source.text[done:last]])
 
     def _edits(self) -> Iterator[tuple[int, int, int, str]]:
-        """With their order at one offset: lines, a wrap's end, an insertion, a wrap's start, a replacement."""
+        """Yield the edits with their rank at one offset: lines, a wrap's end, an insertion, a wrap's start, a
+        replacement.
+        """
         wraps = [wrap for wrap in self._wraps if not self._is_replaced(wrap[0])]
         yield from ((offset, -1, -offset, "".join(texts)) for offset, texts in self._lines.items())
         yield from ((word.end, 0, -word.end, after) for word, _, after in wraps)
@@ -146,7 +148,7 @@ class Editor:
         yield from ((start, 3, -end, text) for (start, end), text in self._replacements.items())
 
     def _is_replaced(self, word: Word) -> bool:
-        """With its neighbours, or by nothing."""
+        """Whether a word is removed, or replaced together with its neighbours."""
         return any(
             start <= word.start and word.end <= end and (not text or end - start > len(word.text))
             for (start, end), text in self._replacements.items()

@@ -59,7 +59,10 @@ def read_flags(words: Sequence[str]) -> Iterator[Flag]:
 
 
 def _is_value(word: str, spelling: str) -> bool:
-    """Only the flags that pass others on take one that starts with a dash."""
+    """Whether a word is the value of the flag before it.
+
+    Only flags that pass others on take one that starts with a dash.
+    """
     return bool(word) and (word[0] != "-" or spelling.startswith("-X") or spelling.endswith("-options"))
 
 

@@ -32,7 +32,10 @@ class FlagChange(NamedTuple):
 def translate_flags(
     words: Sequence[str], target: Target, expand: Expand, *, for_nvcc: bool
 ) -> Iterator[FlagChange]:
-    """Unless the words are known to be `for_nvcc`, only what no other tool would take is touched."""
+    """Yield the change to each flag.
+
+    Unless the words are `for_nvcc`, only flags that no other tool takes are changed.
+    """
     for flag in read_flags(words):
         written = " ".join(words[flag.first : flag.last + 1])
         if flag.name == "--library" or flag.name in nvcc.NAMES_FOLDER:
@@ -48,7 +51,7 @@ def translate_flags(
 
 
 def raised_standard(value: str, least: int) -> str:
-    """`c++11` as `c++17`, if that is the least."""
+    """Raise a standard to the least that the target needs: `c++11` may become `c++17`."""
     if match := _STANDARD.fullmatch(value):
         year = _YEARS.get(match[2]) or (int(match[2]) if match[2].isdigit() else least)
         return value if year >= least else f"{match[1]}++{least}"
@@ -145,7 +148,7 @@ def _for_host_compiler(flag: Flag, target: Target, expand: Expand) -> FlagChange
 
 
 def _for_linker(flag: Flag, written: str) -> FlagChange:
-    """Other compilers' -Xlinker takes one argument, where nvcc's takes a list."""
+    """Translate an `-Xlinker`, which takes a list in nvcc and one argument elsewhere."""
     value = unquoted(flag.value)
     if not value or (written == f"-Xlinker {value}" and "," not in value):
         return FlagChange(flag)

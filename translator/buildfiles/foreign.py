@@ -13,7 +13,7 @@ _QUOTED_SOURCE = re.compile(r"""(["'])([^"'\n]*)\.cu\1""")
 def report_foreign_files(
     port: Port, files: Iterable[tuple[str, Kind]], built_folders: Collection[str]
 ) -> None:
-    """It is an error only where there is no other way to build."""
+    """Report build files that are not translated: as an error if nothing else builds their folder."""
     for path, kind in files:
         if not (source := port.read(path)) or not (use := _USES_CUDA.search(source.text)):
             continue

@@ -20,7 +20,10 @@ _UNSAYABLE = re.compile(r'[;"\\\n\r]|\$\w*[{<(]')
 def generated_cmake(
     port: Port, units: Sequence[str], include_dirs: Sequence[str], name: str
 ) -> tuple[str, list[Diagnostic]]:
-    """Empty if no unit has a `main`. `units` are source paths."""
+    """Return a new CMakeLists.txt and its diagnostics.
+
+    The text is empty if no unit has a `main`. `units` are source paths.
+    """
     programs = _programs(port, units)
     if not programs:
         return "", []
@@ -88,7 +91,7 @@ def _programs(port: Port, units: Sequence[str]) -> dict[str, list[str]]:
 
 
 def _include_folders(port: Port, units: Sequence[str], given: Sequence[str]) -> list[str]:
-    """Those without which some include would not find the file that the translation took it to mean."""
+    """Return the include folders that the build needs to find the same headers as the translation did."""
     folders = [folder for folder in given if not is_outside(folder)]
     for path in sorted({path for unit in units for path in port.reached_from(unit)}):
         for name, found in port.includes(path):
@@ -100,7 +103,7 @@ def _include_folders(port: Port, units: Sequence[str], given: Sequence[str]) -> 
 
 
 def _libraries(port: Port) -> list[str]:
-    """Those whose host interface the output includes."""
+    """Return the libraries whose headers the output includes."""
     stems = {name.lower() for path in port.outputs for name in port.system_header_stems(path)}
     return sorted(
         {
@@ -117,7 +120,7 @@ def _identifier(name: str) -> str:
 
 
 def _target_names(mains: Iterable[str], project: str) -> list[str]:
-    """A program is named after its file, or after its folder if the file is `main`."""
+    """Name each program after its file, or after its folder if the file is `main`."""
     names: dict[str, None] = {}
     for main in mains:
         folder, file = posixpath.split(main)

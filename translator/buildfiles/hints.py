@@ -11,7 +11,7 @@ from translator.source.file import SourceFile
 class Hints(NamedTuple):
     include_dirs: list[str]
     defines: list[str]
-    """Only those that the default build surely gives to every CUDA file."""
+    """The macros that the default build surely gives to every CUDA file."""
 
 
 def hints_of(port: Port, source: SourceFile) -> Hints:
@@ -74,7 +74,7 @@ def _cmake_hints(port: Port, source: SourceFile) -> Hints:
 
 
 def _hints(folders: list[str], macros: list[str]) -> Hints:
-    """Less what lies elsewhere on the machine, or is not known."""
+    """Return the hints, without absolute folders and values that are not known."""
     known_folders = (
         joined("", folder) for folder in folders if folder[:1] not in "/" and not _is_unknown(folder)
     )

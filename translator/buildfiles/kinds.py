@@ -38,7 +38,7 @@ def kind_of(path: str) -> Kind | None:
 
 
 def build_files_among(paths: Sequence[str]) -> dict[str, Kind]:
-    """Less those that CMake wrote into a build folder."""
+    """Return the build files and their kinds, without those that CMake wrote into a build folder."""
     built = tuple(path.removesuffix("CMakeCache.txt") for path in paths if path.endswith("/CMakeCache.txt"))
     return {path: kind for path in paths if (kind := kind_of(path)) and not path.startswith(built)}
 

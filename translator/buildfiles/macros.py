@@ -46,7 +46,9 @@ def _may_shape_kernels(text: str, macro: str) -> bool:
 
 
 def _without_host_code(text: str) -> str:
-    """Less the bodies of functions that plainly neither run on the device nor choose a kernel's instance."""
+    """Return the text without the bodies of functions that plainly neither run on the device nor choose a
+    kernel's instance.
+    """
     code = _STRING.sub('""', COMMENT.sub(" ", text))
     kept, is_host = [], False
     done = head_start = body_start = depth = 0

@@ -151,7 +151,7 @@ TOOLS = frozenset(
 
 
 def program_name(word: str) -> str:
-    """Of a word that starts a command."""
+    """Return the program's name in a word that starts a command."""
     return word.lstrip("@+-").replace('"', "").replace("'", "").rpartition("/")[2].removesuffix(".exe")
 
 

@@ -56,12 +56,12 @@ def joined(folder: str, name: str) -> str:
 
 
 def relative(path: str, folder: str) -> str:
-    """Both lie within the tree."""
+    """Return `path` relative to `folder`. Both lie within the tree."""
     return posixpath.relpath(f"/{path}", f"/{folder}")
 
 
 def folders_above(path: str) -> list[str]:
-    """From the file's own folder to the root, which is ''."""
+    """Return the folders from the file's own up to the root, which is ''."""
     parts = path.split("/")[:-1]
     return ["/".join(parts[:length]) for length in range(len(parts), -1, -1)]
 
@@ -112,7 +112,7 @@ class Port:
 
     @contextmanager
     def guarded(self, source: SourceFile) -> Iterator[None]:
-        """One file must not stop the others, nor pass for translated."""
+        """Turn an exception into an error on the build file, so that the other files go on."""
         try:
             yield
         except Exception as error:
@@ -136,7 +136,7 @@ class Port:
         return self.of_output(output_path, _system_header_stems)
 
     def of_source(self, path: str, question: Callable[..., _Answer], *arguments: Hashable) -> _Answer:
-        """Put a module-level function to a source's text. The cache holds while the answers stay the same."""
+        """Apply a module-level function to a source's text. The cache records the call and its result."""
         return question(self.sources.get(path, ""), *arguments)
 
     def of_output(self, path: str, question: Callable[[str], _Answer]) -> _Answer:

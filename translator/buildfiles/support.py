@@ -7,7 +7,7 @@ from translator.targets import target_named
 
 @remembered
 def render_support_file(path: str, flags: tuple[str, ...], shadows: bool) -> str:
-    """`shadows` says that a header of the root must not be found before its namesake."""
+    """Render a support file. With `shadows`, a header of the root must not be found before its namesake."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     name, suffix = path.rpartition("/")[2].split(".")

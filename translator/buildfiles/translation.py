@@ -30,7 +30,7 @@ class NewProject(NamedTuple):
 def translate_build_files(
     port: Port, kinds: Mapping[str, Kind], flags: Sequence[str], program: NewProject | None
 ) -> BuildFiles:
-    """`flags` are those that findings call for."""
+    """Translate the tree's build files, or write one if it has none. `flags` are those that diagnostics call for."""
     if makefiles := [path for path, kind in kinds.items() if kind is Kind.MAKE]:
         from translator.buildfiles.make.translation import translate_makefiles
 
@@ -73,7 +73,7 @@ def translate_build_files(
 
 
 def _has_no_build(port: Port, built_folders: set[str]) -> bool:
-    """A build file that was left out counts too, so that it is never replaced."""
+    """Whether nothing builds the renamed sources. An excluded build file counts too, so that it is never replaced."""
     is_built = any(folder in built_folders for path in port.renames for folder in folders_above(path))
     return (
         bool(port.renames)

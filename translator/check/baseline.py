@@ -20,13 +20,13 @@ VERSION = 1
 
 class _Entry(NamedTuple):
     path: str
-    """From the baseline's folder."""
+    """The file's path, from the baseline's folder."""
     target: str
     code: str
     source: str
 
     def without_blanks(self) -> Self:
-        """What is compared, so that a formatter changes nothing."""
+        """Return the entry without whitespace, so that reformatting does not make a finding new."""
         return self._replace(source="".join(self.source.split()))
 
 
@@ -57,7 +57,7 @@ class Baseline:
         return cls(path, counts)
 
     def new_among(self, findings: Iterable[Finding]) -> list[Finding]:
-        """Each of `findings` has one target."""
+        """Return the findings that are not accepted. Each must have one target."""
         left, new = Counter[_Entry](), []
         for entry, count in self.counts.items():
             left[entry.without_blanks()] += count
@@ -69,7 +69,7 @@ class Baseline:
         return new
 
     def renewed(self, findings: Iterable[Finding], files: Collection[Path], targets: Collection[str]) -> Self:
-        """Entries stay for the files and targets that this run did not look at, unless the file is gone."""
+        """Return a baseline of these findings. Entries for other files and targets stay, unless the file is gone."""
         counts = Counter(map(self._entry, filter(_can_be_accepted, findings)))
         for entry, count in self.counts.items():
             file = Path(os.path.normpath(self._folder / entry.path))
@@ -78,7 +78,7 @@ class Baseline:
         return type(self)(self.path, counts)
 
     def write(self) -> None:
-        """A finding a line, so that it merges and reviews well."""
+        """Write one finding to a line, so that the file merges and reviews well."""
         rows = (
             json.dumps({**entry._asdict(), "count": count}) for entry, count in sorted(self.counts.items())
         )

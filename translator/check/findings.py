@@ -15,13 +15,13 @@ from translator.tree.discovery import SourceTree
 class Finding:
     diagnostic: Diagnostic
     file: Path
-    """Absolute."""
+    """The file's absolute path."""
     source_line: str
     targets: tuple[str, ...]
 
 
 def texts_of(tree: SourceTree, also: Iterable[str]) -> Texts:
-    """Of the sources, and `also` of build files, which are not among them."""
+    """Return the texts of the sources, and of the build files among `also`."""
     others = map(tree.read_outside, set(also).difference(source.path for source in tree.sources))
     return Texts.of([*tree.sources, *filter(None, others)])
 
@@ -37,7 +37,7 @@ def findings_of(tree: SourceTree, diagnostics: Sequence[Diagnostic], target: str
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:
-    """What several targets say in the same words is said once."""
+    """Merge the findings that several targets report in the same words."""
     alike: dict[tuple[Path, Diagnostic], Finding] = {}
     for finding in findings:
         key = finding.file, finding.diagnostic

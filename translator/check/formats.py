@@ -26,7 +26,7 @@ def from_here(path: Path) -> str:
 
 
 def printable(text: str) -> str:
-    """Source text and file names must not steer the terminal. The length stays the same."""
+    """Replace control characters, so that source text cannot steer the terminal. The length stays the same."""
     return _UNPRINTABLE.sub("\ufffd", text)
 
 

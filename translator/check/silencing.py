@@ -31,7 +31,7 @@ class Lines:
         return self._lines[path][line - 1] if 0 < line <= len(self._lines[path]) else ""
 
     def ignores(self, diagnostic: Diagnostic) -> bool:
-        """By a comment on its line, or alone on the line above."""
+        """Whether an ignore comment on the diagnostic's line, or alone on the line above, silences it."""
         if "uncuda:" not in self._texts.get(diagnostic.path, ""):
             return False
         own, above = (self.at(diagnostic.path, diagnostic.line - step) for step in (0, 1))
@@ -47,7 +47,7 @@ def _ignored_codes(line: str) -> set[str]:
 def adjust(
     diagnostics: Iterable[Diagnostic], lines: Lines, severities: Severities, keep_errors: bool
 ) -> Iterator[Diagnostic]:
-    """`keep_errors` is for commands whose exit status vouches for their output."""
+    """Apply ignore comments and configured severities. With `keep_errors`, no error is silenced or lowered."""
     for diagnostic in diagnostics:
         if diagnostic.code in NOT_CHECKED or (keep_errors and diagnostic.severity is Severity.ERROR):
             yield diagnostic

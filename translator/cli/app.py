@@ -46,7 +46,7 @@ app.command()(doctor.doctor)
 
 
 def _narrowed_to(names: list[str]) -> typer.Typer:
-    """Building the other commands' options costs a hook time."""
+    """Return an app with only these commands, since building the others' options slows a hook."""
     asked = [one for one in app.registered_commands if getattr(one.callback, "__name__", "") in names]
     narrowed = copy(app)
     narrowed.registered_commands = asked or app.registered_commands

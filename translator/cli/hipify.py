@@ -10,7 +10,7 @@ from translator.errors import UsageError
 
 
 def _flag(name: str, description: str, metavar: str | None = None, **more: Any) -> Any:
-    """Perl takes one dash or two."""
+    """Return an option that takes one dash or two, as Perl's do."""
     return typer.Option(f"-{name}", f"--{name}", help=description, metavar=metavar, **more)
 
 

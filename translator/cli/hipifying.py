@@ -38,7 +38,7 @@ class Hipify:
     own_names: Sequence[str]
 
     def carry_out(self, files: Sequence[Path]) -> int:
-        """Returns the exit status."""
+        """Translate the files, and return the exit status."""
         tree, named = self._read(files)
         included = with_included(tree, named).difference(named)
         options = self.request.options("hip", keep_names=True, build_files=False, own_names=self.own_names)
@@ -96,19 +96,22 @@ class Hipify:
 
 
 def _backups(tree: SourceTree) -> Iterator[str]:
-    """Looked for on disk, since git often ignores them."""
+    """Yield the backups, found on disk because git often ignores them."""
     names = (source.path + _BACKUP for source in tree.sources)
     return (name for name in names if os.path.lexists(f"{tree.root}/{name}"))
 
 
 def _original(tree: SourceTree, source: SourceFile) -> SourceFile:
     if (backup := tree.read_outside(source.path + _BACKUP)) is None:
-        raise UsageError(f"cannot read {tree.root / source.path}{_BACKUP}: mend it, or remove it")
+        raise UsageError(f"cannot read {tree.root / source.path}{_BACKUP}: fix it, or remove it")
     return replace(backup, path=source.path)
 
 
 def _replace(file: Path, original: bytes, data: bytes) -> None:
-    """As in hipify-perl, a second run starts from the backup. Unlike there, it loses no edit."""
+    """Replace a file and keep a backup.
+
+    As in hipify-perl a second run starts from the backup, but here no edit is lost.
+    """
     name = os.path.realpath(file)
     with disk.reporting(name):
         if not os.path.lexists(f"{file}{_BACKUP}"):
@@ -130,7 +133,7 @@ def _left_to_do(tree: SourceTree, included: frozenset[str], result: Result) -> I
 
 
 def _print_stats(tree: SourceTree, sources: Sequence[SourceFile], result: Result, rules: RuleTable) -> None:
-    """In hipify-perl's layout, which scripts read."""
+    """Print the statistics in hipify-perl's layout, which scripts read."""
     findings = Counter(found.path for found in result.diagnostics if found.severity is not Severity.NOTE)
     rows = [
         (from_here(tree.root / s.path), _converted(s, result, rules), s.text.count("\n"), findings[s.path])

@@ -29,7 +29,7 @@ class Lint:
     _accepted: int = 0
 
     def examine(self, flags: Mapping[str, Any], sources: Sequence[Path]) -> None:
-        """In a repository of several projects, each file has the configuration that is nearest to it."""
+        """Check the sources, each under the configuration that is nearest to it."""
         if not sources or STDIN in sources:
             self._examine(Request.of(flags, []), sources)
             return

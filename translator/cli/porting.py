@@ -34,17 +34,17 @@ class Port(NamedTuple):
     force: bool
 
     def carry_out(self) -> int:
-        """Returns the exit status."""
+        """Translate to each target, and return the exit status."""
         outputs = self._outputs()
         roots = [self.in_root] if self.in_root else self.sources or self.request.config.sources
-        with writing.turn_in_place(roots) if self.in_place else nullcontext():
+        with writing.locked_in_place(roots) if self.in_place else nullcontext():
             tree = self._read()
             label = "{}: " if len(outputs) > 1 else ""
             return max([self._port(tree, name, out, label.format(name)) for name, out in outputs.items()])
 
     @property
     def _is_configured(self) -> bool:
-        """The configured outputs mirror the configured sources, so other sources must not go there."""
+        """Whether the sources are the configured ones. Only then may the configured outputs be used."""
         return not (self.sources or self.in_root)
 
     @property
@@ -150,7 +150,7 @@ class Port(NamedTuple):
 
 
 def _alone(tree: SourceTree, result: Result, target: Target, options: Options) -> bytes | None:
-    """None if the file could not be read."""
+    """Return the bytes of a lone file's translation, or None if it could not be read."""
     if not tree.sources:
         return None
     if options.kernels_only:

@@ -27,7 +27,7 @@ class Request(NamedTuple):
 
     @classmethod
     def of(cls, flags: Mapping[str, Any], sources: Sequence[Path]) -> Self:
-        """The configuration is the nearest one above the sources."""
+        """Join the flags with the nearest configuration above the sources."""
         if flags.get("no_config"):
             return cls(flags, Config())
         if flags.get("config_file"):
@@ -47,12 +47,12 @@ class Request(NamedTuple):
         return not self.flags.get("no_cache")
 
     def targets(self, default: Sequence[str]) -> list[str]:
-        """`--to` may be repeated, or hold commas."""
+        """Return the targets of `--to`, which may be repeated or hold commas."""
         given = (name for names in self.flags.get("to") or () for name in names.split(","))
         return list(dict.fromkeys(map(known_target, given))) or list(default)
 
     def options(self, target: str, **fixed: Any) -> Options:
-        """A flag that was not given is empty or false, and leaves the configuration's value."""
+        """Return a target's options: those of the configuration, overridden by the flags that were given."""
         given: dict[str, Any] = {
             name: list(value) if isinstance(value, tuple) else value
             for name, value in self.flags.items()

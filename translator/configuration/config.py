@@ -24,7 +24,7 @@ _SEVERITY = "severity"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Config:
-    """The default is that of a project with no configuration."""
+    """A project's configuration. With no arguments, that of a project which has none."""
 
     path: Path | None = None
     values: Mapping[str, Any] = field(default_factory=dict)
@@ -51,7 +51,7 @@ class Config:
         return dict(self.values.get(_SEVERITY, {}))
 
     def output(self, target: str) -> Path | None:
-        """Several targets share an `output` at the top by taking a folder each within it."""
+        """Return a target's output folder. Targets that share a top-level `output` each get a folder within it."""
         own, shared = self.values.get(target, {}).get("output"), self.values.get("output")
         return own or (shared / target if shared and self.targets != [target] else shared)
 
@@ -61,7 +61,10 @@ class Config:
         return [table["output"] for table in tables if "output" in table]
 
     def options(self, target: str, given: Mapping[str, Any]) -> dict[str, Any]:
-        """The top level, then the target's table, then the `given` flags: lists add up, other values override."""
+        """Merge the top level, the target's table and the `given` flags, in that order.
+
+        Lists add up, and other values override.
+        """
         merged: dict[str, Any] = {}
         for table in (self.values, self.values.get(target, {}), given):
             for key, value in table.items():
@@ -72,7 +75,9 @@ class Config:
 
 
 def find_config(start: Path) -> Config:
-    """The nearest one at or above `start`, within its repository. A copy in one of uncuda's outputs does not count."""
+    """Return the nearest configuration at or above `start`, within its repository, ignoring copies in uncuda's
+    outputs.
+    """
     start = Path(os.path.realpath(start))
     folders: list[Path] = []
     for folder in (start, *start.parents):
@@ -154,7 +159,7 @@ class _Reader(NamedTuple):
         return values
 
     def _error(self, place: tuple[str, ...], message: str) -> UsageError:
-        """tomllib keeps no positions, so each part of the key is looked for after the one before."""
+        """Return an error at a key's line. tomllib keeps no positions, so the key is searched for part by part."""
         offset = 0
         for key in place:
             pattern = rf"""^(?:[^#\n]*?[\[.{{,])??[ \t]*["']?({re.escape(key)})["']?[ \t]*[=.\]]"""

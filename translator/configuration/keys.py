@@ -14,7 +14,7 @@ VERSION = 1
 _OFF = "off"
 
 Reader = Callable[[Any, Path], Any]
-"""Given a value and the folder of the configuration."""
+"""Checks and converts a value, given the folder of the configuration."""
 
 
 def _text(value: object, folder: Path) -> str:
@@ -51,7 +51,7 @@ def _checked(check: Callable[[str], object]) -> Reader:
 
 
 def _many(read: Reader) -> Reader:
-    """A lone value counts as a list of one."""
+    """Return a reader of lists, which takes a lone value for a list of one."""
     return lambda value, folder: [read(one, folder) for one in (value if type(value) is list else [value])]
 
 

@@ -10,7 +10,7 @@ from translator.source.file import SourceFile
 
 
 def read_text(path: Path) -> str:
-    """With no byte order mark, and `\\n` for every line ending."""
+    """Return a file's text with no byte order mark, and with its line endings normalized."""
     try:
         text = SourceFile.from_bytes(path.name, path.read_bytes()).text
     except OSError as error:

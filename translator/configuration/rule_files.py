@@ -125,7 +125,7 @@ def _check_alone(statement: str) -> None:
 
 
 def _check_meaning(target: Target, statement: str) -> None:
-    """What a statement names must exist in the target, or in the other rules."""
+    """Raise if a statement names something that neither the target nor the other rules have."""
     for rule in RuleTable.from_texts([("", statement)]):
         for feature in sorted((rule.when | rule.unless) - target.rules.features.keys()):
             raise UsageError(f"no rule declares {feature!r}. {suggestion(feature, target.rules.features)}")

@@ -43,7 +43,7 @@ class Entry:
 
 @cache
 def catalogue() -> Mapping[str, Entry]:
-    """By label, in the order of the codes."""
+    """Return each code's entry by its label, in order."""
     texts = (path.read_text(encoding="utf-8") for path in sorted(_EXAMPLES.glob("*.toml")))
     tables = {label: table for text in texts for label, table in tomllib.loads(text).items()}
     return {code.label: Entry(code, **tables[code.label]) for code in Code}

@@ -49,7 +49,7 @@ def _answer(name: str, rules: Sequence[Rule], target: Target) -> list[str]:
 
 
 def _rules_for(name: str, rules: RuleTable) -> list[Rule]:
-    """Those that can be reached, in the order in which they are tried."""
+    """Return a name's reachable rules, in the order in which they are tried."""
     subjects = (name, f".{name}", f"{name.rpartition('::')[0]}::*")
     found = next((rules[subject] for subject in subjects if subject in rules), ())
     reached = []
@@ -63,7 +63,7 @@ def _rules_for(name: str, rules: RuleTable) -> list[Rule]:
 
 
 def _in_its_namespace(name: str, rules: RuleTable) -> list[Rule]:
-    """A member that keeps its name moves with its namespace."""
+    """Return the rules of the name's namespace, since a member that keeps its name moves with that."""
     namespace = name
     while "::" in namespace:
         namespace = namespace.rpartition("::")[0]

@@ -1,4 +1,4 @@
-"""What each step gives for one file, in the form that crosses between processes and lasts between runs."""
+"""The result of each step for one file, in a form that can be sent between processes and cached."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Set
@@ -22,10 +22,10 @@ _ALIASES = dict.fromkeys(("interfaces", "included", "unresolved", "outside", "ou
 
 class Summary(NamedTuple):
     digest: bytes
-    """Of the text."""
+    """The digest of the source text."""
     packed: Packed
     features: tuple[str, ...]
-    """Those of the target's of which it shows a sign."""
+    """The features, declared in the target's rules, that the file uses."""
     faults: tuple[Diagnostic, ...]
 
 
@@ -50,10 +50,10 @@ class FileRecord(NamedTuple):
     line_map: tuple[tuple[int, int], ...] = ()
     inherited: frozenset[str] = frozenset()
     """The headers that it includes for the sake of the files that it includes."""
-    heirs: frozenset[str] = frozenset()
-    """The compiled files that must do that for this one."""
+    hoisted_to: frozenset[str] = frozenset()
+    """The compiled files that must include this file's `headers` on its behalf."""
     digest: bytes = b""
-    """Of the output, if that is known."""
+    """The digest of the output, or empty if it is not known."""
 
     def output(self, source: SourceFile, path: str) -> SourceFile:
         known = {"digest": self.digest} if self.digest else {}
@@ -98,12 +98,12 @@ class Run:
 
 
 def spelled(table: str, key: object) -> str:
-    """As it stands between two NULs in the result of `spell_reads`."""
+    """Return the key for one look-up, as `spell_reads` writes it between two NULs."""
     return f"{table if key == WHOLE else _ALIASES.get(table, table)} {key}"
 
 
 def spell_reads(reads: Reads) -> str:
-    """One string, in which very many keys of a table give way to the whole of it."""
+    """Join a file's look-ups into one string. A table with very many keys is recorded as read whole."""
     pieces, groups = [], defaultdict[str, set[object]](set)
     for table, keys in reads.items():
         if WHOLE in keys or len(keys) > _MOST_KEYS_OF_A_TABLE:

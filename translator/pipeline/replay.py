@@ -1,15 +1,15 @@
-"""Skip a step that only asks questions, if all that it asked last time has the same answers now."""
+"""Cache a step that reads its inputs through queries, and skip it if every query has the same answer as last time."""
 
 import pickle
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar, cast
 
-from translator.pipeline.recall import Cache
+from translator.pipeline.run_cache import Cache
 
 _Outcome = TypeVar("_Outcome")
 
 Ask = Callable[..., Any]
-"""Given a kind of question and its arguments, which are plain values or module-level functions."""
+"""Runs a query, given its kind and its arguments, which are plain values or module-level functions."""
 
 
 def replayed(

@@ -20,7 +20,7 @@ _MAY_BE_CHANCE = (Code.INTERNAL.label, Code.LIMIT.label, Code.DOES_NOT_PARSE.lab
 
 
 def changes_between(old: Run, new: Run) -> Iterator[_Change]:
-    """Every key of a watched table that may have another answer now. Results of the unit step are not among them."""
+    """Yield each key of a watched table whose value may have changed, leaving out the unit step's results."""
     for table, before, after in [
         *((name, value, getattr(new.graph, name)) for name, value in old.graph._asdict().items()),
         ("outside", old.outside, new.outside),
@@ -78,7 +78,10 @@ def spell_changes(changes: Iterable[_Change]) -> frozenset[str]:
 
 
 def still_valid(records: Mapping[str, _Record], changes: frozenset[str]) -> dict[str, _Record]:
-    """A fault may have been chance, such as a lack of memory, of time or of a system header, so it never is."""
+    """Return the records that read nothing in `changes`.
+
+    Failures are always redone, since they may come from a lack of memory, of time or of a system header.
+    """
     endings = {f" {change.partition(' ')[2]}\0" for change in changes}
 
     def is_affected(reads: str) -> bool:

@@ -9,12 +9,12 @@ from translator.analysis.files import is_hip_file, is_standard_header
 from translator.analysis.includes import link_includes
 from translator.errors import UsageError
 from translator.pipeline import staleness
+from translator.pipeline.file_worker import FileWorker
 from translator.pipeline.naming import name_outputs
-from translator.pipeline.recall import Cache, Recall
+from translator.pipeline.pool import WEIGHT_PER_WORKER, WorkerPool
 from translator.pipeline.records import Run, Summary
 from translator.pipeline.result import Result
-from translator.pipeline.workers import WORTH_A_PROCESS, Crew
-from translator.pipeline.workshop import Workshop
+from translator.pipeline.run_cache import Cache, RunCache
 from translator.rewrite.settings import Settings
 from translator.rewrite.support import is_support_header, render_header, support_files, words_of_header
 from translator.rewrite.target import Target
@@ -24,7 +24,7 @@ from translator.source.file import SourceFile
 from translator.source.texts import Texts
 
 Progress = Callable[[int, int], None]
-"""Told the steps done and the steps in all."""
+"""Called with the number of steps done and the total."""
 ReadOutside = Callable[[str], SourceFile | None]
 
 _WEIGHT_OF_ANY_FILE = 1000
@@ -42,9 +42,10 @@ def translate_sources(
     only: Collection[str] | None = None,
     cache: Cache | None = None,
 ) -> Result:
-    """`other_paths` are the tree's files that are not source; `read_outside` fetches included files.
+    """Translate sources as one project, without touching the disk.
 
-    With `only`, the result is the part of the whole one that concerns these sources.
+    `other_paths` are the tree's files that are not source; `read_outside` fetches included files. With `only`,
+    the result covers just those sources.
     """
     if target.unit_step is None and (settings.kernels_only or settings.instances):
         raise UsageError(
@@ -52,41 +53,44 @@ def translate_sources(
         )
     texts = {source.path: source for source in sources}
     chosen = sorted(texts if only is None else texts.keys() & set(only))
-    recall = cache and Recall(cache, target, settings)
-    old = recall.load() if recall else Run()
+    run_cache = cache and RunCache(cache, target, settings)
+    old = run_cache.load() if run_cache else Run()
     paths, notes = name_outputs(texts, other_paths, target.suffix)
-    workshop = Workshop(target, settings, texts, 1 / max(jobs, 1))
-    with workshop.watchdog, Crew(workshop, jobs, tidy=[Workshop.summarize, Workshop.rewrite]) as crew:
+    worker = FileWorker(target, settings, texts, 1 / max(jobs, 1))
+    with (
+        worker.watchdog,
+        WorkerPool(worker, jobs, acyclic=[FileWorker.summarize, FileWorker.rewrite]) as pool,
+    ):
         run = Run(output_paths=paths, other_paths=frozenset(other_paths))
-        steps = _Steps(target, settings, texts, workshop, crew, progress, old, run)
+        steps = _Steps(target, settings, texts, worker, pool, progress, old, run)
         steps.gather_facts()
         steps.join_project(read_outside)
         units = steps.run_unit_step(chosen)
         if not settings.kernels_only:
             steps.rewrite(chosen)
-        crew.dismiss()
+        pool.terminate()
         if only is not None:
             notes = [note for note in notes if note.path in only]
         result = _result(target, settings, texts, run, chosen, units, notes)
-        if recall and steps.has_news:
-            recall.save(run)
+        if run_cache and steps.is_dirty:
+            run_cache.save(run)
     progress(2 * len(texts), 2 * len(texts))
     return result
 
 
 @dataclass(eq=False, repr=False)
 class _Steps:
-    """Each takes from the old run what still holds, and does the rest."""
+    """The steps of one run. Each reuses the old run's records that are still valid, and computes the rest."""
 
     target: Target
     settings: Settings
     texts: Mapping[str, SourceFile]
-    workshop: Workshop
-    crew: Crew[Workshop]
+    worker: FileWorker
+    pool: WorkerPool[FileWorker]
     progress: Progress
     old: Run
     run: Run
-    has_news: bool = False
+    is_dirty: bool = False
     _outside: dict[str, SourceFile] = field(default_factory=dict)
     _changes: frozenset[str] = frozenset()
     _done: int = 0
@@ -96,7 +100,7 @@ class _Steps:
         self._done = len(known)
         if unknown := self._weights(path for path in self.texts if path not in known):
             _ = self.target.rules  # Loaded before the workers start, so that they share it.
-        for path, summary in self.crew.map(Workshop.summarize, unknown):
+        for path, summary in self.pool.map(FileWorker.summarize, unknown):
             known[path] = summary
             self._advance()
         self.run.summaries = {path: known[path] for path in self.texts}
@@ -117,7 +121,7 @@ class _Steps:
                 )
                 if source and run.probes[path] == path:
                     self._outside[path] = source = replace(source, path=path)
-                    run.summaries[path] = self._known_summary(source) or self.workshop.summarize_text(source)
+                    run.summaries[path] = self._known_summary(source) or self.worker.summarize_text(source)
             return run.summaries[path].packed if run.probes[path] == path else run.probes[path]
 
         if self._includes_are_as_before(find_outside):
@@ -126,9 +130,9 @@ class _Steps:
             self._link(find_outside)
         is_same = run.graph is old.graph and all(s is old.summaries[p] for p, s in run.summaries.items())
         run.features = old.features if is_same else self._features()
-        self.crew.tell(Workshop.open_project, run, self._outside)
-        run.units = self.workshop.job.project.units
-        self.has_news |= not is_same
+        self.pool.broadcast(FileWorker.open_project, run, self._outside)
+        run.units = self.worker.job.project.units
+        self.is_dirty |= not is_same
         if run.features != old.features:
             old.unit_records, old.file_records = {}, {}
         if old.unit_records or old.file_records:
@@ -164,7 +168,10 @@ class _Steps:
         return frozenset(by_header).union(*(summary.features for summary in self.run.summaries.values()))
 
     def run_unit_step(self, chosen: Collection[str]) -> list[str]:
-        """On the compiled files that hold the chosen ones. A header that no file includes counts as one."""
+        """Run the unit step on each compiled file that reaches a chosen one, and return their paths.
+
+        A header that nothing includes counts as compiled.
+        """
         if self.target.unit_step is None:
             return []
         old, run, includers = self.old, self.run, self.run.graph.includers
@@ -175,17 +182,19 @@ class _Steps:
         run.unit_records = {path: valid[path] for path in units if path in valid}
         holding = run.graph.above(*chosen)
         wanted = [path for path in units if path in holding]
-        weights = self._weights((path for path in wanted if path not in valid), WORTH_A_PROCESS)
-        run.unit_records.update(self.crew.map(Workshop.run_unit_step, weights))
-        self.has_news |= bool(weights)
+        weights = self._weights((path for path in wanted if path not in valid), WEIGHT_PER_WORKER)
+        run.unit_records.update(self.pool.map(FileWorker.run_unit_step, weights))
+        self.is_dirty |= bool(weights)
         self._changes |= staleness.spell_changes(
             staleness.differences("unit_facts", old.unit_facts, run.unit_facts)
         )
-        self.crew.tell(Workshop.know_units, run.unit_facts)
+        self.pool.broadcast(FileWorker.know_units, run.unit_facts)
         return wanted
 
     def rewrite(self, chosen: Collection[str]) -> None:
-        """A compiled file is redone if it turns out to include headers for the sake of the files below it."""
+        """Rewrite the chosen files, then once more each compiled file that must include headers for a file
+        below it.
+        """
         run, valid = self.run, staleness.still_valid(self.old.file_records, self._changes)
         records = run.file_records = {path: record for path, record in valid.items() if path in self.texts}
         needed = sorted(
@@ -198,22 +207,24 @@ class _Steps:
         self._rewrite([path for path in needed if path not in records], earlier)
         inherited: dict[str, frozenset[str]] = defaultdict(frozenset)
         for record in map(records.__getitem__, needed):
-            for unit in record.heirs:
+            for unit in record.hoisted_to:
                 inherited[unit] |= record.headers
         self._rewrite([path for path in chosen if records[path].inherited != inherited[path]], inherited)
 
     def _rewrite(self, paths: list[str], inherited: Mapping[str, frozenset[str]]) -> None:
         if paths:
-            self.crew.tell(Workshop.inherit, {path: inherited[path] for path in paths if path in inherited})
+            self.pool.broadcast(
+                FileWorker.inherit, {path: inherited[path] for path in paths if path in inherited}
+            )
         name, arch = self.target.name, self.settings.arch
-        for path, (record, macros) in self.crew.map(Workshop.rewrite, self._weights(paths)):
+        for path, (record, macros) in self.pool.map(FileWorker.rewrite, self._weights(paths)):
             support = [header for header in record.headers if is_support_header(header)]
             for header in support:
                 render_header(name, header, arch)  # Now, while the workers are busy.
             if macros is not None and all(
                 macros.isdisjoint(words_of_header(name, one, arch)) for one in support
             ):
-                record = record._replace(heirs=frozenset())
+                record = record._replace(hoisted_to=frozenset())
             self.run.file_records[path] = record
             self._advance()
 
@@ -221,7 +232,7 @@ class _Steps:
         return {path: least + self.texts[path].length for path in paths}
 
     def _advance(self) -> None:
-        self.has_news, self._done = True, self._done + 1
+        self.is_dirty, self._done = True, self._done + 1
         if self._done < 2 * len(self.texts):
             self.progress(self._done, 2 * len(self.texts))
 

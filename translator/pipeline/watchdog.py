@@ -1,4 +1,4 @@
-"""The last limit: processor time on one file, for input that is slow in a way that no other limit foresees."""
+"""A limit on the processor time for one file, for slow input that no other limit catches."""
 
 import signal
 import threading
@@ -11,32 +11,35 @@ _Outcome = TypeVar("_Outcome")
 
 
 class Watchdog:
-    """Only a main thread can be interrupted, and a timer that the host program uses is left to it."""
+    """Interrupts slow work with a timer signal.
+
+    It does nothing outside the main thread, or if the host program uses that timer.
+    """
 
     def __init__(self) -> None:
-        self._is_awake, self._seconds = False, 0.0
+        self._is_armed, self._seconds = False, 0.0
 
     def __enter__(self) -> Self:
-        """Processes that are forked within this inherit it."""
+        """Install the signal handler, which forked workers inherit."""
         can_interrupt = threading.current_thread() is threading.main_thread() and hasattr(signal, "SIGVTALRM")
         if can_interrupt and signal.getsignal(signal.SIGVTALRM) == signal.SIG_DFL:
             signal.signal(signal.SIGVTALRM, self._give_up)
-            self._is_awake = True
+            self._is_armed = True
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._is_awake:
+        if self._is_armed:
             signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
 
     def __reduce__(self) -> tuple[type["Watchdog"], tuple[()]]:
-        """A process that is not forked has no handler, so its copy sleeps."""
+        """Pickle as a disarmed watchdog, since a spawned process has no handler."""
         return Watchdog, ()
 
     def _give_up(self, *_: object) -> None:
         raise too_slow(self._seconds)
 
     def within(self, seconds: float, work: Callable[[], _Outcome]) -> _Outcome:
-        if not self._is_awake:
+        if not self._is_armed:
             return work()
         self._seconds = seconds
         signal.setitimer(signal.ITIMER_VIRTUAL, seconds)

@@ -22,7 +22,10 @@ class LibraryUse:
 
 
 def libraries_used(texts: Mapping[str, str], targets: Sequence[Target]) -> list[LibraryUse]:
-    """The first target that knows a header names its library."""
+    """Return the libraries whose headers the texts include.
+
+    The first target that knows a header names its library.
+    """
     includers = defaultdict(set)
     for path, text in texts.items():
         for header in _INCLUDE.findall(COMMENT.sub("", text)):

@@ -31,7 +31,7 @@ _NOT_UNICODE = re.compile("[\ud800-\udfff]")
 
 
 def refuse_replacing(path: Path) -> None:
-    """A slip such as `-o main.cu` must lose nothing."""
+    """Raise if the path is an existing file that is no report, as after a slip such as `-o main.cu`."""
     with disk.reporting(str(path)):
         if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
             start = next(disk.read_blocks(str(path)), b"")
@@ -102,7 +102,7 @@ def _row(path: str, texts: Mapping[str, str], surveys: Mapping[str, Survey]) -> 
 
 
 def _details(path: str, texts: Mapping[str, str], surveys: Mapping[str, Survey]) -> dict[str, Any]:
-    """Parsed by the browser only when the file is opened."""
+    """Return a file's source and edits, which the browser parses only when the file is opened."""
     outputs = {
         name: {
             "path": survey.result.paths.get(path, path),
@@ -115,5 +115,5 @@ def _details(path: str, texts: Mapping[str, str], surveys: Mapping[str, Survey])
 
 
 def _embedded(data: object) -> Markup:
-    """With no `<`, JSON cannot end its script element."""
+    """Return JSON for a script element, with `<` escaped so that it cannot end the element."""
     return Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))

@@ -56,7 +56,7 @@ class Survey:
 
     @cached_property
     def edits(self) -> Mapping[str, list[Edit]]:
-        """Of the files that change."""
+        """Return the edits of each file that changes."""
         outputs = ((path, self.result.files[name]) for path, name in self.result.paths.items())
         return {path: _edits(self.texts[path], new) for path, new in outputs if new != self.texts[path]}
 
@@ -81,7 +81,7 @@ class Survey:
 
     @cached_property
     def causes(self) -> list[Cause]:
-        """Errors before warnings; then those in the most files."""
+        """Return the causes: errors before warnings, then those in the most files first."""
         groups = defaultdict(list)
         for found in self.result.diagnostics:
             if found.severity is not Severity.NOTE:

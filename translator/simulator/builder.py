@@ -151,7 +151,7 @@ class _Builder:
         return cached("simulator/runtime", self._version, make, keep=4) / "runtime.o"
 
     def _prelude_options(self) -> list[str]:
-        """g++ reads the headers that every GPU unit starts with from a precompiled copy."""
+        """Return the options that include the prelude, which g++ reads from a precompiled copy."""
         options = self._front_options(gpu=True)
         header = self.front.headers / self.front.prelude
 

@@ -58,7 +58,7 @@ class Compiler:
 
     @property
     def identity(self) -> str:
-        """Changes when the compiler is upgraded."""
+        """Return a key that changes when the compiler is upgraded."""
         status = self.path.stat()
         return f"{self.path.resolve()} {status.st_size} {status.st_mtime_ns}"
 

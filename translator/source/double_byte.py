@@ -12,7 +12,7 @@ _AFTER_AN_ACCENT = re.compile(r"[A-Za-z][\udcc0-\udcff]\\")
 
 
 def mask_false_backslashes(text: str) -> str:
-    """The text with `_` for each such byte, so that offsets hold; the very same text if it has none."""
+    """Return the text with `_` for each such byte, so that offsets hold; the same object if it has none."""
     if text.isascii() or not (suspects := _AFTER_A_HIGH_BYTE.findall(text)) or not _STRAY_BYTE.search(text):
         return text
     if len(_AFTER_AN_ACCENT.findall(text)) == len(suspects):
@@ -29,7 +29,7 @@ def mask_false_backslashes(text: str) -> str:
 
 
 def false_backslashes_that_matter(text: str) -> list[int]:
-    """The offsets of those that a compiler takes to join two lines, or to escape a closing quote."""
+    """Return the offsets of the false backslashes that would join two lines or escape a closing quote."""
     if (masked := mask_false_backslashes(text)) is text:
         return []
     return [found.start() for found in _JOINS_OR_ESCAPES.finditer(text) if masked[found.start()] == "_"]

@@ -1,4 +1,4 @@
-"""A source file as text that turns back into the very bytes it came from."""
+"""A source file's text, with the encoding that turns it back into the same bytes."""
 
 import codecs
 import hashlib
@@ -68,7 +68,7 @@ class SourceFile:
 
     @cached_property
     def quoted_includes(self) -> tuple[str, ...]:
-        """All that may be one, with no regard to comments or conditions."""
+        """Return every name that looks like a quoted `#include`, even in comments and dead arms."""
         return tuple(_QUOTED_INCLUDE.findall(self.text))
 
     @cached_property
@@ -77,7 +77,7 @@ class SourceFile:
 
     @cached_property
     def digest(self) -> bytes:
-        """Of `data`. A text from a caller may hold surrogates that stand for no bytes."""
+        """Return the digest of `data`. A caller's text may hold surrogates that stand for no bytes."""
         try:
             return hashlib.sha256(self.data).digest()
         except UnicodeError:

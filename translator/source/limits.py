@@ -23,7 +23,7 @@ class Limit(NamedTuple):
 
 
 def too_deep() -> LimitError:
-    """For nesting that exhausts the stack though it passes no other limit."""
+    """Return the error for nesting that exhausts the stack without passing another limit."""
     return LimitError(f"code is nested too deeply, {_OUTCOME}")
 
 
@@ -32,7 +32,7 @@ def too_slow(seconds: float) -> LimitError:
 
 
 def seconds_allowed(characters: int, in_project: int) -> float:
-    """Some forty times what real code takes, and more in a large project, much of which a header may see."""
+    """Return the time limit for a file: some forty times what real code takes, and more in a large project."""
     return 10 + 20e-6 * characters + 2e-6 * in_project
 
 

@@ -30,13 +30,13 @@ _OPENS_RAW_STRING = re.compile(r'R"[^\s()\\]{0,16}\(')
 
 
 def scanner_for(text: str, has_spliced_words: bool) -> re.Pattern[str]:
-    """Each match is a piece: a token with the gap before it."""
+    """Return the pattern that splits this text into pieces: each a token with the gap before it."""
     return _scanner(bool(_OPENS_RAW_STRING.search(text)), has_spliced_words)
 
 
 @cache
 def general_scanner() -> re.Pattern[str]:
-    """A gap, and then a token as the first group. It takes a line continuation for the end of a word."""
+    """Return the pattern of a gap and then a token, which is group 1. A line continuation ends a word."""
     return re.compile(f"{_GAP}({_token(has_raw_strings=True, has_spliced_words=False)})")
 
 

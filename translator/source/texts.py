@@ -1,4 +1,4 @@
-"""Many files' texts, each fetched only when asked for. A second run needs next to none of them."""
+"""Texts that are loaded only when asked for, since a cached run needs few of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Self
@@ -8,7 +8,7 @@ from translator.source.file import Encoding, SourceFile
 
 
 class DeferredFile(SourceFile):
-    """A file of which all is known but the text."""
+    """A source file whose text is loaded on first use."""
 
     _fetch: Callable[[], str]
 
@@ -34,7 +34,7 @@ class Texts(Mapping[str, str]):
 
     @classmethod
     def joined(cls, *groups: Mapping[str, str]) -> Self:
-        """A later group wins. Where only a text is given, its file is plain UTF-8."""
+        """Merge mappings of texts, a later one winning. A plain string becomes a UTF-8 file."""
         files: dict[str, SourceFile] = {}
         for group in groups:
             files |= group.files if isinstance(group, Texts) else {p: SourceFile(p, group[p]) for p in group}

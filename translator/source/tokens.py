@@ -28,11 +28,11 @@ _NOT_A_LINE_BREAK = re.compile(f"{COMMENT.pattern}|{SPLICE}")
 _REST_OF_LINE = re.compile(
     rf"""(?:[^\r\n\\/"']++|{_NOT_A_LINE_BREAK.pattern}|/(?!\*)|(?<!R){STRING}|(?!))*+(?![^\r\n])"""
 )
-"""It fails where only the scanner can tell what a quote starts."""
+"""Matches to the end of a directive's line. It fails at a quote that only the scanner can classify."""
 
 
 class _Starts(Sequence[int]):
-    """Worked out when asked for, which few are."""
+    """The tokens' start offsets, computed on demand because few are needed."""
 
     def __init__(self, texts: list[str], ends: Sequence[int]) -> None:
         self._texts, self._ends = texts, ends
@@ -100,7 +100,7 @@ class Tokens:
 
 
 def within(places: Sequence[int], run: range) -> Sequence[int]:
-    """Those of some sorted indices that lie in a run."""
+    """Return the indices among sorted `places` that lie in `run`."""
     return places[bisect_left(places, run.start) : bisect_left(places, run.stop)]
 
 
@@ -134,7 +134,7 @@ def tokenize(text: str) -> Tokens:
 
 
 def _respelled(written: str) -> str:
-    """A token that is not as it was scanned: masks are off, and a word loses its line continuations."""
+    """Return a token's text from its original spelling, with the line continuations taken out of a word."""
     return intern(written if written[-1:] in "\"'" else _SPLICES.sub("", written))
 
 

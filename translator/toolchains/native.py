@@ -38,7 +38,7 @@ def build(
     libraries: Sequence[str] = (),
     environment: Mapping[str, str] | None = None,
 ) -> Path:
-    """`compiler` is a C++ compiler with its flags. C files are built by it too, as C."""
+    """Compile and link a program. `compiler` is a C++ compiler with its flags, and also builds C files, as C."""
     folders = dict.fromkeys([*program.include_dirs, *(unit.parent for unit in program.units)])
     options = [*(f"-I{folder}" for folder in folders), *(f"-D{define}" for define in program.defines)]
     inputs = []

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from translator.buildfiles.kinds import build_files_among
-from translator.pipeline.recall import Cache
 from translator.pipeline.result import Result
+from translator.pipeline.run_cache import Cache
 from translator.source.codes import Code
 from translator.source.file import SourceFile
 from translator.source.texts import Texts
@@ -32,7 +32,7 @@ def with_build_files(
     is_folder = any(path.is_dir() for path in tree.named)
     if not kinds and not is_folder:
         return result
-    from translator.buildfiles.remembering import translate_build_files_once
+    from translator.buildfiles.caching import translate_build_files_once
     from translator.buildfiles.translation import NewProject
 
     sources, outputs = Texts.of(tree.sources), Texts.joined(result.files)
@@ -66,7 +66,7 @@ def changed_build_files(tree: SourceTree, result: Result) -> list[SourceFile]:
 
 
 def port_of(tree: SourceTree, target_name: str) -> "Port":
-    """The tree before it is translated."""
+    """Return the `Port` of the tree before it is translated."""
     from translator.buildfiles.port import Port
 
     return Port(

@@ -11,9 +11,10 @@ _LITERAL_FOLDER = re.compile(r"\.[\w./+-]*")
 
 
 def build_hints(tree: SourceTree, target_name: str) -> tuple[list[str], list[str]]:
-    """Only those of the root's own build file: deeper ones belong to parts that may disagree.
+    """Return the include folders and macros of the root's build file. Deeper ones are not read, since they may
+    disagree.
 
-    Macros come only for a target whose kernels the build's own cannot reach.
+    Macros are returned only for a target whose kernels are fixed when they are translated.
     """
     names = [*filter(is_makefile_name, (name for name in tree.others if "/" not in name))]
     names += ["CMakeLists.txt"] * ("CMakeLists.txt" in tree.others)

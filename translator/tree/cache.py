@@ -1,4 +1,4 @@
-"""The translation cache on disk. It is only ever a short cut: whatever goes wrong, the work is done afresh."""
+"""The translation cache on disk. If anything goes wrong with it, the work is done afresh."""
 
 import hashlib
 import os
@@ -26,7 +26,9 @@ _LOADED_BY = time.time_ns() - 2_000_000_000
 
 
 class DiskCache(NamedTuple):
-    """An entry is sealed with the version of the code, so a stale, damaged or foreign one is never unpickled."""
+    """Stores each entry with a digest of its bytes and of uncuda's code, so a stale, damaged or foreign one is
+    never unpickled.
+    """
 
     folder: str
     project: str
@@ -48,7 +50,7 @@ class DiskCache(NamedTuple):
             self.store(key, data, is_shared)
 
     def store(self, key: str, data: bytes, is_shared: bool = False) -> None:
-        """For data that owes nothing to code which was loaded after the version was taken."""
+        """Save without checking the code's version again, for data that no lazily imported code produced."""
         path = self._path(key, is_shared)
         with suppress(OSError, UsageError):
             os.makedirs(self.folder, 0o700, exist_ok=True)
@@ -74,7 +76,7 @@ class DiskCache(NamedTuple):
 
 
 def cache_for(root: object, named: Iterable[object]) -> DiskCache | None:
-    """None while uncuda's own files are changing under it."""
+    """Return the cache for a tree, or None while uncuda's own files are changing."""
     version = _code_version()
     project = ascii([str(path) for path in (root, *named)])
     return None if version is None else DiskCache(f"{cache_root()}/translations", project, version)

@@ -18,7 +18,7 @@ class Database:
     files: list[Path] = field(default_factory=list)
     include_dirs: list[Path] = field(default_factory=list)
     defines: list[str] = field(default_factory=list)
-    """Only those that every command shares, since one translation serves them all."""
+    """The macros that every command defines, since one translation serves them all."""
     undefines: list[str] = field(default_factory=list)
 
 

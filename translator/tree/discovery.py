@@ -20,7 +20,7 @@ from translator.tree import disk
 from translator.tree.cache import DiskCache, cache_for
 from translator.tree.reading import SourceReader, read_source
 
-_LEFT_OUT = frozenset({".git", ".hg", ".svn", "CMakeFiles", STATE_FOLDER, disk.SCRAP})
+_LEFT_OUT = frozenset({".git", ".hg", ".svn", "CMakeFiles", STATE_FOLDER, disk.DRAFT_NAME})
 
 
 @dataclass(eq=False, repr=False)
@@ -43,9 +43,9 @@ class SourceTree:
         return Path(os.path.relpath(absolute(path), self.root)).as_posix()
 
     def read_outside(self, path: str) -> SourceFile | None:
-        """A file that is included but not translated; None if it is not there or not text.
+        """Read a file that is included but not translated. Return None if it is missing or is not text.
 
-        Where the path leads through a link that stays one, the file has its real path instead.
+        If the path leads through a link that the output keeps as a link, the file gets its real path.
         """
         try:
             if not os.path.isfile(os.path.join(self.root, path)):
@@ -60,7 +60,7 @@ class SourceTree:
         return self.relative(self.root / path) if is_linked else path
 
     def refuse(self, path: str, reason: str) -> None:
-        message = f"cannot read this file: {reason}. Mend it, or leave it out with --exclude."
+        message = f"cannot read this file: {reason}. Fix it, or leave it out with --exclude."
         self.diagnostics.append(Diagnostic.of(Code.UNREADABLE, message, path))
 
     def add_source(self, path: str) -> None:
@@ -80,7 +80,10 @@ class SourceTree:
 
 
 def absolute(path: Path) -> Path:
-    """With links in the folders resolved, so that paths compare; a linked file keeps its own name."""
+    """Return the absolute path with links to folders resolved, so that paths compare.
+
+    A linked file keeps its name.
+    """
     real = os.path.realpath
     return Path(real(path)) if os.path.isdir(path) else Path(real(path.parent), path.name)
 
@@ -130,7 +133,7 @@ def read_tree(
 
 
 def _read_included_oddities(tree: SourceTree) -> None:
-    """A file with any suffix is source if some source includes it."""
+    """Read as source each file that a source includes, whatever its suffix."""
     pending = tree.sources
     untried = [path for path in tree.others if not is_source_file(path)]
     while pending and untried:
@@ -146,7 +149,7 @@ def _read_included_oddities(tree: SourceTree) -> None:
 
 
 def _matcher(globs: Sequence[str]) -> Callable[[str], object]:
-    """A pattern matches the path from the root, or any end of it that starts at a folder."""
+    """Return a test for the globs, each of which matches a whole path or any tail of it that starts at a folder."""
     bare = [glob.removeprefix("./").rstrip("/") for glob in globs]
     patterns = (glob_pattern(start + glob) for glob in bare for start in ("", "*/"))
     return re.compile("|".join(patterns) or "(?!)").match
@@ -158,7 +161,7 @@ class _Walker(NamedTuple):
     skipped: frozenset[str]
 
     def walk(self, start: Path) -> Iterator[str]:
-        """Each folder waits with the real paths of itself and of those around it."""
+        """Walk a folder. Each one is queued with its real path and those of its ancestors, to detect loops."""
         top = "".join(f"{part}/" for part in start.relative_to(self.tree.root).parts)
         waiting: list[tuple[str, tuple[str, ...]]] = [(top, (str(start),))]
         while waiting:
@@ -186,7 +189,10 @@ class _Walker(NamedTuple):
 
     @staticmethod
     def _stays_a_link(real: Path, start: Path, around: tuple[str, ...]) -> bool:
-        """Links to files, and to folders elsewhere, are followed; a dangling or looping one cannot be."""
+        """Whether a link is copied as a link.
+
+        Those to files and to outside folders are followed, unless they dangle or loop.
+        """
         if not os.path.exists(real):
             return True
         return real.is_dir() and (
@@ -195,7 +201,9 @@ class _Walker(NamedTuple):
 
     @staticmethod
     def _link_target(link: os.DirEntry[str], real: Path, start: Path) -> str:
-        """In the output, an absolute link into the tree would lead back to the CUDA."""
+        """Return the link's target for the output, where an absolute link into the tree would lead back to the
+        CUDA.
+        """
         target = os.readlink(link)
         is_inward = os.path.isabs(target) and real.is_relative_to(start) and Path(link).is_relative_to(start)
         return os.path.relpath(real, os.path.dirname(link)) if is_inward else target

@@ -11,8 +11,8 @@ from typing import TypeVar
 from translator.errors import UsageError
 from translator.source.generated import STATE_FOLDER
 
-SCRAP = ".uncuda.tmp"
-"""What a file is called until it is whole. One name will do, because writers of a folder take turns."""
+DRAFT_NAME = ".uncuda.tmp"
+"""The name of a file while it is being written. One name will do, because a folder has one writer at a time."""
 EXECUTABLE = stat.S_IXUSR | stat.S_IXGRP | stat.S_IXOTH
 
 _Made = TypeVar("_Made")
@@ -57,7 +57,7 @@ def status_of(path: str, follow_links: bool = True) -> os.stat_result | None:
 
 
 def fresh_status(path: str) -> os.stat_result:
-    """Opening a file shows that it can be read, and makes NFS ask the server."""
+    """Open a file and return its status. Opening shows that it can be read, and makes NFS ask the server."""
     handle = os.open(path, os.O_RDONLY)
     try:
         return os.fstat(handle)
@@ -71,7 +71,7 @@ def mode_of(path: str) -> int | None:
 
 
 def create_file(path: str, blocks: Iterable[bytes], mode: int | None = None) -> None:
-    """Not in one step, so only for a file whose readers can tell whether it is whole."""
+    """Write a new file. This is not atomic, so its readers must be able to tell whether it is whole."""
     handle = _at_free_name(path, lambda: os.open(path, _NEW_FILE, 0o666 if mode is None else 0o600))
     try:
         for block in blocks:
@@ -84,17 +84,19 @@ def create_file(path: str, blocks: Iterable[bytes], mode: int | None = None) -> 
         os.chmod(path, stat.S_IMODE(mode))
 
 
-def replace_file(path: str, blocks: Iterable[bytes], mode: int | None = None, scrap: str = SCRAP) -> None:
-    """Whatever happens, `path` is either what it was or all of `blocks`."""
-    _replace(path, scrap, lambda draft: create_file(draft, blocks, mode))
+def replace_file(
+    path: str, blocks: Iterable[bytes], mode: int | None = None, draft_name: str = DRAFT_NAME
+) -> None:
+    """Replace a file atomically."""
+    _replace(path, draft_name, lambda draft: create_file(draft, blocks, mode))
 
 
 def replace_link(path: str, target: str) -> None:
-    _replace(path, SCRAP, lambda draft: _at_free_name(draft, lambda: os.symlink(target, draft)))
+    _replace(path, DRAFT_NAME, lambda draft: _at_free_name(draft, lambda: os.symlink(target, draft)))
 
 
-def _replace(path: str, scrap: str, make: Callable[[str], None]) -> None:
-    draft = os.path.join(os.path.dirname(path), scrap)
+def _replace(path: str, draft_name: str, make: Callable[[str], None]) -> None:
+    draft = os.path.join(os.path.dirname(path), draft_name)
     try:
         make(draft)
         os.replace(draft, path)
@@ -140,8 +142,8 @@ def stays_within(name: object) -> bool:
 
 
 @contextmanager
-def turn_at(folder: str) -> Iterator[None]:
-    """Wait until no other run writes in a folder. The lock dies with its process, and leaves no file."""
+def locked(folder: str) -> Iterator[None]:
+    """Lock a folder against other runs. The lock ends with its process, and leaves no file."""
     if sys.platform == "win32":
         yield
         return

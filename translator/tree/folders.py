@@ -1,4 +1,4 @@
-"""Put a plan's files into OUT. A folder has one name for its drafts, so it is the unit of work."""
+"""Write a plan's files into OUT, one folder to a worker, since a folder's drafts share one name."""
 
 import os
 from collections import Counter, defaultdict
@@ -44,7 +44,7 @@ class Writer:
                     self._brings_base.setdefault(output.digest, name)
 
     def fill(self, folder: str) -> dict[str, Stamp]:
-        """Returns the stamps of the files that it made the very translation."""
+        """Write one folder's files. Return the stamps of those that now hold exactly the translation."""
         stamps = {}
         for name in self._names[folder]:
             self._put(name, self._outputs[name])
@@ -72,7 +72,7 @@ class Writer:
 
 
 def _keep_age(copy: str, source: str) -> None:
-    """Or else make could take an object that nvcc built for up to date."""
+    """Give a copy its source's time stamp, or make could take an object that nvcc built for up to date."""
     with suppress(OSError):
         status = os.stat(source)
         os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))

@@ -31,18 +31,18 @@ class _Step(NamedTuple):
 
 
 @contextmanager
-def turn_in_place(paths: Sequence[Path]) -> Iterator[None]:
-    """Wait for any other run on these sources, and finish one that was killed. Read the tree within this."""
+def locked_in_place(paths: Sequence[Path]) -> Iterator[None]:
+    """Lock the sources, and finish a run that was killed. Read the tree while this is held."""
     if not paths or not (root := common_root(paths)).is_dir():
         yield  # Reading the tree will say what is wrong.
         return
-    with disk.turn_at(str(root)):
+    with disk.locked(str(root)):
         _finish(str(root))
         yield
 
 
 def write_in_place(tree: SourceTree, result: Result) -> None:
-    """Each changed file first gets a backup, and no backup is overwritten."""
+    """Write a translation over its sources. Each changed file gets a backup, and no backup is overwritten."""
     root = str(tree.root)
     if os.path.lexists(f"{root}/{_PLAN}"):
         _finish(root)
@@ -72,7 +72,7 @@ def write_in_place(tree: SourceTree, result: Result) -> None:
 
 
 def _finish(root: str) -> None:
-    """Each step may be done twice. One whose source has changed since it was staged is dropped."""
+    """Apply the staged changes. Each is idempotent, and one whose source has changed since is dropped."""
     for number, step in enumerate(_read_plan(root)):
         source, output = f"{root}/{step.source}", f"{root}/{step.output}"
         if _digest(source) != step.source_digest:
@@ -107,7 +107,7 @@ def _read_plan(root: str) -> list[_Step]:
 
 
 def _is_own_stage(root: str) -> bool:
-    """A link would lead to files that are not ours."""
+    """Whether the staging folder is a real folder. A link would lead to files that are not ours."""
     stage = os.path.join(root, _STAGE)
     return os.path.realpath(stage) == os.path.normpath(stage)
 

@@ -26,11 +26,11 @@ _NOT_A_RECORD = (ValueError, TypeError, KeyError, AttributeError, RecursionError
 
 class Entry(NamedTuple):
     digest: str
-    """Of the translation itself, without any hand edit that was merged into the file."""
+    """The digest of the translation, without any hand edit that was merged into the file."""
     source: str
-    """The path from OUT. For a file that no single source becomes, the first that its run named."""
+    """The source's path, from OUT. A file with no single source records the first one that its run named."""
     is_shared: bool
-    """Whether it is such a file, which the output of other runs may need too."""
+    """Whether the file has no single source, so that other runs' output may need it too."""
 
 
 class Health(Enum):
@@ -45,7 +45,7 @@ def link_digest(target: str) -> str:
 
 
 def digest_on_disk(path: str) -> str | None:
-    """None if nothing is there; a folder or device has a digest that nothing else has."""
+    """Return a path's digest, or None if it is missing. A folder or device gets a digest that no file has."""
     if (status := disk.status_of(path, follow_links=False)) is None:
         return None
     if stat.S_ISLNK(status.st_mode):
@@ -86,7 +86,7 @@ class Manifest:
         return manifest
 
     def _recover(self) -> None:
-        """Adopt what an unfinished run did write. A torn line was never acted on."""
+        """Adopt the files that an unfinished run wrote. A half-written journal line was never acted on."""
         try:
             lines = disk.read_bytes(f"{self.out}/{_JOURNAL}").splitlines()
         except OSError:
@@ -106,7 +106,7 @@ class Manifest:
         return None
 
     def announce(self, plans: Mapping[str, tuple[str, Entry]]) -> None:
-        """Before any file is written: for each, the digest that it will have, and its entry."""
+        """Journal each file's coming digest and entry, before any file is written."""
         path = f"{self.out}/{_JOURNAL}"
         lines = (json.dumps([name, written, *entry]) for name, (written, entry) in plans.items())
         with disk.reporting(path):
@@ -121,7 +121,7 @@ class Manifest:
             disk.create_file(path, [data], mode)
 
     def conclude(self, entries: Mapping[str, Entry]) -> None:
-        """One file to a line, so that version control can merge two manifests."""
+        """Write the manifest, one file to a line, so that version control can merge it."""
         if entries != self.entries or self.unfinished or self.health is not Health.SOUND:
             rows = ",\n".join(
                 f'{quoted(name)}: ["{digest}", {quoted(source)}, {"true" if is_shared else "false"}]'

@@ -24,7 +24,7 @@ class _Hunk(NamedTuple):
 
 
 def merge(base: bytes, edited: bytes, new: bytes) -> bytes:
-    """Both sets of changes to `base`, in the edited file's encoding."""
+    """Return `base` with both sets of changes, in the edited file's encoding."""
     try:
         files = [SourceFile.from_bytes("", data) for data in (base, edited, new)]
     except UsageError:

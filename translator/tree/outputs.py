@@ -48,7 +48,7 @@ def translated_outputs(tree: SourceTree, result: Result) -> dict[str, Output]:
 
 
 def all_outputs(tree: SourceTree, result: Result) -> dict[str, Output]:
-    """A translated file wins over a copy of the same name."""
+    """Return every file of OUT. A translated file wins over a copy of the same name."""
     links = {name: Output(name, link_digest(target), link=target) for name, target in tree.links.items()}
     copies = {name: _copy(f"{tree.root}/{name}", name) for name in tree.others if name not in result.files}
     return links | copies | translated_outputs(tree, result)
@@ -61,6 +61,6 @@ def _copy(path: str, name: str) -> Output:
         data = disk.read_bytes(path)
     except OSError as error:
         raise UsageError(
-            f"cannot read {path}: {error.strerror}. Mend it, or leave it out with --exclude"
+            f"cannot read {path}: {error.strerror}. Fix it, or leave it out with --exclude"
         ) from error
     return Output(name, disk.digest([data]), None if b"\0" in data else data, is_copy=True)

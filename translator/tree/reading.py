@@ -1,4 +1,4 @@
-"""Read a tree's sources; or put that off, for those that an earlier run read and that have not changed since."""
+"""Read a tree's sources. Those that are unchanged since an earlier run are read only on demand."""
 
 import os
 from functools import partial
@@ -32,8 +32,8 @@ class SourceReader:
     def read(self, location: str, path: str) -> SourceFile:
         # A pipe cannot be opened twice, and never has a stamp.
         status = self.statuses[path] = (disk.fresh_status if path in self._stamps else os.stat)(location)
-        if recalled := self._stamps.recall(path, stamp_of(status)):
-            encoding, known = recalled
+        if found := self._stamps.look_up(path, stamp_of(status)):
+            encoding, known = found
             fetch = partial(_unchanged_text, location, known["digest"])
             file: SourceFile = DeferredFile.of(path, Encoding._make(encoding), fetch, **known)
         else:
@@ -42,7 +42,7 @@ class SourceReader:
         return file
 
     def save(self) -> None:
-        """Nothing new is known of a file that was not read."""
+        """Save the stamps of the files that were read."""
         for file in self._files:
             if "text" in vars(file) and self._stamps.is_settled(status := self.statuses[file.path]):
                 known = {name: vars(file)[name] for name in _WORTH_KEEPING if name in vars(file)}

@@ -66,18 +66,21 @@ class Planner:
         return self.plan
 
     def _digest_on_disk(self, name: str, output: Output) -> str | None:
-        """A stamp is believed only where it means leaving the file alone, so a wrong one can lose no edit."""
+        """Return the digest of a file in OUT.
+
+        Its stamp is trusted only where the file is then left alone, so a wrong one loses no edit.
+        """
         path = f"{self.manifest.out}/{name}"
         if (status := disk.status_of(path, follow_links=False)) is None:
             return None
-        if self.stamps.recall(name, stamp_of(status)) == output.digest:
+        if self.stamps.look_up(name, stamp_of(status)) == output.digest:
             return output.digest
         if digest := digest_on_disk(path):
             self.stamps.note(name, stamp_of(status), digest)
         return digest
 
     def _decide_on(self, name: str, output: Output, current: str | None) -> bool:
-        """Whether the file will hold this translation."""
+        """Decide what happens to one file, and return whether it will hold this translation."""
         entry, health = self.manifest.entries.get(name), self.manifest.health
         if current == output.digest:
             return True
@@ -142,7 +145,7 @@ class Planner:
         return True
 
     def _decide_on_strays(self) -> None:
-        """Recorded files that this run does not make. Some belong to runs on other sources."""
+        """Decide on the recorded files that this run does not make. Some belong to runs on other sources."""
         strays = {name: entry for name, entry in self.manifest.entries.items() if name not in self.outputs}
         foreign = {name for name, entry in strays.items() if not self._is_gone(entry.source)}
         for name, entry in strays.items():

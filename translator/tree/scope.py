@@ -31,7 +31,7 @@ class Scope:
         return {self.tree.root / name for name in (_names(self.tree) if self.chosen is None else self.chosen)}
 
     def count(self) -> int:
-        """Of the chosen sources and build files."""
+        """Return the number of chosen sources and build files."""
         names = [*(source.path for source in self.tree.sources), *filter(_is_build_file, self.tree.others)]
         return len(names if self.chosen is None else self.chosen.intersection(names))
 
@@ -43,13 +43,13 @@ def read_named(
     skip: Collection[Path] = (),
     lazily: bool = False,
 ) -> SourceTree:
-    """Just these files and folders, but for what the configuration excludes or generates."""
+    """Read just these files and folders, less what the configuration excludes or generates."""
     patterns = [*exclude, *configured_exclusions(paths, config), FILE_NAME, BASELINE_NAME]
     return read_tree(paths, patterns, [*skip, *config.outputs], lazily=lazily)
 
 
 def configured_exclusions(paths: Sequence[Path], config: Config) -> list[str]:
-    """The configuration's patterns start from its own folder, which may lie above the root of these paths."""
+    """Return the configuration's exclusions, rebased from its own folder to the root of these paths."""
     if not (config.path and paths):
         return []
     prefix = f"{Path(os.path.relpath(common_root(paths), config.path.parent.resolve())).as_posix()}/"
@@ -63,7 +63,7 @@ def read_project(
     skip: Collection[Path] = (),
     lazily: bool = False,
 ) -> SourceTree:
-    """Without what git ignores, so that every clone has the same project."""
+    """Read a project without the files that git ignores, so that every clone has the same one."""
     ignored = frozenset(_ignored_by_git(common_root(paths))).difference(map(absolute, paths))
     tree = read_named(paths, config, exclude, [*skip, *ignored], lazily)
     names = {tree.relative(path) for path in ignored}
@@ -171,7 +171,7 @@ def _restricted(tree: SourceTree, names: Collection[str]) -> SourceTree:
 
 
 def _work_tree(folder: Path) -> Path | None:
-    """A home folder that is under git is no project."""
+    """Return the git work tree that holds a folder, unless that is the user's home."""
     found = next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
     return None if found is None or str(found) == os.path.realpath(os.path.expanduser("~")) else found
 

@@ -1,4 +1,4 @@
-"""Know a file again without reading it, as git does: by its inode, its size and its two times of change."""
+"""Recognize an unchanged file without reading it, as git does: by its inode, size, mtime and ctime."""
 
 import os
 import pickle
@@ -21,7 +21,10 @@ def stamp_of(status: os.stat_result) -> Stamp:
 
 
 class Stamps(Generic[_Known]):
-    """What is known of each of a set of files. With no cache, nothing is; nor on Windows, which has no ctime."""
+    """A cache of facts about files, valid while their stamps match.
+
+    It is empty with no cache, and on Windows, which has no ctime.
+    """
 
     def __init__(self, cache: DiskCache | None, name: str) -> None:
         self._cache, self._key = None if sys.platform == "win32" else cache, f"stamps of {name}"
@@ -33,20 +36,20 @@ class Stamps(Generic[_Known]):
     def __contains__(self, path: str) -> bool:
         return path in self._old
 
-    def recall(self, path: str, stamp: Stamp) -> _Known | None:
+    def look_up(self, path: str, stamp: Stamp) -> _Known | None:
         if (entry := self._old.get(path)) is None or entry[0] != stamp:
             return None
         self._new[path] = entry
         return entry[1]
 
     def is_settled(self, status: os.stat_result) -> bool:
-        """Whether any further change will show. A second one within a tick of the clock might not."""
+        """Whether a file is old enough for any further change to alter its stamp."""
         return stat.S_ISREG(status.st_mode) and _EARLIEST_TRUE_TIME_NS < status.st_ctime_ns < self._settled_by
 
     def note(self, path: str, stamp: Stamp, known: _Known) -> None:
         self._new[path] = stamp, known
 
     def save(self) -> None:
-        """Only what was recalled or noted."""
+        """Save the entries that this run looked up or added."""
         if self._cache and self._new != self._old:
             self._cache.store(self._key, pickle.dumps(self._new))

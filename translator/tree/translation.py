@@ -7,8 +7,8 @@ from pathlib import Path
 
 from translator.configuration.values import known_target, split_definition
 from translator.errors import UsageError
-from translator.pipeline.recall import remembering
 from translator.pipeline.result import Result
+from translator.pipeline.run_cache import with_saved_memos
 from translator.pipeline.translation import Progress, translate_sources
 from translator.rewrite.settings import DEFAULT_ARCH, Settings
 from translator.rewrite.support import inline_support
@@ -57,7 +57,7 @@ class Options:
         return with_user_rules(target, [Path(path) for path in listed(self.rules)])
 
     def settings(self, database: Database) -> Settings:
-        """All but the paths, which only a tree gives meaning to."""
+        """Return the settings, less the paths, which need a tree."""
         if not isinstance(self.arch, int) or not 100 <= self.arch < 10000:
             raise UsageError(f"arch is a value of __CUDA_ARCH__, such as 800, and {self.arch!r} is not one")
         defines = [*database.defines, *listed(self.defines)]
@@ -80,12 +80,15 @@ def translate_read_tree(
     progress: Progress | None = None,
     only: Collection[str] | None = None,
 ) -> Result:
-    """With `only`, the result is about those files, and the others serve as their context."""
+    """Translate a tree's sources and build files.
+
+    With `only`, the result covers those files, and the others are context.
+    """
     cache = (tree.cache or cache_for(tree.root, tree.named)) if options.cache and tree.named else None
     settings, given_dirs = _settings(tree, target, options)
     # A build file is judged by the whole translation.
     needs_build_files = options.build_files and (only is None or not set(tree.others).isdisjoint(only))
-    with remembering(cache, target):
+    with with_saved_memos(cache, target):
         result = translate_sources(
             tree.sources,
             options.target(target),
@@ -106,7 +109,9 @@ def translate_read_tree(
 
 
 def _settings(tree: SourceTree, target: str, options: Options) -> tuple[Settings, tuple[str, ...]]:
-    """With what the root's build file says; and the include folders that the user gave."""
+    """Return the settings, with the hints of the root's build file added, and the include folders that the user
+    gave.
+    """
     database = (
         Database() if options.compile_commands is None else read_database(Path(options.compile_commands))
     )
@@ -144,7 +149,7 @@ def kernel_files(result: Result, target: Target) -> dict[str, str]:
 
 
 def listed(values: PathLike | Iterable[PathLike]) -> list[str]:
-    """A lone string is one value, not a sequence of letters."""
+    """Return one value or several as a list of strings. A lone string is one value."""
     try:
         texts = [os.fspath(one) for one in ([values] if isinstance(values, str | os.PathLike) else values)]
         if not any("\0" in text for text in texts):

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from translator.errors import UsageError
+from translator.pipeline.pool import WorkerPool
 from translator.pipeline.result import Result
-from translator.pipeline.workers import Crew
 from translator.source.codes import Severity
 from translator.source.diagnostics import Diagnostic
 from translator.tree import disk
 from translator.tree.discovery import SourceTree
 from translator.tree.folders import Writer
-from translator.tree.in_place import BACKUP_SUFFIX, turn_in_place, write_in_place
+from translator.tree.in_place import BACKUP_SUFFIX, locked_in_place, write_in_place
 from translator.tree.manifest import BASES, REPLACED, Manifest
 from translator.tree.outputs import Output, all_outputs
 from translator.tree.reruns import Change, Plan, Planner
@@ -25,8 +25,8 @@ __all__ = [
     "BACKUP_SUFFIX",
     "Change",
     "Written",
+    "locked_in_place",
     "refuse_overwriting",
-    "turn_in_place",
     "write_file",
     "write_in_place",
     "write_tree",
@@ -60,7 +60,7 @@ def write_tree(
     if not dry_run:
         with disk.reporting(str(out)):
             os.makedirs(folder, exist_ok=True)
-    with disk.turn_at(folder) if os.path.isdir(folder) else nullcontext():
+    with disk.locked(folder) if os.path.isdir(folder) else nullcontext():
         manifest = Manifest.read(folder, force)
         stamps: Stamps[str] = Stamps(None if force else tree.cache, folder)
         plan = Planner(tree, manifest, outputs, force, stamps).decide()
@@ -70,8 +70,8 @@ def write_tree(
         if not dry_run:
             _prepare(manifest, plan, outputs)
             writer = Writer(tree, manifest, plan, outputs, {name: s.st_mode for name, s in inputs.items()})
-            with Crew(writer, jobs, tidy=[Writer.fill]) as crew:
-                for _, fresh in crew.map(Writer.fill, writer.weights):
+            with WorkerPool(writer, jobs, acyclic=[Writer.fill]) as pool:
+                for _, fresh in pool.map(Writer.fill, writer.weights):
                     for name, stamp in fresh.items():
                         stamps.note(name, stamp, outputs[name].digest)
             manifest.conclude(plan.entries)
@@ -80,7 +80,7 @@ def write_tree(
 
 
 def _prepare(manifest: Manifest, plan: Plan, outputs: Mapping[str, Output]) -> None:
-    """Say what will be written, save what must be, and clear the way."""
+    """Journal the coming writes, back up edited files, and remove what is in the way."""
     out = manifest.out
     written = {name: outputs[name].digest for name in plan.changes if name in outputs}
     written |= {name: disk.digest([data]) for name, data in plan.merged.items()}
@@ -88,7 +88,7 @@ def _prepare(manifest: Manifest, plan: Plan, outputs: Mapping[str, Output]) -> N
         manifest.announce({name: (digest, plan.entries[name]) for name, digest in written.items()})
     for folder in {os.path.dirname(f"{out}/{name}") for name in manifest.unfinished}:
         with suppress(OSError):
-            os.unlink(f"{folder}/{disk.SCRAP}")
+            os.unlink(f"{folder}/{disk.DRAFT_NAME}")
     for name in plan.saved:
         with disk.reporting(f"{out}/{REPLACED}/{name}"):
             disk.back_up(f"{out}/{name}", f"{out}/{REPLACED}/{name}{BACKUP_SUFFIX}")
@@ -97,7 +97,7 @@ def _prepare(manifest: Manifest, plan: Plan, outputs: Mapping[str, Output]) -> N
 
 
 def _remove(out: str, name: str) -> None:
-    """With the folders that this leaves empty."""
+    """Remove a file, and the folders that this leaves empty."""
     with disk.reporting(f"{out}/{name}"):
         os.unlink(f"{out}/{name}")
     with suppress(OSError):
@@ -139,13 +139,15 @@ def _refuse_inputs(
 
 
 def write_file(path: Path, data: bytes, like: Path | None = None) -> None:
-    """`like` is the file whose executable bits carry over. A file that would not change keeps its time stamp."""
+    """Write a file, unless it would not change. It gets the executable bits of `like`."""
     name = str(path)
     with disk.reporting(name):
         if os.path.exists(name) and not os.path.isfile(name):
             path.write_bytes(data)  # A device or pipe, such as /dev/null, must not be replaced.
             return
         if not os.path.isfile(name) or disk.read_bytes(name) != data:
-            disk.replace_file(name, [data], disk.mode_of(name), scrap=f".uncuda-{os.urandom(8).hex()}.tmp")
+            disk.replace_file(
+                name, [data], disk.mode_of(name), draft_name=f".uncuda-{os.urandom(8).hex()}.tmp"
+            )
         if like:
             disk.add_executable_bits(name, like.stat().st_mode)

@@ -11,7 +11,7 @@ from translator.verification.verdict import Outcome, UnusableSources, Verdict
 def verify_each(
     verify: Callable[..., Verdict], folders: Sequence[Path], translated: Path | None, jobs: int
 ) -> Iterator[tuple[str, Verdict]]:
-    """A hand-finished `translated` has subfolders of the same names."""
+    """Verify each subfolder. A hand-finished `translated` has subfolders of the same names."""
     programs = [program for folder in folders for program in _subfolders(folder)]
     if not programs:
         raise UsageError("--each needs a folder whose subfolders are programs")
@@ -31,7 +31,7 @@ def verify_each(
 
 
 def exit_status(verdicts: Iterable[Verdict]) -> int:
-    """A finding outranks a missing tool."""
+    """Return the exit status of a batch, in which a finding outranks a missing tool."""
     return min((verdict.exit_status for verdict in verdicts if not verdict.ok), default=0)
 
 

@@ -172,7 +172,7 @@ def _is_text(data: bytes) -> bool:
 
 
 def _numbered(data: bytes) -> Iterator[_Line]:
-    """A last line with no line break is marked, so that a missing break is a difference too."""
+    """Yield the numbered lines. A last one with no line break is marked, so that this is a difference too."""
     *lines, rest = data.decode("utf-8", "surrogateescape").split("\n")
     return enumerate([*lines, f"{rest} (no line break)"] if rest else lines, 1)
 
@@ -197,7 +197,7 @@ def _common_length(ours: Sequence[object], theirs: Sequence[object]) -> int:
 
 
 def _excerpts(ours: str, theirs: str) -> tuple[str, str]:
-    """Long lines are cut around the first place where they part."""
+    """Cut two long lines down to the text around their first difference."""
     parting = _common_length(ours, theirs)
     start = parting - _SHOWN_WIDTH // 2 if parting > _SHOWN_WIDTH - 20 else 0
 

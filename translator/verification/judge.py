@@ -33,7 +33,10 @@ class Judge:
     _reference: Reference | None = None
 
     def examine(self, trial: Trial, work: Path) -> None:
-        """Returns only if the translation is the same; otherwise raises `Concluded`, `CompileError` or `ToolchainError`."""
+        """Build, run and compare.
+
+        Raise `Concluded`, `CompileError` or `ToolchainError` unless the translation does the same.
+        """
         toolchain = target_named(self.target).toolchain()
         translation = trial.translation(self.target, self.translated, self._keep_diagnostics)
         scratch = Scratch(work, trial.inputs, trial.arguments, self.timeout)

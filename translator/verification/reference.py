@@ -44,7 +44,10 @@ class Reference:
             raise Concluded(Outcome.DIFFERENT, f"{translation.label}: {difference}")
 
     def require_evidence(self, has_kernels: bool) -> str:
-        """Runs that agree prove nothing unless the kernels computed what they show. Names the evidence."""
+        """Raise unless the output depends on the kernels, since agreeing would then prove nothing.
+
+        Return the evidence.
+        """
         comparison = self._against(self.observed)
         if has_kernels:
             idle = self._probe(WITHOUT_KERNELS)
@@ -76,7 +79,7 @@ class Reference:
         return [note for applies, note in possible if applies]
 
     def _retry_in_order(self, translation: Executable, difference: Difference) -> Difference | None:
-        """Float atomics and device printf follow the order of the blocks, which may change in any run."""
+        """Compare again with blocks run in order, since float atomics and device printf depend on that order."""
         ordered = self._probe(IN_ORDER, self._scratch.timeout)
         comparison = self._against(ordered)
         if ordered.failure or self._difference(comparison, translation, in_order=True):
@@ -105,7 +108,10 @@ class Reference:
         return self._probe({}, self._scratch.timeout)
 
     def _probe(self, environment: Mapping[str, str], timeout: float | None = None) -> Observation:
-        """A tampered run may loop for ever, so it gets little more time than the true one took."""
+        """Run the original in a changed environment.
+
+        It may then loop for ever, so it gets little more time than it took.
+        """
         limit = timeout or min(self._scratch.timeout, 3 * self.observed.seconds + _PROBE_SLACK_SECONDS)
         order = IN_ORDER if self._in_order else {}
         return replace(self._scratch, timeout=limit).run(_with(self._executable, {**order, **environment}))
@@ -118,7 +124,7 @@ class Reference:
 
 
 def describe(subject: str, run: Observation) -> str:
-    """How a run ended, with its last words."""
+    """Say how a run ended, with its last output."""
     lines = (run.stderr or run.stdout).decode("utf-8", "replace").splitlines()[-_QUOTED_LINES:]
     ending = run.failure or f"exited with status {run.status}"
     return "\n".join(

@@ -14,7 +14,7 @@ _IGNORED_SHOWN = 20
 
 
 def verdict_text(verdict: Verdict) -> str:
-    """The outcome comes last, on a line of its own."""
+    """Format a verdict, with its outcome on the last line."""
     return "\n".join([*(f"ok: {check}" for check in verdict.checks), *_particulars(verdict), verdict.outcome])
 
 

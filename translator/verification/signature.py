@@ -91,7 +91,7 @@ def _scope(function: Function) -> str:
 
 
 def _made_by_a_macro(subject: Subject, wanted: str, known: list[str], work: Path) -> Kernel:
-    """The text shows no such kernel, but in a lone file the compiler may still find one."""
+    """Ask the compiler for a kernel that the text does not show. This needs a lone source file."""
     advice = "For one that a macro defines, name its file alone."
     if len(subject.tree.sources) == 1:
         try:
@@ -102,7 +102,7 @@ def _made_by_a_macro(subject: Subject, wanted: str, known: list[str], work: Path
 
 
 def _parameter_names(syntax: FileSyntax, function: Function) -> list[str]:
-    """An empty name where a parameter has none."""
+    """Return the parameters' names, with an empty one where a parameter has none."""
     names = []
     for run in syntax.brackets.arguments(function.parameters) or []:
         texts = syntax.texts[run.start : run.stop]

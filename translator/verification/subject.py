@@ -70,7 +70,10 @@ class Subject:
         return translate_read_tree(self.tree, target, options)
 
     def translated_program(self, result: Result, units: Iterable[str]) -> BuildInputs:
-        """The source root stays on the include path, last, for headers that are not part of the tree."""
+        """Store a translation, and return its build.
+
+        The source root is searched last, for headers that are not part of the tree.
+        """
         if not result.ok:
             raise Concluded(
                 Outcome.DID_NOT_BUILD,
@@ -81,7 +84,7 @@ class Subject:
         return replace(program, flags=result.build_flags)
 
     def finished_by_hand(self, folder: Path) -> "Subject":
-        """Its includes never resolve into the original, which would then stand in for the translation."""
+        """Return the subject for a hand-finished folder. Its includes never resolve into the original."""
         if not folder.is_dir():
             raise UnusableSources(f"--translated {folder}: no such folder")
         if folder.resolve() == self.tree.root:

@@ -68,7 +68,7 @@ class Project:
 
     @cached_property
     def option_variables(self) -> frozenset[str]:
-        """Those whose words end up in a list of options for CUDA."""
+        """Return the variables whose words end up in a list of options for CUDA."""
         arguments = (word for c in self.commands if c.name in _OPTION_COMMANDS for word in c.arguments)
         return self._parts_of(variables_in(word for word in arguments if LANGUAGE_TEST.search(word.text)))
 
@@ -119,7 +119,7 @@ class Job:
         self.editor.remove_words(command.arguments, indexes)
 
     def indent(self, command: Command) -> str:
-        """A line break, and what starts the command's line."""
+        """Return a line break followed by the indentation of the command's line."""
         start = self.listing.source.line_start(command.head.start)
         return self.listing.source.newline + re.sub(r"\S.*", "", self.text[start : command.head.start])
 

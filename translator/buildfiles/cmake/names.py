@@ -42,7 +42,7 @@ def translate_names(job: Job) -> None:
 
 
 def _glob(job: Job, command: Command) -> None:
-    """Name the files instead, if the renamed patterns would match others."""
+    """Translate a `file(GLOB)`. If its renamed patterns would match other files, list the files instead."""
     port, recursive = job.port, command.values[0] == "GLOB_RECURSE"
     values = command.values
     words = [

@@ -63,7 +63,10 @@ def _report_missed_macros(job: Job, command: Command) -> None:
 
 
 def _translate(job: Job, arguments: list[Word], *, for_nvcc: bool, is_list: bool) -> list[str]:
-    """Returns the words that are left. `is_list` says that a space within quotes would not part two flags."""
+    """Translate the flags among some arguments, and return the words that are left.
+
+    With `is_list`, a space within quotes does not part two flags.
+    """
     if not any("-" in argument.text or "/lib" in argument.text for argument in arguments):
         return [word.text for word in flag_words(arguments)]
     words = flag_words(arguments)
@@ -89,7 +92,7 @@ def _translate(job: Job, arguments: list[Word], *, for_nvcc: bool, is_list: bool
 
 
 def _command_flags(job: Job, command: Command) -> None:
-    """Flags are nvcc's within a test for its language, and after FindCUDA's OPTIONS."""
+    """Translate a command's flags. They are nvcc's within a test for its language, and after FindCUDA's OPTIONS."""
     arguments = [word for word in command.arguments if word not in job.settled]
     groups: list[tuple[bool, list[Word]]] = []
     is_list = not any(value.endswith("_FLAGS") for value in command.values)
@@ -146,7 +149,7 @@ def _flags_variable(job: Job, command: Command, name: str, words: list[Word]) ->
 
 
 def _join_list(job: Job, command: Command, name: str, words: list[Word], *, keeps: bool) -> None:
-    """FindCUDA's flags are a list, and a language's are a string."""
+    """Turn FindCUDA's list of flags into the one string that a language's variable takes."""
     named = command.arguments[command.name != "set"]
     job.settled.add(named)
     job.editor.replace(command.head.start, named.end, f'string(JOIN " " {name}' + f" ${{{name}}}" * keeps)
@@ -161,7 +164,7 @@ def _join_list(job: Job, command: Command, name: str, words: list[Word], *, keep
 
 
 def _prepend(job: Job, command: Command, name: str, word: Word) -> None:
-    """The flags join those of C++, and must not replace them."""
+    """Add former CUDA flags to those of C++, rather than replace them."""
     if "CACHE" in command.values or not word.text.startswith('"'):
         _join_list(job, command, name, [word], keeps=True)
     else:
@@ -169,7 +172,7 @@ def _prepend(job: Job, command: Command, name: str, word: Word) -> None:
 
 
 def _keep_earlier_flags(job: Job, command: Command, name: str, words: list[Word]) -> None:
-    """Setting C++'s flags afresh would now lose those that were CUDA's."""
+    """Make a `set` of C++'s flags keep the earlier value, which now holds the former CUDA flags."""
     if job.target.build.has_own_language or command.name != "set" or not name.startswith("CMAKE_CXX_FLAGS"):
         return
     earlier = (other for other in job.commands[: job.commands.index(command)] if other not in job.removed)

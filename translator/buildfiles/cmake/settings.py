@@ -72,7 +72,7 @@ def _property(job: Job, command: Command) -> None:
 
 
 def _set(job: Job, command: Command, owners: list[Word], setting: list[Word]) -> bool:
-    """Returns whether the property is to go."""
+    """Translate one setting, and return whether it is to be removed."""
     name, words = value_of(setting[0]), setting[1:]
     if (
         name in SEPARABLE
@@ -108,13 +108,13 @@ def _change_value(job: Job, name: str, word: Word) -> None:
 
 
 def _least_standard(job: Job) -> int:
-    """One standard now serves both languages, so it is the later of the two."""
+    """Return the later of the CUDA and C++ standards, since one now serves both."""
     assignments = () if job.target.build.has_own_language else map(assignment, job.commands)
     years = (_year(words[0]) for name, words in assignments if name in _STANDARDS and words)
     return max([job.target.build.least_standard, *years])
 
 
 def _year(word: Word) -> int:
-    """0 if it is not written out."""
+    """Return the year of a C++ standard, or 0 if it is not a literal."""
     text = value_of(word)
     return int(raised_standard(f"c++{text}", 11)[3:]) if len(text) == 2 and text.isdigit() else 0

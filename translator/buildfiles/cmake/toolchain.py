@@ -34,14 +34,16 @@ def _languages(job: Job, command: Command) -> None:
 
 
 def _check_language(job: Job, command: Command) -> None:
-    """The check would run without the support file, fail, and leave the device code out."""
+    """Translate `check_language(CUDA)`, which would run without the support file, fail, and leave the device
+    code out.
+    """
     if command.values == ["CUDA"]:
         job.replace(command.head, "enable_language")
         _languages(job, command)
 
 
 def _find_package(job: Job, command: Command) -> None:
-    """Also as `include(FindCUDA)`. The support file finds the toolchain."""
+    """Translate `find_package(CUDA)` or `include(FindCUDA)`. The support file finds the toolchain instead."""
     package = command.values[0]
     if command.name == "include" and not package.startswith("FindCUDA"):
         return
@@ -69,7 +71,7 @@ def _add_target(job: Job, command: Command) -> None:
 
 
 def _pass_on_host_flags(job: Job, command: Command) -> None:
-    """FindCUDA gave nvcc the C++ compiler's flags, macros among them."""
+    """Pass the C++ compiler's flags and macros on to the target's language, as FindCUDA did for nvcc."""
     is_off = "CUDA_PROPAGATE_HOST_FLAGS" in job.project.switched_off
     earlier = job.commands[: job.commands.index(command)]
     is_done = any(other.name.startswith("cuda_add_") and other.depth == 0 for other in earlier)
@@ -79,7 +81,7 @@ def _pass_on_host_flags(job: Job, command: Command) -> None:
 
 
 def _compile(job: Job, command: Command) -> None:
-    """The variable now holds the sources, which the target that is given it compiles."""
+    """Translate `cuda_compile`. Its variable now holds the sources, which the target that gets it compiles."""
     if {"OPTIONS", "STATIC", "SHARED", "MODULE"}.isdisjoint(command.values):
         _pass_on_host_flags(job, command)
         job.replace(command.head, "set")

@@ -55,7 +55,7 @@ def _translate(job: Job) -> None:
 
 
 def _remove_empty_blocks(job: Job) -> None:
-    """An `if`, or a last `else`, that held only what was removed."""
+    """Remove each `if`, or last `else`, whose commands were all removed."""
     kept: list[Command] = []
     after_removal = False
     for command in job.commands:
@@ -88,7 +88,7 @@ def _remove(job: Job, command: Command) -> None:
 
 
 def _set_up(job: Job) -> None:
-    """Each project that holds this file can be configured alone, so each includes the support file."""
+    """Include the support file in each project that holds this file, since each can be configured alone."""
     path = job.listing.source.path
     projects = job.project.projects_above(path)
     for listing in projects:

@@ -1,4 +1,4 @@
-"""What editing the words did not reach: paths that leave the tree, macros, and leftovers."""
+"""Report what the edits could not fix: paths that leave the tree, macros, and leftovers."""
 
 from collections import Counter
 
@@ -29,7 +29,7 @@ def report_outside_paths(job: Job) -> None:
 
 
 def report_old_products(job: Job) -> None:
-    """They are copied with the rest, and a rule that does not name its sources takes them for current."""
+    """Report old objects and programs. They are copied with the rest, and make may take them for up to date."""
     for command in job.compilations:
         made = command.step.made if command.step and command.driver is Driver.NVCC else ()
         for name in (name for name in made if joined(job.makefile.folder, name) in job.port.files):
@@ -52,7 +52,7 @@ def report_missed_macros(job: Job) -> None:
 
 
 def report_outside_edits(job: Job) -> None:
-    """A file outside the tree is read for its variables, and never written."""
+    """Report the edits that an included file outside the tree would need, since it is never written."""
     for path, line in job.makefile.included.items():
         if path in job.port.files or is_outside(line.source.path):
             continue
@@ -65,7 +65,7 @@ def report_outside_edits(job: Job) -> None:
 
 
 def report_leftovers(job: Job, again: Job) -> None:
-    """`again` is the translation, read back. Its commands show flags and names that were put together."""
+    """Report nvcc's flags and names that remain in `again`, which is the translated Makefile read back."""
     originals = dict(zip(_recipes(again), _recipes(job), strict=False))
     repeated = {name for command in job.compilations for name in _repeated(command, job)}
     for command in again.commands:

@@ -32,7 +32,7 @@ class Driver(Enum):
     HOST = auto()
     MPI = auto()
     TARGET = auto()
-    """In a Makefile that is already translated."""
+    """The target's compiler, in a Makefile that is already translated."""
 
 
 _DRIVERS = {
@@ -54,7 +54,7 @@ class Command:
     line: Line
     step: Step | None
     words: list[Word]
-    """From the one that names the program."""
+    """The command's words, from the one that names the program."""
     programs: list[str]
     """What that word may run."""
 
@@ -89,7 +89,7 @@ class Command:
 
     @cached_property
     def default_arguments(self) -> list[str]:
-        """Those that a plain `make` surely passes."""
+        """Return the arguments that a plain `make` surely passes."""
         text = " ".join(word.text for word in self.words)
         first, *others = map(words_of, self.graph.makefile.defaults.expand_with(text, self._automatic))
         return [argument for argument in first if all(argument in other for other in others)]
@@ -120,7 +120,7 @@ class Command:
 
     @property
     def takes_cuda_flags(self) -> bool:
-        """Clang compiles CUDA too."""
+        """Whether the command takes CUDA's flags, as nvcc and Clang do."""
         return self.driver is Driver.NVCC or any(name.endswith(".cu") for name in self.inputs)
 
     @property
@@ -129,7 +129,7 @@ class Command:
 
     @property
     def c_inputs(self) -> list[str]:
-        """Those that the command compiles as C."""
+        """Return the inputs that the command compiles as C."""
         if "--x=c" in self.settings:
             return self.inputs
         is_cxx = self.driver is not Driver.NVCC and re.search(r"\+\+|cxx|icp|CC", " ".join(self.programs))

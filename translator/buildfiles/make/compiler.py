@@ -58,7 +58,10 @@ def _compiles_cuda(command: Command) -> bool:
 
 
 def _quote_handed_compiler(job: Job, line: Line) -> None:
-    """In `make CC=$(NVCC)` the compiler is now several words; and where there is no CUDA, CC compiles C."""
+    """Quote the compiler in `make CC=$(NVCC)`, since it is now several words.
+
+    Where there is no CUDA, CC compiles C.
+    """
     for word in line.statement.words:
         name, equals, value = word.text.partition("=")
         if not (equals and name.isidentifier()) or not any(map(nvcc.is_compiler, job.variables.words(value))):
@@ -95,14 +98,14 @@ def _replace_in_value(job: Job, line: Line, words: list[Word]) -> None:
 
 
 def _replace_in_command(job: Job, line: Line, assignment: Assignment) -> None:
-    """`NVCC != which nvcc`."""
+    """Replace nvcc in an assignment that runs a command, such as `NVCC != which nvcc`."""
     if (lookup := LOOKUP.fullmatch(text_of(assignment))) and nvcc.is_compiler(lookup[1]):
         operator = line.source.text.index("!=", assignment.start)
         job.editor(line).replace(operator, assignment.end, f":= {job.cxx[:-1]}_IF_INSTALLED)")
 
 
 def _is_part_of_names(job: Job, name: str) -> bool:
-    """As in `build-$(COMPILER)`, where a command line cannot go."""
+    """Whether a variable is used within a name, as in `build-$(COMPILER)`, where a command line cannot go."""
     glued = re.compile(rf"[\w./-]\$[({{]{re.escape(name)}[)}}]")
     return any(
         (found := glued.search(line.source.text, line.statement.start, line.statement.end))

@@ -24,7 +24,7 @@ class Step:
     targets: list[str]
     prerequisites: list[str]
     pattern: str = ""
-    """The target's, in a pattern, static pattern or suffix rule."""
+    """The target's pattern, in a pattern, static pattern or suffix rule."""
     recipes: list[Line] = field(default_factory=list)
     made: dict[str, list[str]] = field(default_factory=dict)
     """Each file that it is known to make, with all of that file's prerequisites."""

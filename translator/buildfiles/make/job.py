@@ -38,7 +38,7 @@ class Job:
         self.editor(line).wrap(word, before, after)
 
     def refuse(self, line: Line, offset: int, message: str) -> None:
-        """An error if a plain `make` needs the line, and otherwise a warning."""
+        """Report a line: as an error if a plain `make` needs it, and otherwise as a warning."""
         self.editor(line).report(offset, message, is_error=self.graph.is_built(line))
 
     def doubt(self, line: Line, offset: int, message: str) -> None:

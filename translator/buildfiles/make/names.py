@@ -1,4 +1,4 @@
-"""Follow the renamed sources. Where `.cu` becomes `.cpp`, keep apart what the suffix used to."""
+"""Rename the sources in a Makefile. Where `.cu` becomes `.cpp`, keep their rules apart from those of C++ files."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -64,7 +64,7 @@ def _rename_word(job: Job, line: Line, word: Word) -> None:
 
 
 def _list_matches(job: Job, line: Line, word: Word, patterns: Sequence[str], recursive: bool = False) -> bool:
-    """Name the files instead, if the renamed patterns would match others. Returns whether that was so."""
+    """List the files in place of patterns that would now match others. Return whether that was done."""
     port, folder = job.port, job.makefile.folder
     before = {p: port.glob(joined(folder, p), recursive=recursive) for p in patterns}
     renamed = (joined(folder, port.renamed(pattern)) for pattern in patterns)
@@ -105,7 +105,7 @@ def _write_names(job: Job, line: Line, word: Word, names: Iterable[str]) -> None
 
 
 def _listed(job: Job, line: Line, offset: int, names: Iterable[str]) -> str:
-    """Empty if some name would be more than text to make."""
+    """Return the names as make's words, or nothing if one holds a character that is special to make."""
     distinct = list(dict.fromkeys(names))
     for name in (name for name in distinct if not _PLAIN_NAME.fullmatch(name)):
         job.refuse(
@@ -122,7 +122,7 @@ def _is_merged(job: Job) -> bool:
 
 
 def _separate_rules(job: Job) -> None:
-    """A rule for `%.cu` would now catch C++ files, or lose to their rule. So it comes to name its targets."""
+    """Turn a rule for `%.cu` into a static pattern rule, since it would now catch C++ files or lose to their rule."""
     steps = [
         step for step in job.graph.steps.values() if step.is_implicit and step.recipes and step.prerequisites
     ]

@@ -49,7 +49,7 @@ def unused_architectures(job: Job) -> list[Line]:
 
 
 def _read_by_nvcc(text: str) -> str:
-    """Less what goes to the shell, or through nvcc to another tool."""
+    """Return the text without what goes to the shell, or through nvcc to another tool."""
     if "-X" in text or "shell" in text or "-options" in text:
         text = REFERENCE.sub(lambda match: "" if _FOR_OTHERS.match(match[0], 2) else match[0], text)
         return _PASSED_ON.sub("", text)
@@ -57,7 +57,7 @@ def _read_by_nvcc(text: str) -> str:
 
 
 def _weighed(job: Job, change: FlagChange) -> FlagChange:
-    """A flag that cannot be translated is an error only if a plain `make` surely passes it."""
+    """Lower a flag's error to a warning, unless a plain `make` surely passes the flag."""
     spelling = change.flag.spelling.partition("$")[0]
     commands = [command for command in job.compilations if command.takes_cuda_flags]
     built = (command for command in commands if job.graph.is_built(command.line))
@@ -68,7 +68,7 @@ def _weighed(job: Job, change: FlagChange) -> FlagChange:
 
 
 def _translate(job: Job, line: Line, words: Sequence[Word], for_nvcc: bool) -> bool:
-    """Returns whether no word is left."""
+    """Translate the flags among some words, and return whether no word is left."""
     texts = [word.text for word in words]
     changes = list(translate_flags(texts, job.target, job.variables.words, for_nvcc=for_nvcc))
     changes = [_weighed(job, change) if change.error else change for change in changes]
@@ -87,7 +87,7 @@ def _translate(job: Job, line: Line, words: Sequence[Word], for_nvcc: bool) -> b
 
 
 def _raise_host_standards(job: Job) -> None:
-    """Host code includes the support headers too, and a later -std would win over ours."""
+    """Raise each host `-std`, since host code includes the support headers and a later `-std` wins over ours."""
     for line in job.lines_with("-std="):
         for word in line.statement.words:
             if word.text.startswith("-std="):

@@ -16,7 +16,7 @@ _BUILT_IN_SOURCES = (".c", ".cc", ".cpp", ".C")
 
 
 def builds_cuda(job: Job) -> bool:
-    """Not if it only mentions CUDA, and compiles nothing that was translated."""
+    """Whether the Makefile compiles something that was translated, rather than only mention CUDA."""
     if not job.compilations or any(job.lines_with("nvcc", ".cu", "cudart", "-lcu")):
         return True
     sources = (f"{name.removesuffix('.o')}.o" for name in job.graph.unmade)
@@ -96,7 +96,7 @@ def _check_c_inputs(job: Job, command: Command) -> None:
 
 
 def _use_driver(job: Job, command: Command, driver: str) -> None:
-    """A variable that holds flags as well as the program keeps them."""
+    """Replace a command's compiler. If its variable also holds flags, they are kept."""
     word = command.words[0]
     if all(len(value.split()) <= 1 for value in job.variables.expand(word.text)):
         job.replace(command.line, word, driver)
@@ -129,7 +129,7 @@ def _compile_c_first(job: Job, command: Command) -> None:
 
 
 def _keep_objects_from_compiler(job: Job, command: Command) -> None:
-    """hipcc reads whatever follows a source file as source."""
+    """Reorder a command's inputs, since hipcc reads whatever follows a source file as source."""
     inputs = frozenset(command.inputs)
     follows_source = False
     for word, arguments in zip(command.words, command.expanded, strict=True):
@@ -146,7 +146,7 @@ def _keep_objects_from_compiler(job: Job, command: Command) -> None:
 
 
 def _skip_device_link(job: Job, command: Command) -> None:
-    """The final link joins device code, so this step's object can be empty."""
+    """Make a device-link step write an empty object, since the final link joins device code."""
     words = command.words
     marks = [index for index, arguments in enumerate(command.expanded) if "-o" in arguments]
     output = words[marks[0] : marks[0] + 1 + (command.expanded[marks[0]][-1] == "-o")] if marks else []
@@ -155,7 +155,7 @@ def _skip_device_link(job: Job, command: Command) -> None:
 
 
 def _adapt_built_in_rules(job: Job) -> None:
-    """Files that have no recipe are made by make's own, with $(CC) and $(CXX)."""
+    """Set the compiler for files with no recipe, which make's built-in rules build with $(CC) and $(CXX)."""
     cc, cxx = (any(map(is_compiler, job.variables.words(name))) for name in ("$(CC)", "$(CXX)"))
     settings: dict[str, list[str]] = {}
     for name in job.graph.unmade:

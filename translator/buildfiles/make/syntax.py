@@ -78,7 +78,7 @@ class Recipe(Statement):
 
 
 def masked(text: str) -> str:
-    """With each reference blotted out, so that its spaces, colons and commas are not seen."""
+    """Return the text with each `$(...)` blanked, so that its spaces, colons and commas are not seen."""
     return REFERENCE.sub(lambda match: "$" * len(match[0]), text) if "$" in text else text
 
 
@@ -88,7 +88,7 @@ def split_words(text: str, offset: int, pattern: re.Pattern[str] = _WORD) -> lis
 
 
 def words_of(value: str) -> list[str]:
-    """Of text that is already expanded."""
+    """Split expanded text into words."""
     return _WORD.findall(value) if '"' in value or "'" in value else value.split()
 
 
@@ -182,7 +182,7 @@ def _statements(line: str, start: int, *, is_defined: bool) -> Iterator[Statemen
 
 
 def _bare_line(line: str, start: int, is_defined: bool) -> Iterator[Statement]:
-    """Calls alone, or a line of a `define`. What they assign with `eval` counts as assigned."""
+    """Parse a line of bare calls, or a line of a `define`. What it assigns with `eval` counts as assigned."""
     end, words = start + len(line), split_words(line, start)
     yield Recipe(start, end, shell_words(line, start), None) if is_defined else Statement(start, end, words)
     for call in all_calls(words):

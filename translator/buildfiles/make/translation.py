@@ -30,7 +30,10 @@ _PASSES = (
 )
 _OWN_FOLDER = "$(dir $(lastword $(MAKEFILE_LIST)))"
 _MAY_HIDE_CUDA = re.compile(r"\$[({][a-z-]+\s|[-.]l?\$|[)}]c[cu]|nvcc|\.cu\b|(\$[({]\w+:)(?s:.*)\1")
-"""Functions, words put together from parts, and one list substituted twice. Other Makefiles are not read back."""
+"""Signs that CUDA may be left in computed text: functions, pasted words, or a list substituted twice.
+
+Only such Makefiles are read back.
+"""
 _INCLUDES = re.compile(r"^\s*[-s]?include\b", re.MULTILINE)
 
 
@@ -75,7 +78,7 @@ def _link_device_code(job: Job) -> None:
 
 
 def _links_foreign_code(command: Command) -> bool:
-    """A library or object from another Makefile may need its device code linked here."""
+    """Whether a command links a library or object of another Makefile, whose device code may need linking here."""
     is_searched = any(flag.name == "--library-path" and flag.value[:1] != "/" for flag in command.flags)
     return command.links and (is_searched or any("/" in name or name[-2:] == ".a" for name in command.inputs))
 

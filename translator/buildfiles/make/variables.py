@@ -177,7 +177,7 @@ class Variables:
         return [self._applied(name, values) for values in _combinations(list(map(self.expand, arguments)))]
 
     def _choice(self, name: str, arguments: list[str]) -> list[str]:
-        """Any of the values, but first the one that the defaults choose."""
+        """Return every value of a conditional function, starting with the one that the defaults choose."""
         choices = [*arguments[1:], ""][:2] if name == "if" else arguments
         if not self.expand(arguments[0])[0].strip():
             choices = choices[::-1]
@@ -202,7 +202,7 @@ class Variables:
 
 
 def _combinations(parts: list[list[str]]) -> list[tuple[str, ...]]:
-    """Each value of each part is in some combination, though not with every other."""
+    """Return enough combinations of the parts for each value to occur in one."""
     few = list(islice(product(*parts), _MOST_VALUES + 1))
     if len(few) <= _MOST_VALUES:
         return few

@@ -62,13 +62,16 @@ def remove_markers(unit: list[Node]) -> None:
 
 
 def _repeats_inline(items: list[Node], index: int) -> bool:
-    """nvcc accepts `inline __forceinline__`."""
+    """Whether a word repeats `inline`, as in `inline __forceinline__`, which nvcc accepts."""
     specifiers = takewhile(lambda node: node.is_name, items[index + 1 : index + 6])
     return any(node.text in _INLINE for node in specifiers)
 
 
 def _is_gpu_attribute(word: Node, arguments: Node) -> bool:
-    """clang's enable_if only ranks overloads, which the simulator's headers achieve with templates."""
+    """Whether an attribute is for GPU compilers only.
+
+    That includes `enable_if`, whose work the simulator's headers do with templates.
+    """
     if word.text == "__attribute__" and arguments.items:
         return text_at(arguments.items[0].items, 0) in ("enable_if", "__enable_if__")
     return word.text == "__launch_bounds__"

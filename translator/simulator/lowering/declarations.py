@@ -100,7 +100,9 @@ def _read(items: Sequence[Node], start: int) -> Declaration:
 
 
 def _is_parameters(items: Sequence[Node], index: int) -> bool:
-    """False for an attribute's arguments, a number that initialises, and both halves of `(*pointer)(int)`."""
+    """Whether a bracket is a parameter list, and not an attribute's arguments, an initializer or half of
+    `(*pointer)(int)`.
+    """
     before = text_at(items, index - 1)
     if before == "(" and _is_pointer_declarator(items[index - 1]):
         return False

@@ -105,7 +105,7 @@ def _names_kernel(operand: list[Node], kernels: set[str]) -> bool:
 
 
 def lower_kernel(kernel: Declaration) -> None:
-    """The body becomes a closure over the parameters, which the runtime copies for every thread."""
+    """Turn a kernel's body into a closure over its parameters, which the runtime copies for every thread."""
     bounds = [
         kernel.items[at + 1] for at, node in enumerate(kernel.items) if node.text == "__launch_bounds__"
     ]

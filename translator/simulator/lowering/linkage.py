@@ -17,7 +17,7 @@ _OWN_LINKAGE = (
 
 
 def keep_device_names_private(unit: list[Node], imported: frozenset[str]) -> None:
-    """`imported` holds the names that some unit declares `extern`, which is how it reaches another's."""
+    """Make a unit's device names private to it, but for those in `imported`, which some unit declares `extern`."""
     declared = {
         member.name for member in scope_members(unit) if member.kind == "prototype" or member.says("friend")
     }

@@ -125,7 +125,9 @@ class _Positions:
         return [*mark, *statement, Node(_LOCK_STEP)]
 
     def _expression(self, items: list[Node]) -> None:
-        """Lambdas are functions, and an operand that only some lanes evaluate is a branch."""
+        """Instrument an expression: a lambda as a function, and an operand that only some lanes evaluate as a
+        branch.
+        """
         index, in_lambda = 0, False
         while index < len(items):
             node = items[index]
@@ -167,7 +169,7 @@ class _Positions:
 
 
 def _prefix_length(items: list[Node], start: int) -> int:
-    """Labels, attributes and pragmas stand before a statement without being one."""
+    """Return the length of the labels, attributes and pragmas before a statement."""
     first = items[start]
     if first.text == "case":
         return next((at + 1 - start for at in range(start, len(items)) if items[at].text == ":"), 1)

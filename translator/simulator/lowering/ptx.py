@@ -200,7 +200,10 @@ class _Instruction:
         return f"{aliases} {constants} {values} {action}"
 
     def _each_element(self, signature: str, expression: str, vector: str) -> str:
-        """A vector load or store is one for each element. The address is read before any register changes."""
+        """Expand a vector load or store into one for each element.
+
+        The address is read before any register changes.
+        """
         address = next(operand for operand in self.operands if operand.startswith("["))
         code = [f"using T = {self._type('t')}; char *base = {self._source('m', address)};"]
         for index, element in enumerate(part.strip() for part in vector.strip("{}").split(",")):

@@ -68,7 +68,7 @@ def _pairs(host: Sequence[Node], device: Sequence[Node]) -> list[_Pair]:
 
 
 def _interleave(host: list[Declaration], device: list[Declaration]) -> Iterator[_Pair]:
-    """Source order, so that whatever one pass declares still comes before its uses."""
+    """Merge the two passes' declarations in source order, so that each still comes before its uses."""
     waiting = list(device)
     for declaration in host:
         first = declaration.items[0]

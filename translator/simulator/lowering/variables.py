@@ -39,7 +39,7 @@ def _extent(name: str) -> str:
 
 
 def _register_symbols(items: list[Node], serials: Iterator[int]) -> None:
-    """Symbol copies and the sanitizer need to know which globals are on the device, and their sizes."""
+    """Register each device global and its size, for symbol copies and the sanitizer."""
     registered: list[Node] = []
     for declaration in declarations(items):
         registered += declaration.items
@@ -61,7 +61,7 @@ def _defines_variable(declaration: Declaration) -> bool:
 
 
 def _marks_variable(items: list[Node]) -> bool:
-    """False for `auto f = [] __device__ ...`, where the marker is the lambda's."""
+    """Whether `__device__` marks the variable, and not a lambda as in `auto f = [] __device__ ...`."""
     return next(node.text for node in items if node.text in (*_SYMBOL_WORDS, "=")) != "="
 
 

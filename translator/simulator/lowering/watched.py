@@ -70,7 +70,7 @@ def _declares_volatile(items: Sequence[Node]) -> bool:
 
 
 def _is_shared_volatile(items: Sequence[Node]) -> bool:
-    """A plain volatile local is nobody else's business."""
+    """Whether a declaration is of volatile memory that other lanes can see, unlike a plain volatile local."""
     return _declares_volatile(items) and _says(split(items, "=")[0], "*", "&", "[", "__shared__")
 
 

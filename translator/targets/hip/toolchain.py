@@ -54,7 +54,10 @@ def _amd() -> dict[str, str]:
 
 
 def _inputs(program: BuildInputs, work: Path) -> list[str]:
-    """hipcc hands its command line to a shell, so users' paths and macros reach it only through files."""
+    """Write a wrapper for each unit, and return hipcc's arguments.
+
+    hipcc runs a shell, so users' paths and macros reach it only through files.
+    """
     words = []
     for number, folder in enumerate(
         dict.fromkeys([*program.include_dirs, *(u.parent for u in program.units)])

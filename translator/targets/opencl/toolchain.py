@@ -57,14 +57,16 @@ class OpenCl:
 
 
 def needed_features(units: Sequence[Path]) -> frozenset[str]:
-    """As the first lines of each .cl file beside these state them."""
+    """Return the features that the .cl files beside these units list in their first lines."""
     files = (path for unit in units for path in unit.parent.glob("*.cl") if path.name.startswith(unit.stem))
     lists = (found for path in files for found in _NEEDS.findall(path.read_text(errors="replace")))
     return frozenset(name for listed in lists for name in listed.split(", ")) - {"none"}
 
 
 def drivers() -> list[Driver]:
-    """The system's, and the newer PoCL of scripts/install-toolchains; or the one that OCL_ICD_VENDORS names."""
+    """Return the system's driver and the PoCL of scripts/install-toolchains; or only the one that
+    OCL_ICD_VENDORS names.
+    """
     chosen = os.environ.get("OCL_ICD_VENDORS")
     prefix = installed_prefix("pocl")
     more = [driver_environment(prefix)["OCL_ICD_VENDORS"]] if prefix.is_dir() and not chosen else []

@@ -55,7 +55,10 @@ def find_compiler() -> str | None:
 
 
 def run_environment(compiler: str) -> dict[str, str]:
-    """A compiler from conda-forge has its libraries and its CPU driver beside it, where nothing else looks."""
+    """Return the environment for running a program.
+
+    A compiler from conda-forge has its libraries and CPU driver beside it.
+    """
     prefix = Path(compiler).parent.parent
     is_conda = (prefix / "conda-meta").is_dir() and "ONEAPI_DEVICE_SELECTOR" not in os.environ
     environment = driver_environment(prefix)

@@ -8,13 +8,13 @@ from typing import Any
 from translator.buildfiles.kinds import Kind
 from translator.buildfiles.port import Port
 from translator.buildfiles.translation import BuildFiles, NewProject, translate_build_files
-from translator.pipeline.recall import Cache
 from translator.pipeline.replay import Ask, replayed
+from translator.pipeline.run_cache import Cache
 from translator.source.texts import Texts
 
 
 class _AskedTexts(Mapping[str, str]):
-    """Whoever reads a whole text depends on all of it."""
+    """Texts that record each one that is read as a dependency."""
 
     def __init__(self, texts: Mapping[str, str], note: Callable[[str], object]) -> None:
         self._texts, self._note = texts, note
@@ -57,7 +57,7 @@ def translate_build_files_once(
     flags: Sequence[str],
     program: NewProject | None,
 ) -> BuildFiles:
-    """`sources` and `outputs` are the port's."""
+    """Translate the build files, or replay the cached result. `sources` and `outputs` are those of the port."""
 
     def step(ask: Ask) -> BuildFiles:
         asking = replace(

@@ -1,4 +1,4 @@
-"""The work on single files. Each process has one workshop, which keeps a file's syntax from step to step."""
+"""The steps on single files. Each process has one `FileWorker`, which keeps files' syntax between steps."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -29,12 +29,12 @@ from translator.syntax.file import FileSyntax
 _Outcome = TypeVar("_Outcome")
 
 _CHARACTERS_OF_SYNTAX_KEPT = 24_000_000
-"""By all processes together, at some 15 bytes each. Files beyond that are lexed twice."""
+"""The total for all processes, at some 15 bytes a character. Files beyond that are lexed twice."""
 _SLOWNESS_OF_A_UNIT_STEP = 30
-"""It compiles, and a few lines may make thousands of template instances."""
+"""A unit step gets this much more time, since a few lines may make thousands of template instances."""
 
 
-class Workshop:
+class FileWorker:
     job: Job
 
     def __init__(
@@ -118,7 +118,10 @@ class Workshop:
         return UnitRecord(spell_reads(reads), output)
 
     def _refusal_to_expand(self, sources: list[SourceFile]) -> UnitOutput | None:
-        """A unit step may preprocess, and cannot be interrupted while it does."""
+        """Return an error if a macro expands past the limit.
+
+        This comes first because a preprocessor cannot be interrupted.
+        """
         from translator.syntax.expansion import Expansions
 
         files = [self._syntax.get(source.path) or self._read(source)[0] for source in sources]
@@ -131,9 +134,10 @@ class Workshop:
         return None
 
     def rewrite(self, path: str) -> tuple[FileRecord, frozenset[str] | None]:
-        """The record's heirs are such only if one of the macros that come with it could garble a support header.
+        """Rewrite one file. Return its record, and the macros that are live where its support headers would go.
 
-        That is left to one process to judge, since rendering the headers is dear.
+        If macros are returned, the parent clears `hoisted_to` unless one of them collides with a word of those
+        headers. It decides so that the headers are rendered in one process only.
         """
         reads = Reads(set, texts={path})
         job, source = self.job.watched(reads), self._texts[path]
@@ -143,14 +147,18 @@ class Workshop:
             output = self._within_limits(source, lambda source: translate(Context(job, source, syntax)))
         except Exception as error:
             return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited), None
-        heirs, macros = _heirs(job.project.view(path), output.headers)
+        hoisted_to, macros = _units_to_hoist_to(job.project.view(path), output.headers)
         job.project.forget_views()
-        record = FileRecord(spell_reads(reads), *output, inherited, heirs)
+        record = FileRecord(spell_reads(reads), *output, inherited, hoisted_to)
         return record._replace(digest=record.output(source, path).digest), macros
 
 
-def _heirs(view: View, headers: frozenset[str]) -> tuple[frozenset[str], frozenset[str] | None]:
-    """A file that is included within braces can include nothing. C files never see a support header."""
+def _units_to_hoist_to(view: View, headers: frozenset[str]) -> tuple[frozenset[str], frozenset[str] | None]:
+    """Return the compiled files that may have to include `headers` for this file, and the macros on which that
+    depends.
+
+    They always must if the file is included within braces. C files never get a support header.
+    """
     if not headers or view.path in view.project.units:
         return frozenset(), None
     if view.path in view.project.graph.nested:
@@ -162,7 +170,7 @@ def _heirs(view: View, headers: frozenset[str]) -> tuple[frozenset[str], frozens
 
 
 def _fault(source: SourceFile, error: Exception) -> Diagnostic:
-    """One file must not stop the others, nor pass for translated."""
+    """Turn an exception into an error on the file, so that the other files go on."""
     error = too_deep() if isinstance(error, RecursionError) else error
     place = source.path, *source.position(getattr(error, "offset", 0) or 0)
     if isinstance(error, LimitError):

@@ -1,4 +1,4 @@
-"""Carry a run's findings to the next run. Where and how they are kept is the caller's business."""
+"""Save a run's results for the next run to reuse. The caller supplies the storage."""
 
 import io
 import os
@@ -12,55 +12,58 @@ from translator.rewrite.settings import Settings
 from translator.rewrite.target import Target
 from translator.source import memory
 
-_LARGEST_AMENDMENT = 5
-"""As a fraction of the whole run: one part in so many."""
+_LARGEST_DELTA = 5
+"""A delta is saved only if the whole run is at least this many times larger."""
 
 
 class Cache(Protocol):
-    """It gives back only what this very code saved, whole. A shared entry is one for all trees."""
+    """Storage that returns an entry only if this version of uncuda saved all of it.
+
+    A shared entry serves all trees.
+    """
 
     def load(self, key: str, is_shared: bool = False) -> bytes | None: ...
 
     def save(self, key: str, data: bytes, is_shared: bool = False) -> None: ...
 
 
-class Recall:
-    """A run is saved whole, or as an amendment that refers to the last whole one, so a small change costs little."""
+class RunCache:
+    """Loads and saves a `Run`: whole, or as a delta from the last whole one, so that a small change costs little."""
 
     def __init__(self, cache: Cache, target: Target, settings: Settings) -> None:
         self._cache, self._key = cache, _key(target, settings)
         self._parts: list[object] = []
-        self._edition, self._size = "", 0
+        self._generation, self._size = "", 0
 
     def load(self) -> Run:
         if not (data := self._cache.load(self._key)):
             return Run()
         saved: tuple[str, Run] = pickle.loads(data)
-        (self._edition, run), self._size = saved, len(data)
+        (self._generation, run), self._size = saved, len(data)
         records = run.summaries, run.unit_records, run.file_records
         self._parts = [run.graph, *(record for table in records for record in table.values())]
-        amendment = self._cache.load(f"{self._key} amended")
-        if amendment and amendment.startswith(self._edition.encode()):
-            run = _Reader(amendment[len(self._edition) :], self._parts).load()
+        delta = self._cache.load(f"{self._key} delta")
+        if delta and delta.startswith(self._generation.encode()):
+            run = _Reader(delta[len(self._generation) :], self._parts).load()
         return run
 
     def save(self, run: Run) -> None:
         if self._parts:
             stream = io.BytesIO()
             _Writer(stream, self._parts).dump(run)
-            if stream.tell() * _LARGEST_AMENDMENT < self._size:
-                self._cache.save(f"{self._key} amended", self._edition.encode() + stream.getvalue())
+            if stream.tell() * _LARGEST_DELTA < self._size:
+                self._cache.save(f"{self._key} delta", self._generation.encode() + stream.getvalue())
                 return
         self._cache.save(self._key, pickle.dumps((os.urandom(16).hex(), run)))
 
 
 @contextmanager
-def remembering(cache: Cache | None, target_name: str) -> Iterator[None]:
-    """Within this, `@remembered` functions have their results from earlier runs."""
+def with_saved_memos(cache: Cache | None, target_name: str) -> Iterator[None]:
+    """Load the results of `@remembered` functions from the cache, and save any new ones on exit."""
     if cache and (data := cache.load(target_name, is_shared=True)):
         memory.known.update(pickle.loads(data))
     yield
-    if cache and memory.take_news():
+    if cache and memory.take_new_entries():
         cache.save(target_name, pickle.dumps(memory.known), is_shared=True)
 
 
