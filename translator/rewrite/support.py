@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
+from translator.cuda.version import API_VERSION
 from translator.resources import TEMPLATES
 from translator.source.memory import remembered
 from translator.source.scanner import COMMENT
@@ -43,7 +44,7 @@ def _environment(target: str) -> "Environment":
 @remembered
 def render_header(target: str, name: str, arch: int) -> str:
     environment, stem = _environment(target), name.removeprefix(FOLDER)
-    body = environment.get_template(f"{stem}.j2").render(arch=arch)
+    body = environment.get_template(f"{stem}.j2").render(arch=arch, api_version=API_VERSION)
     guard = re.sub(r"\W", "_", name).upper()
     return environment.get_template("frame.j2").render(guard=guard, body=body.rstrip("\n"))
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from translator.cuda import version
 from translator.errors import UsageError
 from translator.rules.model import Action, Advice, Arguments, Hole, Library, Rule
 from translator.source.codes import Code
@@ -44,7 +45,10 @@ def mapping_rule(statement: Statement) -> Rule:
         parameters = [word for word in words[:-1] if word != ","]
         has_rest = "..." in parameters
         rule = replace(rule, arguments=Arguments(bracket, len(parameters) - has_rest, has_rest))
-    replacement = _replacement(statement, str(target).strip("`"), parameters)
+    code = str(target).strip("`")
+    if code == "$version" and pattern is None:
+        code = str(version.MACROS.get(rule.subject, code))
+    replacement = _replacement(statement, code, parameters)
     return _with_options(replace(rule, replacement=replacement), options)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from functools import cached_property
 
+from translator.cuda import version
 from translator.rules.model import DecidedMacro, Guard, Library, Rule
 from translator.rules.statements import Statement, group_rule, mapping_rule
 from translator.source.memory import remembered
@@ -78,7 +79,9 @@ class RuleTable:
             case "feature":
                 self.features[words[0]] = self.features.get(words[0], frozenset()).union(words[1].split())
             case "macro":
-                value = int(words[1]) if words[1].isdigit() else words[1]
+                value: int | str = int(words[1]) if words[1].isdigit() else words[1]
+                if value == "version":
+                    value = version.MACROS.get(words[0], value)
                 if isinstance(value, str) and value != "arch":
                     raise statement.error(f"the value of a macro is a number or arch, not {value}")
                 self.macros[words[0]] = DecidedMacro(value, words[2], words[3])

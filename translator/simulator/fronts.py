@@ -17,23 +17,30 @@ class Front:
     converging_calls: frozenset[str]  # their result depends on which lanes arrive together
 
 
+_CUDA_VERSION = (12, 4, 131)
 _MASKLESS = frozenset({"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"})
 _ACTIVE_LANES = frozenset({"__activemask", "coalesced_threads"})
 
 
 def cuda_front(arch: int) -> Front:
+    major, minor, build = _CUDA_VERSION
     return Front(
         headers=RUNTIME / "cuda",
         prelude="cuda_runtime.h",
-        macros=("UNCUDA_AMD=0", "UNCUDA_WARP_SIZE=32", f"UNCUDA_ARCH={arch}"),
+        macros=(
+            "UNCUDA_AMD=0",
+            "UNCUDA_WARP_SIZE=32",
+            f"UNCUDA_ARCH={arch}",
+            f"UNCUDA_CUDA_VERSION={1000 * major + 10 * minor}",
+        ),
         gpu_macros=(
             "__CUDACC__",
             "__NVCC__",
-            "__CUDACC_VER_MAJOR__=12",
-            "__CUDACC_VER_MINOR__=4",
-            "__CUDACC_VER_BUILD__=131",
-            "__CUDA_API_VER_MAJOR__=12",
-            "__CUDA_API_VER_MINOR__=4",
+            f"__CUDACC_VER_MAJOR__={major}",
+            f"__CUDACC_VER_MINOR__={minor}",
+            f"__CUDACC_VER_BUILD__={build}",
+            f"__CUDA_API_VER_MAJOR__={major}",
+            f"__CUDA_API_VER_MINOR__={minor}",
             "__CUDACC_EXTENDED_LAMBDA__",
             f"__CUDA_ARCH_LIST__={arch}",
         ),

@@ -4,6 +4,7 @@ import re
 
 from translator.buildfiles import nvcc
 from translator.buildfiles.flags import library_for
+from translator.cuda.version import MAJOR, MINOR, RELEASE
 from translator.rewrite.target import Target
 
 NAME = re.compile(r"(?<![\w:./-])(?:CUDA::\w+|(?:CMAKE_)?CUDA(?:Toolkit|NN)?_\w+|cuda_std_\d+)(?![\w./-])")
@@ -34,9 +35,9 @@ _RENAMED = {
     r"cuda_std_(\d+)": r"{feature}_std_\1",
 }
 _VERSIONS = {
-    r"(?:CMAKE_CUDA_COMPILER|CUDA|CUDAToolkit)_VERSION(?:_STRING)?": "12.4",
-    r"CUDA(?:Toolkit)?_VERSION_MAJOR": "12",
-    r"CUDA(?:Toolkit)?_VERSION_MINOR": "4",
+    r"(?:CMAKE_CUDA_COMPILER|CUDA|CUDAToolkit)_VERSION(?:_STRING)?": RELEASE,
+    r"CUDA(?:Toolkit)?_VERSION_MAJOR": str(MAJOR),
+    r"CUDA(?:Toolkit)?_VERSION_MINOR": str(MINOR),
 }
 """The version for which the sources' own tests are decided."""
 _LIBRARY = re.compile(r"CUDA::(\w+)|CUDA_(\w+?)_LIBRAR(?:Y|IES)")

@@ -1,4 +1,4 @@
-// The host API of CUDA 12.4, as far as the simulator has it.
+// CUDA's host API, as far as the simulator has it.
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
 #define __DRIVER_TYPES_H__
@@ -10,7 +10,7 @@
 #define __SURFACE_TYPES_H__
 #define __CHANNEL_DESCRIPTOR_H__
 #define __DRIVER_FUNCTIONS_H__
-#define CUDART_VERSION 12040
+#define CUDART_VERSION UNCUDA_CUDA_VERSION
 #define __CUDART_API_VERSION CUDART_VERSION
 
 #if UNCUDA_SANITIZE

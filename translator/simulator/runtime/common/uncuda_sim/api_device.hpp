@@ -197,7 +197,11 @@ UNCUDA_CALL(DeviceSetCacheConfig)(UNCUDA_CACHE_TYPE) { return uncuda_sim::accept
 UNCUDA_CALL(DeviceSetSharedMemConfig)(UNCUDA_API(SharedMemConfig)) { return uncuda_sim::accept_hint(); }
 UNCUDA_CALL(ProfilerStart)() { return uncuda_sim::accept_hint(); }
 UNCUDA_CALL(ProfilerStop)() { return uncuda_sim::accept_hint(); }
-UNCUDA_CALL(RuntimeGetVersion)(int *version) { return uncuda_sim::answer(version, UNCUDA_AMD ? 60342131 : 12040); }
+#if UNCUDA_AMD
+UNCUDA_CALL(RuntimeGetVersion)(int *version) { return uncuda_sim::answer(version, 60342131); }
+#else
+UNCUDA_CALL(RuntimeGetVersion)(int *version) { return uncuda_sim::answer(version, UNCUDA_CUDA_VERSION); }
+#endif
 UNCUDA_CALL(DriverGetVersion)(int *version) { return UNCUDA_API(RuntimeGetVersion)(version); }
 UNCUDA_CALL(DeviceEnablePeerAccess)(int peer, unsigned) {
     return uncuda_sim::report(uncuda_sim::set_peer_access(peer, true));
