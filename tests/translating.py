@@ -3,10 +3,14 @@
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import translator
 
 RUNTIME = "#include <hip/hip_runtime.h>\n"
+_SHARED = Path(__file__).with_name("programs")
+SHARED_PROGRAMS = sorted(_SHARED.glob("*.cu"))
+"""Self-checking programs that every target runs."""
 
 
 def to_hip(text, filename="input.cu", **options):
@@ -20,10 +24,12 @@ def hip_text(text, filename="input.cu", **options):
     return result.files[result.paths[filename]]
 
 
+def without_includes(text):
+    return "\n".join(line for line in text.splitlines() if not line.startswith("#include")).strip()
+
+
 def hip_code(text, **options):
-    """The translation without its #include lines."""
-    lines = hip_text(text, **options).splitlines()
-    return "\n".join(line for line in lines if not line.startswith("#include")).strip()
+    return without_includes(hip_text(text, **options))
 
 
 def found(result):
@@ -51,3 +57,8 @@ def uncuda(*arguments, cwd=None, stdin=b""):
     done = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, timeout=120)
     assert b"Traceback" not in done.stderr, done.stderr.decode()
     return done
+
+
+def with_check_header(program, root):
+    """A folder that holds a self-checking program and the header that it includes."""
+    return make_tree(root, {path.name: path.read_bytes() for path in (program, _SHARED / "check.h")})

@@ -60,7 +60,12 @@ def test_a_decided_test_says_what_it_was():
 
 
 def test_header_guards_follow_their_headers():
-    assert "#ifdef HIPBLAS_H\n" in hip_code("#include <cublas_v2.h>\n#ifdef CUBLAS_API_H_\n#endif")
+    assert (
+        hip_code("#include <cublas_v2.h>\n#ifdef CUBLAS_API_H_\n#endif")
+        == "#ifndef HIPBLAS_V2\n#define HIPBLAS_V2\n#endif\n"
+        "#ifndef HIPBLAS_USE_HIP_HALF\n#define HIPBLAS_USE_HIP_HALF\n#endif\n"
+        "#ifdef HIPBLAS_H\n#endif"
+    )
 
 
 def test_so_do_tests_for_headers():
@@ -70,4 +75,4 @@ def test_so_do_tests_for_headers():
 def test_code_for_the_driver_api_sleeps_unless_its_header_is_included():
     text = "#ifdef __cuda_cuda_h__\n#endif"
     assert hip_code(text) == text
-    assert "#ifdef HIP_INCLUDE_HIP_HIP_RUNTIME_API_H" in hip_code(f"#include <cuda.h>\n{text}")
+    assert hip_code(f"#include <cuda.h>\n{text}") == "#ifdef HIP_INCLUDE_HIP_HIP_RUNTIME_API_H\n#endif"

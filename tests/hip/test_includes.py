@@ -47,7 +47,7 @@ def test_a_header_shared_with_plain_cpp_still_compiles_there():
         [require("g++"), "-fsyntax-only", "-x", "c++", "-"], input=text, text=True, capture_output=True
     )
     assert done.returncode == 0, done.stderr
-    assert WARP in text
+    assert text == f"#pragma once\nint shared();\n#ifdef __HIPCC__\n{RUNTIME}{WARP}{NEW_LANES}#endif\n"
 
 
 def test_fragments_and_headers_after_macros_get_their_includes_from_the_compiled_file(tmp_path):

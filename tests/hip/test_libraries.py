@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.translating import found, hip_code, hip_text, to_hip
+from tests.translating import RUNTIME, found, hip_code, hip_text, to_hip
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,6 @@ def test_calls(before, after):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("cublas_v2.h", "hipblas/hipblas.h"),
         ("cub/block/block_scan.cuh", "hipcub/hipcub.hpp"),
         ("thrust/system/cuda/execution_policy.h", "thrust/system/hip/execution_policy.h"),
         ("thrust/sort.h", "thrust/sort.h"),
@@ -41,17 +40,22 @@ def test_calls(before, after):
     ],
 )
 def test_headers(before, after):
-    assert f"#include <{after}>\n" in hip_text(f"#include <{before}>\n")
+    assert hip_text(f"#include <{before}>\n") == f"{RUNTIME}#include <{after}>\n"
 
 
 def test_hipblas_is_asked_for_the_interface_that_rocm_6_and_7_share():
     text = hip_text("#include <cublas_v2.h>\n")
-    assert text.index("#define HIPBLAS_V2\n") < text.index("#include <hipblas/hipblas.h>")
+    defines = "".join(
+        f"#ifndef {name}\n#define {name}\n#endif\n" for name in ("HIPBLAS_V2", "HIPBLAS_USE_HIP_HALF")
+    )
+    assert text == f"{RUNTIME}{defines}#include <hipblas/hipblas.h>\n"
 
 
 def test_a_pasted_family_of_names_is_translated_in_the_macro():
-    assert "hipblas##T##axpy(h)" in hip_code(
-        "#define AXPY(T) cublas##T##axpy(h)\nvoid f() { AXPY(S); AXPY(D); }"
+    uses = "void f() { AXPY(S); AXPY(D); }"
+    assert (
+        hip_code(f"#define AXPY(T) cublas##T##axpy(h)\n{uses}")
+        == f"#define AXPY(T) hipblas##T##axpy(h)\n{uses}"
     )
 
 
@@ -59,5 +63,8 @@ def test_wmma_is_renamed_but_is_never_called_done():
     result = to_hip(
         "#include <mma.h>\nusing namespace nvcuda;\nvoid f() { wmma::fragment<wmma::accumulator> c;\nwmma::mma_sync(c); }"
     )
-    assert "rocwmma::fragment<rocwmma::accumulator> c" in result.files["input.hip"]
+    assert result.files["input.hip"] == (
+        f"{RUNTIME}#include <rocwmma/rocwmma.hpp>\nusing namespace rocwmma;\n"
+        "void f() { rocwmma::fragment<rocwmma::accumulator> c;\nrocwmma::mma_sync(c); } /* UNCUDA[UC110]: not translated */"
+    )
     assert found(result) == [("UC110", 4)]

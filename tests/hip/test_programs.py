@@ -7,18 +7,16 @@ import pytest
 
 import translator
 from tests.toolchains import hipcc, require
-from tests.translating import make_tree, read_tree
+from tests.translating import SHARED_PROGRAMS, make_tree, read_tree, with_check_header
 from translator import simulator
 
-PROGRAMS = Path(__file__).with_name("programs")
+PROGRAMS = [*SHARED_PROGRAMS, *sorted(Path(__file__).with_name("programs").glob("*.cu"))]
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in PROGRAMS.glob("*.cu")))
-def test_program(name, tmp_path):
+@pytest.mark.parametrize("source", PROGRAMS, ids=lambda path: path.stem)
+def test_program(source, tmp_path):
     require("g++")
-    result = translator.translate_tree(
-        [PROGRAMS / f"{name}.cu", PROGRAMS / "check.h"], "hip", tmp_path / "out"
-    )
+    result = translator.translate_tree(with_check_header(source, tmp_path / "src"), "hip", tmp_path / "out")
     assert result.diagnostics == ()
     for lanes in (64, 32):
         done = subprocess.run(
@@ -29,7 +27,9 @@ def test_program(name, tmp_path):
 
 
 def test_translating_the_output_changes_nothing(tmp_path):
-    translator.translate_tree(PROGRAMS, "hip", tmp_path / "once")
+    for source in PROGRAMS:
+        with_check_header(source, tmp_path / "src")
+    translator.translate_tree(tmp_path / "src", "hip", tmp_path / "once")
     assert translator.translate_tree(tmp_path / "once", "hip", tmp_path / "twice").ok
     assert read_tree(tmp_path / "twice") == read_tree(tmp_path / "once")
 

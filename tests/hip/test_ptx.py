@@ -74,7 +74,10 @@ def test_lowered_instructions_compute_what_the_originals_do(tmp_path):
 
 def test_a_simple_instruction_is_one_plain_assignment():
     text = '__device__ void f() { asm("mul.hi.u32 %0, %1, %2;" : "=r"(out[i++]) : "r"(warpSize), "r"(b)); }'
-    assert "{ out[i++] = uncuda::ptx::mul_hi(unsigned(uncuda::warp_size), unsigned(b)); }" in hip_code(text)
+    assert (
+        hip_code(text)
+        == "__device__ void f() { out[i++] = uncuda::ptx::mul_hi(unsigned(uncuda::warp_size), unsigned(b)); }"
+    )
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,10 @@ import translator
 from tests.opencl import warp_kernels
 from tests.opencl.running import build, compile_host, driver, run
 from tests.toolchains import require
-from tests.translating import make_tree
+from tests.translating import SHARED_PROGRAMS, make_tree, with_check_header
 from translator import simulator
 
 PROGRAMS = Path(__file__).parent / "programs"
-CHECK = Path(__file__).parents[1] / "hip" / "programs" / "check.h"
 
 
 def outcome(done):
@@ -26,10 +25,12 @@ def test_cpp_computes_on_the_device_what_it_does_on_the_host(tmp_path):
     assert outcome(run(build(PROGRAMS / "language.cu", tmp_path))) == ("PASS\n", "")
 
 
-@pytest.mark.parametrize("name", ["dialect", "images", "intrinsics", "narrow_floats", "tiles"])
-def test_the_programs_that_the_other_targets_run(name, tmp_path):
-    files = {path.name: path.read_bytes() for path in (CHECK, CHECK.with_name(f"{name}.cu"))}
-    assert outcome(run(build(make_tree(tmp_path / "src", files), tmp_path / "out"))) == ("PASS\n", "")
+@pytest.mark.parametrize("source", SHARED_PROGRAMS, ids=lambda path: path.stem)
+def test_the_programs_that_the_other_targets_run(source, tmp_path):
+    assert outcome(run(build(with_check_header(source, tmp_path / "src"), tmp_path / "out"))) == (
+        "PASS\n",
+        "",
+    )
 
 
 def test_divergent_warp_calls_need_no_optional_feature_and_have_no_race(tmp_path):

@@ -20,7 +20,13 @@ from translator.targets import target_named
 from translator.tree.merge import MergeConflict, merge
 
 CHECKOUT = Path(__file__).parents[2]
-PROGRAMS = sorted([*CHECKOUT.glob("corpus/*/*.cu"), *CHECKOUT.glob("tests/hip/programs/*.cu")])
+PROGRAMS = sorted(
+    [
+        *CHECKOUT.glob("corpus/*/*.cu"),
+        *CHECKOUT.glob("tests/programs/*.cu"),
+        *CHECKOUT.glob("tests/hip/programs/*.cu"),
+    ]
+)
 TOKEN_TARGETS = ["hip", "sycl"]
 KERNEL = re.compile(r"^__global__.*?^}", re.DOTALL | re.MULTILINE)
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)

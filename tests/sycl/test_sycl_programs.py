@@ -10,26 +10,17 @@ import translator
 from tests.sycl.divergent_kernels import program
 from tests.sycl.running import compile_sycl, run_sycl
 from tests.toolchains import require
-from tests.translating import make_tree
+from tests.translating import SHARED_PROGRAMS, make_tree, with_check_header
 from translator import simulator
 from translator.rewrite.support import support_files
 from translator.targets import target_named
 
-TESTS = Path(__file__).parents[1]
-CHECK = TESTS / "hip" / "programs" / "check.h"
-OWN = sorted((TESTS / "sycl" / "programs").glob("*.cu"))
-SHARED_WITH_HIP = [
-    CHECK.with_name(f"{name}.cu") for name in ("dialect", "images", "intrinsics", "narrow_floats", "tiles")
-]
+OWN = sorted(Path(__file__).with_name("programs").glob("*.cu"))
 
 
-def tree_of(source, root):
-    return make_tree(root, {path.name: path.read_bytes() for path in (source, CHECK)})
-
-
-@pytest.mark.parametrize("source", OWN + SHARED_WITH_HIP, ids=lambda path: path.stem)
+@pytest.mark.parametrize("source", OWN + SHARED_PROGRAMS, ids=lambda path: path.stem)
 def test_program(source, tmp_path):
-    result = translator.translate_tree(tree_of(source, tmp_path / "src"), "sycl", tmp_path / "out")
+    result = translator.translate_tree(with_check_header(source, tmp_path / "src"), "sycl", tmp_path / "out")
     assert result.ok, [str(found) for found in result.diagnostics]
     done = run_sycl(tmp_path / "out", result.units)
     assert (done.stdout, done.stderr) == ("PASS\n", "")
@@ -38,7 +29,10 @@ def test_program(source, tmp_path):
 @pytest.mark.parametrize("source", OWN, ids=lambda path: path.stem)
 def test_the_expectations_hold_for_the_cuda(source, tmp_path):
     require("g++")
-    assert subprocess.check_output([simulator.build([tree_of(source, tmp_path)])], timeout=120) == b"PASS\n"
+    assert (
+        subprocess.check_output([simulator.build([with_check_header(source, tmp_path)])], timeout=120)
+        == b"PASS\n"
+    )
 
 
 def test_random_kernels_whose_threads_leave_between_barriers(tmp_path):

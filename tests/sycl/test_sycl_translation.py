@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import translator
-from tests.translating import found, make_tree
+from tests.translating import found, make_tree, without_includes
 
 CORPUS = Path(__file__).parents[2] / "corpus"
 
@@ -18,43 +18,62 @@ def to_sycl(text):
 def code_of(text):
     result = to_sycl(text)
     assert result.ok, [str(diagnostic) for diagnostic in result.diagnostics]
-    return "\n".join(
-        line for line in result.files["input.cpp"].splitlines() if not line.startswith("#include")
-    )
+    return without_includes(result.files["input.cpp"])
 
 
 KERNEL = "__global__ void k(int *p, int n) { __shared__ int s[64]; int t = threadIdx.x; %s }"
+FUNCTION = "void k(int *p, int n) { auto &s = UNCUDA_LOCAL(int[64]); int t = uncuda::local_id().x; %s }"
+BARRIER = "sycl::group_barrier(uncuda::work_group());"
+LOOP = "for (int i = 0; uncuda::any_active(looping = looping && i < n); looping ? (void)(++i) : void())"
+
+
+def block(text):
+    return textwrap.dedent(text).strip()
 
 
 @pytest.mark.parametrize(
-    "body",
+    ("before", "after"),
     [
-        "if (blockIdx.x >= n) return; __syncthreads();",
-        "__syncthreads(); if (t >= n) return; p[t] = 1;",
-        "for (int i = t; i < n; i += 64) s[t] += p[i]; for (int i = 32; i; i /= 2) __syncthreads();",
-        "int i = t; p[i] = 0; for (i = 0; i < n; ++i) __syncthreads();",
-        "if (t == 0) s[0] = n; __syncthreads(); if (s[0] > 3) __syncthreads();",
-        "for (int i = 0; i < n; ++i) { __syncthreads(); if (t > i) continue; p[t]++; }",
-        "while (__syncthreads_or(p[t] > 0)) { --p[t]; __syncthreads(); }",
+        ("if (blockIdx.x >= n) return; __syncthreads();",
+         f"if (uncuda::group_id().x >= n) return; {BARRIER}"),
+        ("__syncthreads(); if (t >= n) return; p[t] = 1;",
+         f"{BARRIER} if (t >= n) return; p[t] = 1;"),
+        ("for (int i = t; i < n; i += 64) s[t] += p[i]; for (int i = 32; i; i /= 2) __syncthreads();",
+         f"for (int i = t; i < n; i += 64) s[t] += p[i]; for (int i = 32; i; i /= 2) {BARRIER}"),
+        ("int i = t; p[i] = 0; for (i = 0; i < n; ++i) __syncthreads();",
+         f"int i = t; p[i] = 0; for (i = 0; i < n; ++i) {BARRIER}"),
+        ("if (t == 0) s[0] = n; __syncthreads(); if (s[0] > 3) __syncthreads();",
+         f"if (t == 0) s[0] = n; {BARRIER} if (s[0] > 3) {BARRIER}"),
+        ("for (int i = 0; i < n; ++i) { __syncthreads(); if (t > i) continue; p[t]++; }",
+         f"for (int i = 0; i < n; ++i) {{ {BARRIER} if (t > i) continue; p[t]++; }}"),
+        ("while (__syncthreads_or(p[t] > 0)) { --p[t]; __syncthreads(); }",
+         f"while (uncuda::barrier_or(p[t] > 0)) {{ --p[t]; {BARRIER} }}"),
     ],
-)
-def test_barriers_that_all_threads_reach_are_left_alone(body):
-    assert "bool" not in code_of(KERNEL % body)
+)  # fmt: skip
+def test_barriers_that_all_threads_reach_are_left_alone(before, after):
+    assert code_of(KERNEL % before) == FUNCTION % after
 
 
 @pytest.mark.parametrize(
-    "body",
+    ("before", "after"),
     [
-        "if (t >= n) return; __syncthreads();",
-        "if (p[t] == 0) return; __syncthreads();",
-        "int late = 0; if (t > 3) late = 1; if (late) return; __syncthreads();",
-        "int a = 0, b = 0; for (int i = 0; i < n; ++i) { if (b) return; __syncthreads(); b = a; a = t; }",
-        "for (int i = 0; i < n; ++i) { __syncthreads(); if (t > i) break; }",
-        "if (atomicAdd(p, 1) < n) __syncthreads();",
+        ("if (t >= n) return; __syncthreads();",
+         f"bool active = true; if (active && t >= n) active = false; {BARRIER}"),
+        ("if (p[t] == 0) return; __syncthreads();",
+         f"bool active = true; if (active && p[t] == 0) active = false; {BARRIER}"),
+        ("int late = 0; if (t > 3) late = 1; if (late) return; __syncthreads();",
+         f"int late = 0; if (t > 3) late = 1; bool active = true; if (active && late) active = false; {BARRIER}"),
+        ("int a = 0, b = 0; for (int i = 0; i < n; ++i) { if (b) return; __syncthreads(); b = a; a = t; }",
+         f"int a = 0, b = 0; bool active = true; {{ bool looping = active; {LOOP} {{ "
+         f"if (looping && b) active = looping = false; {BARRIER} if (looping) b = a; if (looping) a = t; }} }}"),
+        ("for (int i = 0; i < n; ++i) { __syncthreads(); if (t > i) break; }",
+         f"{{ bool looping = true; {LOOP} {{ {BARRIER} if (looping && t > i) looping = false; }} }}"),
+        ("if (atomicAdd(p, 1) < n) __syncthreads();",
+         f"if (bool inside = (uncuda::atomic_add(p, 1) < n); uncuda::any_active(inside)) {BARRIER}"),
     ],
-)
-def test_barriers_that_some_threads_may_miss_are_mended(body):
-    assert "bool " in code_of(KERNEL % body)
+)  # fmt: skip
+def test_threads_that_would_miss_a_barrier_reach_it_inactive(before, after):
+    assert code_of(KERNEL % before) == FUNCTION % after
 
 
 @pytest.mark.parametrize(
@@ -117,7 +136,10 @@ def test_math_is_spelled_sycl_where_the_types_are_plain():
     text = code_of(
         "__device__ float f(float x, double y, int n) { return sqrtf(x * 2) + exp(y) + expf(y) + log(n); }"
     )
-    assert "sycl::sqrt(x * 2) + sycl::exp(y) + uncuda::expf(y) + uncuda::log(n)" in text
+    assert (
+        text
+        == "float f(float x, double y, int n) { return sycl::sqrt(x * 2) + sycl::exp(y) + uncuda::expf(y) + uncuda::log(n); }"
+    )
 
 
 def test_only_kernels_with_warp_calls_ask_for_sub_groups_of_32():
@@ -128,11 +150,13 @@ def test_only_kernels_with_warp_calls_ask_for_sub_groups_of_32():
         __global__ void tile(int *p) { p[threadIdx.y] = first(*p); }
         void run(int *p) { plain<<<1, 8>>>(p); line<<<1, 8>>>(p); tile<<<1, 8>>>(p); }
     """)
-    assert (
-        "launch<plain>(1, 8)(p); uncuda::launch_warps<line>(1, 8)(p); uncuda::launch_flat<tile>(1, 8)(p);"
-        in text
-    )
-    assert [line.count("flat_local_id") for line in text.strip().splitlines()] == [0, 0, 0, 1, 0]
+    assert text == block("""
+        int first(int v) { return uncuda::shfl_sync(~0u, v, 0); }
+        void plain(int *p) { p[uncuda::local_id().y] = 1; }
+        void line(int *p) { p[uncuda::local_id().x] = first(*p); }
+        void tile(int *p) { p[uncuda::flat_local_id().y] = first(*p); }
+        void run(int *p) { uncuda::launch<plain>(1, 8)(p); uncuda::launch_warps<line>(1, 8)(p); uncuda::launch_flat<tile>(1, 8)(p); }
+    """)
 
 
 def test_only_functions_that_cross_files_are_external(tmp_path):
@@ -142,7 +166,11 @@ def test_only_functions_that_cross_files_are_external(tmp_path):
         "b.cu": '#include "a.cuh"\n__device__ int far(int n) { return n; }\n',
     }
     result = translator.translate_tree(make_tree(tmp_path, files), "sycl")
-    assert [result.files[name].count("SYCL_EXTERNAL") for name in ("a.cuh", "a.cpp", "b.cpp")] == [1, 0, 1]
+    assert [without_includes(result.files[name]) for name in ("a.cuh", "a.cpp", "b.cpp")] == [
+        "SYCL_EXTERNAL int far(int);",
+        "int near(int);\nint near(int n) { return far(n); }",
+        "SYCL_EXTERNAL int far(int n) { return n; }",
+    ]
 
 
 def test_inactive_threads_neither_run_on_in_another_configuration_nor_trust_what_they_skipped():
@@ -160,15 +188,32 @@ def test_inactive_threads_neither_run_on_in_another_configuration_nor_trust_what
             p[1] = 2;
         }
     """)
-    assert "uncuda::any_active(looping = looping && i < count)" in text
-    assert text.endswith("#endif\n    if (active) p[0] = 1;\n    if (!active) return;\n    p[1] = 2;\n}")
+    assert text == block(f"""
+        void measure(int &count) {{ count = 4; }}
+        void k(int *p, int n) {{
+            int count = 0;
+            bool active = true;
+            if (active && uncuda::local_id().x >= n) active = false;
+            if (active) measure(count);
+            {{ bool looping = active; {LOOP.replace("< n", "< count")} {BARRIER} }}
+        #ifdef AGAIN
+            {BARRIER}
+        #endif
+            if (active) p[0] = 1;
+            if (!active) return;
+            p[1] = 2;
+        }}
+    """)
 
 
 def test_inactive_threads_divide_by_constants_alone():
     text = code_of(
         KERNEL % "if (t >= n) return; const int by = 4, half = 64 / by; int part = t / n; __syncthreads();"
     )
-    assert "half = 64 / by; int part = UNCUDA_WHEN(active, t / n);" in text
+    assert text == FUNCTION % (
+        "bool active = true; if (active && t >= n) active = false; "
+        f"const int by = 4, half = 64 / by; int part = UNCUDA_WHEN(active, t / n); {BARRIER}"
+    )
 
 
 def test_only_values_are_read_in_lock_step():
@@ -176,13 +221,19 @@ def test_only_values_are_read_in_lock_step():
         __device__ void trade(volatile int &a, volatile int &b);
         __device__ void f(volatile int *v, int t) { v[t] = 1; trade(v[t + 1], v[t + 2]); v[t + 3]++; v[t] = min(v[0], 1); }
     """)
-    assert "trade(v[t + 1], v[t + 2]); v[t + 3]++; v[t] = min(uncuda::in_step(v[0]), 1);" in text
+    assert text == block("""
+        SYCL_EXTERNAL void trade(volatile int &a, volatile int &b);
+        void f(volatile int *v, int t) { v[t] = 1; trade(v[t + 1], v[t + 2]); v[t + 3]++; v[t] = min(uncuda::in_step(v[0]), 1); }
+    """)
 
 
 def test_an_arm_for_a_handwritten_port_stays_off():
     result = to_sycl("#ifdef SYCL_LANGUAGE_VERSION\nint x(float4 v) { return v.x(); }\n#endif\n")
     assert found(result) == [("UC206", 1)]
-    assert "#ifdef NEVER_SYCL_LANGUAGE_VERSION" in result.files["input.cpp"]
+    assert (
+        without_includes(result.files["input.cpp"])
+        == "#ifdef NEVER_SYCL_LANGUAGE_VERSION\nint x(float4 v) { return v.x(); }\n#endif"
+    )
 
 
 def test_a_c_file_with_launches_includes_support_before_a_macro_can_garble_it(tmp_path):
@@ -191,12 +242,18 @@ def test_a_c_file_with_launches_includes_support_before_a_macro_can_garble_it(tm
         "main.c": '#define Real float\n#include "kernel.h"\nint main() { k<<<1, 1>>>(0); }\n',
     }
     text = translator.translate_tree(make_tree(tmp_path, files), "sycl").files["main.c"]
-    assert text.index("uncuda/math.hpp") < text.index("#define Real")
+    assert text.strip() == block("""
+        #include "uncuda/launch.hpp"
+        #include "uncuda/math.hpp"
+        #define Real float
+        #include "kernel.h"
+        int main() { uncuda::launch<k>(1, 1)(0); }
+    """)
 
 
 def test_a_returned_kernel_is_launchable_however_it_is_qualified():
     text = code_of("__global__ void k() {}\nauto chosen() { return ::k; }")
-    assert "return uncuda::launchable<::k>;" in text
+    assert text == "void k() {}\nauto chosen() { return uncuda::launchable<::k>; }"
 
 
 def test_only_the_support_headers_that_are_used_are_written():
