@@ -129,29 +129,16 @@ def _contents(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def _bare_parse(files: Sequence[Path]) -> Cost:
-    import tree_sitter_cuda
-    from tree_sitter import Language, Parser
-
-    parser, texts = Parser(Language(tree_sitter_cuda.language())), [file.read_bytes() for file in files]
-    start = time.process_time()
-    for text in texts:
-        parser.parse(text)
-    return Cost(seconds := time.process_time() - start, seconds)
-
-
 def _ratio(what: str, top: float, bottom: float) -> str:
     return f"| {what} | {top:.2f} s / {bottom:.2f} s = {top / bottom:.2f} |"
 
 
 def cold_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     ours = [partial(bench.translate, tree, target) for target in ("hip", "sycl")]
-    ours.append(partial(_bare_parse, _sources(tree)))
-    hip, sycl, parse, *theirs = bench.least(*ours, *([partial(bench.peer, peer, tree)] if peer else []))
+    hip, sycl, *theirs = bench.least(*ours, *([partial(bench.peer, peer, tree)] if peer else []))
     for cost in theirs:
         yield _ratio("Peer / HIP, cold, clock", cost.clock, hip.clock)
-    yield _ratio("HIP / bare parse, cold, CPU", hip.cpu, parse.cpu)
-    yield _ratio("SYCL / bare parse, cold, CPU", sycl.cpu, parse.cpu)
+    yield f"| SYCL, cold, CPU | {sycl.cpu:.2f} s |"
 
 
 def second_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:

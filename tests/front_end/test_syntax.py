@@ -6,8 +6,8 @@ from translator.syntax.conditions import DEFINED, UNDEFINED, parse_condition
 from translator.syntax.file import FileSyntax
 
 
-def read(text, *passes, **options):
-    return FileSyntax(SourceFile("a.cu", text), passes or ({},), **options)
+def read(text, *passes):
+    return FileSyntax(SourceFile("a.cu", text), passes or ({},))
 
 
 @pytest.mark.parametrize(
@@ -118,29 +118,6 @@ def test_the_outline_survives_macros_and_split_signatures():
         ("green", "VARIABLE"),
     }
     assert syntax.brackets.unmatched == []
-
-
-def test_masks_give_tree_sitter_a_clean_tree_with_the_same_offsets():
-    text = """// größe
-    struct __align__(16) Cell { float v; };
-    BOTH Cell *pick(Cell *cells,
-    #ifdef WIDE
-                    long n
-    #else
-                    int n
-    #endif
-    ) {
-        CHECK(cells)
-        Cell *chosen = cells + n * chosen_scale;
-        auto f = [=] __device__(int i) { return i; };
-        k << <1, 2>> >(f);
-        return chosen;
-    }"""
-    tree = read(text, qualifier_macros=lambda: frozenset({"BOTH"})).tree
-    assert not tree.root.has_error
-    declared, used = text.index("chosen ="), text.index("chosen_scale")
-    assert tree.declares(declared, declared + len("chosen"))
-    assert not tree.declares(used, used + len("chosen_scale"))
 
 
 def test_a_macro_may_write_a_functions_head():

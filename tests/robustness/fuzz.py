@@ -1,6 +1,6 @@
 """Fuzz one parser, guided by coverage. It needs `pip install atheris`, and takes libFuzzer's options.
 
-python -m tests.robustness.fuzz lexer|masks|rules|ptx|condition [CORPUS] -max_total_time=600
+python -m tests.robustness.fuzz lexer|syntax|rules|ptx|condition [CORPUS] -max_total_time=600
 """
 
 import sys

@@ -14,7 +14,6 @@ from translator.source.limits import LimitError
 from translator.source.scanner import COMMENT
 from translator.source.tokens import tokenize
 from translator.syntax.file import FileSyntax
-from translator.syntax.masks import masked_text
 from translator.targets import target_named
 
 SPLICE = re.compile(r"\\[ \t]*(?:\r\n?|\n)")
@@ -47,16 +46,19 @@ def check_lexer(text):
     assert render(text, []).text == text
 
 
-def check_masks(text, targets=("hip", "sycl")):
-    """Masks keep every offset, and no target fails on what they are made from."""
+def check_syntax(text, targets=("hip", "sycl")):
+    """Any token may be asked about, what it declares lies around it, and no target fails."""
     syntax = FileSyntax(SourceFile("a.cu", text))
     try:
-        views = syntax.source, syntax.tokens, syntax.brackets, syntax.directives, syntax.launches
+        declarations = syntax.declarations
     except LimitError:
         return
-    masked = masked_text(*views, frozenset({"HD"}))
-    assert (len(masked), masked.isascii()) == (len(text), True)
-    assert syntax.tree.root.end_byte <= len(text)
+    for index in syntax.tokens.find(*syntax.tokens.distinct - {""}):
+        if found := declarations.at(index):
+            assert index in found.run
+        if named := declarations.named_at(index):
+            assert named[1].name == index
+    assert all(found.run for found in syntax.lambdas)
     for target in targets:
         assert_no_fault(translator.translate(text, target))
 
@@ -89,7 +91,7 @@ def check_condition(text):
 
 SUBJECTS = {
     "lexer": check_lexer,
-    "masks": check_masks,
+    "syntax": check_syntax,
     "rules": check_rules,
     "ptx": check_ptx,
     "condition": check_condition,
@@ -110,7 +112,7 @@ VOCABULARY = {
         "a",
         "##",
     ],
-    "masks": [
+    "syntax": [
         *"(){}[]<>;,=*&:\n",
         *"<<< >>> :: -> ## template struct enum namespace using typedef operator extern const auto if else while".split(),
         *"__global__ __device__ __shared__ __constant__ __align__ HD asm float4 dim3 k warpSize threadIdx .x".split(),

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import translator
-from tests.robustness.subjects import SUBJECTS, VOCABULARY, check_lexer, check_masks
+from tests.robustness.subjects import SUBJECTS, VOCABULARY, check_lexer, check_syntax
 from tests.translating import make_tree, read_tree
 from translator.analysis.closure import Leading, closure, components
 from translator.errors import UsageError
@@ -97,20 +97,20 @@ def test_random_text_breaks_no_parser(subject):
     [
         ("rules", 'macro M = arc as N reads "m"'),
         ("rules", "claims /(a/"),
-        ("masks", "__shared__ register tile["),
-        ("masks", "__shared__ __host__ __device__ {"),
-        ("masks", "__shared__ {\n __syncthreads()"),
-        ("masks", "k({ __shared__ __device__ ;"),
-        ("masks", "k({ __shared__ __global__ ;"),
-        ("masks", "__shared__ tile[]<<<"),
-        ("masks", "__shared__ union { int a __align__ } word;"),
-        ("masks", "void f() { s[float4 __shared__]; x; }"),
-        ("masks", "__global__ void k() { if (a(sizeof)) __syncthreads(); }"),
-        ("masks", "__global__ void k() { if (threadIdx.x) __syncthreads_and(); }"),
-        ("masks", "__global__ void k() { if (threadIdx.x) return; __syncthreads_or(,); }"),
-        ("masks", "__global__ void k() { if (a) { do __syncthreads(); while } }"),
-        ("masks", "void f() { __shared__ register ; }"),
-        ("masks", "__global__ void k() { volatile int *a; a[0] = 1; a[1] = __shared__ + a[2]; }"),
+        ("syntax", "__shared__ register tile["),
+        ("syntax", "__shared__ __host__ __device__ {"),
+        ("syntax", "__shared__ {\n __syncthreads()"),
+        ("syntax", "k({ __shared__ __device__ ;"),
+        ("syntax", "k({ __shared__ __global__ ;"),
+        ("syntax", "__shared__ tile[]<<<"),
+        ("syntax", "__shared__ union { int a __align__ } word;"),
+        ("syntax", "void f() { s[float4 __shared__]; x; }"),
+        ("syntax", "__global__ void k() { if (a(sizeof)) __syncthreads(); }"),
+        ("syntax", "__global__ void k() { if (threadIdx.x) __syncthreads_and(); }"),
+        ("syntax", "__global__ void k() { if (threadIdx.x) return; __syncthreads_or(,); }"),
+        ("syntax", "__global__ void k() { if (a) { do __syncthreads(); while } }"),
+        ("syntax", "void f() { __shared__ register ; }"),
+        ("syntax", "__global__ void k() { volatile int *a; a[0] = 1; a[1] = __shared__ + a[2]; }"),
         ("rules", "keep::a -> b"),
         ("rules", "claims /a{99999999999}/"),
         ("rules", "claims /(?P<a>a)/\nclaims /(?P<a>b)/"),
@@ -121,7 +121,7 @@ def test_what_fuzzing_found(subject, text):
 
 
 def test_a_kernel_whose_parameters_never_end_is_no_fault_for_opencl():
-    check_masks("__global__ void k(\n#endif )\n{", targets=["opencl"])
+    check_syntax("__global__ void k(\n#endif )\n{", targets=["opencl"])
 
 
 @pytest.mark.parametrize("target", TOKEN_TARGETS)
@@ -133,9 +133,9 @@ def test_damaged_programs_break_no_pass(target):
         words = re.findall(r"\w+\s*|.\s*", chance.choice(kernels), re.DOTALL)
         for _ in range(chance.randint(1, 4)):
             at = chance.randrange(len(words) + 1)
-            added = chance.choices(VOCABULARY["masks"], k=chance.randint(0, 1))
+            added = chance.choices(VOCABULARY["syntax"], k=chance.randint(0, 1))
             words[at : at + chance.choice([0, 1, 3])] = [f"{word} " for word in added]
-        check_masks("".join(words), targets=[target])
+        check_syntax("".join(words), targets=[target])
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: f"{path.parent.name}/{path.stem}")

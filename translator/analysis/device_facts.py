@@ -3,9 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from translator.cuda.intrinsics import Op, names_of
 from translator.source.tokens import is_word
+from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.file import FileSyntax
 from translator.syntax.launches import Launch
+
+ROW_INDICES = names_of(Op.THREAD_INDEX, Op.BLOCK_SIZE)
+"""The variables whose y and z change when a block is launched as one row."""
 
 
 class DeviceFacts(NamedTuple):
@@ -23,11 +28,7 @@ class DeviceFacts(NamedTuple):
 
 def gather_device_facts(syntax: FileSyntax) -> DeviceFacts:
     texts = syntax.texts
-    rows = (
-        index
-        for index in syntax.tokens.find("threadIdx", "blockDim")
-        if texts[index + 1] != "." or texts[index + 2] != "x"
-    )
+    rows = (index for index in syntax.tokens.find(*ROW_INDICES) if syntax.expressions.member_of(index) != "x")
     opening = (syntax.macro_at(launch.opener) for launch in syntax.launches if not launch.kernel)
     return DeviceFacts(
         frozenset(_launched(syntax, launch) for launch in syntax.launches),
@@ -35,11 +36,10 @@ def gather_device_facts(syntax: FileSyntax) -> DeviceFacts:
         frozenset(_generated_kernels(syntax)),
         frozenset(name for index in rows for name in _owners(syntax, index)),
         frozenset(
-            texts[name]
-            for index in syntax.tokens.find("__constant__", "__device__")
-            if syntax.function_at(index) is None
-            for name in syntax.outline.variables_after(index)
-            if is_constant(syntax, index, name)
+            texts[one.name]
+            for function, declaration in syntax.memory_declarations
+            for one in declaration.declarators
+            if function is None and is_constant(declaration, one)
         ),
     )
 
@@ -60,15 +60,11 @@ def launched_name(syntax: FileSyntax, kernel: range) -> int | None:
     return found
 
 
-def is_constant(syntax: FileSyntax, keyword: int, name: int) -> bool:
-    texts, start, after = syntax.texts, keyword, name + 1
-    while is_word(texts[start - 1]):
-        start -= 1
-    while texts[after] == "[":
-        after = syntax.brackets.after(after)
-    before = texts[start:name]
-    is_const = texts[name - 1] == "const" if "*" in before else "const" in before
-    return ("constexpr" in before or is_const) and texts[after] in ("=", "{") and "extern" not in before
+def is_constant(declaration: Declaration, declarator: Declarator) -> bool:
+    """Return whether a variable is `const` and has its value here."""
+    return (
+        declarator.is_const and declarator.initialized_by in ("=", "{") and "extern" not in declaration.words
+    )
 
 
 def _generated_kernels(syntax: FileSyntax) -> Iterator[str]:
@@ -77,20 +73,16 @@ def _generated_kernels(syntax: FileSyntax) -> Iterator[str]:
         macro = syntax.macro_at(function.start) if "__global__" in function.declared.specifiers else None
         if macro is None or not macro.parameters:
             continue
-        first = function.declared.index
-        while texts[first - 1] == "##":
-            first -= 2
+        pieces = [texts[at] for at in syntax.expressions.pasted_pieces(function.declared.index)]
         for use in syntax.tokens.find_within(macro.name, syntax.tokens.code):
             given = ("".join(texts[run.start : run.stop]) for run in syntax.brackets.arguments(use + 1) or [])
             values = dict(zip(macro.parameters, given, strict=False))
-            yield "".join(
-                values.get(piece, piece) for piece in texts[first : function.declared.index + 1 : 2]
-            )
+            yield "".join(values.get(piece, piece) for piece in pieces)
 
 
 def _launched(syntax: FileSyntax, launch: Launch) -> str:
     name = launched_name(syntax, launch.kernel)
-    return "" if name is None or syntax.texts[name - 1] == "##" else syntax.texts[name]
+    return "" if name is None or syntax.expressions.is_pasted(name) else syntax.texts[name]
 
 
 def _owners(syntax: FileSyntax, index: int) -> list[str]:

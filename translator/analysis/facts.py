@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from translator.analysis.device_facts import DeviceFacts, gather_device_facts
 from translator.lazy import cached_property
-from translator.source.tokens import is_word, within
+from translator.source.tokens import within
 from translator.syntax.arms import Taken
+from translator.syntax.declarations import parameter_types
 from translator.syntax.file import FileSyntax
-from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES, TYPE_KEYWORDS
-from translator.syntax.outline import Function, Kind, Scope
+from translator.syntax.keywords import MEMORY_SPACES
+from translator.syntax.outline import Kind, Scope
 from translator.syntax.vectors import VECTOR_TYPES
 
 
@@ -167,7 +168,7 @@ def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFact
             path,
             f.declared.scope,
             f.declared.specifiers,
-            () if f.body else parameter_types(syntax, f),
+            () if f.body else parameter_types(syntax.brackets, f.parameters),
             f.body is not None,
             words.intersection(
                 [texts[at - 1] for at in within(openers, range((f.body or f.end) + 1, f.end))]
@@ -178,36 +179,25 @@ def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFact
         for f in syntax.outline.functions
         if syntax.taken(f.declared.index) is not Taken.NEVER
     )
-    namespaces = syntax.tokens.find("namespace")
+    namespaces, expressions = syntax.tokens.find("namespace"), syntax.expressions
     return FileFacts(
         path,
         words,
-        frozenset([texts[index + 1] for index in syntax.tokens.find_unordered(".", "->")]),
-        frozenset(
-            [texts[i + 1] for i in syntax.tokens.find_unordered("(", ",") if texts[i + 2] in {",", ")"}]
-        ),
+        expressions.member_names(),
+        expressions.lone_arguments(),
         headers,
         tuple(name for name in _names(syntax) if name.taken is not Taken.NEVER),
         functions,
         tuple(_variables(syntax)),
         frozenset(_constructed_classes(syntax)),
-        frozenset(_qualified(texts, index + 1) for index in namespaces if texts[index - 1] == "using"),
-        {texts[index + 1]: _qualified(texts, index + 3) for index in namespaces if texts[index + 2] == "="},
+        frozenset(
+            expressions.qualified_name(at + 1) for at in namespaces if expressions.follows(at, "using")
+        ),
+        dict(filter(None, map(expressions.namespace_alias, namespaces))),
         bool(syntax.launches),
         syntax.brackets.has_uneven_macro,
         gather_device_facts(syntax) if with_device_facts else DeviceFacts(),
     )
-
-
-def parameter_types(syntax: FileSyntax, function: Function) -> tuple[str, ...]:
-    """Each parameter as written, without its name and default value."""
-    types = []
-    for run in syntax.brackets.arguments(function.parameters) or []:
-        words = syntax.texts[run.start : run.stop]
-        words = words[: words.index("=")] if "=" in words else words
-        is_named = len(words) > 1 and is_word(words[-1]) and words[-1] not in TYPE_KEYWORDS
-        types.append(" ".join(words[:-1] if is_named and words[-2] not in ("::", "const") else words))
-    return tuple(type_ for type_ in types if type_ != "void")
 
 
 def _constructed_classes(syntax: FileSyntax) -> Iterator[str]:
@@ -217,7 +207,7 @@ def _constructed_classes(syntax: FileSyntax) -> Iterator[str]:
         if is_field and found.specifiers and texts[found.index + 1] in ("=", "{"):
             yield found.scope[-1]
     for function in syntax.outline.functions:
-        if function.body and function.declared.scope[-1:] == (function.declared.name,):
+        if function.body and function.is_structor:
             parameters = syntax.brackets.arguments(function.parameters) or []
             is_default = all({"=", "void"} & set(texts[run.start : run.stop]) for run in parameters)
             does_something = (
@@ -238,24 +228,10 @@ def _names(syntax: FileSyntax) -> Iterator[Name]:
 
 
 def _variables(syntax: FileSyntax) -> Iterator[Variable]:
-    texts = syntax.texts
-    for index in syntax.tokens.find(*MEMORY_SPACES):
-        function = syntax.function_at(index)
-        in_body = function is not None and function.body is not None and index > function.body
-        is_redundant = texts[index] == "__device__" and (
-            texts[index - 1] == "]"
-            or {texts[index - 1], texts[index + 1]} & (MEMORY_SPACES | EXECUTION_SPACES)
-        )
-        if (function and not in_body) or is_redundant or syntax.taken(index) is Taken.NEVER:
-            continue
-        is_extern = "extern" in texts[max(index - 2, 0) : index + 2]
-        owner = function.declared.name if function else None
-        for name in syntax.outline.variables_after(index):
-            yield Variable(texts[name], syntax.source.path, texts[index].strip("_"), is_extern, owner)
-
-
-def _qualified(texts: list[str], index: int) -> str:
-    first = index = index + (texts[index] == "::")
-    while texts[index + 1] == "::" and texts[index + 2]:
-        index += 2
-    return "".join(texts[first : index + 1])
+    for function, declaration in syntax.memory_declarations:
+        spaces = declaration.words & MEMORY_SPACES
+        space = min(spaces - {"__device__"} or spaces).strip("_")
+        is_extern, owner = "extern" in declaration.words, function.declared.name if function else None
+        for one in declaration.declarators:
+            if syntax.taken(one.name) is not Taken.NEVER:
+                yield Variable(syntax.texts[one.name], syntax.source.path, space, is_extern, owner)

@@ -8,13 +8,12 @@ from translator.analysis.facts import Name
 from translator.analysis.project import View
 from translator.lazy import cached_property
 from translator.source.tokens import is_word
+from translator.syntax.declarators import Declaration
 from translator.syntax.file import FileSyntax
-from translator.syntax.keywords import CLASS_KEYWORDS, STATEMENT_KEYWORDS, TYPE_KEYWORDS
+from translator.syntax.keywords import TYPE_KEYWORDS
+from translator.syntax.lambdas import Lambda
 from translator.syntax.outline import Declared
 
-_QUALIFIES_TYPE = frozenset({"const", "volatile", "__restrict__", "__restrict", "restrict"})
-_FOLLOWS_DECLARED_NAME = frozenset({"=", ";", ",", ")", "[", "(", "{", ":", "}"})
-_NEVER_A_TYPE = STATEMENT_KEYWORDS | CLASS_KEYWORDS | {"enum", "typename", "typedef", "namespace", "operator"}
 _DEVICE_SPACES = frozenset({"__device__", "__global__"})
 
 
@@ -50,10 +49,13 @@ class Names:
             return False
         if (name, run.start) not in self._local_scopes:
             own_name = function.declared.index if function else None
-            places = (
-                at for at in syntax.tokens.find_within(name, run) if at != own_name and self.declares(at)
+            places = (at for at in syntax.tokens.find_within(name, run) if at != own_name)
+            scopes = (
+                range(at, syntax.declarations.scope_end(declaration) or run.stop)
+                for at in places
+                if (declaration := self.declaration_of(at))
             )
-            self._local_scopes[name, run.start] = _Cover(range(at, self._scope_end(at, run)) for at in places)
+            self._local_scopes[name, run.start] = _Cover(scopes)
         return index in self._local_scopes[name, run.start]
 
     def in_own_scope(self, index: int) -> bool:
@@ -80,41 +82,25 @@ class Names:
     def _opened(self) -> frozenset[str]:
         return frozenset(part for name in self._view.used_namespaces for part in name.split("::"))
 
-    def declares(self, index: int) -> bool:
-        """Whether this token is the name in a declaration. The tree settles what tokens leave open."""
-        syntax, texts = self._syntax, self._syntax.texts
-        before = index - 1
-        while texts[before] in _QUALIFIES_TYPE:
-            before -= 1
-        previous = texts[before]
-        if texts[index + 1] not in _FOLLOWS_DECLARED_NAME or previous in _NEVER_A_TYPE:
-            return False
-        if previous in TYPE_KEYWORDS:
-            return True
-        if texts[index + 1] == "(" and (self._view.is_macro(previous) or self._starts_line(index, previous)):
-            return False  # A statement after a macro that has its own `;`.
-        if previous in ("*", "&") and not (is_word(texts[before - 1]) or texts[before - 1] in "*>,("):
-            return False
-        if previous in (",", "{"):
-            opener = syntax.brackets.enclosing(index)
-            in_call = opener is not None and texts[opener] == "(" and texts[opener - 1] != "for"
-            if in_call or (previous == "{" and "enum" not in texts[before - 3 : before]):
-                return False
-        elif previous not in ("*", "&", ">") and not is_word(previous):
-            return False
-        starts_statement = texts[before - 1] in (";", "{", "}") and not self._view.is_macro(previous)
-        if is_word(previous) and starts_statement and not self._starts_line(index, previous):
-            return True
-        if syntax.directive_at(index):
-            return is_word(previous) and texts[index + 1] != "("
-        return syntax.tree.declares(syntax.tokens.starts[index], syntax.tokens.ends[index])
+    def declaration_of(self, index: int) -> Declaration | None:
+        """Return the declaration whose name a token is. `MACRO call(x);` is none: the macro has its own `;`."""
+        syntax = self._syntax
+        if (found := syntax.declarations.named_at(index)) is None:
+            return None
+        declaration, declarator = found
+        before = syntax.texts[index - 1]
+        if declarator.initialized_by == "(" and is_word(before) and before not in TYPE_KEYWORDS:
+            starts_line = syntax.source.line_end(syntax.tokens.ends[index - 1]) < syntax.tokens.starts[index]
+            if starts_line or self._view.is_macro(before) or syntax.directive_at(index):
+                return None
+        return declaration
 
     def spaces(self, index: int) -> frozenset[str] | None:
         """Where the code at a token runs; None outside functions, as in most macros."""
         function = self._syntax.function_at(index)
         if function is None:
             return None
-        if index in self._device_lambdas:
+        if index in self._in_device_lambdas:
             return frozenset({"__device__"})
         if function.start not in self._spaces:
             self._spaces[function.start] = self._spaces_of(function.declared)
@@ -143,32 +129,16 @@ class Names:
         return frozenset(declared.index for declared in self._syntax.outline.declared if declared.scope)
 
     @cached_property
-    def _device_lambdas(self) -> _Cover:
-        texts, partner, bodies = self._syntax.texts, self._syntax.brackets.partner, []
-        for index in self._syntax.tokens.find("__device__"):
-            if texts[index - 1 - (texts[index - 1] == "__host__")] == "]":
-                while texts[index] not in ("{", ";", ""):
-                    index += 1
-                bodies.append(range(index, partner.get(index, index)))
-        return _Cover(bodies)
+    def device_lambdas(self) -> list[Lambda]:
+        """The lambdas that are marked `__device__`, directly or through a macro."""
+        texts = self._syntax.texts
+        marked = (found for found in self._syntax.lambdas if found.specifiers)
+        return [
+            found
+            for found in marked
+            if "__device__" in self._view.spaces(frozenset(texts[at] for at in found.specifiers))
+        ]
 
-    def _starts_line(self, index: int, previous: str) -> bool:
-        tokens = self._syntax.tokens
-        return (
-            is_word(previous) and self._syntax.source.line_end(tokens.ends[index - 1]) < tokens.starts[index]
-        )
-
-    def _scope_end(self, index: int, run: range) -> int:
-        brackets, texts = self._syntax.brackets, self._syntax.texts
-        opener = brackets.enclosing(index)
-        if opener is not None and "enum" in texts[opener - 3 : opener]:
-            opener = brackets.enclosing(opener)
-        if opener is None or opener not in brackets.partner:
-            return run.stop
-        end = brackets.partner[opener]
-        if texts[opener] == "{":
-            return end
-        # A parameter, or the variable of a `for`: it lives through the statement that follows.
-        while texts[end] not in ("{", ";", ""):
-            end = brackets.after(end)
-        return brackets.partner.get(end, end)
+    @cached_property
+    def _in_device_lambdas(self) -> _Cover:
+        return _Cover(found.body for found in self.device_lambdas)

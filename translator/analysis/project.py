@@ -169,10 +169,6 @@ class View:
         """The classes whose default construction does something."""
         return _NO_WORDS.union(*(facts.constructed for facts in self._interfaces))
 
-    def qualifier_macros(self) -> frozenset[str]:
-        """Macros such as `HOST_DEVICE`, which stand for nothing but specifiers."""
-        return frozenset(name.name for name in self.macros_with(EXECUTION_SPACES) if "(" not in name.words)
-
     def includes_standard_header(self, name: str) -> bool:
         """In either spelling; but <cmath> lacks some of <math.h>."""
         spellings = [name] if name == "math.h" else [name, f"c{name.removesuffix('.h')}"]

@@ -1,4 +1,4 @@
-"""All that a pass may know about the file in hand."""
+"""What a pass is given: one file, its syntax, its view of the project, and helpers that build edits."""
 
 from translator.analysis.names import Names
 from translator.lazy import cached_property
@@ -21,10 +21,10 @@ class Context:
         self.view = job.project.view(source.path)
         self.absent_guards = job.absent_guards(self.view.system_headers)
         passes = compiler_passes(job.target, job.settings, source.path, self.absent_guards)
-        qualifiers = self.view.qualifier_macros
-        self.syntax = syntax.knowing(passes, qualifiers) if syntax else FileSyntax(source, passes, qualifiers)
+        self.syntax = syntax.knowing(passes) if syntax else FileSyntax(source, passes)
         self.tokens = self.syntax.tokens
         self.texts = self.tokens.texts
+        self.expressions = self.syntax.expressions
         self.names = Names(self.syntax, self.view)
 
     @cached_property

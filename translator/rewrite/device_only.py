@@ -1,23 +1,15 @@
 """Which tokens of a file are for the device alone."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from translator.cuda.intrinsics import Trait, names_with
 from translator.rewrite.context import Context
-from translator.source.tokens import is_word
+from translator.syntax.lambdas import Lambda
 from translator.syntax.outline import Function
 
-_INDICES = frozenset({"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"})
-_INTRINSIC = re.compile(
-    r"__(sync(threads\w*|warp)|threadfence\w*|shfl\w*|(ballot|any|all|uni)(_sync)?|activemask|(match|reduce)_\w+_sync"
-    r"|(popc|clz|ffs|brev)(ll)?|u?mul(24|hi|64hi)|byte_perm|funnelshift_\w+|u?sad|dp[24]a\w*|ld(g|c[agsv]|lu)|trap"
-    r"|(sin|cos|tan|exp|exp10|log|log2|log10|pow|sincos|fdivide|saturate)f|[fd](add|sub|mul|div|rcp|sqrt|rsqrt)_r[nzud]"
-    r"|fmaf?_r[nzud]|(float|double|u?int|longlong)_as_(float|double|u?int|longlong)|double2(hi|lo)int|hiloint2double"
-    r"|(float|double|u?int|u?ll)2(float|double|u?int|u?ll)_r[nzud]|shared__)"
-    r"|atomic(Add|Sub|Min|Max|And|Or|Xor|Exch|CAS|Inc|Dec)(_block|_system)?"
-    r"|tex[123]D(fetch|Layered|gather)?|surf[123]D(Layered)?(read|write)|clock64"
-)
+_VARIABLES = names_with(Trait.VARIABLE)
+_DEVICE_WORDS = names_with(Trait.DEVICE_ONLY) | {"__shared__"}
 
 
 class DeviceCode:
@@ -39,37 +31,31 @@ class DeviceCode:
         return [f for f in every if "__host__" not in self.spaces(f) or self._needs_device(f)]
 
     @cached_property
-    def lambdas(self) -> list[range]:
-        """The tokens of each lambda that host code makes for the device."""
-        texts, partner, found = self.context.texts, self.context.syntax.brackets.partner, []
-        for index in self.context.tokens.find("]"):
-            word, after = texts[index + 1], index + 1
-            if index not in partner or not is_word(word) or not self.context.view.spaces(frozenset([word])):
-                continue
-            while texts[after] not in ("{", ";", ""):
-                after = max(after, partner.get(after, after)) + 1
-            if texts[after] == "{" and after in partner and self.context.names.may_run_on_host(index):
-                found.append(range(partner[index], partner[after] + 1))
-        return found
+    def lambdas(self) -> list[Lambda]:
+        """The lambdas that host code makes for the device."""
+        names = self.context.names
+        return [
+            found for found in names.device_lambdas if found.body and names.may_run_on_host(found.run.start)
+        ]
 
     def runs(self) -> Iterator[range]:
         """All that a device may run, including what the host runs too."""
         for function in self.context.syntax.outline.functions:
             if not self.spaces(function).isdisjoint(("__device__", "__global__")):
                 yield range(function.start, function.end + 1)
-        yield from self.lambdas
-
-    def is_device_word(self, index: int) -> bool:
-        context, word = self.context, self.context.texts[index]
-        if context.texts[index - 1] in (".", "->") or not (word in _INDICES or _INTRINSIC.fullmatch(word)):
-            return False
-        is_own = any(name.words.isdisjoint(("__device__",)) for name in context.view.declarations(word))
-        return not is_own and not (word in _INDICES and context.names.is_local(index))
+        yield from (found.run for found in self.lambdas)
 
     @cached_property
     def device_words(self) -> list[int]:
-        words = {word for word in self.context.tokens.words if word in _INDICES or _INTRINSIC.fullmatch(word)}
-        return list(filter(self.is_device_word, self.context.tokens.find_any(words)))
+        """The uses of intrinsics that only a device has, and of `__shared__`."""
+        return list(filter(self._is_cudas, self.context.tokens.find_any(_DEVICE_WORDS)))
+
+    def _is_cudas(self, index: int) -> bool:
+        context, word = self.context, self.context.texts[index]
+        is_own = any("__device__" not in name.words for name in context.view.declarations(word))
+        if is_own or context.expressions.is_member(index):
+            return False
+        return not (word in _VARIABLES and context.names.is_local(index))
 
     def _needs_device(self, function: Function) -> bool:
         arms, starts = self.context.syntax.arms, self.context.tokens.starts

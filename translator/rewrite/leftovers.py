@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.rewrite.edits import Rendering
-from translator.rewrite.passes.names import is_macro_name
 from translator.rewrite.uses import Use
 from translator.rules.model import Action
 from translator.source.codes import Code
@@ -25,7 +24,7 @@ def find_leftovers(context: Context, rendering: Rendering) -> Iterator[Finding]:
 
 def _leftover(context: Context, use: Use) -> Finding | None:
     rule = use.plain_rule
-    if is_macro_name(context, use.first):
+    if context.syntax.is_macro_name(use.first):
         return None
     if rule.action is Action.REFUSE and rule.advice:
         return context.finding(use.first, rule.advice.code, rule.advice.about(use.name))
@@ -38,18 +37,21 @@ def _leftover(context: Context, use: Use) -> Finding | None:
 
 def _unknown_names(context: Context) -> Iterator[int]:
     """Names that follow a CUDA library's pattern, have no rule, and are declared nowhere in the project."""
-    job, rules, texts = context.job, context.rules, context.texts
+    job, rules, expressions = context.job, context.rules, context.expressions
     for word in rules.claimed(context.tokens.words):
         if word in job.settings.macros or word in rules.guards or word in job.project.names:
             continue
         places = [index for index in context.tokens.find(word) if context.syntax.is_code(index)]
         if not any(_shows_ownership(context, index) for index in places):
-            is_used_as_api = word.endswith("_t") or any(texts[index + 1] == "(" for index in places)
+            is_used_as_api = word.endswith("_t") or any(map(expressions.is_called, places))
             if is_used_as_api or not context.view.has_unfound_header:
-                yield from (index for index in places if texts[index - 1] not in (".", "->", "::", "##", "#"))
+                yield from (
+                    at for at in places if expressions.is_unqualified(at) and not expressions.is_pasted(at)
+                )
 
 
 def _shows_ownership(context: Context, index: int) -> bool:
+    """Return whether this mention shows the name to be the user's: a label, a macro or a declaration."""
     texts = context.texts
     directive = context.syntax.directive_at(index)
     if (directive and directive.kind != "define") or texts[index + 1] == "##" or texts[index - 1] == "goto":
@@ -60,7 +62,9 @@ def _shows_ownership(context: Context, index: int) -> bool:
     names_parameter = function and opener == function.parameters and texts[index - 1] in ("*", "&")
     if names_parameter:
         return True
-    return may_be_declared_by_macro or context.names.is_local(index) or context.names.declares(index)
+    return (
+        may_be_declared_by_macro or context.names.is_local(index) or bool(context.names.declaration_of(index))
+    )
 
 
 def _unknown(context: Context, index: int) -> Finding:
@@ -71,7 +75,7 @@ def _unknown(context: Context, index: int) -> Finding:
     refusals = (rule.advice for rule in headers if rule.action is Action.REFUSE and rule.library == library)
     if refusal := next(refusals, None):
         return context.finding(index, Code.UNKNOWN_NAME, refusal.about(word))
-    is_doubtful = context.texts[index + 1] != "(" and context.waits_for_a_flag(index)
+    is_doubtful = not context.expressions.is_called(index) and context.waits_for_a_flag(index)
     if is_doubtful or context.view.has_unfound_header:
         advice = "If it is your own, name the folder of the header that declares it with -I; if not, port it."
         return context.finding(index, Code.MAYBE_CUDA, f"{start}. {advice}")

@@ -8,20 +8,12 @@ from translator.analysis.project import View
 from translator.lazy import cached_property
 from translator.rewrite.job import Job
 from translator.rules.model import Action, Rule
-from translator.source.tokens import is_word
 from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax
-from translator.syntax.keywords import STATEMENT_KEYWORDS, TYPE_KEYWORDS
 from translator.syntax.outline import Kind
 
-_NOT_A_QUALIFIER = (
-    STATEMENT_KEYWORDS | TYPE_KEYWORDS | {"using", "namespace", "typename", "typedef", "public"}
-)
 
-
-@dataclass(
-    slots=True, unsafe_hash=True
-)  # Never changed; but there are many, and frozen ones are slow to make.
+@dataclass(slots=True, unsafe_hash=True)  # Never changed, but frozen ones are slow to make.
 class Use:
     name: str
     """In full, with aliases resolved."""
@@ -45,7 +37,7 @@ class UseFinder:
     def __init__(self, job: Job, syntax: FileSyntax, view: View, names: Names) -> None:
         self._job, self._syntax, self._view, self._names = job, syntax, view, names
         self._rules = job.target.rules
-        self._texts = syntax.texts
+        self._texts, self._expressions = syntax.texts, syntax.expressions
         self._enabled: dict[str, tuple[Rule, ...]] = {}
 
     def find(self) -> list[Use]:
@@ -76,7 +68,7 @@ class UseFinder:
         for index in self._syntax.tokens.find_any(wanted):
             subject = f".{self._texts[index]}"
             rules = tuple(filter(self._job.enables, self._rules[subject]))
-            if rules and self._texts[index - 1] in (".", "->"):
+            if rules and self._expressions.is_member(index):
                 yield Use(subject[1:], index, index, rules)
 
     @cached_property
@@ -97,28 +89,21 @@ class UseFinder:
         return sorted((used | inner) & self._rules.members.keys())
 
     def _starts_name(self, index: int) -> bool:
-        before = self._texts[index - 1]
-        if before == "::":
-            owner = self._texts[index - 2]
-            is_global = owner in _NOT_A_QUALIFIER or not (is_word(owner) or owner == ">")
-            # In `Type ::name` the blank may part a type from a global name; no blank parts a namespace.
-            is_parted = not self._syntax.tokens.touch(index - 2) and self._syntax.tokens.touch(index - 1)
-            if not is_global and (not is_parted or self._is_namespace(owner)):
-                return False
-        return before not in (".", "->") and self._syntax.is_code(index) and not self._is_pasted(index)
+        expressions = self._expressions
+        owner = expressions.qualifier(index)
+        if owner and (not expressions.has_blank_before_scope(index) or self._is_namespace(owner)):
+            return False
+        return self._syntax.is_code(index) and not (
+            expressions.is_member(index) or expressions.is_pasted(index)
+        )
 
     def _is_namespace(self, word: str) -> bool:
         is_known = word == "std" or word in self._rules.members or word in self._view.namespace_aliases
         return is_known or any(name.kind is Kind.NAMESPACE for name in self._view.declarations(word))
 
-    def _is_pasted(self, index: int) -> bool:
-        return self._texts[index - 1] in ("##", "#") or self._texts[index + 1] == "##"
-
     def _uses_at(self, first: int) -> Iterator[Use]:
         """The longest qualified name that has a rule. If that is kept, its namespace may still be renamed."""
-        texts, last = self._texts, first
-        while texts[last + 1] == "::" and is_word(texts[last + 2]):
-            last += 2
+        texts, last = self._texts, self._expressions.qualified_end(first)
         head = texts[first]
         if last == first and not self._open_namespaces:
             if use := self._use(head, first, first):
@@ -165,14 +150,10 @@ class UseFinder:
         return self._unless_declared(Use(name, first, last, rules))
 
     def _may_apply(self, rule: Rule, first: int, last: int) -> bool:
-        texts = self._texts
-        if rule.is_namespace:
-            before = texts[first - 1 - (texts[first - 1] == "::")]
-            names_it = before == "namespace" or (before == "=" and "namespace" in texts[first - 4 : first])
-            if texts[last + 1] != "::" and (not names_it or texts[last + 1] == "="):
-                return False
+        if rule.is_namespace and not self._expressions.names_namespace(range(first, last + 1)):
+            return False
         return not rule.where or not (
-            ("called" in rule.where and texts[last + 1] != "(")
+            ("called" in rule.where and not self._expressions.is_called(last))
             or ("nvcc" in rule.where and not self._view.is_nvcc_code)
             or ("host" in rule.where and not self._names.may_run_on_host(first))
             or ("device" in rule.where and not self._names.runs_on_device(first))

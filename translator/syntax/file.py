@@ -1,7 +1,7 @@
-"""All views of one file's syntax. Each is built when first asked for, and the tree seldom is."""
+"""All views of one file's syntax. Each is built when first asked for."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from translator.lazy import cached_property
 from translator.source.file import SourceFile
@@ -9,12 +9,14 @@ from translator.source.tokens import Tokens, tokenize
 from translator.syntax.arms import Arms, Taken, read_arms
 from translator.syntax.brackets import Brackets, match_brackets
 from translator.syntax.conditions import Macros
+from translator.syntax.declarations import Declarations
+from translator.syntax.declarators import Declaration
 from translator.syntax.directives import Directive, Include, Macro, read_directives, read_include, read_macro
-from translator.syntax.keywords import EXECUTION_SPACES
+from translator.syntax.expressions import Expressions
+from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES
+from translator.syntax.lambdas import Lambda, find_lambdas
 from translator.syntax.launches import Launch, find_launches
-from translator.syntax.masks import masked_text
 from translator.syntax.outline import Function, Outline, Scope
-from translator.syntax.tree import SyntaxTree
 
 _HOLDS_CODE = frozenset({"define", "undef", "if", "elif", "ifdef", "ifndef", "elifdef", "elifndef"})
 
@@ -24,7 +26,6 @@ class FileSyntax:
         self,
         source: SourceFile,
         passes: Sequence[Macros] = ({},),
-        qualifier_macros: Callable[[], frozenset[str]] = frozenset,
         tokens: Tokens | None = None,
     ) -> None:
         """`passes` holds the macros known in each pass of the compiler."""
@@ -32,18 +33,14 @@ class FileSyntax:
         self.tokens = tokens or tokenize(source.text)
         self.texts = self.tokens.texts
         self._passes = passes
-        self._qualifier_macros = qualifier_macros
 
-    def knowing(
-        self, passes: Sequence[Macros], qualifier_macros: Callable[[], frozenset[str]]
-    ) -> "FileSyntax":
+    def knowing(self, passes: Sequence[Macros]) -> "FileSyntax":
         """The syntax under other macros. It keeps the views built so far, if the file names none that differ."""
         pairs = zip(self._passes, passes, strict=True)
         differing = [name for old, new in pairs for name, _ in old.items() ^ new.items()]
-        if "tree" in vars(self) or not self.tokens.words.isdisjoint(differing):
-            return FileSyntax(self.source, passes, qualifier_macros, self.tokens)
-        same = FileSyntax(self.source, passes, qualifier_macros, self.tokens)
-        same.__dict__ = vars(self) | vars(same)
+        same = FileSyntax(self.source, passes, self.tokens)
+        if self.tokens.words.isdisjoint(differing):
+            same.__dict__ = vars(self) | vars(same)
         return same
 
     @cached_property
@@ -90,9 +87,39 @@ class FileSyntax:
         return outline
 
     @cached_property
-    def tree(self) -> SyntaxTree:
-        views = self.source, self.tokens, self.brackets, self.directives, self.launches
-        return SyntaxTree.parse(masked_text(*views, self._qualifier_macros()))
+    def declarations(self) -> Declarations:
+        return Declarations(self.brackets, self.directives, self.macros.values(), self.outline.functions)
+
+    @cached_property
+    def memory_declarations(self) -> list[tuple[Function | None, Declaration]]:
+        """The declarations of variables in a named memory space, each with the function around it."""
+        keywords = self.tokens.find(*MEMORY_SPACES)
+        found = {one.run: one for one in map(self.variables_specified_by, keywords) if one}
+        return [(self.function_at(run.start), declaration) for run, declaration in found.items()]
+
+    def variables_specified_by(self, keyword: int) -> Declaration | None:
+        """Return the declaration that a memory space specifies; None if that is a function or a lambda."""
+        function = self.function_at(keyword)
+        if function and keyword < (function.body or function.end):
+            return None
+        declaration = self.declarations.at(keyword)
+        if declaration is None or keyword not in declaration.specifiers:
+            return None
+        return None if declaration.may_be_function or "typedef" in declaration.words else declaration
+
+    @cached_property
+    def expressions(self) -> Expressions:
+        return Expressions(self.brackets)
+
+    @cached_property
+    def lambdas(self) -> list[Lambda]:
+        return find_lambdas(self.brackets, {macro.body.start for macro in self.macros.values()})
+
+    def lambdas_within(self, run: range) -> list[Lambda]:
+        first, stop = (
+            bisect_left(self.lambdas, at, key=lambda one: one.run.start) for at in (run.start, run.stop)
+        )
+        return self.lambdas[first:stop]
 
     @cached_property
     def _directive_starts(self) -> list[int]:
@@ -148,6 +175,39 @@ class FileSyntax:
         """False for the words of an `#include`, `#error` or `#pragma`."""
         directive = self.directive_at(index)
         return directive is None or (directive.kind in _HOLDS_CODE and index in directive.operand)
+
+    def is_macro_name(self, index: int) -> bool:
+        """Return whether a token is the name in `#define`, `#undef`, `#ifdef` or `defined`."""
+        directive = self.directive_at(index)
+        if directive is None:
+            return False
+        if directive.kind in ("if", "elif"):
+            return "defined" in self.texts[index - 2 : index]
+        return index == directive.operand.start
+
+    def is_used(self, index: int) -> bool:
+        """Return whether a word reaches the compiler, rather than is defined or tested by a directive."""
+        directive = self.directive_at(index)
+        return directive is None or (directive.kind == "define" and index > directive.operand.start)
+
+    def first_specifier(self, function: Function) -> int:
+        """Return where a specifier may be added to a function: after its template heads and `extern "C"`."""
+        texts, index = self.texts, function.start
+        while texts[index] == "template" or (texts[index] == "extern" and texts[index + 1].startswith('"')):
+            index = self.expressions.template_end(index) + 1 + (texts[index] == "extern")
+        return index
+
+    def after_parameters(self, function: Function) -> int | None:
+        """Return the token that an attribute may follow: the `)` of the parameters, or the end of `noexcept`."""
+        end = self.brackets.partner.get(function.parameters)
+        if end is not None and self.texts[end + 1] in ("noexcept", "throw"):
+            return self.brackets.after(end + 2) - 1 if self.texts[end + 2] == "(" else end + 1
+        return end
+
+    def after_last_directive(self, index: int) -> int:
+        """Return the first code token after the last directive that precedes a code token; else 0."""
+        position = bisect_right(self.tokens.code_before, index) if index in self.tokens.code else 0
+        return self.tokens.code_before[position - 1] if position else 0
 
     def is_split(self, first: int, last: int) -> bool:
         """Whether a directive stands between two tokens."""

@@ -9,19 +9,18 @@ from enum import Enum, auto
 
 from translator.source.tokens import is_word
 from translator.syntax.brackets import OPENERS, Brackets
+from translator.syntax.declarators import read_declaration
 from translator.syntax.keywords import (
+    ACCESS_KEYWORDS,
     ATTRIBUTES,
     CLASS_KEYWORDS,
-    MEMORY_SPACES,
+    FOLLOWS_PARAMETERS,
     STATEMENT_KEYWORDS,
     TYPE_KEYWORDS,
 )
+from translator.syntax.statements import is_statement_macro
 
-_ACCESS = frozenset({"public", "private", "protected"})
-_FOLLOWS_PARAMETERS = frozenset({"const", "noexcept", "override", "final", "try", "throw", "__attribute__"})
-_ENDS_DECLARATOR = frozenset({"=", "[", ":", "{", "(", ",", ";"})
 _NOT_A_NAME = TYPE_KEYWORDS | STATEMENT_KEYWORDS | ATTRIBUTES | CLASS_KEYWORDS
-_TAG_KEYWORDS = CLASS_KEYWORDS | {"enum"}
 _LONGEST_HEAD = 400
 _MOST_SPECIFIERS = 200  # Or else each name of a long list would hold all those before it.
 _BEARS_ON_PARAMETERS = frozenset({"operator", "=", ":", "->", "("})
@@ -60,6 +59,11 @@ class Function:
     body: int | None
     end: int
     """The closing `}` or `;`."""
+
+    @property
+    def is_structor(self) -> bool:
+        """Whether it is a constructor or a destructor."""
+        return self.declared.scope[-1:] == (self.declared.name,)
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -100,12 +104,12 @@ class Outline:
             elif text == "}" and index >= block.closer:
                 open_blocks.pop()
             elif text == ":":
-                ends_statement = texts[index - 1] in _ACCESS
+                ends_statement = texts[index - 1] in ACCESS_KEYWORDS
             elif text == "<" and texts[index - 1] == "template":
                 index = self.brackets.close_angle(index) or index
             elif text in "([":
                 closer = partner.get(index, index)
-                ends_statement = index == start + 1 and self._is_statement_macro(index, closer)
+                ends_statement = index == start + 1 and is_statement_macro(self.brackets, start)
                 index = closer
             elif text == "{":
                 closer = partner.get(index, run.stop - 1)
@@ -120,12 +124,6 @@ class Outline:
             index += 1
             if ends_statement:
                 start = index
-
-    def _is_statement_macro(self, opener: int, closer: int) -> bool:
-        texts = self.brackets.texts
-        after = texts[closer + 1]
-        is_call = texts[opener] == "(" and texts[opener - 1] not in _NOT_A_NAME
-        return is_call and is_word(after) and after not in _FOLLOWS_PARAMETERS
 
     def _top_level(self, start: int, stop: int) -> list[int]:
         """The tokens of a declaration, with each bracketed group and template argument list as its opener."""
@@ -157,7 +155,7 @@ class Outline:
         bases = words.index(":") if ":" in words else len(words)
         if "(" in words[:bases] and self._parameters(head[:bases]) == head[bases - 1]:
             return None
-        if words[-1] in _FOLLOWS_PARAMETERS - {"final"}:
+        if words[-1] in FOLLOWS_PARAMETERS - {"final"}:
             return None
         names = [index for index in head[:bases] if self._is_name(index) and texts[index] != "final"]
         name = texts[names[-1]] if names and texts[names[-1]] != "typedef" else ""
@@ -208,36 +206,10 @@ class Outline:
             if parameters > start + 1 or block.is_class:
                 self._function(head, parameters, None, end, block)
             return
-        for name in self.declarators(head, has_type=not follows_class):
+        declaration = read_declaration(self.brackets, range(start, end), has_type=follows_class)
+        for name in (one.name for one in (declaration.declarators if declaration else ())):
             specifiers = self._words.intersection(words[: min(bisect_left(head, name), _MOST_SPECIFIERS)])
             self._add(name, kind or Kind.VARIABLE, block, specifiers)
-
-    def declarators(self, head: list[int], has_type: bool) -> list[int]:
-        """The names in `int a, *b[2] = {...}, (*c)(int)`."""
-        texts, names, in_initializer = self.brackets.texts, [], False
-        for index in head:
-            if texts[index] in (",", "="):
-                in_initializer = texts[index] == "="
-            elif in_initializer or texts[index - 1] in _TAG_KEYWORDS:
-                continue
-            elif texts[index] == "(" and texts[index + 1] in ("*", "&") and self._is_name(index + 2):
-                names.append(index + 2)
-            elif self._is_name(index) and (index != head[0] or not has_type):
-                after = texts[index + 1]
-                if after in ATTRIBUTES or (
-                    after in _ENDS_DECLARATOR and texts[index + 1 : index + 3] != ["(", "*"]
-                ):
-                    names.append(index)
-        return names
-
-    def variables_after(self, index: int) -> list[int]:
-        """The names that the statement declares which goes on at `index`."""
-        texts, end = self.brackets.texts, index
-        while texts[end] not in (";", "", ")", "}", "operator") and texts[end - 1 : end + 1] != [")", "{"]:
-            end = self.brackets.after(end)
-            if texts[end] == texts[index] and texts[index] in MEMORY_SPACES:
-                break  # Another declaration, after a macro that ends this one.
-        return self.declarators(self._top_level(index, end), has_type=True)
 
     def _parameters(self, head: list[int]) -> int | None:
         """The `(` of the parameter list, if this head declares a function."""

@@ -5,21 +5,12 @@ from dataclasses import dataclass
 
 from translator.source.tokens import is_word
 from translator.syntax.brackets import Brackets
-from translator.syntax.keywords import ATTRIBUTES, CLASS_KEYWORDS, STATEMENT_KEYWORDS, TYPE_KEYWORDS
+from translator.syntax.declarators import SPECIFIERS, Declaration, Declarator, Place, read_declaration
+from translator.syntax.keywords import ATTRIBUTES, FOLLOWS_PARAMETERS, STATEMENT_KEYWORDS, TAG_KEYWORDS
 
 LOOPS = frozenset({"for", "while", "do"})
 JUMPS = frozenset({"return", "break", "continue", "goto"})
-PLAIN_ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^=".split())
-ASSIGNMENTS = PLAIN_ASSIGNMENTS | {"<=", ">="}
-"""The last two end `<<=` and `>>=`, and assign only after a `<` or `>`."""
-_STARTS_DECLARATION = (
-    TYPE_KEYWORDS
-    | CLASS_KEYWORDS
-    | set(
-        "static extern constexpr register typedef using typename enum decltype namespace static_assert".split()
-    )
-    | {"__shared__", "alignas", "__align__"}
-)
+_NEVER_A_MACRO = STATEMENT_KEYWORDS | SPECIFIERS | ATTRIBUTES | TAG_KEYWORDS
 _DEEPEST = 100
 
 
@@ -79,8 +70,7 @@ def read_statement(brackets: Brackets, first: int, stop: int, depth: int = 0) ->
                 branches.append(inner(branches[0].last + 2))
             kind = word if word in STATEMENT_KEYWORDS else "macro"
             return Statement(kind, first, branches[-1].last, head, tuple(branches))
-        is_call = word not in STATEMENT_KEYWORDS | TYPE_KEYWORDS | ATTRIBUTES
-        if is_call and is_word(after):  # A macro that brings its own `;`.
+        if is_word(after) and word not in _NEVER_A_MACRO:  # A macro that brings its own `;`.
             return Statement("simple", first, closer, range(index, closer + 1))
     is_label = word in ("case", "default") or (is_word(word) and texts[index + 1] == ":")
     end = index
@@ -104,56 +94,86 @@ def _after_prefix(brackets: Brackets, index: int) -> int:
     return after if texts[after] in LOOPS and is_pragma else index
 
 
-@dataclass(frozen=True)
-class Declarator:
-    name: int
-    initializer: range
-    """What follows the `=`, or the brackets that stand for one."""
+def is_statement_macro(brackets: Brackets, name: int) -> bool:
+    """Return whether a statement that starts `NAME(...)` ends there, because the macro brings its own `;`."""
+    texts, after = brackets.texts, brackets.texts[brackets.after(name + 1)]
+    is_call = texts[name + 1] == "(" and texts[name] not in _NEVER_A_MACRO
+    return is_call and is_word(after) and after not in FOLLOWS_PARAMETERS
 
 
-def declarators(brackets: Brackets, run: range) -> list[Declarator] | None:
-    """The variables that a run declares; None if it is no declaration."""
-    texts = brackets.texts
-    if not run or not _is_declaration(brackets, run):
+def loop_parts(brackets: Brackets, loop: Statement) -> tuple[range, range, range]:
+    """Return a loop's start, condition and step. A range-for is all start."""
+    nothing = range(loop.head.stop, loop.head.stop)
+    if loop.kind != "for":
+        return nothing, loop.head, nothing
+    parts = brackets.split(loop.head.start - 1, loop.head.stop, ";")
+    return (parts[0], parts[1], parts[2]) if len(parts) == 3 else (loop.head, nothing, nothing)
+
+
+def declaration_in(brackets: Brackets, statement: Statement) -> Declaration | None:
+    """Return the declaration that a statement is, or that its head starts with."""
+    if statement.kind == "for":
+        return read_declaration(brackets, loop_parts(brackets, statement)[0])
+    if statement.kind == "simple":
+        return read_declaration(brackets, statement.head)
+    return None if statement.kind in JUMPS else read_declaration(brackets, statement.head, Place.EXPRESSION)
+
+
+def declarators_in(brackets: Brackets, statement: Statement) -> list[Declarator]:
+    declaration = declaration_in(brackets, statement)
+    return declaration.declarators if declaration else []
+
+
+def is_constexpr_if(brackets: Brackets, statement: Statement) -> bool:
+    return statement.kind == "if" and brackets.texts[statement.head.start - 2] == "constexpr"
+
+
+def escaping_jumps(statement: Statement, kinds: frozenset[str] = JUMPS) -> Iterator[Statement]:
+    """Yield the jumps that leave a statement."""
+    if statement.kind in kinds:
+        yield statement
+    if statement.kind in LOOPS | {"macro"}:
+        kinds -= {"break", "continue"}
+    elif statement.kind == "switch":
+        kinds -= {"break"}
+    for child in statement.children:
+        yield from escaping_jumps(child, kinds)
+
+
+def if_else_at(brackets: Brackets, keyword: int) -> tuple[range, range, range] | None:
+    """Return the condition and both branches of an `if`, each up to its first block's end; None with no `else`."""
+    closer = brackets.after(keyword + 1) - 1
+    first = range(closer, _first_block_end(brackets, closer + 1))
+    if brackets.texts[first.stop + 1] != "else":
         return None
-    found, index, name = [], run.start, None
-    while index <= run.stop:
-        text = texts[index] if index < run.stop else ","
-        if text in ("=", ",", ":") or (text in "({" and name == index - 1 > run.start):
-            start = index + (text in "=:")
-            while index < run.stop and texts[index] != ",":
-                index = _skip(brackets, index)
-            if name is not None:
-                found.append(Declarator(name, range(start, index)))
-            name = None
-        elif text == "(" and texts[index + 1] in ("*", "&") and is_word(texts[index + 2]):
-            name = index + 2
-        elif is_word(text) and text not in _STARTS_DECLARATION | ATTRIBUTES:
-            name = index
-        index = _skip(brackets, index) if index < run.stop else index + 1
-    return found
+    return range(keyword + 1, closer), first, range(first.stop, _first_block_end(brackets, first.stop + 2))
 
 
-def _skip(brackets: Brackets, index: int) -> int:
-    texts = brackets.texts
-    if texts[index] == "<" and is_word(texts[index - 1]) and (closer := brackets.close_angle(index)):
-        is_template = is_word(texts[closer + 1]) or texts[closer + 1] in ("(", "::", "{", "*", "&")
-        if is_template and {"=", "?", "&&", "||"}.isdisjoint(texts[index:closer]):
-            return closer + 1
-    return brackets.after(index)
+def _first_block_end(brackets: Brackets, index: int) -> int:
+    while brackets.texts[index] not in ("{", ";", "}", ""):
+        index = brackets.after(index)
+    return brackets.after(index) - 1
 
 
-def _is_declaration(brackets: Brackets, run: range) -> bool:
-    texts, index = brackets.texts, run.start + (brackets.texts[run.start] == "::")
-    if texts[index] in _STARTS_DECLARATION:
-        return True
-    if not is_word(texts[index]) or texts[index] in STATEMENT_KEYWORDS | {"asm", "__asm__"}:
-        return False
-    index += 1
-    while texts[index] in ("::", "<"):
-        index = index + 2 if texts[index] == "::" else (brackets.close_angle(index) or run.stop) + 1
-        if index >= run.stop:
-            return False
-    while texts[index] in ("*", "&", "&&") and texts[index + 1] != "(":
-        index += 1
-    return index < run.stop and is_word(texts[index])
+def is_empty_loop(brackets: Brackets, keyword: int) -> bool:
+    """Return whether a `while` has no body: `while (x);`, `while (x) {}` or `do {} while (x);`."""
+    texts, after = brackets.texts, brackets.after(keyword + 1)
+    if texts[keyword - 1] == "}" and texts[brackets.partner.get(keyword - 1, 1) - 1] == "do":
+        return texts[keyword - 2] == "{"
+    return texts[after] == ";" or texts[after : after + 2] == ["{", "}"]
+
+
+def loop_around(brackets: Brackets, run: range) -> range:
+    """Return the body of the innermost loop around a run; an empty run if there is none."""
+    texts, start = brackets.texts, run.start
+    while texts[start - 1] not in (";", "{", "}", ""):
+        start = min(start - 1, brackets.partner.get(start - 1, start))
+    if texts[start] in ("for", "while") and ";" not in texts[run.start : run.stop]:
+        return run
+    opener = brackets.enclosing(run.start)
+    while opener is not None:
+        closer, head = brackets.partner.get(opener, 0), brackets.partner.get(opener - 1, opener)
+        if texts[opener] == "{" and closer >= run.stop and texts[head - 1] in LOOPS:
+            return range(opener, closer)
+        opener = brackets.enclosing(opener)
+    return range(0)

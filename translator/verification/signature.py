@@ -9,9 +9,8 @@ import jinja2
 
 from translator.errors import UsageError
 from translator.resources import TEMPLATES
-from translator.source.tokens import is_word
+from translator.syntax.declarations import parameter_names
 from translator.syntax.file import FileSyntax
-from translator.syntax.keywords import TYPE_KEYWORDS
 from translator.syntax.outline import Function
 from translator.toolchains.simulation import simulate, store
 from translator.toolchains.toolchain import CompileError, include_name
@@ -66,8 +65,9 @@ def find_kernel(subject: Subject, wanted: str, work: Path) -> Kernel:
         places = ", ".join(f"{found.source.path} ({_scope(each)}::{name})" for found, each in matches)
         raise UsageError(f"there are several kernels {name}, in {places}: name the file or the namespace")
     kernel = Kernel(f"{_scope(function)}::{name}".removeprefix("::") + template_arguments, syntax.source.path)
+    names = [name if name.isascii() else "" for name in parameter_names(syntax.brackets, function.parameters)]
     try:
-        return _with_parameters(subject, kernel, _parameter_names(syntax, function), work)
+        return _with_parameters(subject, kernel, names, work)
     except (CompileError, Concluded) as error:
         if "template" in function.declared.specifiers and not template_arguments:
             raise UsageError(
@@ -99,18 +99,6 @@ def _made_by_a_macro(subject: Subject, wanted: str, known: list[str], work: Path
         except (CompileError, Concluded) as error:
             advice = "" if known else str(error)
     raise UsageError(f"there is no kernel {wanted}; found: {', '.join(known) or 'none'}. {advice}".strip())
-
-
-def _parameter_names(syntax: FileSyntax, function: Function) -> list[str]:
-    """Return the parameters' names, with an empty one where a parameter has none."""
-    names = []
-    for run in syntax.brackets.arguments(function.parameters) or []:
-        texts = syntax.texts[run.start : run.stop]
-        end = next((index for index, text in enumerate(texts) if text in ("=", "[")), len(texts))
-        words = [text for text in texts[:end] if text != ")"]
-        is_named = len(words) > 1 and is_word(words[-1]) and words[-1] not in TYPE_KEYWORDS
-        names.append(words[-1] if is_named and words[-1].isascii() else "")
-    return names
 
 
 def _with_parameters(subject: Subject, kernel: Kernel, names: list[str], work: Path) -> Kernel:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from translator.analysis.closure import Leading
 from translator.analysis.device_code import DeviceCode
@@ -56,14 +57,14 @@ class Barriers:
 
 
 def synced_group(context: Context, index: int) -> list[str]:
-    """The words that tell the kind of group in `group.sync()` or `sync(group)`: its own, and its declaration's."""
+    """Return the words that tell the kind of group in `group.sync()` or `sync(group)`, with its declaration's."""
     texts, function = context.texts, context.syntax.function_at(index)
-    if texts[index + 1] != "(":
-        return []
-    is_member = texts[index - 1] == "."
-    group = index - 2 if is_member else index + 2
-    words = texts[group - 2 : group + 1] if is_member else texts[group : group + 3]
+    group = context.expressions.receiver(index)
+    words = texts[group.start : group.stop]
     earlier = range(function.start if function else index, index)
-    for place in context.tokens.find_within(texts[group], earlier)[:1] if is_word(texts[group]) else ():
-        words += texts[place - 2 : place] + (texts[place + 2 : place + 5] if texts[place + 1] == "=" else [])
+    for declaration, declarator in (
+        context.syntax.declarations.of_name(words[0], earlier)[-1:] if words else ()
+    ):
+        head = declarator.initializer  # Up to its first call: `cg::this_grid`, but not the parent of a tile.
+        words += [*declaration.words, *takewhile("(".__ne__, (texts[at] for at in head))]
     return words

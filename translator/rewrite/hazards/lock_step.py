@@ -4,35 +4,25 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby
 
+from translator.cuda.intrinsics import Trait, names_with
 from translator.rewrite.context import Context
-from translator.source.tokens import is_word, within
-from translator.syntax.statements import PLAIN_ASSIGNMENTS
+from translator.source.tokens import within
+from translator.syntax.statements import loop_around
 
-_ORDERS = (
-    "__syncthreads",
-    "__syncwarp",
-    "sync",
-    "__syncthreads_or",
-    "__syncthreads_and",
-    "__syncthreads_count",
-)
+_ORDERS = names_with(Trait.BARRIER) | {"sync"}
 
 
-def arrays_declared(context: Context, qualifier: str, run: range) -> set[str]:
-    """The names that follow a qualifier in their declarations."""
-    texts, names = context.texts, set()
-    for index in context.tokens.find_within(qualifier, run):
-        while is_word(texts[index + 1]) or texts[index + 1] in ("*", "::"):
-            index += 1
-        names.add(texts[index])
-    return names
+def declared_with(context: Context, qualifier: str, run: range) -> set[str]:
+    """Return the names that a run declares with a qualifier, such as `volatile`."""
+    places = context.tokens.find_within(qualifier, run)
+    return {context.texts[one.name] for at in places for one in context.syntax.declarations.specified_by(at)}
 
 
 def unordered_reads(context: Context, name: str, run: range) -> Iterator[range]:
     """Each `name[i]` that reads what another lane may write as `name[j]`, with no barrier between the two."""
     texts = context.texts
     accesses = [found for at in context.tokens.find_within(name, run) if (found := _access(context, at))]
-    written = {access for access in accesses if _is_written(context, access)}
+    written = {access for access in accesses if context.expressions.is_assigned(access)}
     barriers = sorted(at for word in _ORDERS if written for at in context.tokens.find_within(word, run))
 
     def meet(write: range, read: range) -> bool:
@@ -40,7 +30,9 @@ def unordered_reads(context: Context, name: str, run: range) -> Iterator[range]:
             return False
         if context.tokens.has_within(";", range(write.start, read.start)):
             return True
-        loop = _loop_around(context, range(min(write.start, read.start), max(write.start, read.start)))
+        loop = loop_around(
+            context.syntax.brackets, range(min(write.start, read.start), max(write.start, read.start))
+        )
         return bool(loop) and not within(barriers, loop)
 
     for _, group in groupby(accesses, lambda access: bisect_left(barriers, access.start)):
@@ -53,50 +45,17 @@ def unordered_reads(context: Context, name: str, run: range) -> Iterator[range]:
 
 def _is_value(context: Context, access: range) -> bool:
     """False where the element itself is meant: for a member, its address, or a reference."""
-    texts = context.texts
-    before, earlier, after = texts[access.start - 1], texts[access.start - 2], texts[access.stop]
-    if before == "&":
-        return is_word(earlier) or earlier in ("]", ")")
-    if before == "=" and texts[access.start - 3] == "&":
+    expressions, initialized = context.expressions, context.syntax.declarations.initialized_by(access.start)
+    if expressions.is_addressed(access.start) or (initialized and initialized[1].is_reference):
         return False
-    opener = context.syntax.brackets.enclosing(access.start)
-    if opener and before in ("(", ",") and after in (")", ","):
-        callee = texts[opener - 1]
+    if expressions.is_whole_argument(access) and (callee := expressions.callee_name_around(access.start)):
         is_users = any("&" in function.words for function in context.view.functions(callee))
         return not (is_users or callee == "swap" or "=" in context.view.expand([callee]))
-    return after not in (".", "->")
+    return not expressions.is_member(access.stop + 1)
 
 
 def _access(context: Context, index: int) -> range | None:
-    texts, end = context.texts, index + 1
-    while texts[end] == "[" and end in context.syntax.brackets.partner:
-        end = context.syntax.brackets.partner[end] + 1
-    is_declaration = is_word(texts[index - 1]) and texts[index - 1] not in ("return", "else")
-    return (
-        range(index, end)
-        if end > index + 1 and not is_declaration and texts[index - 1] not in (".", "->")
-        else None
-    )
-
-
-def _is_written(context: Context, access: range) -> bool:
-    before, after, next_after = (context.texts[at] for at in (access.start - 1, access.stop, access.stop + 1))
-    is_stepped = not {"++", "--"}.isdisjoint((before, after))
-    return is_stepped or after in PLAIN_ASSIGNMENTS or after + next_after in ("<<=", ">>=")
-
-
-def _loop_around(context: Context, run: range) -> range:
-    """The body of the innermost loop around a run."""
-    texts, brackets = context.texts, context.syntax.brackets
-    start = run.start
-    while texts[start - 1] not in (";", "{", "}", ""):
-        start = min(start - 1, brackets.partner.get(start - 1, start))
-    if texts[start] in ("for", "while") and ";" not in texts[run.start : run.stop]:
-        return run
-    opener = brackets.enclosing(run.start)
-    while opener is not None:
-        closer, head = brackets.partner.get(opener, 0), brackets.partner.get(opener - 1, opener)
-        if texts[opener] == "{" and closer >= run.stop and texts[head - 1] in ("for", "while", "do"):
-            return range(opener, closer)
-        opener = brackets.enclosing(opener)
-    return range(0)
+    """Return `name[i]`, unless that declares the array or is a member."""
+    run = context.expressions.subscripted(index)
+    is_other = context.expressions.is_member(index) or context.syntax.declarations.named_at(index)
+    return run if len(run) > 1 and not is_other else None

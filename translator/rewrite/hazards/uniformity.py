@@ -12,11 +12,18 @@ from itertools import count
 from translator.analysis.device_code import DeviceCode, is_warp_word
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.barriers import VOTES
-from translator.source.tokens import is_word
-from translator.syntax.statements import ASSIGNMENTS, JUMPS, LOOPS, Statement, declarators
+from translator.syntax.declarators import Declaration
+from translator.syntax.statements import (
+    JUMPS,
+    LOOPS,
+    Statement,
+    declaration_in,
+    declarators_in,
+    escaping_jumps,
+    loop_parts,
+)
 
 _SEEDS = frozenset({"threadIdx", "thread_rank", "thread_index", "meta_group_rank"})
-_NOT_A_VARIABLE_AFTER = frozenset({".", "->", "::"})
 _MOST_ROUNDS = 32
 """After these, all that a loop assigns is taken to vary. That is always safe, and else each might take a round."""
 
@@ -27,23 +34,6 @@ _Names = int
 @lru_cache(maxsize=4096)
 def _is_seed(word: str) -> bool:
     return word in _SEEDS or word.startswith("atomic") or is_warp_word(word)
-
-
-def assigned_names(context: Context, run: range) -> Iterable[int]:
-    """The variable at the root of each target of an assignment or increment."""
-    texts, partner = context.texts, context.syntax.brackets.partner
-    for index in run:
-        text = texts[index]
-        if text in ("++", "--") and is_word(texts[index + 1]):
-            yield index + 1
-        elif text in ("++", "--") or (
-            text in ASSIGNMENTS and (text not in ("<=", ">=") or texts[index - 1] == text[0])
-        ):
-            root = index - 1 - (text in ("<=", ">="))
-            while texts[root] == "]" or texts[root - 1] in (".", "->"):
-                root = partner.get(root, root) - 1 if texts[root] == "]" else root - 2
-            if is_word(texts[root]):
-                yield root
 
 
 class Sources:
@@ -60,6 +50,7 @@ class Uniformity:
         """`parameters` are those that vary."""
         self._sources, self._context, self._code = sources, sources.context, sources.code
         self._texts = sources.context.texts
+        self._brackets, self._expressions = sources.context.syntax.brackets, sources.context.expressions
         self.varying: set[Statement] = set()
         """The branches and loops whose condition varies, and the jumps that only some threads take."""
         self.varying_arguments: dict[str, set[int]] = defaultdict(set)
@@ -86,12 +77,8 @@ class Uniformity:
         while index < run.stop:
             text = texts[index]
             if text in VOTES or text == "sizeof":
-                index = (
-                    self._context.syntax.brackets.after(index + 1) - 1 if texts[index + 1] == "(" else index
-                )
-            elif _is_seed(text) or (
-                self._is_in(text, tainted) and texts[index - 1] not in _NOT_A_VARIABLE_AFTER
-            ):
+                index = call.closer if (call := self._expressions.call(index)) else index
+            elif _is_seed(text) or (self._is_in(text, tainted) and self._expressions.is_unqualified(index)):
                 return True
             elif (text in functions and texts[index + 1] in "(<") or text in self._context.view.macro_names:
                 words = () if text in functions else self._sources.words_of(text)
@@ -109,7 +96,7 @@ class Uniformity:
             own = self._names(self._declared(statement))
             return (self._loop(statement, tainted, is_partial) & ~own) | (tainted & own)
         varies = self._varies(head, tainted)
-        tainted = self._evaluate(head, tainted)
+        tainted = self._evaluate(head, tainted, declaration_in(self._brackets, statement))
         if kind in JUMPS:
             if is_partial:
                 self.varying.add(statement)
@@ -133,15 +120,19 @@ class Uniformity:
         return (tainted & ~own) | hidden
 
     def _loop(self, loop: Statement, tainted: _Names, is_partial: bool) -> _Names:
-        start, condition, step = loop_parts(self._context, loop)
-        tainted = self._evaluate(start, tainted) | self._at_top.get(loop, 0)
+        start, condition, step = loop_parts(self._brackets, loop)
+        declared = declaration_in(self._brackets, loop)
+        tainted = self._evaluate(start, tainted, None if loop.kind != "for" else declared) | self._at_top.get(
+            loop, 0
+        )
         is_range = loop.kind == "for" and start == loop.head
         self._left.append(0)
         for rounds in count(1):
             varies = self._varies(start if is_range else condition, tainted)
             if varies:
                 self.varying.add(loop)
-            after = self._run(loop.children[0], self._evaluate(condition, tainted), is_partial or varies)
+            tested = self._evaluate(condition, tainted, None if loop.kind == "for" else declared)
+            after = self._run(loop.children[0], tested, is_partial or varies)
             after = self._evaluate(step, after | self._left[-1]) | tainted
             if after == tainted:
                 break
@@ -150,7 +141,7 @@ class Uniformity:
         self._at_top[loop] = tainted
         breaks = any(
             jump.kind in ("break", "continue") and jump in self.varying
-            for jump in own_jumps(loop.children[0])
+            for jump in escaping_jumps(loop.children[0])
         )
         if breaks:  # Those that stay in the loop are only some.
             self.varying.update(inner for inner in loop.walk() if inner.kind == "return")
@@ -158,7 +149,7 @@ class Uniformity:
 
     def _assigned(self, statement: Statement) -> set[str]:
         """The variables from outside a statement that it assigns."""
-        places = assigned_names(self._context, statement.head)
+        places = self._expressions.assigned_names(statement.head)
         names = {self._texts[at] for at in places if self._is_own(at)}
         for child in reversed(statement.children):
             names |= self._assigned(child)
@@ -167,71 +158,40 @@ class Uniformity:
 
     def _declared(self, statement: Statement) -> set[str]:
         if statement.kind in ("simple", "for") and statement not in self._declared_by:
-            run = loop_parts(self._context, statement)[0] if statement.kind == "for" else statement.head
-            declared = declarators(self._context.syntax.brackets, run) or ()
+            declared = declarators_in(self._brackets, statement)
             self._declared_by[statement] = {self._texts[one.name] for one in declared}
         return self._declared_by.get(statement, set())
 
     def _is_own(self, root: int) -> bool:
         """Whether a write through this name changes the thread's own variable."""
         name, after = self._texts[root], self._texts[root + 1]
-        is_through_pointer = after in ("[", "->") or (
-            self._texts[root - 1] == "*" and self._texts[root - 2] in ";{})"
-        )
+        is_stored_to = self._texts[root - 1] == "*" and self._expressions.starts_statement(root - 1)
+        is_through_pointer = after in ("[", "->") or is_stored_to
         return name not in self._in_memory and (name in self._private or not is_through_pointer)
 
-    def _evaluate(self, run: range, tainted: _Names) -> _Names:
-        texts, brackets = self._texts, self._context.syntax.brackets
+    def _evaluate(self, run: range, tainted: _Names, declaration: Declaration | None = None) -> _Names:
+        """Return what varies after an expression, or after the declaration that the run is."""
+        texts, expressions = self._texts, self._expressions
         for index in (at for at in run if texts[at] in self._code.names):
-            opener = brackets.close_angle(index + 1) or index if texts[index + 1] == "<" else index
-            for position, argument in enumerate(brackets.arguments(opener + 1) or []):
+            for position, argument in enumerate(call.arguments if (call := expressions.call(index)) else ()):
                 if self._varies(argument, tainted):
                     self.varying_arguments[texts[index]].add(position)
-        if (declared := declarators(brackets, run)) is not None:
-            for one in declared:
+        if declaration:
+            for one in declaration.declarators:
                 name, varies = texts[one.name], self._varies(one.initializer, tainted)
-                if "__shared__" in texts[run.start : one.name]:
+                if "__shared__" in declaration.words:
                     self._in_memory.add(name)
-                elif texts[one.name + 1] == "[":
+                elif one.bounds:
                     self._private.add(name)
                 tainted = tainted | self._names([name]) if varies else tainted & ~self._names([name])
             return tainted
-        for part in brackets.split(run.start - 1, run.stop):
-            if self._varies(range(part.start + 2 * (texts[part.start + 1] == "="), part.stop), tainted):
-                assigned = {texts[at] for at in assigned_names(self._context, part) if self._is_own(at)}
-                addressed = {
-                    texts[at + 1]
-                    for at in part
-                    if texts[at] == "&" and texts[at - 1] in "(," and texts[at + 2] in ",)"
-                }
+        for part in self._brackets.split(run.start - 1, run.stop):
+            value = expressions.assigned_value(part)
+            if self._varies(part if value is None else value, tainted):
+                assigned = {texts[at] for at in expressions.assigned_names(part) if self._is_own(at)}
+                addresses = (at for at in part[1:] if expressions.is_whole_argument(range(at - 1, at + 1)))
+                addressed = {texts[at] for at in addresses if expressions.is_addressed(at)}
                 tainted |= self._names(assigned | (addressed - self._in_memory))
-            elif texts[part.start + 1] == "=":
+            elif value is not None:
                 tainted &= ~self._names([texts[part.start]])
         return tainted
-
-
-def loop_parts(context: Context, loop: Statement) -> tuple[range, range, range]:
-    """Start, condition and step. A range-for is all start."""
-    nothing = range(loop.head.stop, loop.head.stop)
-    if loop.kind != "for":
-        return nothing, loop.head, nothing
-    ends = [
-        at
-        for at in context.tokens.find_within(";", loop.head)
-        if context.syntax.brackets.enclosing(at) == loop.head.start - 1
-    ]
-    if len(ends) != 2:
-        return loop.head, nothing, nothing
-    return range(loop.head.start, ends[0]), range(ends[0] + 1, ends[1]), range(ends[1] + 1, loop.head.stop)
-
-
-def own_jumps(statement: Statement, kinds: frozenset[str] = JUMPS) -> Iterable[Statement]:
-    """The jumps that leave a statement."""
-    if statement.kind in kinds:
-        yield statement
-    if statement.kind in LOOPS | {"macro"}:
-        kinds -= {"break", "continue"}
-    elif statement.kind == "switch":
-        kinds -= {"break"}
-    for child in statement.children:
-        yield from own_jumps(child, kinds)

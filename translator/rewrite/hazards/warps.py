@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.source.tokens import is_word, within
+from translator.syntax.statements import if_else_at, is_empty_loop
 
-_LOCKS = frozenset({"atomicCAS", "atomicExch"})
-_NAMES_LANES = re.compile(r"__\w*(?:_sync|syncwarp)")
+_TAKES_A_MASK = frozenset(name for name in names_with(Trait.COLLECTIVE, Scope.WARP) if "sync" in name)
 _ALL_LANES = re.compile(r"0[xX][fF]{8}[uU]?|~0[uU]?|-1")
 _LONGEST_VALUE = 16
 _LANE_BOUND = re.compile(r"threadIdx\.x(?:<|>=)(\d{1,9})")
@@ -19,38 +20,28 @@ _LANE_NUMBER = re.compile(r"threadIdx\.x(%(32|warpSize|2)|&(31|0x1[fF]|1))(?![\w
 
 def report_spin_locks(context: Context) -> Iterator[Finding]:
     """`while (atomicCAS(&lock, 0, 1) != 0);`: the lane that wins waits at the loop's end for those that lost."""
-    texts, brackets = context.texts, context.syntax.brackets
-    for index in context.tokens.find_any(_LOCKS):
-        opener = brackets.enclosing(index)
-        if opener is None or texts[opener - 1] != "while" or opener not in brackets.partner:
-            continue
-        after = texts[brackets.partner[opener] + 1 :][:2]
-        ends_do_loop = texts[opener - 2] == "}" and texts[brackets.partner.get(opener - 2, 1) - 1] == "do"
-        only_waits = texts[opener - 3] == "{" if ends_do_loop else after[0] == ";" or after == ["{", "}"]
-        if only_waits:
+    for index in context.tokens.find_any(names_with(Trait.LOCKS)):
+        keyword = context.expressions.callee_around(index)
+        if keyword and context.texts[keyword] == "while" and is_empty_loop(context.syntax.brackets, keyword):
             message = (
                 "a spin lock deadlocks on other GPUs if two threads of one wavefront or sub-group compete for it. "
                 "Let one thread in 64 take it, or do the locked work inside the loop."
             )
-            yield context.finding(opener - 1, Code.SPIN_LOCK, message)
+            yield context.finding(keyword, Code.SPIN_LOCK, message)
 
 
 def report_split_warp_calls(context: Context) -> Iterator[Finding]:
     """Since Volta, the lanes in an `if` can meet those in its `else`. Other hardware runs one branch at a time."""
-    named = {word for word in context.tokens.words if "sync" in word and _NAMES_LANES.fullmatch(word)}
-    calls = [index for index in context.tokens.find_any(named) if _is_whole(context, index)]
+    calls = [index for index in context.tokens.find_any(_TAKES_A_MASK) if _is_whole(context, index)]
     if len(calls) < 2:
         return
-    texts, partner = context.texts, context.syntax.brackets.partner
-    for keyword in context.tokens.find("if"):
-        closer = partner.get(keyword + 1, keyword)
-        first = range(closer, _statement_end(context, closer + 1))
-        if texts[first.stop + 1] != "else":
-            continue
-        second = range(first.stop, _statement_end(context, first.stop + 2))
+    texts, brackets = context.texts, context.syntax.brackets
+    for condition, first, second in filter(
+        None, (if_else_at(brackets, at) for at in context.tokens.find("if"))
+    ):
         in_first = {texts[call] for call in within(calls, first)}
         meeting = next((call for call in within(calls, second) if texts[call] in in_first), None)
-        if meeting and _depends_on_lane(context, range(keyword + 1, closer)):
+        if meeting and _depends_on_lane(context, condition):
             message = (
                 f"{texts[meeting]}: the lanes of a warp call it from both branches of an if, and on other GPUs they "
                 "cannot meet there. Choose the operands in the branches, and make one call after them."
@@ -60,12 +51,12 @@ def report_split_warp_calls(context: Context) -> Iterator[Finding]:
 
 def report_full_width_shifts(context: Context) -> Iterator[Finding]:
     """`~0u >> (32 - lane)` shifts by 32 in lane 0, which gives 0 on NVIDIA's hardware and no shift on others."""
-    texts, partner = context.texts, context.syntax.brackets.partner
-    for width in context.tokens.find("32", "warpSize"):
-        if texts[width - 3 : width] not in ([">", ">", "("], ["<", "<", "("]) or texts[width + 1] != "-":
+    texts = context.texts
+    for width in context.tokens.find("32", *names_of(Op.WARP_SIZE)):
+        if not (shift := context.expressions.shift_by_difference(width)):
             continue
-        amount = range(width + 2, partner.get(width - 1, width))
-        is_mask = _is_all_lanes(context, range(width - 4 - (texts[width - 5] == "~"), width - 3))
+        value, amount = shift
+        is_mask = _is_all_lanes(context, value)
         if (
             is_mask
             and not {"-", "+"} & set(texts[amount.start : amount.stop])
@@ -75,14 +66,7 @@ def report_full_width_shifts(context: Context) -> Iterator[Finding]:
                 "in lane 0 this shifts by 32, which gives 0 on NVIDIA GPUs but leaves the value as it is on others. "
                 "Write the mask as (1u << lane) - 1."
             )
-            yield context.finding(width - 3, Code.BEHAVES_DIFFERENTLY, message)
-
-
-def _statement_end(context: Context, index: int) -> int:
-    texts, partner = context.texts, context.syntax.brackets.partner
-    while texts[index] not in ("{", ";", "}", ""):
-        index = max(index, partner.get(index, index)) + 1
-    return max(index, partner.get(index, index))
+            yield context.finding(value.stop, Code.BEHAVES_DIFFERENTLY, message)
 
 
 def _is_whole(context: Context, call: int) -> bool:
@@ -104,7 +88,9 @@ def _depends_on_lane(context: Context, run: range) -> bool:
         before = range(function.start if function else index, index)
         places = context.tokens.find_within(texts[index], before) if depth and is_word(texts[index]) else []
         for place in reversed(places):
-            if texts[place + 1] == "=" and texts[index - 1] != ".":
+            if context.expressions.spells(place, texts[index], "=") and not context.expressions.is_member(
+                index
+            ):
                 value = takewhile(lambda at: texts[at] not in ",;", range(place + 2, place + _LONGEST_VALUE))
                 return "".join(spelled(at, depth - 1) for at in value)
         return texts[index]

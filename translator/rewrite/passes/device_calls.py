@@ -18,7 +18,7 @@ def report_device_side_calls(context: Context) -> Iterator[Change]:
             )
             yield context.finding(launch.kernel.start, Code.DEVICE_SIDE_LAUNCH, message)
     for use in context.uses:
-        is_runtime_call = use.name.startswith(("cuda", "cublas")) and context.texts[use.last + 1] == "("
+        is_runtime_call = use.name.startswith(("cuda", "cublas")) and context.expressions.is_called(use.last)
         if is_runtime_call and not use.name.startswith("cudaCreateChannel") and is_device_only(use.first):
             message = f"{use.name} is called from device code, which only CUDA can do. Call it from the host."
             yield context.finding(use.first, Code.DEVICE_SIDE_LAUNCH, message)

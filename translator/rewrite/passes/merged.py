@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from translator.analysis.facts import parameter_types
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.syntax.arms import Arm, Taken
+from translator.syntax.declarations import parameter_types
 
 
 def report_merged_cases(context: Context) -> Iterator[Change]:
     seen: dict[tuple[int | None, Arm, str], str] = {}
     for use in context.uses:
         new_name = use.rules[0].new_name
-        if new_name is None or context.texts[use.first - 1] != "case":
+        if new_name is None or not context.expressions.follows(use.first, "case"):
             continue
         arm = context.syntax.arms.at(context.tokens.starts[use.first])
         earlier = seen.setdefault((context.syntax.brackets.enclosing(use.first), arm, new_name), use.name)
@@ -35,7 +35,7 @@ def report_merged_overloads(context: Context) -> Iterator[Change]:
             function.start
         )
         if function.body and is_compiled:
-            old = parameter_types(syntax, function)
+            old = parameter_types(syntax.brackets, function.parameters)
             new = tuple(new_names.get(word) or word for type_ in old for word in type_.split())
             earlier = seen.setdefault((function.declared.scope, function.declared.name, new), old)
             if earlier != old:

@@ -45,19 +45,9 @@ def rule_findings(context: Context, rule: Rule, subject: str, offset: int) -> tu
     return tuple(findings)
 
 
-def is_macro_name(context: Context, index: int) -> bool:
-    """Whether a token is the name in `#define`, `#undef`, `#ifdef` or `defined`."""
-    directive, texts = context.syntax.directive_at(index), context.texts
-    if directive is None:
-        return False
-    if directive.kind in ("if", "elif"):
-        return "defined" in texts[index - 2 : index]
-    return index == directive.operand.start
-
-
 def _edit(context: Context, use: Use, rule: Rule) -> Edit | None:
     is_one_word = rule.new_name is not None and "::" not in rule.new_name
-    if not is_one_word and is_macro_name(context, use.first):
+    if not is_one_word and context.syntax.is_macro_name(use.first):
         return None
     if rule.arguments is None:
         if not rule.replacement:

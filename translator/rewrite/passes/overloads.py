@@ -10,11 +10,7 @@ MARK = "UNCUDA_PREFERRED"
 
 
 def mark_preferred(context: Context, function: Function) -> Iterator[Change]:
-    """An attribute goes after `noexcept`, and before a trailing return type."""
-    texts, partner = context.texts, context.syntax.brackets.partner
-    end = partner.get(function.parameters)
-    if end is None or MARK in texts[end : function.end]:
-        return
-    if texts[end + 1] in ("noexcept", "throw"):
-        end = partner.get(end + 2, end) if texts[end + 2] == "(" else end + 1
-    yield context.insert_after(end, f" {MARK}", ("uncuda/overload.hpp",))
+    """`float min(float a) noexcept {` becomes `float min(float a) noexcept UNCUDA_PREFERRED {`."""
+    end = context.syntax.after_parameters(function)
+    if end is not None and MARK not in context.texts[end : function.end]:
+        yield context.insert_after(end, f" {MARK}", ("uncuda/overload.hpp",))

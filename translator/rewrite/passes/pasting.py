@@ -18,15 +18,13 @@ _PASTE = frozenset({"##"})
 
 
 def rewrite_pasted_names(context: Context) -> Iterator[Change]:
-    texts = context.texts
+    """`#define GEMM(t) cublas##t##gemm` becomes `#define GEMM(t) hipblas##t##gemm`, or is reported."""
+    done = 0
     for index in context.tokens.find("##"):
-        macro = context.syntax.macro_at(index)
-        if macro is None or texts[index - 2] == "##":
-            continue
-        last = index + 1
-        while texts[last + 1] == "##":
-            last += 2
-        yield from _rewrite(context, macro, range(index - 1, last + 1, 2))
+        if index > done and (macro := context.syntax.macro_at(index)):
+            pieces = context.expressions.pasted_pieces(index - 1)
+            done = pieces[-1]
+            yield from _rewrite(context, macro, pieces)
     yield from _names_in_pieces(context)
 
 
@@ -62,7 +60,7 @@ def _rewrite(context: Context, macro: Macro, pieces: range) -> Iterator[Change]:
     spelled = dict(_names_it_can_spell(context, words))
     if not spelled:
         return
-    # The macro can be mended if one change to its fixed pieces turns each of those names into the new one.
+    # The macro can be rewritten if one change to its fixed pieces turns each of those names into the new one.
     outcomes = {_new_pieces(rule, filled) for rule, filled in spelled.items()}
     example = min(spelled, key=lambda rule: rule.subject)
     fixed = [at for at, word in zip(pieces, words, strict=True) if word is not None]

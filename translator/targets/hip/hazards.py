@@ -6,7 +6,6 @@ from translator.analysis.calls import device_symbols_from_other_units
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
-from translator.source.tokens import is_word
 from translator.syntax.arms import Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION
 from translator.syntax.outline import Kind
@@ -26,11 +25,11 @@ _HIP_MACROS = frozenset({"__HIPCC__", "__HIP__", "__HIP_PLATFORM_AMD__", "__HIP_
 
 
 def report_compute_capability(context: Context) -> Iterator[Finding]:
-    texts = context.texts
     places = [use.first for use in context.uses if use.name in _CAPABILITY_ATTRIBUTES]
     if "major" in context.tokens.words and _knows_properties(context):
-        members = (index for index in context.tokens.find("major") if texts[index - 1] in (".", "->"))
-        places += [i for i in members if texts[i + 1] in _USES_THE_NUMBER and texts[i + 2] != "<"]
+        members = filter(context.expressions.is_member, context.tokens.find("major"))
+        rights = ((index, *context.expressions.binary_neighbours(index)[1]) for index in members)
+        places += [index for index, mark, other in rights if mark in _USES_THE_NUMBER and other != "<"]
     for index in places:
         message = (
             "compute capability: AMD GPUs report their own generation here (9 for gfx90a, 11 for gfx1100). "
@@ -48,11 +47,8 @@ def _knows_properties(context: Context) -> bool:
 
 def report_address_arithmetic(context: Context) -> Iterator[Finding]:
     texts = context.texts
-    addresses = {
-        texts[name]
-        for index in context.tokens.find("CUdeviceptr")
-        for name in context.syntax.outline.variables_after(index) + [index + 1] * is_word(texts[index + 1])
-    }
+    declared = map(context.syntax.declarations.specified_by, context.tokens.find("CUdeviceptr"))
+    addresses = {texts[one.name] for each in declared for one in each if not one.is_pointer}
     for index in context.tokens.find_any(addresses):
         if not _ARITHMETIC.isdisjoint((texts[index - 1], texts[index + 1])):
             message = (
@@ -80,7 +76,7 @@ def report_unmended_warp_size(context: Context) -> Iterator[Finding]:
     if not context.job.project.words.isdisjoint(_PROPERTY_SOURCES):
         return
     for index in context.tokens.find("warpSize"):
-        if context.texts[index - 1] in (".", "->"):
+        if context.expressions.is_member(index):
             message = (
                 "these device properties come from outside the sources, so warpSize will be 64 on many AMD GPUs, "
                 "while the translated kernels have 32-lane warps. Write 32 here."

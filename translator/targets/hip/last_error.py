@@ -13,17 +13,18 @@ _HEADER = ("uncuda/last_error.hpp",)
 _QUERIES = {"cudaGetLastError": "uncuda::get_last_error", "cudaPeekAtLastError": "uncuda::peek_at_last_error"}
 _LEAVES_STATUS = frozenset({"cudaGetErrorString", "cudaGetErrorName"})
 _FAILS_IN_CORRECT_PROGRAMS = ("cudaMalloc", "cudaHostAlloc", "cudaHostRegister", "cudaSetDevice")
-_BEFORE_A_STATEMENT = frozenset({";", "{", "}", "else"})
 
 
 def keep_last_errors(context: Context) -> Iterator[Change]:
     """Where a function asks only after another call, keep the status of its launches and unchecked allocations."""
-    syntax, texts = context.syntax, context.texts
+    syntax = context.syntax
     launches = {launch.end for launch in syntax.launches if launch.end}
     calls = (use.first for use in context.uses if use.name.startswith(_FAILS_IN_CORRECT_PROGRAMS))
-    closers = (syntax.brackets.partner.get(at + 1, at) for at in calls if _starts_statement(context, at))
+    closers = (
+        syntax.brackets.partner.get(at + 1, at) for at in calls if context.expressions.starts_statement(at)
+    )
     by_body = defaultdict(set)
-    for end in launches.union(closer for closer in closers if texts[closer : closer + 2] == [")", ";"]):
+    for end in launches.union(closer for closer in closers if context.expressions.spells(closer, ")", ";")):
         if function := syntax.function_at(end):
             by_body[function.end].add(end)
         elif macro := syntax.macro_at(end):
@@ -38,7 +39,7 @@ def _keep_in_body(context: Context, ends: set[int], launches: set[int], stop: in
     texts = context.texts
     unasked: list[int] = []
     hidden: list[int] = []
-    queries, is_mended = [], False
+    queries, is_kept = [], False
     for index in range(min(ends), stop):
         if index in ends:
             opener = context.syntax.brackets.enclosing(index + 1)
@@ -48,11 +49,11 @@ def _keep_in_body(context: Context, ends: set[int], launches: set[int], stop: in
             )
             hidden += unasked
             hidden, unasked = ([], []) if is_checked else (hidden, [index])
-        elif texts[index + 1] != "(":
+        elif not context.expressions.is_called(index):
             continue
         elif texts[index] in _QUERIES:
             queries.append(index)
-            is_mended = is_mended or bool(hidden)
+            is_kept = is_kept or bool(hidden)
             yield from (context.insert_after(end, ", uncuda::keep_last_error()", _HEADER) for end in hidden)
             hidden, unasked = [], unasked if texts[index] == "cudaPeekAtLastError" else []
         elif (
@@ -70,13 +71,8 @@ def _keep_in_body(context: Context, ends: set[int], launches: set[int], stop: in
                 )
                 yield context.finding(index, Code.LATE_ERROR_CHECK, message, once=True)
             hidden, unasked = [], []
-    if is_mended:
+    if is_kept:
         yield from (context.replace(index, index, _QUERIES[texts[index]], needs=_HEADER) for index in queries)
-
-
-def _starts_statement(context: Context, index: int) -> bool:
-    texts, opener = context.texts, context.syntax.brackets.partner.get(index - 1, 0)
-    return texts[index - 1] in _BEFORE_A_STATEMENT or texts[opener - 1] in ("if", "for", "while")
 
 
 def _only_asks(context: Context, name: str) -> bool:

@@ -7,6 +7,7 @@ from translator.rewrite.context import Context
 from translator.rewrite.passes.overloads import MARK, mark_preferred
 from translator.rewrite.uses import Use
 from translator.source.tokens import is_word
+from translator.syntax.declarations import parameter_types
 from translator.syntax.outline import Function
 from translator.syntax.vectors import VECTOR_TYPES
 
@@ -41,8 +42,8 @@ def _join_support_namespace(context: Context, function: Function, use: Use) -> I
 
 
 def _parameter_types(context: Context, function: Function) -> list[frozenset[str]]:
-    parameters = context.syntax.brackets.arguments(function.parameters) or []
-    return [context.view.expand(filter(is_word, context.texts[run.start : run.stop])) for run in parameters]
+    types = parameter_types(context.syntax.brackets, function.parameters)
+    return [context.view.expand(filter(is_word, type_.split())) for type_ in types]
 
 
 def _collides_with_operator(context: Context, function: Function) -> bool:
@@ -61,7 +62,7 @@ def _collides_with_function(context: Context, function: Function) -> bool:
     declared = function.declared
     if declared.scope or not any(rule.collides for rule in context.rules[declared.name]):
         return False
-    is_specialization = context.texts[function.start : function.start + 3] == ["template", "<", ">"]
+    is_specialization = context.expressions.spells(function.start, "template", "<", ">")
     if is_specialization or "__device__" not in context.view.spaces(declared.specifiers):
         return False
     # Only an overload on types that HIP knows too can meet one of HIP's.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from translator.rewrite.changes import Change
 from translator.source.tokens import is_word
-from translator.syntax.keywords import TYPE_KEYWORDS
+from translator.syntax.keywords import BUILTIN_TYPES
 from translator.syntax.outline import Function
 from translator.targets.sycl.program import Program
 
@@ -17,7 +17,6 @@ _IN_SYCL = frozenset(
     "fmod hypot nextafter pow remainder fma".split()
 )
 _REAL_LITERAL = re.compile(r"(?:\d*\.\d*(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)([fF]?)")
-_BEFORE_A_NAME = frozenset({"*", "&", "const", "__restrict__", "__restrict"})
 
 
 def place_in_flat_launches(program: Program) -> Iterator[Change]:
@@ -33,11 +32,11 @@ def place_in_flat_launches(program: Program) -> Iterator[Change]:
 
 def print_from_device(program: Program) -> Iterator[Change]:
     """The rules know neither `std::printf` nor where a macro is used."""
-    context, texts = program.context, program.context.texts
+    context = program.context
     for index in context.tokens.find("printf"):
-        first = index - 2 * (texts[index - 2 : index] == ["std", "::"])
+        first = index - 2 * (context.expressions.qualifier(index) == "std")
         is_missed = first < index or not context.names.runs_on_device(index)
-        if is_missed and texts[first - 1] not in (".", "->", "::") and program.may_run_on_device(index):
+        if is_missed and context.expressions.is_unqualified(first) and program.may_run_on_device(index):
             yield context.replace(first, index, "uncuda::printf", needs=_SYCL)
 
 
@@ -69,8 +68,7 @@ def _type_of(program: Program, function: Function, run: range) -> str:
             types.add("float" if literal[1] else "double")
         elif is_word(text):
             types.add(program.once(_declared_type, range(function.parameters, function.end), text))
-            while texts[index + 1] == "[":
-                index = context.syntax.brackets.partner.get(index + 1, run.stop)
+            index = context.expressions.subscripted(index)[-1]
         elif not text.isdigit() and text not in "+-*/()":
             return ""
         index += 1
@@ -78,13 +76,7 @@ def _type_of(program: Program, function: Function, run: range) -> str:
 
 
 def _declared_type(program: Program, run: range, name: str) -> str:
-    texts, types = program.context.texts, set()
-    for place in program.context.tokens.find_within(name, run):
-        before = place - 1
-        while texts[before] in _BEFORE_A_NAME:
-            before -= 1
-        if texts[before] in TYPE_KEYWORDS or (
-            before == place - 1 and is_word(texts[before]) and texts[before] not in ("return", "else")
-        ):
-            types.add(texts[before])
-    return types.pop() if types in ({"float"}, {"double"}) and name not in TYPE_KEYWORDS else ""
+    """Return float or double, if every declaration of a name in a run has that type or points to it; else ""."""
+    declared = program.context.syntax.declarations.of_name(name, run)
+    types = {" ".join(declaration.words & BUILTIN_TYPES) for declaration, _ in declared}
+    return types.pop() if types in ({"float"}, {"double"}) else ""

@@ -10,27 +10,17 @@ from translator.source.codes import Code
 from translator.syntax.outline import Function, Kind
 from translator.targets.sycl.program import Program
 
-_BEFORE_A_VALUE = frozenset("= ( , { ? : ) return".split())
-_AFTER_A_VALUE = frozenset("; , ) } :".split())
 _ONLY_NAMES = frozenset({"decltype", "sizeof", "typeof", "__typeof__"})
 
 
 def stands_as_value(context: Context, first: int, name: int, last: int) -> bool:
     """Whether a function's name, with its qualifiers and template arguments, is a whole operand."""
     texts = context.texts
-    if (
-        texts[first - 1 - (texts[first - 1] == "&")] not in _BEFORE_A_VALUE
-        or texts[last + 1] not in _AFTER_A_VALUE
-    ):
+    if not context.expressions.is_whole_operand(range(first, last + 1)):
         return False
     has_namesake = any(found.kind is not Kind.FUNCTION for found in context.view.declarations(texts[name]))
     is_function = not has_namesake and context.syntax.is_code(name) and not context.names.is_local(name)
-    return is_function and callee_around(context, name) not in _ONLY_NAMES
-
-
-def callee_around(context: Context, index: int) -> str:
-    opener = context.syntax.brackets.enclosing(index)
-    return context.texts[opener - 1] if opener and context.texts[opener] == "(" else ""
+    return is_function and context.expressions.callee_name_around(name) not in _ONLY_NAMES
 
 
 def refuse_function_pointers(program: Program) -> Iterator[Finding]:
@@ -40,21 +30,15 @@ def refuse_function_pointers(program: Program) -> Iterator[Finding]:
             continue
         name = context.texts[index]
         is_member = any(function.scope for function in context.view.functions(name))
-        is_substituted = context.view.is_macro(callee_around(context, index)) or _is_template_argument(
-            context, index
-        )
+        is_substituted = context.view.is_macro(
+            context.expressions.callee_name_around(index)
+        ) or context.expressions.is_template_argument(index)
         if not is_member and not is_substituted:
             message = (
                 f"{name}: a SYCL kernel cannot call through a function pointer. "
                 "Pass a functor or a template argument, or choose with a switch."
             )
             yield context.finding(index, Code.NOT_ON_DEVICE, message)
-
-
-def _is_template_argument(context: Context, index: int) -> bool:
-    start = context.syntax.brackets.enclosing(index) or index
-    angles = context.tokens.find_within("<", range(start, index))
-    return any((context.syntax.brackets.close_angle(angle) or 0) > index for angle in reversed(angles))
 
 
 def refuse_virtual_functions(program: Program) -> Iterator[Finding]:
@@ -79,7 +63,7 @@ def refuse_recursion(program: Program) -> Iterator[Finding]:
             index
             for callee in callees
             for index in context.tokens.find_within(callee, range(function.parameters, function.end))
-            if context.texts[index + 1] == "(" and context.texts[index - 1] not in (".", "->", "::")
+            if context.expressions.is_called(index) and context.expressions.is_unqualified(index)
         )
         if call := min(calls, default=None):
             message = (

@@ -15,7 +15,7 @@ def rename_own_sycl(context: Context) -> Iterator[Change]:
     if any(not declared.scope for declared in context.view.declarations("sycl")) and _is_cuda_yet(context):
         places = filter(context.syntax.is_code, context.tokens.find("sycl"))
         yield from (
-            context.replace(at, at, "sycl_") for at in places if context.texts[at - 1] not in (".", "->")
+            context.replace(at, at, "sycl_") for at in places if not context.expressions.is_member(at)
         )
 
 

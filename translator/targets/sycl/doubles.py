@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from translator.rewrite.changes import Finding
+from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.source.tokens import is_word
 from translator.targets.sycl.program import Program
@@ -23,7 +24,7 @@ def warn_of_double_literals(program: Program) -> Iterator[Finding]:
         function = context.syntax.function_at(index)
         if function is None or "template" in function.declared.specifiers:
             continue
-        if not _meets_a_variable(context.texts, index) or not context.names.runs_on_device(index):
+        if not _meets_a_variable(context, index) or not context.names.runs_on_device(index):
             continue
         if function.declared.name in program.code.names and function.declared.name not in with_doubles:
             text = context.texts[index]
@@ -35,10 +36,9 @@ def warn_of_double_literals(program: Program) -> Iterator[Finding]:
             return
 
 
-def _meets_a_variable(texts: list[str], index: int) -> bool:
-    """Else the compiler converts the literal."""
-    sides = ((texts[index + step], texts[index + 2 * step]) for step in (-1, 1))
+def _meets_a_variable(context: Context, index: int) -> bool:
+    """Return whether a literal is an operand of arithmetic. Anywhere else the compiler converts it."""
     return any(
         operator in _ARITHMETIC and other != "return" and (is_word(other) or other in (")", "]"))
-        for operator, other in sides
+        for operator, other in context.expressions.binary_neighbours(index)
     )

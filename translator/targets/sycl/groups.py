@@ -24,6 +24,8 @@ def warn_of_wide_tiles(context: Context) -> Iterator[Finding]:
         "Check that all tiles of a block make the same calls."
     )
     for index in context.tokens.find("tiled_partition"):
-        sizes = context.view.expand([context.texts[index + 2]]) if context.texts[index + 1] == "<" else ()
+        sizes = context.view.expand(
+            context.texts[run.start] for run in context.expressions.template_arguments(index)[:1]
+        )
         if any(size.isdecimal() and float(size) > _WARP_SIZE for size in sizes):
             yield context.finding(index, Code.BEHAVES_DIFFERENTLY, message, once=True)

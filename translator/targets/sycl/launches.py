@@ -8,8 +8,7 @@ from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.syntax.launches import Launch, kernel_start
 from translator.syntax.outline import Kind
-from translator.targets.sycl.calls import callee_around, stands_as_value
-from translator.targets.sycl.declarations import qualified_start
+from translator.targets.sycl.calls import stands_as_value
 from translator.targets.sycl.program import Program
 
 _LAUNCH = ("uncuda/launch.hpp",)
@@ -76,7 +75,7 @@ def _wrap(program: Program, kernel: range) -> Iterator[Change]:
     if name is None or _is_variable(context, name):
         before, after, needs = "uncuda::launch_pointer(", ")", _POINTER
     else:
-        is_known = context.texts[name - 1] != "##" and not context.names.is_local(name)
+        is_known = not context.expressions.is_pasted(name) and not context.names.is_local(name)
         layout = program.layouts.of(context.texts[name] if is_known else "")
         if is_known and name == kernel[-1] and program.once(_is_one_function, context.texts[name]):
             before, after, needs = f"uncuda::launch{layout}<", ">", _LAUNCH
@@ -110,9 +109,7 @@ def _enter_addresses(program: Program, launched: set[int]) -> Iterator[Change]:
     context, texts = program.context, program.context.texts
     generated = (facts.device.generated for facts in context.view.facts)
     for index in context.tokens.find_any(program.code.kernels.union(*generated)):
-        first, last = qualified_start(texts, index), index
-        if texts[index + 1] == "<":
-            last = context.syntax.brackets.close_angle(index + 1) or index
+        first, last = context.expressions.qualified_start(index), context.expressions.template_end(index)
         if index in launched or not _is_address(context, first, index, last):
             continue
         name = texts[index]
@@ -130,7 +127,7 @@ def _enter_addresses(program: Program, launched: set[int]) -> Iterator[Change]:
 def _is_address(context: Context, first: int, name: int, last: int) -> bool:
     if not stands_as_value(context, first, name, last):
         return False
-    callee = callee_around(context, name)
+    callee = context.expressions.callee_name_around(name)
     if context.view.is_macro(callee):  # It launches by name, unless it says otherwise.
         words = context.view.expand([callee])
         return "cudaLaunchKernel" in words and "##" not in words

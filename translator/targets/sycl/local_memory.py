@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from translator.rewrite.changes import Change, Span
 from translator.rewrite.context import Context
 from translator.source.codes import Code
-from translator.source.tokens import is_word
-from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES
+from translator.syntax.declarators import Declaration, Declarator, alignment_in
+from translator.syntax.keywords import MEMORY_SPACES
 from translator.targets.sycl.declarations import (
-    ALIGNMENTS,
-    Declaration,
     find_declarations,
     space_macros,
     variable_uses,
@@ -20,16 +18,19 @@ from translator.targets.sycl.program import Program
 
 _HEADER = ("uncuda/local.hpp",)
 _NOT_OF_THE_TYPE = MEMORY_SPACES | {"extern", "static"}
-_NEVER_A_NAME = MEMORY_SPACES | EXECUTION_SPACES | {"register"}
+_ALIGNMENTS = frozenset({"__align__", "__builtin_align__", "alignas", "__attribute__"})
 Parts = list[str | Span]
 
 
 def rewrite_shared_variables(program: Program) -> Iterator[Change]:
+    """`__shared__ float t[32];` becomes `auto &t = UNCUDA_LOCAL(float[32]);`."""
     context = program.context
     declarations = [found for found in find_declarations(context) if "__shared__" in found.words]
     for declaration in declarations:
         yield from _rewrite(context, declaration)
-    yield from _capture_by_reference(context, [name for found in declarations for name in found.names])
+    yield from _capture_by_reference(
+        context, [one.name for found in declarations for one in found.declarators]
+    )
     for use in variable_uses(context, frozenset(variables_in(context, frozenset({"__shared__"})))):
         if program.may_run_on_device(use.start):
             yield context.replace(use.start, use[-1], context.span(use), "()")
@@ -37,32 +38,29 @@ def rewrite_shared_variables(program: Program) -> Iterator[Change]:
 
 def _rewrite(context: Context, declaration: Declaration) -> Iterator[Change]:
     syntax, texts = context.syntax, context.texts
-    first, end, names = declaration.first, declaration.end, declaration.names
+    first, end, variables = declaration.run.start, declaration.run.stop, declaration.declarators
     macro = syntax.macro_at(first)
     if macro and macro.name in space_macros(context):
         yield from map(context.remove, context.tokens.find_within("__shared__", macro.body))
         return
-    is_garbled = (
-        texts[first - 1] == "=" or syntax.is_split(first, end - 1) or "<<<" in "".join(texts[first:end])
-    )
-    if not names or is_garbled or not all(_is_plain_name(texts, name) for name in names):
+    if (
+        not variables
+        or syntax.is_split(first, end - 1)
+        or not all(_is_plain(context, one) for one in variables)
+    ):
         message = (
             "uncuda cannot tell this __shared__ variable's name from its type. Write `__shared__ TYPE NAME;`."
         )
         yield context.finding(first, Code.CANNOT_ADAPT, message)
         return
     kept, alignment = _without_specifiers(context, range(first, end))
-    start = names[0]
-    while texts[start - 1] in ("*", "(") or (
-        texts[start - 1] in ("const", "__restrict__") and texts[start - 2] == "*"
-    ):
-        start -= 1
+    start, first_name = declaration.specifiers.stop, texts[variables[0].name]
     base = _spans(context, [index for index in kept if index < start])
     parts: Parts = []
     if "{" in texts[first:start]:  # A class that is defined on the spot needs a name.
-        parts, base = ["typedef ", *base, f" {texts[names[0]]}_type; "], [f"{texts[names[0]]}_type"]
+        parts, base = ["typedef ", *base, f" {first_name}_type; "], [f"{first_name}_type"]
     is_global = macro is None and syntax.function_at(first) is None
-    for name, run in zip(names, syntax.brackets.split(start - 1, end), strict=False):
+    for name, run in ((one.name, one.run) for one in variables):
         stars, bounds = (
             [index for index in kept if index in side]
             for side in (range(run.start, name), range(name + 1, run.stop))
@@ -79,66 +77,48 @@ def _rewrite(context: Context, declaration: Declaration) -> Iterator[Change]:
     yield context.replace(first, end - (not is_global), *parts[:-1], needs=_HEADER)
 
 
-def _is_plain_name(texts: list[str], index: int) -> bool:
+def _is_plain(context: Context, variable: Declarator) -> bool:
     """Shared memory has no initializer, so what looks like one is a macro's argument or a mistake."""
-    return (
-        texts[index] not in _NEVER_A_NAME
-        and texts[index - 1] != "##"
-        and texts[index + 1] not in ("##", "(", "=")
-    )
+    return not variable.initialized_by and not context.expressions.is_pasted(variable.name)
 
 
 def _capture_by_reference(context: Context, declared: list[int]) -> Iterator[Change]:
-    """A lambda needed no capture to reach shared memory. Now it would have none, or a copy."""
-    texts, brackets = context.texts, context.syntax.brackets
-    captures: dict[int, set[str]] = defaultdict(set)
+    """`[=] { return t[0]; }` becomes `[=, &t] { ... }`, since `t` is now a local that the lambda would copy."""
+    texts, syntax = context.texts, context.syntax
+    captures: dict[range, set[str]] = defaultdict(set)
     for name in declared:
-        function = context.syntax.function_at(name)
-        for place in context.tokens.find_within(
-            texts[name], range(name + 1, function.end if function else 0)
-        ):
-            opener = brackets.enclosing(place)
-            while opener is not None and opener > name:
-                closer = _captures_before(context, opener)
-                if closer and texts[(start := brackets.partner[closer] + 1) : start + 2] not in (
-                    ["&", "]"],
-                    ["&", ","],
-                ):
-                    captures[closer].add(texts[name])
-                opener = brackets.enclosing(opener)
-    for closer, names in captures.items():
+        function = syntax.function_at(name)
+        for found in syntax.lambdas_within(range(name, function.end if function else 0)):
+            if context.tokens.has_within(texts[name], found.body) and not found.captures_by_reference:
+                captures[range(found.captures.start - 1, found.captures.stop)].add(texts[name])
+    for run, names in captures.items():
         yield context.insert_before(
-            closer, ", " * (texts[closer - 1] != "[") + ", ".join(f"&{n}" for n in sorted(names))
+            run.stop, ", " * (len(run) > 1) + ", ".join(f"&{n}" for n in sorted(names))
         )
 
 
-def _captures_before(context: Context, body: int) -> int | None:
-    """The `]` of the lambda whose body opens here."""
-    texts, partner, index = context.texts, context.syntax.brackets.partner, body - 1
-    while is_word(texts[index]) or texts[index] in ("->", "::", "*"):
-        index -= 1
-    index = partner.get(index, index) - 1 if texts[index] == ")" else index
-    index -= texts[index] == "__device__"
-    is_lambda = texts[body] == "{" and texts[index] == "]" and index in partner
-    before = texts[partner[index] - 1] if is_lambda else "]"
-    return None if before in (")", "]") or (is_word(before) and before != "return") else index
-
-
 def _without_specifiers(context: Context, run: range) -> tuple[list[int], Parts]:
-    """The tokens that make up types and names, and the alignment that was asked for."""
-    texts, partner, macros = context.texts, context.syntax.brackets.partner, space_macros(context)
+    """Return the tokens that make up types and names, and the alignment that was asked for."""
+    texts, brackets, dropped = (
+        context.texts,
+        context.syntax.brackets,
+        _NOT_OF_THE_TYPE | space_macros(context),
+    )
     kept, alignment, index = [], list[str | Span](), run.start
     while index < run.stop:
-        if texts[index] in ALIGNMENTS and texts[index + 1] == "(" and index + 1 in partner:
-            opener = index + 4 if texts[index] == "__attribute__" else index + 1
-            if texts[opener] == "(" and opener in partner:
-                inner = context.syntax.text(range(opener + 1, partner[opener]))
-                is_number = (
-                    texts[index] != "alignas" or not texts[opener + 1].islower() or texts[opener + 2] == "("
-                )
-                alignment = [inner] if is_number else ["alignof(", inner, ")"]
-            index = partner[index + 1]
-        elif texts[index] not in _NOT_OF_THE_TYPE | macros:
+        if texts[index] in _ALIGNMENTS and (call := context.expressions.call(index)):
+            if value := alignment_in(brackets, index):
+                inner, is_call = context.syntax.text(value), context.expressions.is_called(value.start)
+                is_type = texts[index] == "alignas" and texts[value.start].islower() and not is_call
+                alignment = ["alignof(", inner, ")"] if is_type else [inner]
+            index = call.closer
+        elif context.expressions.spells(
+            index, "[", "["
+        ):  # An attribute would be no part of a template argument.
+            for at in context.tokens.find_within("aligned", range(index, brackets.after(index))):
+                alignment = [context.syntax.text(alignment_in(brackets, at))]
+            index = brackets.after(index) - 1
+        elif texts[index] not in dropped:
             kept.append(index)
         index += 1
     return kept, alignment

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from translator.rewrite.changes import Change
-from translator.rewrite.hazards.lock_step import arrays_declared, unordered_reads
+from translator.rewrite.hazards.lock_step import declared_with, unordered_reads
 from translator.source.codes import Code
 from translator.targets.sycl.program import Program
 
@@ -18,9 +18,9 @@ def mend_lock_step(program: Program) -> Iterator[Change]:
     context = program.context
     if "volatile" not in context.tokens.words:
         return
-    everywhere = arrays_declared(context, "volatile", context.tokens.code)
+    everywhere = declared_with(context, "volatile", context.tokens.code)
     bodies = (range(function.parameters, function.end) for function in program.device_functions)
-    runs = [(run, arrays_declared(context, "volatile", run)) for run in bodies]
+    runs = [(run, declared_with(context, "volatile", run)) for run in bodies]
     runs += [(macro.body, everywhere) for macro in context.syntax.macros.values()]
     for run, names in runs:
         for read in (read for name in sorted(names) for read in unordered_reads(context, name, run)):
@@ -34,7 +34,7 @@ def warn_of_lock_step(program: Program) -> Iterator[Change]:
     context = program.context
     for function in program.device_functions if "__shared__" in context.tokens.words else ():
         run = range(function.parameters, function.end)
-        plain = arrays_declared(context, "__shared__", run) - arrays_declared(context, "volatile", run)
+        plain = declared_with(context, "__shared__", run) - declared_with(context, "volatile", run)
         text = "".join(context.texts[run.start : run.stop]) if plain else ""
         for first, second in pairwise(_REDUCTION_STEP.finditer(text)):
             between, name = text[first.end() : second.start()], second[1]

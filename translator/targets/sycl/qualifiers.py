@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from translator.rewrite.changes import Change, Edit
 from translator.rewrite.context import Context
 from translator.rewrite.passes.includes import remove_line
-from translator.rewrite.passes.names import is_macro_name
 from translator.syntax.keywords import DEVICE_SYNTAX, EXECUTION_SPACES
 from translator.syntax.outline import Function
 from translator.targets.sycl.program import Program
@@ -19,7 +18,7 @@ def drop_qualifiers(program: Program) -> Iterator[Change]:
     for function in context.syntax.outline.functions:
         if function.declared.name in program.code.external and _may_be_external(context, function):
             yield context.insert_before(
-                _first_specifier(context, function), f"{_EXTERNAL} ", ("uncuda/runtime.hpp",)
+                context.syntax.first_specifier(function), f"{_EXTERNAL} ", ("uncuda/runtime.hpp",)
             )
     for index in context.tokens.find(*EXECUTION_SPACES):
         if is_specifier(context, index):
@@ -37,7 +36,7 @@ def drop_qualifiers(program: Program) -> Iterator[Change]:
 
 def is_specifier(context: Context, index: int) -> bool:
     """False where the word is only defined or tested."""
-    return context.syntax.is_code(index) and not is_macro_name(context, index)
+    return context.syntax.is_code(index) and not context.syntax.is_macro_name(index)
 
 
 def remove_tokens(context: Context, first: int, last: int) -> Iterator[Change]:
@@ -55,16 +54,3 @@ def _may_be_external(context: Context, function: Function) -> bool:
     head = context.texts[function.start : function.parameters]
     is_local = "static" in head and not function.declared.is_member
     return context.names.runs_on_device(function.parameters) and not is_local and _EXTERNAL not in head
-
-
-def _first_specifier(context: Context, function: Function) -> int:
-    texts, index = context.texts, function.start
-    while True:
-        if texts[index] == "template":
-            index = (
-                (texts[index + 1] == "<" and context.syntax.brackets.close_angle(index + 1)) or index
-            ) + 1
-        elif texts[index] == "extern" and texts[index + 1].startswith('"'):
-            index += 2
-        else:
-            return index

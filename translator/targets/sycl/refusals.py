@@ -23,7 +23,7 @@ _BEFORE_A_DECLARATION = frozenset({"", ";", "}", "static", "extern"})
 def refuse_keywords(program: Program) -> Iterator[Finding]:
     context, texts = program.context, program.context.texts
     for index in context.tokens.find_any(_FORBIDDEN.keys()):
-        is_placement = texts[index : index + 2] == ["new", "("]
+        is_placement = context.expressions.spells(index, "new", "(")
         is_allowed = is_placement or {texts[index - 1], texts[index]} in _ALLOWED_PAIRS
         if not is_allowed and not context.names.may_run_on_host(index):
             yield context.finding(index, Code.NOT_ON_DEVICE, f"{texts[index]}: {_FORBIDDEN[texts[index]]}")
@@ -34,7 +34,8 @@ def refuse_static_locals(program: Program) -> Iterator[Finding]:
     message = "a SYCL kernel cannot have a static variable that changes. Make it a __device__ variable."
     for function in program.device_functions:
         for index in context.tokens.find_within("static", range(function.parameters, function.end)):
-            if context.view.expand(context.texts[index - 2 : index + 4]).isdisjoint(_MAY_BE_STATIC):
+            declaration = context.syntax.declarations.at(index)
+            if declaration and context.view.expand(declaration.words).isdisjoint(_MAY_BE_STATIC):
                 yield context.finding(index, Code.NOT_ON_DEVICE, message)
 
 

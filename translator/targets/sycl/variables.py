@@ -6,8 +6,9 @@ from translator.analysis.device_facts import is_constant
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.codes import Code
+from translator.syntax.declarators import Declaration, Declarator
 from translator.targets.portable.symbols import SYMBOL_CALLS
-from translator.targets.sycl.declarations import Declaration, find_declarations, variable_uses, variables_in
+from translator.targets.sycl.declarations import find_declarations, variable_uses, variables_in
 from translator.targets.sycl.program import Program
 from translator.targets.sycl.qualifiers import is_specifier, remove_tokens
 
@@ -16,6 +17,7 @@ _SPACES = frozenset({"__device__", "__constant__", "__managed__"})
 
 
 def rewrite_device_variables(program: Program) -> Iterator[Change]:
+    """`__device__ int n;` becomes `int n; UNCUDA_DEVICE_GLOBAL(n);`, and a kernel's `n` becomes `UNCUDA_GLOBAL(n)`."""
     context = program.context
     variables = {
         name: words
@@ -24,7 +26,7 @@ def rewrite_device_variables(program: Program) -> Iterator[Change]:
     }
     names = frozenset(variables)
     for declaration in find_declarations(context):
-        if declaration.names and "__shared__" not in declaration.words:
+        if declaration.declarators and "__shared__" not in declaration.words:
             yield from _declare(program, declaration, names)
     for index in context.tokens.find("__constant__", "__managed__"):
         if is_specifier(context, index):
@@ -50,45 +52,45 @@ def _is_plain_constant(context: Context, name: str) -> bool:
 
 def _declare(program: Program, declaration: Declaration, variables: frozenset[str]) -> Iterator[Change]:
     context = program.context
-    for name in declaration.names:
-        text = context.texts[name]
-        if refusal := _refusal(program, declaration, name, variables):
+    for one in declaration.declarators:
+        text = context.texts[one.name]
+        if refusal := _refusal(program, declaration, one, variables):
             message = f"{text}: this device variable {refusal}. Declare it plainly, and set it with a copy."
-            yield context.finding(name, Code.CANNOT_ADAPT, message)
+            yield context.finding(one.name, Code.CANNOT_ADAPT, message)
         elif text in variables and _is_global(context, declaration):
             yield context.insert_after(
-                declaration.end, f" {_companion(context, declaration, text)}({text});", _HEADER
+                declaration.run.stop, f" {_companion(context, declaration, one)}({text});", _HEADER
             )
 
 
 def _is_global(context: Context, declaration: Declaration) -> bool:
-    first = declaration.first
+    first = declaration.run.start
     return not (
         context.syntax.function_at(first) or context.syntax.macro_at(first) or context.texts[first - 1] == ">"
     )
 
 
-def _refusal(program: Program, declaration: Declaration, name: int, variables: frozenset[str]) -> str:
+def _refusal(program: Program, declaration: Declaration, one: Declarator, variables: frozenset[str]) -> str:
     context, texts = program.context, program.context.texts
     if not _is_global(context, declaration):
-        is_plain = is_constant(context.syntax, declaration.first, name)
+        is_plain = is_constant(declaration, one)
         return "" if is_plain else "is declared in a function, macro or template"
-    rest = set(texts[name + 1 : declaration.end])
-    if texts[name + 1 : name + 3] == ["[", "]"] and "=" not in rest:
+    rest = set(texts[one.name + 1 : declaration.run.stop])
+    if context.expressions.spells(one.bounds.start, "[", "]") and not one.initializer:
         return "is declared without its size"
-    others = (rest & variables) - {texts[declared] for declared in declaration.names}
-    holds_address = "*" in declaration.words or "&" in rest
+    others = (rest & variables) - {texts[each.name] for each in declaration.declarators}
+    holds_address = one.is_pointer or "&" in rest
     if rest & program.code.names or (holds_address and others):
         return "starts with an address on the device, which the host cannot give it"
     return ""
 
 
-def _companion(context: Context, declaration: Declaration, name: str) -> str:
+def _companion(context: Context, declaration: Declaration, one: Declarator) -> str:
     """The macro that declares the device's copy, with the variable's own linkage."""
-    words = declaration.words
+    words, name = declaration.words, context.texts[one.name]
     kind = "MANAGED" if "__managed__" in words else "DEVICE"
-    if "extern" in words and "=" not in context.texts[declaration.first : declaration.end]:
+    if "extern" in words and not one.initializer:
         return f"UNCUDA_EXTERN_{kind}_GLOBAL"
-    is_const = not words.isdisjoint(("const", "constexpr")) and words.isdisjoint(("*", "inline"))
+    is_const = one.is_const and "inline" not in words
     is_static = "static" in words or (is_const and not any(v.is_extern for v in context.view.variables(name)))
     return "static " * is_static + "inline " * ("inline" in words) + f"UNCUDA_{kind}_GLOBAL"

@@ -10,7 +10,6 @@ from translator.rewrite.device_only import DeviceCode
 from translator.rewrite.edits import render
 from translator.rewrite.passes.assembly import lower_inline_ptx
 from translator.source.double_byte import mask_false_backslashes
-from translator.source.tokens import is_word
 from translator.typed.front.configuration import device_arms
 
 ROOT = "/uncuda-sources/"
@@ -84,8 +83,8 @@ def _alignments(context: Context) -> Iterator[Edit]:
 
 def _lambdas(context: Context) -> Iterator[Edit]:
     """C++ allows no attribute after a lambda's captures."""
-    for index in context.tokens.find("]"):
-        while is_word(word := context.texts[index := index + 1]) and context.view.spaces(frozenset([word])):
+    for index in (at for found in context.syntax.lambdas for at in found.specifiers):
+        if context.view.spaces(frozenset([word := context.texts[index]])):
             yield context.replace(index, index, " " * len(word))
 
 

@@ -15,20 +15,16 @@ _ZERO = re.compile(r"0(\.0*)?[fFuU]?")
 
 def complete_vector_initializers(context: Context) -> Iterator[Change]:
     """`float4 v{1}` means 1, 0, 0, 0 to nvcc, and four ones to HIP."""
-    texts, brackets = context.texts, context.syntax.brackets
+    texts = context.texts
     lengths = _vector_lengths(context)
     for index in context.tokens.find_any(lengths.keys()):
         length = lengths[texts[index]]
         if texts[index + 1] == "{" and texts[index - 1] not in CLASS_KEYWORDS | {"->", ":", "public"}:
             yield from _complete(context, index + 1, texts[index], length)
-        elif is_word(texts[index + 1]) and texts[index + 2] != "(" and texts[index - 1] not in ("(", ","):
-            for name in context.syntax.outline.variables_after(index):
-                after, dimensions = name + 1, 0
-                while texts[after] == "[" and after in brackets.partner:
-                    after, dimensions = brackets.partner[after] + 1, dimensions + 1
-                after += texts[after] == "="
-                if texts[after] == "{" and texts[name - 1] != "*":
-                    yield from _complete(context, after, texts[index], length, dimensions)
+        elif is_word(texts[index + 1]) and texts[index - 1] not in ("(", ","):
+            for one in context.syntax.declarations.specified_by(index):
+                if one.initializer and texts[one.initializer.start] == "{" and not one.is_pointer:
+                    yield from _complete(context, one.initializer.start, texts[index], length, one.rank)
 
 
 def _vector_lengths(context: Context) -> dict[str, int]:
@@ -75,7 +71,7 @@ def _complete(
         macros = (texts[item.start] for item in items if context.view.is_macro(texts[item.start]))
         if (
             texts[opener + 1] in ("{", ".")
-            or texts[opener + 3] == "whole_or_first"
+            or context.expressions.spells(opener + 1, "uncuda", "::", "whole_or_first")
             or any(_may_be_a_list(context, name) for name in macros)
         ):
             return

@@ -12,27 +12,27 @@ _LIBRARY_TYPES_WITH_CONSTRUCTORS = frozenset({"dim3", "complex", "pair"})
 
 def bypass_constructors(context: Context) -> Iterator[Change]:
     """`__shared__ T a[4];` becomes raw storage, and a reference to it that has the old name and type."""
-    texts, brackets = context.texts, context.syntax.brackets
-    for keyword in context.tokens.find("__shared__"):
-        function = context.syntax.function_at(keyword)
-        if function is None or texts[keyword - 1] not in ("{", ";", "}") or texts[keyword + 1] == "extern":
+    texts, syntax = context.texts, context.syntax
+    for function, declaration in syntax.memory_declarations:
+        keyword, variables = declaration.run.start, declaration.declarators
+        if (
+            function is None
+            or texts[keyword] != "__shared__"
+            or "extern" in declaration.words
+            or not variables
+        ):
             continue
-        names = context.syntax.outline.variables_after(keyword)
-        type_ = range(keyword + 1 + (texts[keyword + 1] in CLASS_KEYWORDS), names[0] if names else 0)
-        if not type_ or "*" in texts[type_.start : names[-1]] or not _has_constructor(context, type_):
+        type_ = declaration.specifiers[1 + (texts[keyword + 1] in CLASS_KEYWORDS) :]
+        if not type_ or any(one.is_pointer for one in variables) or not _has_constructor(context, type_):
             continue
-        declarations, last = [], keyword
-        for name in names:
-            last = name
-            while texts[last + 1] == "[" and last + 1 in brackets.partner:
-                last = brackets.partner[last + 1]
-            whole = context.syntax.text(type_) + context.syntax.text(range(name + 1, last + 1))
-            storage = f"{texts[name]}_storage"
-            declarations.append(
-                f"__shared__ uncuda::raw<{whole}> {storage}; auto &{texts[name]} = {storage}.value()"
+        parts, last = [], variables[-1].run[-1]
+        for one in variables:
+            name, whole = texts[one.name], syntax.text(type_) + syntax.text(one.bounds)
+            parts.append(
+                f"__shared__ uncuda::raw<{whole}> {name}_storage; auto &{name} = {name}_storage.value()"
             )
         if texts[last + 1] == ";" and not any(keyword < use.first <= last for use in context.uses):
-            yield context.replace(keyword, last, "; ".join(declarations), needs=("uncuda/raw.hpp",))
+            yield context.replace(keyword, last, "; ".join(parts), needs=("uncuda/raw.hpp",))
 
 
 def _has_constructor(context: Context, type_: range) -> bool:

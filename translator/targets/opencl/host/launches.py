@@ -123,7 +123,12 @@ def _launches_by_pointer(context: Context) -> Iterator[Change]:
 
 
 def _is_untyped(context: Context, kernel: range) -> bool:
-    texts = context.texts
+    """Return whether an argument is a variable that is declared `void *`."""
+    declared = context.syntax.declarations.of_name(context.texts[kernel.start], range(len(context.texts)))
     return len(kernel) == 1 and any(
-        texts[at - 2 : at] == ["void", "*"] for at in context.tokens.find(texts[kernel.start])
+        "void" in declaration.words
+        and one.is_pointer
+        and one.run.stop == one.name + 1
+        and one.initialized_by != "("
+        for declaration, one in declared
     )

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from translator.rewrite.changes import Change, Edit
 from translator.rewrite.context import Context
-from translator.rewrite.passes.names import is_macro_name
 from translator.source.codes import Code
 from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES
 
@@ -20,7 +19,7 @@ def drop_qualifiers(context: Context) -> Iterator[Change]:
         directive = context.syntax.directive_at(index)
         if not context.syntax.is_code(index) or texts[index - 2 : index] == ["(", "("]:
             continue
-        if is_macro_name(context, index) or (directive and directive.kind != "define"):
+        if context.syntax.is_macro_name(index) or (directive and directive.kind != "define"):
             yield context.replace(index, index, f"UNCUDA_{texts[index].strip('_').upper()}")
         elif texts[index] == "__forceinline__" and context.view.expand(_head(context, index)).isdisjoint(
             _INLINE
@@ -35,7 +34,7 @@ def drop_qualifiers(context: Context) -> Iterator[Change]:
 def respell_attributes(context: Context) -> Iterator[Change]:
     for index in filter(context.syntax.is_code, context.tokens.find(*_HINTS, *_ALIGNMENTS)):
         closer = context.syntax.brackets.partner.get(index + 1) if context.texts[index + 1] == "(" else None
-        if closer is None or is_macro_name(context, index):
+        if closer is None or context.syntax.is_macro_name(index):
             continue
         if context.texts[index] in _HINTS:
             yield Edit(context.tokens.starts[index], context.remove(closer).end, ())
@@ -72,7 +71,7 @@ def _is_private_variable(context: Context, index: int) -> bool:
     if context.texts[index] not in MEMORY_SPACES or syntax.function_at(index) or syntax.directive_at(index):
         return False
     is_first = next(word for word in head if word in MEMORY_SPACES) == context.texts[index]
-    names = [context.texts[name] for name in syntax.outline.variables_after(index)]
+    names = [context.texts[one.name] for one in syntax.declarations.specified_by(index)]
     same = (variable for name in names for variable in context.job.project.variables.get(name, ()))
     is_linked = any(variable.is_extern for variable in same)
     return (

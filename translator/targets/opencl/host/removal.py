@@ -35,7 +35,10 @@ def called_on_host(files: Sequence[DeviceCode]) -> frozenset[str]:
             gone.update(
                 range(function.body or function.end if function in kernels else function.start, function.end)
             )
-        for run in (*device.lambdas, *(arm.code for arm in _device_pass_arms(context))):
+        for run in (
+            *(found.run for found in device.lambdas),
+            *(arm.code for arm in _device_pass_arms(context)),
+        ):
             gone.update(run)
         texts = context.texts
         called.update(texts[at - 1] for at in context.tokens.find("(", "<") if at not in gone)
@@ -46,7 +49,7 @@ def called_on_host(files: Sequence[DeviceCode]) -> frozenset[str]:
             if at not in gone and texts[at + 2] in (">", ",", ";", "}")
         )
     functions = [(device, function) for device in files for function in device.functions]
-    called.update(f.declared.name for _, f in functions if f.declared.scope[-1:] == (f.declared.name,))
+    called.update(f.declared.name for _, f in functions if f.is_structor)
     calls_of = defaultdict[str, list[str]](list)
     for device, function in functions:
         if function.declared.specifiers & _NEEDS_ITS_BODY:
@@ -98,9 +101,7 @@ def remove_device_code(context: Context) -> Iterator[Change]:
 def _function(context: Context, function: Function, is_called: bool) -> Iterator[Edit]:
     declared, texts = function.declared, context.texts
     closer = context.syntax.brackets.partner.get(function.parameters, function.parameters)
-    if declared.scope[-1:] == (
-        declared.name,
-    ):  # Constructors and destructors decide what the host may do with a class.
+    if function.is_structor:  # Constructors and destructors decide what the host may do with a class.
         is_empty = function.body is not None and function.end == function.body + 1
         if (
             function.body is None

@@ -6,7 +6,8 @@ from translator.rewrite.changes import Change, Need
 from translator.rewrite.context import Context
 from translator.rewrite.device_only import DeviceCode
 from translator.source.tokens import is_word
-from translator.syntax.keywords import TYPE_KEYWORDS
+from translator.syntax.declarations import parameter_names, parameters
+from translator.syntax.lambdas import Lambda
 from translator.syntax.outline import Function
 from translator.targets.opencl.facts import Definition
 from translator.targets.opencl.host.removal import cut
@@ -21,8 +22,8 @@ def write_stubs(context: Context) -> Iterator[Change]:
             yield cut(
                 context, start, end, _stub(context, kernel, context.source.position(start)[0]), (KERNELS,)
             )
-    for run in device.lambdas:
-        yield from _closure(context, run)
+    for found in device.lambdas:
+        yield from _closure(context, found)
 
 
 def _stub(context: Context, kernel: Function, line: int) -> str:
@@ -58,33 +59,26 @@ def _stub(context: Context, kernel: Function, line: int) -> str:
 def _from_tokens(context: Context, kernel: Function) -> Definition:
     """For a kernel that a macro defines, or that libclang did not see."""
     texts, brackets, keys = context.texts, context.syntax.brackets, []
-    parameters = (_declared_name(context, run) for run in brackets.arguments(kernel.parameters) or [])
+    names = parameter_names(brackets, kernel.parameters)
     angle = next((at + 1 for at in range(kernel.start, kernel.parameters) if texts[at] == "template"), None)
-    for run in brackets.split(angle, brackets.close_angle(angle) or angle) if angle else ():
-        words = texts[run.start : run.stop]
-        if (name := _declared_name(context, run)) and {"...", "template", "*", "&"}.isdisjoint(words):
-            keys.append((name, words[0] in ("class", "typename") and words[1] == name))
-    return Definition(kernel.declared.name, tuple(filter(None, parameters)), tuple(keys), is_ambiguous=False)
+    for parameter in parameters(brackets, angle) if angle and texts[angle] == "<" else ():
+        words = texts[parameter.run.start : parameter.run.stop]
+        if parameter.declarators and {"...", "template", "*", "&"}.isdisjoint(words):
+            keys.append((texts[parameter.declarators[0].name], parameter.words <= {"class", "typename"}))
+    return Definition(kernel.declared.name, tuple(filter(None, names)), tuple(keys), is_ambiguous=False)
 
 
-def _declared_name(context: Context, run: range) -> str | None:
-    words = context.texts[run.start : run.stop]
-    words = words[: next((at for at, word in enumerate(words) if word in ("=", "[")), len(words))]
-    words = words[: len(words) - (words[-1:] == [")"])]
-    is_named = len(words) > 1 and is_word(words[-1]) and words[-1] not in TYPE_KEYWORDS and words[-2] != "::"
-    return words[-1] if is_named else None
-
-
-def _closure(context: Context, run: range) -> Iterator[Change]:
+def _closure(context: Context, found: Lambda) -> Iterator[Change]:
     """A device lambda's code is in the .cl file. The host only gathers its captures."""
+    run = found.run
     line, column = context.source.position(context.tokens.starts[run.start])
     place = context.source.path, line, column
     captures = next(
         (facts.closures[place] for facts in facts_around(context) if place in facts.closures), None
     )
     made = f"uncuda::capture<{line}, {column}>({', '.join(captures or ())})"
-    head = context.texts[run.start : context.syntax.brackets.partner[run[-1]]]
-    if "__host__" not in context.view.expand(filter(is_word, head)):
+    head = context.texts[found.specifiers.start : found.specifiers.stop]
+    if "__host__" not in context.view.expand(head):
         yield cut(context, *context.syntax.span(run), made, (KERNELS,))
     elif captures is not None:
         yield context.replace(run.start, run[-1], f"{made}.with(", context.span(run), ")")

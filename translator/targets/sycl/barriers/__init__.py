@@ -3,12 +3,14 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
+from translator.cuda.intrinsics import Op, names_of
 from translator.rewrite.changes import Change
 from translator.rewrite.hazards.barriers import Barriers
 from translator.rewrite.hazards.uniformity import Sources, Uniformity
 from translator.source.codes import Code
+from translator.syntax.declarations import parameter_names
 from translator.syntax.outline import Function
-from translator.syntax.statements import Statement, TooDeep, declarators, read_statement
+from translator.syntax.statements import Statement, TooDeep, read_statement
 from translator.targets.sycl.barriers.function import predicate_function
 from translator.targets.sycl.barriers.plan import Plan, Unmendable
 from translator.targets.sycl.program import Program
@@ -62,7 +64,8 @@ def _is_straight(program: Program, barriers: Barriers, function: Function) -> bo
     context, body = program.context, function.body or 0
     places = barriers.within(range(body, function.end))
     is_plain = all(
-        context.texts[at - 1 : at + 1] in ([";", "__syncthreads"], ["}", "__syncthreads"])
+        context.texts[at] in names_of(Op.BARRIER)
+        and context.texts[at - 1] in (";", "}")
         and context.syntax.brackets.enclosing(at) == body
         for at in places
     )
@@ -76,7 +79,6 @@ def _is_straight(program: Program, barriers: Barriers, function: Function) -> bo
 
 
 def _named(program: Program, function: Function, positions: set[int]) -> Iterator[str]:
-    brackets = program.context.syntax.brackets
-    for position, run in enumerate(brackets.arguments(function.parameters) or []):
-        if position in positions:
-            yield from (brackets.texts[one.name] for one in declarators(brackets, run) or ())
+    """Yield the names of the parameters at these positions."""
+    names = parameter_names(program.context.syntax.brackets, function.parameters)
+    return (name for position, name in enumerate(names) if position in positions)

@@ -2,34 +2,32 @@
 
 from translator.rewrite.changes import Span
 from translator.rewrite.hazards.barriers import VOTES
-from translator.source.tokens import is_word
+from translator.syntax.declarations import parameters
 from translator.syntax.outline import Function
-from translator.syntax.statements import Statement, declarators
+from translator.syntax.statements import Statement, declarators_in
 from translator.targets.sycl.barriers.expressions import is_harmless
 from translator.targets.sycl.barriers.guards import guard_value
 from translator.targets.sycl.barriers.plan import HEADER, Flags, Plan, Unmendable
 
 
 def join_call(plan: Plan, call: int, flag: str) -> range:
-    """Gives the whole call."""
-    context, texts, brackets = plan.context, plan.context.texts, plan.context.syntax.brackets
-    opener = (brackets.close_angle(call + 1) or call) + 1 if texts[call + 1] == "<" else call + 1
-    arguments = brackets.arguments(opener)
-    if arguments is None or context.view.is_macro(texts[call]):
+    """Pass the flag to a call that holds a barrier, and return the tokens of the whole call."""
+    context, texts = plan.context, plan.context.texts
+    found = context.expressions.call(call)
+    if found is None or context.view.is_macro(texts[call]):
         raise Unmendable(call, f"the barrier is inside the macro {texts[call]}")
+    arguments = found.arguments
     if texts[call] in VOTES and arguments:
         plan.around(arguments[0], f"!{flag} || (" if texts[call].endswith("and") else f"{flag} && (", ")")
     else:
         plan.joined.add(_helper(plan, call, len(arguments)))
         for argument in arguments:
             guard_value(plan, argument, flag)
-        plan.changes.append(context.insert_before(brackets.partner[opener], ", " * bool(arguments) + flag))
-    first = call
-    while texts[first - 1] in ("::", ".", "->") and is_word(texts[first - 2]):
-        first -= 2
-    if not is_harmless(plan, range(first, call)) or texts[first - 1] in (".", "->"):
+        plan.changes.append(context.insert_before(found.closer, ", " * bool(arguments) + flag))
+    first = context.expressions.object_start(call)
+    if not is_harmless(plan, range(first, call)) or context.expressions.is_member(first):
         raise Unmendable(call, f"they would need the object that {texts[call]} is called on")
-    return range(first, brackets.partner[opener] + 1)
+    return range(first, found.closer + 1)
 
 
 def _helper(plan: Plan, call: int, argument_count: int) -> Function:
@@ -37,8 +35,8 @@ def _helper(plan: Plan, call: int, argument_count: int) -> Function:
     here = plan.program.device_functions_named.get(name, [])
     if len(here) != 1 or len(context.view.functions(name)) != 1 or name in plan.program.code.external:
         raise Unmendable(call, f"the barrier is in {name}, which is overloaded or declared in another place")
-    parameters = context.syntax.brackets.arguments(here[0].parameters) or []
-    if len(parameters) != argument_count or "..." in context.texts[here[0].parameters : here[0].body]:
+    count = len(parameters(context.syntax.brackets, here[0].parameters))
+    if count != argument_count or "..." in context.texts[here[0].parameters : here[0].body]:
         raise Unmendable(call, f"the call leaves out arguments of {name}, which holds the barrier")
     return here[0]
 
@@ -52,7 +50,7 @@ def join_statement(plan: Plan, statement: Statement, flags: Flags) -> None:
     if others or not {"?", "&&", "||", "{"}.isdisjoint(texts[head.start : call]):
         raise Unmendable(call, "the barrier is within a larger expression")
     run = join_call(plan, call, flag)
-    declared = declarators(context.syntax.brackets, head) or []
+    declared = declarators_in(context.syntax.brackets, statement)
     plan.unsteady.update(texts[one.name] for one in declared)
     if run == head or [one.initializer for one in declared] == [run]:
         return

@@ -1,11 +1,11 @@
 """Which expressions an inactive work-item may evaluate as they stand."""
 
 from translator.source.tokens import is_word
+from translator.syntax.expressions import ASSIGNMENTS
 from translator.syntax.keywords import TYPE_KEYWORDS
-from translator.syntax.statements import PLAIN_ASSIGNMENTS
 from translator.targets.sycl.barriers.plan import Plan
 
-_TOUCHES_MEMORY = PLAIN_ASSIGNMENTS | {"[", "->", "++", "--"}
+_TOUCHES_MEMORY = ASSIGNMENTS | {"[", "->", "++", "--"}
 _HARMLESS_CALLS = TYPE_KEYWORDS | {"sizeof", "min", "max", "static_cast", "reinterpret_cast", "size_t"}
 
 
@@ -21,9 +21,9 @@ def is_steady(plan: Plan, run: range) -> bool:
 
 def _may_harm(plan: Plan, index: int, run: range) -> bool:
     context, texts = plan.context, plan.context.texts
-    text, is_called = texts[index], texts[index + 1] == "("
+    text, is_called = texts[index], context.expressions.is_called(index)
     if text == "*":
-        return _dereferences(texts, index, run)
+        return index == run.start or context.expressions.is_dereference(index)
     if text in ("/", "%"):
         divisor = range(index + 1, context.syntax.brackets.partner.get(index + 1, index + 1) + 1)
         return not plan.variables.isdisjoint(context.view.expand(texts[divisor.start : divisor.stop]))
@@ -34,11 +34,3 @@ def _may_harm(plan: Plan, index: int, run: range) -> bool:
     if text == ">":
         return is_called and _HARMLESS_CALLS.isdisjoint(texts[run.start : index])
     return text in _TOUCHES_MEMORY or (is_word(text) and is_called and text not in _HARMLESS_CALLS)
-
-
-def _dereferences(texts: list[str], index: int, run: range) -> bool:
-    before = texts[index - 1]
-    if before == ")":  # After a cast.
-        return texts[index - 2] == "*" or texts[index - 2] in TYPE_KEYWORDS
-    follows_operand = index > run.start and (before[-1].isalnum() or before[-1] in "_].")
-    return not follows_operand and texts[index + 1] not in (")", ">")

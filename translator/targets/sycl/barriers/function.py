@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from translator.rewrite.hazards.uniformity import assigned_names, loop_parts
-from translator.syntax.statements import LOOPS, Statement, declarators
+from translator.syntax.declarations import parameter_names
+from translator.syntax.statements import LOOPS, Statement, declarators_in
 from translator.targets.sycl.barriers.plan import Flag, Plan, Unmendable
 from translator.targets.sycl.barriers.predication import predicate
 from translator.targets.sycl.program import Program
@@ -41,10 +41,7 @@ def _declare(plan: Plan, flag: str, first: Statement, is_parameter: bool) -> Non
     context, opener = plan.context, plan.function.parameters
     if is_parameter:
         closer = context.syntax.brackets.partner[opener]
-        parameters = (
-            declarators(context.syntax.brackets, run) for run in context.syntax.brackets.split(opener, closer)
-        )
-        plan.unsteady.update(context.texts[one.name] for declared in parameters for one in declared or ())
+        plan.unsteady.update(filter(None, parameter_names(context.syntax.brackets, opener)))
         plan.before(closer, ", " * (closer > opener + 1) + f"bool {flag} = true")
     elif _is_conditional(plan, first.first):
         plan.changes.insert(0, context.insert_after(plan.body.first, f" bool {flag} = true;"))
@@ -58,18 +55,17 @@ def _changed_variables(plan: Plan) -> Iterator[str]:
     exempt: set[int] = set()
     for statement in plan.body.walk():
         if statement.kind == "simple":
-            exempt.update(one.name for one in declarators(brackets, statement.head) or ())
+            exempt.update(one.name for one in declarators_in(brackets, statement))
         elif statement.kind == "for" and plan.waits(statement):
-            counters = {
-                texts[one.name] for one in declarators(brackets, loop_parts(context, statement)[0]) or ()
-            }
+            counters = {texts[one.name] for one in declarators_in(brackets, statement)}
             exempt.update(index for index in statement.head if texts[index] in counters)
-    for index in assigned_names(context, plan.body.run):
+    for index in context.expressions.assigned_names(plan.body.run):
         if index not in exempt and texts[index + 1] not in ("[", "->"):
             yield texts[index]
     for index in plan.body.run:
-        is_addressed = texts[index - 1] == "&" and texts[index - 2] in ("(", ",", "=", ")")
-        if texts[index + 1] in (",", ")", ";", ".") and (is_addressed or _may_be_referred_to(plan, index)):
+        if texts[index + 1] in (",", ")", ";", ".") and (
+            context.expressions.is_addressed(index) or _may_be_referred_to(plan, index)
+        ):
             yield texts[index]
 
 
@@ -77,9 +73,9 @@ def _may_be_referred_to(plan: Plan, index: int) -> bool:
     """By a reference that it initializes, or by a function or macro that it is passed to."""
     context, texts = plan.context, plan.context.texts
     if texts[index - 1] == "=":
-        return texts[index - 3] == "&"
-    opener = context.syntax.brackets.enclosing(index) if texts[index - 1] in ("(", ",") else None
-    callee = texts[opener - 1] if opener else ""
+        found = context.syntax.declarations.initialized_by(index)
+        return found is not None and found[1].is_reference
+    callee = context.expressions.callee_name_around(index) if texts[index - 1] in ("(", ",") else ""
     if context.view.is_macro(callee):
         return not context.view.expand([callee]).isdisjoint(("=", "+=", "-=", "++", "--"))
     return callee == ">" or plan.program.once(_may_take_reference, callee)

@@ -1,8 +1,10 @@
 """Keep inactive work-items from doing what a statement says."""
 
-from translator.rewrite.hazards.uniformity import own_jumps
+from itertools import groupby
+
+from translator.syntax.expressions import ASSIGNMENTS
 from translator.syntax.keywords import TYPE_KEYWORDS
-from translator.syntax.statements import JUMPS, PLAIN_ASSIGNMENTS, Statement, declarators
+from translator.syntax.statements import JUMPS, Statement, declaration_in, escaping_jumps, is_constexpr_if
 from translator.targets.sycl.barriers.expressions import is_harmless, is_steady
 from translator.targets.sycl.barriers.plan import HEADER, Flags, Plan, Unmendable
 
@@ -22,20 +24,18 @@ def guard_value(plan: Plan, run: range, flag: str) -> None:
         plan.around(run, f"UNCUDA_WHEN({flag}, ", ")", HEADER)
 
 
-def guard_declaration(plan: Plan, run: range, flag: str) -> bool:
-    """False if the run declares nothing. A declaration stays where it is, so that its scope does."""
+def guard_declaration(plan: Plan, statement: Statement, flag: str) -> bool:
+    """Guard a declaration's initializers, so that its scope stays. Return False if it is no declaration."""
     texts, brackets = plan.context.texts, plan.context.syntax.brackets
-    declared = declarators(brackets, run)
-    if declared is None or not _ONLY_DECLARES.isdisjoint(
-        texts[run.start : declared[0].name if declared else run.stop]
-    ):
-        return declared is not None
-    for one in declared:
-        value = one.initializer
-        is_constructed = value and texts[value.start - 1] != "=" and texts[value.start] == "("
+    declaration = declaration_in(brackets, statement)
+    if declaration is None or not _ONLY_DECLARES.isdisjoint(declaration.words):
+        return declaration is not None
+    for value, same in groupby(declaration.declarators, lambda one: one.initializer):
+        one, *others = same  # The names of a structured binding share their initializer.
+        is_constructed = one.initialized_by == "("
         if not is_harmless(plan, value) or not is_steady(plan, value):
-            plan.unsteady.add(texts[one.name])
-        if is_constructed and any(map(plan.context.view.is_class, texts[run.start : one.name])):
+            plan.unsteady.update(texts[each.name] for each in (one, *others))
+        if is_constructed and any(map(plan.context.view.is_class, texts[declaration.run.start : one.name])):
             raise Unmendable(one.name, f"they would run the constructor of {texts[one.name]}")
         if value and texts[value.start] != "[":  # A lambda does nothing until it is called.
             for part in brackets.split(value.start, value[-1]) if is_constructed else [value]:
@@ -48,10 +48,10 @@ def guard_statement(plan: Plan, statement: Statement, flags: Flags) -> None:
     context, texts, flag = plan.context, plan.context.texts, flags[-1].name
     if statement.kind == "label":
         raise Unmendable(statement.first, "of a label")
-    if statement.kind == "simple" and (not statement.head or guard_declaration(plan, statement.head, flag)):
+    if statement.kind == "simple" and (not statement.head or guard_declaration(plan, statement, flag)):
         return
     _refuse_unguardable_macros(plan, statement)
-    jumps = [jump for jump in own_jumps(statement) if jump.kind != "return" or flags[0].jump == "return"]
+    jumps = [jump for jump in escaping_jumps(statement) if jump.kind != "return" or flags[0].jump == "return"]
     label = plan.fresh("left") if any(not _is_last(jump, statement) for jump in jumps) else ""
     needs_braces = statement.kind in ("simple", "macro") and context.view.is_macro(texts[statement.first])
     if statement.kind == "if" and len(statement.children) == 1 and _is_expression(plan, statement):
@@ -75,18 +75,15 @@ def _refuse_unguardable_macros(plan: Plan, statement: Statement) -> None:
 
 
 def _is_expression(plan: Plan, branch: Statement) -> bool:
-    texts, head = plan.context.texts, branch.head
-    is_declaration = "=" in texts[head.start : head.stop] and declarators(plan.context.syntax.brackets, head)
-    return (
-        texts[head.start - 2] == "if"
-        and not is_declaration
-        and not plan.context.syntax.is_split(head.start - 1, head.stop)
-    )
+    """Return whether an `if` tests a plain expression, to which a flag can be joined."""
+    syntax, head = plan.context.syntax, branch.head
+    is_special = is_constexpr_if(syntax.brackets, branch) or declaration_in(syntax.brackets, branch)
+    return not is_special and not syntax.is_split(head.start - 1, head.stop)
 
 
 def join_condition(plan: Plan, run: range, flag: str, opening: str = "", closing: str = "") -> None:
     texts = plan.context.texts[run.start : run.stop]
-    is_loose = not {"||", "?", ",", "or"}.union(PLAIN_ASSIGNMENTS).isdisjoint(plan.context.view.expand(texts))
+    is_loose = not {"||", "?", ",", "or"}.union(ASSIGNMENTS).isdisjoint(plan.context.view.expand(texts))
     joined = f"{flag} && " * bool(flag)
     plan.around(run, opening + joined + "(" * is_loose, ")" * is_loose + closing, HEADER if opening else ())
 

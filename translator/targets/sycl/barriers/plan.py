@@ -7,12 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 
+from translator.cuda.intrinsics import Op, names_of
 from translator.rewrite.changes import Change, Edit
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.barriers import Barriers
-from translator.rewrite.hazards.uniformity import Uniformity, loop_parts
+from translator.rewrite.hazards.uniformity import Uniformity
+from translator.syntax.declarations import parameters
 from translator.syntax.outline import Function
-from translator.syntax.statements import Statement, declarators
+from translator.syntax.statements import Statement, declaration_in
 from translator.targets.sycl.program import Program
 
 HEADER = ("uncuda/active.hpp",)
@@ -58,14 +60,15 @@ class Plan:
     def variables(self) -> frozenset[str]:
         """The parameters and locals, but for constants that hang on none of them."""
         texts, brackets = self.context.texts, self.context.syntax.brackets
-        runs = brackets.arguments(self.function.parameters) or []
-        runs += (loop_parts(self.context, s)[0] if s.kind == "for" else s.head for s in self.body.walk())
-        names = {"threadIdx", "blockIdx"}
-        for run in runs:
-            for one in declarators(brackets, run) or ():
-                is_const = not {"const", "constexpr"}.isdisjoint(texts[run.start : one.name])
+        declarations = [
+            *parameters(brackets, self.function.parameters),
+            *filter(None, (declaration_in(brackets, statement) for statement in self.body.walk())),
+        ]
+        names = set(names_of(Op.THREAD_INDEX, Op.BLOCK_INDEX))
+        for declaration in declarations:
+            for one in declaration.declarators:
                 value = texts[one.initializer.start : one.initializer.stop]
-                if not is_const or not value or not names.isdisjoint(value):
+                if not one.is_const or not value or not names.isdisjoint(value):
                     names.add(texts[one.name])
         return frozenset(names)
 

@@ -3,8 +3,14 @@
 from collections.abc import Sequence
 
 from translator.rewrite.hazards.barriers import VOTES
-from translator.rewrite.hazards.uniformity import assigned_names, loop_parts, own_jumps
-from translator.syntax.statements import LOOPS, Statement, declarators
+from translator.syntax.statements import (
+    LOOPS,
+    Statement,
+    declarators_in,
+    escaping_jumps,
+    is_constexpr_if,
+    loop_parts,
+)
 from translator.targets.sycl.barriers import guards
 from translator.targets.sycl.barriers.calls import join_call, join_statement
 from translator.targets.sycl.barriers.expressions import is_harmless, is_steady
@@ -59,7 +65,7 @@ def _is_shared(plan: Plan, statement: Statement, condition: range, flags: Flags)
         if calls and any(plan.waits(child) for child in statement.children):
             raise Unmendable(calls[0], "the barrier is within a condition")
         return bool(calls)
-    is_constant = texts[condition.start - 2] == "constexpr"
+    is_constant = is_constexpr_if(plan.context.syntax.brackets, statement)
     return not flags or is_constant or (is_harmless(plan, condition) and is_steady(plan, condition))
 
 
@@ -91,11 +97,11 @@ def _branch(plan: Plan, branch: Statement, flags: Flags) -> None:
 
 def _loop(plan: Plan, loop: Statement, flags: Flags) -> None:
     context, body, outer = plan.context, loop.children[0], flags[-1].name if flags else ""
-    start, condition, step = loop_parts(context, loop)
-    jumps = list(own_jumps(body))
+    start, condition, step = loop_parts(context.syntax.brackets, loop)
+    jumps = list(escaping_jumps(body))
     is_left = any(flags or _parts_the_group(plan, jump, body) for jump in jumps)
     is_counted = not flags or (
-        (not start or guards.guard_declaration(plan, start, outer)) and _steps_steadily(plan, loop, step)
+        (not start or guards.guard_declaration(plan, loop, outer)) and _steps_steadily(plan, loop, step)
     )
     if not is_left and is_counted and _is_shared(plan, loop, condition, flags):
         _body(plan, body, flags)
@@ -104,7 +110,7 @@ def _loop(plan: Plan, loop: Statement, flags: Flags) -> None:
         raise Unmendable(loop.first, "of this loop's head")
     looping = plan.fresh("looping")
     plan.before(loop.first, f"{{ bool {looping} = {outer or 'true'}; ", HEADER)
-    if declared := declarators(context.syntax.brackets, start):
+    if start and (declared := declarators_in(context.syntax.brackets, loop)):
         plan.unsteady.update(context.texts[one.name] for one in declared)
     elif start and flags:
         plan.around(start, f"{outer} ? (void)(", ") : void()")
@@ -133,9 +139,6 @@ def _parts_the_group(plan: Plan, jump: Statement, body: Statement) -> bool:
 def _steps_steadily(plan: Plan, loop: Statement, step: range) -> bool:
     """Whether the step changes only the loop's own counters, from values that inactive work-items have too."""
     texts = plan.context.texts
-    own = {
-        texts[one.name]
-        for one in declarators(plan.context.syntax.brackets, loop_parts(plan.context, loop)[0]) or ()
-    }
-    changes_own = {texts[at] for at in assigned_names(plan.context, step)} <= own
+    own = {texts[one.name] for one in declarators_in(plan.context.syntax.brackets, loop)}
+    changes_own = {texts[at] for at in plan.context.expressions.assigned_names(step)} <= own
     return changes_own and is_steady(plan, step) and not {"[", "->", "("} & set(texts[step.start : step.stop])

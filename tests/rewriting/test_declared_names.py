@@ -1,0 +1,64 @@
+"""Output that depends on reading declarations and lambdas rightly."""
+
+import pytest
+
+import translator
+from tests.translating import hip_code
+
+
+def to_sycl(text):
+    result = translator.translate(text, "sycl", "a.cu")
+    assert result.ok, result.diagnostics
+    return "\n".join(line for line in result.files["a.cpp"].splitlines() if not line.startswith("#include"))
+
+
+@pytest.mark.parametrize(
+    ("cuda", "hip"),
+    [
+        ("__global__ void __launch_bounds__(64, 2) k() {}", "__global__ void __launch_bounds__(64) k() {}"),
+        ("template <int warpSize> __device__ int f() { return warpSize; }", ...),
+        ("__device__ int f(S s) { auto [warpSize, n] = s; return n * warpSize; }", ...),
+        (
+            "__global__ void k() { auto i = 0u, j = threadIdx.x; }",
+            "__global__ void k() { auto i = 0u, j = unsigned(threadIdx.x); }",
+        ),
+    ],
+)
+def test_hip(cuda, hip):
+    """`...` means that the text stays as it is."""
+    assert hip_code(cuda) == (cuda if hip is ... else hip)
+
+
+@pytest.mark.parametrize(
+    ("cuda", "sycl"),
+    [
+        ("float a = 1, b = 2; *p = sqrtf(b);", "float a = 1, b = 2; *p = sycl::sqrt(b);"),
+        ("[[maybe_unused]] __shared__ int s[4];", "auto &s = UNCUDA_LOCAL(int[4]);"),
+        ("[[gnu::aligned(16)]] __shared__ int s[4];", "auto &s = UNCUDA_LOCAL(int[4], 16);"),
+        (
+            "volatile float *a = p, *b = p; b[n] = 1; *a = b[n + 1];",
+            "volatile float *a = p, *b = p; b[n] = 1; *a = uncuda::in_step(b[n + 1]);",
+        ),
+        (
+            "int t = threadIdx.x; if (n && t) n = n; if (t) return; __syncthreads();",
+            "int t = uncuda::local_id().x; if (n && t) n = n; bool active = true; if (active && t) active = false; "
+            "sycl::group_barrier(uncuda::work_group());",
+        ),
+        (
+            "auto [i, j] = where(threadIdx.x); if (j) return; __syncthreads();",
+            "auto [i, j] = where(uncuda::local_id().x); bool active = true; if (active && j) active = false; "
+            "sycl::group_barrier(uncuda::work_group());",
+        ),
+    ],
+)
+def test_sycl(cuda, sycl):
+    assert (
+        to_sycl(f"__global__ void k(float *p, int n) {{ {cuda} }}") == f"void k(float *p, int n) {{ {sycl} }}"
+    )
+
+
+def test_an_attribute_before_a_kernel_is_no_lambda():
+    result = translator.translate(
+        "[[maybe_unused]] __global__ void k(int *p) { *p = 1; }\n", "opencl", "a.cu"
+    )
+    assert (result.diagnostics, result.files["a.cl"].count("__kernel void k(")) == ((), 1)

@@ -1,0 +1,239 @@
+"""Named questions about a token's part in an expression, so that no pass counts tokens to either side."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from translator.source.tokens import is_word
+from translator.syntax.brackets import Brackets
+from translator.syntax.keywords import STATEMENT_KEYWORDS, TYPE_KEYWORDS
+
+ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^=".split())
+_STEPS = ("++", "--")
+_SELECTS = (".", "->")
+_BEFORE_A_VALUE = frozenset("= ( , { ? : ) return".split())
+_AFTER_A_VALUE = frozenset("; , ) } :".split())
+_BEFORE_A_STATEMENT = frozenset({";", "{", "}", "else"})
+_NOT_A_QUALIFIER = (
+    STATEMENT_KEYWORDS | TYPE_KEYWORDS | {"using", "namespace", "typename", "typedef", "public"}
+)
+
+
+class Call(NamedTuple):
+    """The parentheses of `name<T>(a, b)`, and its arguments."""
+
+    opener: int
+    closer: int
+    arguments: list[range]
+
+
+class Expressions:
+    def __init__(self, brackets: Brackets) -> None:
+        self._brackets, self._texts = brackets, brackets.texts
+
+    def spells(self, index: int, *texts: str) -> bool:
+        """Return whether the tokens from `index` on are these."""
+        return self._texts[index : index + len(texts)] == list(texts)
+
+    def follows(self, index: int, *texts: str) -> bool:
+        """Return whether the tokens that end just before `index` are these."""
+        return self._texts[max(index - len(texts), 0) : index] == list(texts)
+
+    def is_member(self, index: int) -> bool:
+        """Return whether a name follows `.` or `->`."""
+        return self._texts[index - 1] in _SELECTS
+
+    def is_unqualified(self, index: int) -> bool:
+        """Return whether a name follows none of `.`, `->` and `::`."""
+        return self._texts[index - 1] not in (".", "->", "::")
+
+    def is_called(self, index: int) -> bool:
+        return self._texts[index + 1] == "("
+
+    def is_pasted(self, index: int) -> bool:
+        """Return whether a macro joins a token to another, or makes a string of it."""
+        return self._texts[index - 1] in ("##", "#") or self._texts[index + 1] == "##"
+
+    def pasted_pieces(self, index: int) -> range:
+        """Return every piece of the `a##b##c` that a token is a piece of."""
+        first = last = index
+        while self._texts[first - 1] == "##" and self._texts[first - 2]:
+            first -= 2
+        while self._texts[last + 1] == "##" and self._texts[last + 2]:
+            last += 2
+        return range(first, last + 1, 2)
+
+    def qualifier(self, index: int) -> str:
+        """Return the token before `::name`, which is `>` for a template; "" for a plain or a global name."""
+        owner = self._texts[index - 2] if self._texts[index - 1] == "::" else ""
+        return owner if owner == ">" or (is_word(owner) and owner not in _NOT_A_QUALIFIER) else ""
+
+    def has_blank_before_scope(self, index: int) -> bool:
+        """Return whether a name is written `Type ::name`, where the blank may part a type from a global name."""
+        return not self._brackets.tokens.touch(index - 2) and self._brackets.tokens.touch(index - 1)
+
+    def qualified_start(self, index: int) -> int:
+        """Return the first token of `a::b::name` or `::name`."""
+        while self._texts[index - 1] == "::":
+            index -= 1 + is_word(self.qualifier(index))
+        return index
+
+    def qualified_end(self, index: int) -> int:
+        """Return the last word of the qualified name that starts at `index`."""
+        while self._texts[index + 1] == "::" and is_word(self._texts[index + 2]):
+            index += 2
+        return index
+
+    def qualified_name(self, index: int) -> str:
+        """Return the qualified name that starts at `index`, without a leading `::`."""
+        index += self._texts[index] == "::"
+        return "".join(self._texts[index : self.qualified_end(index) + 1])
+
+    def namespace_alias(self, keyword: int) -> tuple[str, str] | None:
+        """Return the two names of `namespace short = some::name`."""
+        is_alias = self._texts[keyword + 2] == "="
+        return (self._texts[keyword + 1], self.qualified_name(keyword + 3)) if is_alias else None
+
+    def names_namespace(self, run: range) -> bool:
+        """Return whether a name stands before `::`, after `namespace`, or as the value of a namespace alias."""
+        texts, first = self._texts, run.start - (self._texts[run.start - 1] == "::")
+        is_aliased = texts[first - 1] == "=" and texts[first - 3] == "namespace"
+        return texts[run.stop] == "::" or (
+            texts[run.stop] != "=" and (is_aliased or texts[first - 1] == "namespace")
+        )
+
+    def member_names(self) -> frozenset[str]:
+        """Return all the words that follow `.` or `->`."""
+        texts = self._texts
+        return frozenset([texts[at + 1] for at in self._brackets.tokens.find_unordered(*_SELECTS)])
+
+    def lone_arguments(self) -> frozenset[str]:
+        """Return all the tokens that are a whole argument of some call."""
+        texts, marks = self._texts, self._brackets.tokens.find_unordered("(", ",")
+        return frozenset([texts[at + 1] for at in marks if texts[at + 2] in {",", ")"}])
+
+    def member_of(self, index: int) -> str:
+        """Return the `x` of `name.x`, or ""."""
+        return self._texts[index + 2] if self._texts[index + 1] == "." else ""
+
+    def object_start(self, index: int) -> int:
+        """Return the first word of a chain of names such as `a.b->c::name`."""
+        while not self.is_unqualified(index) and is_word(self._texts[index - 2]):
+            index -= 2
+        return index
+
+    def receiver(self, index: int) -> range:
+        """Return what a call acts on: `g` in `g.f()` and `f(g)`, and the function's name `g` in `g().f()`."""
+        if (call := self.call(index)) is None:
+            return range(0)
+        if not self.is_member(index):
+            return call.arguments[0] if call.arguments else range(0)
+        end = self._brackets.partner.get(index - 2, index - 1) if self._texts[index - 2] == ")" else index - 1
+        return range(end - 1, end)
+
+    def subscripted(self, index: int) -> range:
+        """Return a name with its subscripts: `a[i][j]`."""
+        end = index + 1
+        while self._texts[end] == "[" and end in self._brackets.partner:
+            end = self._brackets.after(end)
+        return range(index, end)
+
+    def template_arguments(self, index: int) -> list[range]:
+        """Return those that follow a name."""
+        return self._brackets.split(index + 1, self.template_end(index))
+
+    def template_end(self, index: int) -> int:
+        """Return the `>` of `name<...>`, or else the name itself."""
+        return (self._texts[index + 1] == "<" and self._brackets.close_angle(index + 1)) or index
+
+    def is_template_argument(self, index: int) -> bool:
+        start = self._brackets.enclosing(index) or index
+        angles = self._brackets.tokens.find_within("<", range(start, index))
+        return any((self._brackets.close_angle(angle) or 0) > index for angle in reversed(angles))
+
+    def call(self, index: int) -> Call | None:
+        """Return the call of the name at `index`."""
+        opener = self.template_end(index) + 1
+        arguments = self._brackets.arguments(opener)
+        return None if arguments is None else Call(opener, self._brackets.partner[opener], arguments)
+
+    def callee_around(self, index: int) -> int | None:
+        """Return the token before the parentheses that a token stands directly within."""
+        opener = self._brackets.enclosing(index)
+        return opener - 1 if opener and self._texts[opener] == "(" else None
+
+    def callee_name_around(self, index: int) -> str:
+        callee = self.callee_around(index)
+        return "" if callee is None else self._texts[callee]
+
+    def is_whole_argument(self, run: range) -> bool:
+        return self._texts[run.start - 1] in ("(", ",") and self._texts[run.stop] in (")", ",")
+
+    def is_whole_operand(self, run: range) -> bool:
+        """Return whether a run, or its address, is all of an argument, an initializer or a choice of `?:`."""
+        before = self._texts[run.start - 1 - (self._texts[run.start - 1] == "&")]
+        return before in _BEFORE_A_VALUE and self._texts[run.stop] in _AFTER_A_VALUE
+
+    def is_addressed(self, index: int) -> bool:
+        """Return whether a unary `&` stands before a token. After `)`, it may follow a cast, and so counts."""
+        earlier = self._texts[index - 2]
+        ends_operand = earlier == "]" or (
+            (earlier[-1:].isalnum() or is_word(earlier)) and earlier != "return"
+        )
+        return self._texts[index - 1] == "&" and not ends_operand
+
+    def is_dereference(self, index: int) -> bool:
+        """Return whether a `*` reads through a pointer, rather than multiplies or ends a type."""
+        texts, before = self._texts, self._texts[index - 1]
+        if before == ")":  # It is unary after a cast, and at the start of a statement.
+            is_cast = texts[index - 2] == "*" or texts[index - 2] in TYPE_KEYWORDS
+            return is_cast or self.starts_statement(index)
+        follows_operand = before not in STATEMENT_KEYWORDS and (
+            before[-1:].isalnum() or before[-1:] in ("_", "]", ".")
+        )
+        return not follows_operand and texts[index + 1] not in (")", ">")
+
+    def starts_statement(self, index: int) -> bool:
+        texts, opener = self._texts, self._brackets.partner.get(index - 1, 1)
+        is_body = texts[index - 1] == ")" and texts[opener - 1] in ("if", "for", "while")
+        return is_body or texts[index - 1] in _BEFORE_A_STATEMENT
+
+    def is_assigned(self, run: range) -> bool:
+        """Return whether an operand is the target of an assignment or an increment."""
+        before, after = self._texts[run.start - 1], self._texts[run.stop]
+        return (
+            before in _STEPS or after in _STEPS or after in ASSIGNMENTS or self._is_shift_assignment(run.stop)
+        )
+
+    def assigned_names(self, run: range) -> Iterator[int]:
+        """Yield the variable at the root of each target of an assignment or increment: `a` for `a.b[i] += 1`."""
+        texts, partner = self._texts, self._brackets.partner
+        for index in run:
+            text = texts[index]
+            if text in _STEPS and is_word(texts[index + 1]):
+                yield index + 1
+            elif text in _STEPS or text in ASSIGNMENTS or (text in "<>" and self._is_shift_assignment(index)):
+                root = index - 1
+                while texts[root] == "]" or self.is_member(root):
+                    root = partner.get(root, root) - 1 if texts[root] == "]" else root - 2
+                if is_word(texts[root]):
+                    yield root
+
+    def assigned_value(self, run: range) -> range | None:
+        """Return the `value` of a run that is `name = value`."""
+        return run[2:] if self._texts[run.start + 1] == "=" else None
+
+    def shift_by_difference(self, index: int) -> tuple[range, range] | None:
+        """Return `~v` and `n` where a token is the `32` of `~v >> (32 - n)`, or of such a shift to the left."""
+        is_shift = self.follows(index, ">", ">", "(") or self.follows(index, "<", "<", "(")
+        if not is_shift or self._texts[index + 1] != "-":
+            return None
+        value = range(index - 4 - (self._texts[index - 5] == "~"), index - 3)
+        return value, range(index + 2, self._brackets.partner.get(index - 1, index))
+
+    def binary_neighbours(self, index: int) -> tuple[tuple[str, str], ...]:
+        """Return, for the left and the right of a token, the next token and the one beyond it."""
+        return tuple((self._texts[index + step], self._texts[index + 2 * step]) for step in (-1, 1))
+
+    def _is_shift_assignment(self, index: int) -> bool:
+        """The lexer reads `<<=` as `<` and `<=`."""
+        return self._texts[index] + self._texts[index + 1] in ("<<=", ">>=")
