@@ -11,6 +11,8 @@ from translator.targets import TARGET_NAMES
 
 CORPUS = Path(__file__).resolve().parents[1] / "corpus"
 PROGRAMS = sorted(path for path in CORPUS.iterdir() if path.is_dir())
+# Only HIP's output runs on the simulator. For the others, `verify` looks for the toolchain itself.
+EACH_TARGET = [pytest.param(name, marks=[pytest.mark.toolchain] * (name != "hip")) for name in TARGET_NAMES]
 
 each_program = pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.name)
 
@@ -30,7 +32,7 @@ def test_cuda_prints_the_expected_output(program, tmp_path):
 
 
 @each_program
-@pytest.mark.parametrize("target", TARGET_NAMES)
+@pytest.mark.parametrize("target", EACH_TARGET)
 def test_the_translation_does_exactly_the_same(program, target):
     require("g++")
     verdict = verify(program, target, rtol=0, vendor_compiler=False)

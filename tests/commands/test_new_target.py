@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.toolchains import require
 from tests.translating import make_tree, uncuda
 
 CHECKOUT = Path(__file__).parents[2]
@@ -70,7 +71,7 @@ def test_a_tree_and_its_makefile_are_translated_to_it(run, tmp_path):
         '#include "uncuda/heap.hpp"\nint main() { int *p; toy::allocate(&p, 4); return *p; }\n'
     )
     assert (port / "Makefile").read_text().endswith("uncuda/toy.mk\n\napp: a.cc\n\t$(TOY_CXX) -o app a.cc\n")
-    subprocess.run(["make"], cwd=port, check=True)
+    subprocess.run([require("make")], cwd=port, check=True)
     assert subprocess.run([port / "app"]).returncode == 42
 
 

@@ -17,6 +17,7 @@ def test_a_seed_decides_the_program():
     assert program(7, kernels=2) == program(7, kernels=2) != program(8, kernels=2)
 
 
+@pytest.mark.toolchain
 @pytest.mark.parametrize("seed", SEEDS)
 def test_numpy_the_simulator_and_the_translations_agree(seed, tmp_path):
     require("g++")
