@@ -16,8 +16,8 @@ from tests.translating import make_tree, read_tree
 from translator.rewrite.settings import Settings
 from translator.targets import TARGET_NAMES, portable
 from translator.targets.opencl.headers import HEADERS
+from translator.typed.front import cuda_headers
 from translator.typed.front import parse as parsing
-from translator.typed.front import stand_ins
 
 CHECKOUT = Path(__file__).parents[2]
 PRODUCT = """
@@ -36,7 +36,7 @@ PRODUCT = """
 
 
 def errors_in(text, headers=HEADERS):
-    texts = stand_ins.rendered(headers, set(), set(), set(), 800) | {"/main.cu": text}
+    texts = cuda_headers.rendered(headers, set(), set(), set(), 800) | {"/main.cu": text}
     parsed = parsing.parse(headers, "/main.cu", texts, Settings())
     parsed.close()
     return [error.message for error in parsed.errors]
@@ -135,7 +135,7 @@ def test_every_name_and_header_that_the_host_runtime_supplies_is_declared():
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="only the CUDA toolkit has NVIDIA's headers")
 def test_constants_and_vectors_are_those_of_nvidias_headers(tmp_path):
     """A program prints them, once built with each set of headers."""
-    own = Path(stand_ins.DECLARATIONS)
+    own = Path(cuda_headers.DECLARATIONS)
     whole = re.findall(r"(cuda\w+) = |#define (cuda\w+) \d", (own / "driver_types.h").read_text())
     reals = re.findall(r"#define (CUDART_\w+) \d", (own / "math_constants.h").read_text())
     families = re.findall(r"^UNCUDA_FAMILY\((\w+)", (own / "vector_types.h").read_text(), re.MULTILINE)
@@ -169,7 +169,7 @@ def test_options_keep_their_effect(text, options, lines):
 
 
 def test_a_header_that_changed_since_it_was_precompiled_is_read_again(tmp_path, capfd):
-    headers = stand_ins.TargetHeaders("opencl", str(tmp_path), "own.hpp")
+    headers = cuda_headers.TargetHeaders("opencl", str(tmp_path), "own.hpp")
     for value in (1, 22):
         make_tree(tmp_path, {"own.hpp": f"constexpr int value = {value};\n"})
         assert errors_in(f"static_assert(value == {value});", headers) == []
@@ -177,7 +177,7 @@ def test_a_header_that_changed_since_it_was_precompiled_is_read_again(tmp_path, 
 
 
 def test_an_error_in_the_prelude_is_shown(tmp_path):
-    headers = stand_ins.TargetHeaders("opencl", str(make_tree(tmp_path, {"own.hpp": "odd x;"})), "own.hpp")
+    headers = cuda_headers.TargetHeaders("opencl", str(make_tree(tmp_path, {"own.hpp": "odd x;"})), "own.hpp")
     assert errors_in("", headers) == ["unknown type name 'odd'"]
 
 

@@ -11,7 +11,7 @@ from translator.errors import UsageError
 from translator.rewrite.settings import Settings
 from translator.targets.opencl.device_names import describe
 from translator.targets.opencl.headers import HEADERS
-from translator.typed.front import stand_ins
+from translator.typed.front import cuda_headers
 from translator.typed.front.parse import parse
 
 
@@ -120,7 +120,7 @@ def test_the_users_own_cl_file_keeps_its_name(tmp_path):
     assert '#include "main.cu.cl"' in result.files["main.cpp"]
 
 
-def test_the_stand_in_headers_have_no_error():
+def test_the_headers_have_no_error():
     headers = (
         "cuda_fp16.h",
         "cuda_bf16.h",
@@ -129,7 +129,7 @@ def test_the_stand_in_headers_have_no_error():
         "math_constants.h",
         "cuda.h",
     )
-    texts = stand_ins.rendered(HEADERS, {"__vadd4"}, set(headers), {"uncuda/ptx.hpp"}, 800)
+    texts = cuda_headers.rendered(HEADERS, {"__vadd4"}, set(headers), {"uncuda/ptx.hpp"}, 800)
     parsed = parse(
         HEADERS,
         "/main.cu",

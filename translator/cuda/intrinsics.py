@@ -24,6 +24,8 @@ class Trait(Flag):
     """It is an atomic from which spin locks are made."""
     VARIABLE = auto()
     """It is a built-in variable, not a function."""
+    LIBRARY = auto()
+    """Its name is an ordinary word, which only the typed front end can tell from a function of the user's."""
 
 
 class Scope(Enum):
@@ -192,6 +194,36 @@ class Op(Enum):
         _ANYWHERE,
     )
 
+    # The C library, and what CUDA adds to it. `sqrt` also stands for `sqrtf`.
+    MIN = "{,u,ll,ull}min", Trait.LIBRARY
+    MAX = "{,u,ll,ull}max", Trait.LIBRARY
+    ABSOLUTE = "abs", Trait.LIBRARY
+    MATH = (
+        "{,a}{cos,sin,tan}{,h} atan2 cbrt ceil copysign erf{,c} exp{,10,2,m1} fabs fdim floor fma fmax fmin fmod "
+        "hypot ilogb ldexp {l,t}gamma log{,10,1p,2,b} nextafter pow remainder rint round {,r}sqrt {sin,cos}pi trunc "
+        "is{finite,inf,nan,normal,unordered,lessgreater} is{greater,less}{,equal} signbit",
+        Trait.LIBRARY,
+    )
+    MATH_WITH_OUTPUT = "frexp modf remquo", Trait.LIBRARY | Trait.EFFECT
+    SINE_AND_COSINE = "sincos{,pi}", Trait.LIBRARY | Trait.EFFECT
+    SPECIAL_MATH = (
+        "rcbrt erf{,c}inv erfcx normcdf{,inv} cyl_bessel_i{0,1} rhypot {,r}norm{3,4}d fdivide scalbln",
+        Trait.LIBRARY,
+    )
+    VECTOR_NORM = "uncuda_{,r}norm", Trait.LIBRARY
+    PRINT = "printf", Trait.LIBRARY | Trait.EFFECT
+    COPY_MEMORY = "memcpy", Trait.LIBRARY | Trait.EFFECT
+    FILL_MEMORY = "memset", Trait.LIBRARY | Trait.EFFECT
+
+    # What the classes and macros of CUDA's headers come down to. `include/` gives these names with UNCUDA_INTRINSIC.
+    FAIL = "uncuda_fail", Trait.LIBRARY | _EFFECT
+    GROUP_BARRIER = "uncuda_group_sync", Trait.LIBRARY | _BARRIER, Scope.WARP
+    GRID_BARRIER = "uncuda_grid_sync", Trait.LIBRARY | _BARRIER, Scope.DEVICE
+    READ_LANE = "uncuda_read_lane", Trait.LIBRARY | _WARP, Scope.WARP
+    READ_THREAD = "uncuda_read_thread", Trait.LIBRARY | _WARP, Scope.BLOCK
+    HALF_ENCODE = f"uncuda_{_NARROW}_bits", Trait.LIBRARY
+    HALF_DECODE = f"uncuda_{_NARROW}_value", Trait.LIBRARY
+
 
 class Intrinsic(NamedTuple):
     name: str
@@ -221,9 +253,9 @@ def _intrinsic(name: str, op: Op) -> Intrinsic:
     )
 
 
-INTRINSICS: Mapping[str, Intrinsic] = {
-    name: _intrinsic(name, op) for op in Op for pattern in op.names.split() for name in expand(pattern)
-}
+_ROWS = [_intrinsic(name, op) for op in Op for pattern in op.names.split() for name in expand(pattern)]
+INTRINSICS: Mapping[str, Intrinsic] = {row.name: row for row in _ROWS if Trait.LIBRARY not in row.traits}
+LIBRARY_FUNCTIONS: Mapping[str, Intrinsic] = {row.name: row for row in _ROWS if Trait.LIBRARY in row.traits}
 
 
 @cache

@@ -1,6 +1,7 @@
 // Read before every file.
 #pragma once
 #include <cuda_runtime.h>
+#include <uncuda_intrinsics.h>
 
 // The rest serves the lines that uncuda adds to a file, to make libclang show what its tree leaves out.
 

@@ -41,19 +41,19 @@ def _decide(
     macros, names = context.rules.macros, expression.names
     if names.isdisjoint(macros):
         return
-    stand_ins = {macros[name].stand_in if name in macros else None for name in names}
+    cuda_headers = {macros[name].stand_in if name in macros else None for name in names}
     is_test = is_tested or expression.kind == "defined" or expression.text in _LOGICAL | _COMPARISONS
     absent = expression.value(dict.fromkeys(names, UNDEFINED))
     present = expression.value(
         {name: context.job.settings.value_of(macros[name]) for name in names & macros.keys()}
     )
-    if not is_test or len(stand_ins) > 1 or absent is None or present is None:
+    if not is_test or len(cuda_headers) > 1 or absent is None or present is None:
         tests_operands = expression.text in _LOGICAL or (expression.kind == "group" and is_tested)
         for operand in expression.operands:
             yield from _decide(context, directive, text, operand, tests_operands)
         return
 
-    defined = f"defined({stand_ins.pop()})"
+    defined = f"defined({cuda_headers.pop()})"
     outcome = {(False, False): "0", (True, True): "1", (False, True): defined, (True, False): f"!{defined}"}
     replacement = outcome[bool(absent), bool(present)]
     written = " ".join(text[expression.start : expression.end].split())

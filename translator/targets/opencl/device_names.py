@@ -1,32 +1,39 @@
-"""What a name of CUDA's becomes in a kernel. Device code has no rules, so this asks the stand-in headers."""
+"""What a name of CUDA's becomes in a kernel. Device code has no rules, so this asks the tables and the headers."""
 
 from functools import cache
 
+from translator.cuda.intrinsics import INTRINSICS, Op, Trait
 from translator.rewrite.settings import DEFAULT_ARCH, Settings
+from translator.targets.opencl.builtins import BUILTINS, builtin_for, has_builtin
 from translator.targets.opencl.headers import HEADERS
-from translator.typed.front import stand_ins
+from translator.typed.front import cuda_headers
+from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import K
 from translator.typed.front.parse import parse
-from translator.typed.lowering.builtins import MATHEMATICS
-from translator.typed.lowering.types import LIBRARY_PREFIX
+from translator.typed.ir import build as b
+from translator.typed.ir import nodes as n
+from translator.typed.lowering.intrinsics import by_name, intrinsic_of
+from translator.typed.lowering.types import LIBRARY_PREFIX, Types
 
-_HEADERS = ("cuda_fp16.h", "cuda_bf16.h")
-_KINDS = (K.FUNCTION, K.FUNCTION_TEMPLATE, K.VARIABLE)
-_QUALIFIERS = {
+_FIXED = {
     "__global__": "__kernel",
     "__shared__": "__local, declared in the kernel and passed down",
     "__constant__": "a __global argument, or __constant if it is const",
     "__device__": "a plain function, or a __global argument",
+    "warpSize": "32",
 }
 
 
 def describe(name: str) -> str | None:
-    mathematical = MATHEMATICS.get(name) or MATHEMATICS.get(name.removesuffix("f"))
-    return _QUALIFIERS.get(name) or mathematical or _declared().get(name) or _made_on_demand(name)
-
-
-def _made_on_demand(name: str) -> str | None:
-    return _helper(name) if stand_ins.is_made_on_demand(name) else None
+    """Return None for a name that is unknown or refused."""
+    intrinsic = by_name(name)
+    if name in _FIXED:
+        return _FIXED[name]
+    if intrinsic and intrinsic.op in (Op.MATH, Op.MATH_WITH_OUTPUT):
+        return intrinsic.name
+    if name in INTRINSICS and Trait.VARIABLE in INTRINSICS[name].traits:
+        return BUILTINS[INTRINSICS[name].op].name
+    return _helper(name) if name in cuda_headers.MADE_ON_DEMAND else _declared().get(name)
 
 
 def _helper(name: str) -> str:
@@ -34,25 +41,25 @@ def _helper(name: str) -> str:
 
 
 @cache
-def _declared() -> dict[str, str]:
-    texts = stand_ins.rendered(HEADERS, set(), set(_HEADERS), set(), DEFAULT_ARCH)
-    parsed = parse(
-        HEADERS,
-        "/names.cu",
-        texts | {"/names.cu": "".join(f"#include <{name}>\n" for name in _HEADERS)},
-        Settings(),
-    )
-    known: dict[str, str] = {}
+def _declared() -> dict[str, str | None]:
+    """Describe the first overload of each intrinsic that the headers declare."""
+    texts = cuda_headers.rendered(HEADERS, set(), set(HEADERS.extended), set(), DEFAULT_ARCH)
+    main = "".join(f"#include <{name}>\n" for name in HEADERS.extended)
+    parsed = parse(HEADERS, "/names.cu", texts | {"/names.cu": main}, Settings())
+    known: dict[str, str | None] = {}
     for found in parsed.top_level:
-        is_own = (
-            found.kind in _KINDS
-            and stand_ins.is_stand_in(found.place.file)
-            and not found.place.file.startswith(stand_ins.DECLARATIONS)
+        is_own = found.kind in (K.FUNCTION, K.FUNCTION_TEMPLATE) and cuda_headers.is_own_header(
+            found.place.file
         )
-        mark = next(iter(found.annotations), "") if is_own else "refuse:"
-        if mark.startswith(("cl:", "index:")):
-            known.setdefault(found.name, mark.rpartition(":")[2].removeprefix("()"))
-        elif not mark.startswith("refuse:"):
-            known.setdefault(found.name, "32" if found.name == "warpSize" else _helper(found.name))
+        if is_own and intrinsic_of(found) and not known.get(found.name):
+            known[found.name] = _helper(found.name) if found.definition else _builtin(found)
     parsed.close()
     return known
+
+
+def _builtin(function: Cursor) -> str | None:
+    intrinsic, types = intrinsic_of(function), Types()
+    if intrinsic is None or not has_builtin(intrinsic):
+        return None
+    operands = [b.zero(types.lower(parameter.type)) for parameter in function.arguments]
+    return builtin_for(n.IntrinsicCall(types.lower(function.result_type), operands, intrinsic)).name

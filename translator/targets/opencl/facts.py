@@ -46,6 +46,6 @@ class UnitFacts:
     closures: Mapping[tuple[str, int, int], tuple[str, ...]] = field(default_factory=dict)
     """What each device lambda captures, by its file, line and column."""
     macros: Mapping[str, str] = field(default_factory=dict)
-    """What the macros that the kernels hang on expanded to."""
+    """What the macros that the kernels depend on expanded to."""
     called_on_host: frozenset[str] = frozenset()
     """The device functions that the host code names, and that must therefore stay declared."""

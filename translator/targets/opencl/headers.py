@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
-from translator.typed.front.stand_ins import TargetHeaders
+from translator.typed.front.cuda_headers import TargetHeaders
 
-HEADERS = TargetHeaders("opencl", str(Path(__file__).parent / "include"), "uncuda_cl/prelude.hpp")
+HEADERS = TargetHeaders(
+    "opencl", str(Path(__file__).parent / "include"), "uncuda_cl/prelude.hpp", ("cuda_fp16.h", "cuda_bf16.h")
+)

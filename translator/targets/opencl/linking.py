@@ -1,4 +1,4 @@
-"""How the host's stubs find their kernels, and the kernels their variables."""
+"""The table through which the host's stubs find their kernels, and the kernels their variables."""
 
 import ast
 import re
@@ -7,16 +7,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from translator.cuda.intrinsics import Op
 from translator.targets.opencl.facts import Definition, Entry
-from translator.targets.opencl.printing.program import Kernel
+from translator.targets.opencl.printing.file import Kernel
 from translator.typed.front.cursor import ClangType, Cursor
 from translator.typed.front.kinds import K, T
-from translator.typed.front.reading import Reading
-from translator.typed.front.survey import MACRO_PROBE, Survey
+from translator.typed.front.sources import Sources
+from translator.typed.front.symbols import MACRO_PROBE, Symbols
 from translator.typed.ir import nodes as n
 from translator.typed.ir.types import Space
 from translator.typed.lowering.lambdas import captured
 from translator.typed.lowering.state import Unit
+from translator.typed.refusal import Refusal
 
 _TEMPLATE_PARAMETERS = (K.TYPE_PARAMETER, K.VALUE_PARAMETER, K.TEMPLATE_PARAMETER)
 _HOST_NAMES = {"uncuda_cl::fault": "uncuda::detail::fault"}
@@ -28,20 +30,20 @@ _PLAIN_VALUE = re.compile(r"[\w.+\-*/<>() ]*")
 
 @dataclass
 class Linker:
-    reading: Reading
+    sources: Sources
     unit: Unit
-    found: Survey
-    refusals: list[n.Refusal] = field(default_factory=list)
+    symbols: Symbols
+    refusals: list[Refusal] = field(default_factory=list)
 
     def _pattern(self, kernel: Cursor) -> Cursor:
         """Where a kernel is written: its template, unless it is a specialization with a body of its own."""
         body = kernel.body.start if kernel.body else None
-        same = (found for found in self.found.templates if found.body and found.body.start == body)
+        same = (found for found in self.symbols.templates if found.body and found.body.start == body)
         return next((found for found in same if found.name == kernel.name and kernel.template), kernel)
 
     @cached_property
     def _patterns(self) -> dict[int, Cursor]:
-        return {key: self._pattern(kernel) for key, kernel in self.found.kernels.items()}
+        return {key: self._pattern(kernel) for key, kernel in self.symbols.kernels.items()}
 
     def _keys(self, kernel: Cursor) -> list[tuple[Cursor, ClangType | int]]:
         """The template's parameters that its stub can name, with this instance's arguments."""
@@ -57,7 +59,7 @@ class Linker:
         return (kernel.body or kernel).start.line
 
     def definitions(self) -> dict[tuple[str, int], tuple[Definition, ...]]:
-        instances = {self._patterns[key].key: kernel for key, kernel in self.found.kernels.items()}
+        instances = {self._patterns[key].key: kernel for key, kernel in self.symbols.kernels.items()}
         counts = Counter(kernel.name for kernel in instances.values())
         found: dict[tuple[str, int], tuple[Definition, ...]] = defaultdict(tuple)
         for kernel in instances.values():
@@ -68,7 +70,7 @@ class Linker:
                 (parameter.name, isinstance(argument, ClangType))
                 for parameter, argument in self._keys(kernel)
             )
-            place = self.reading.source_of((kernel.body or kernel).start) or "", self._line(kernel)
+            place = self.sources.source_of((kernel.body or kernel).start) or "", self._line(kernel)
             found[place] += (Definition(kernel.name, parameters, keys, counts[kernel.name] > 1),)
         return dict(found)
 
@@ -99,7 +101,7 @@ class Linker:
                 ):
                     message = f"the host cannot tell this {cursor.name} from another: they differ only in what uncuda cannot name."
                     self.refusals.append(
-                        n.Refusal(f"{message} Give each a kernel of its own name.", cursor.place)
+                        Refusal(f"{message} Give each a kernel of its own name.", kernel.function.span)
                     )
         return tuple(made)
 
@@ -111,14 +113,14 @@ class Linker:
             first = declaration.first_declaration
             if (
                 not declaration.is_system
-                and self.reading.source_of(first.place) not in self.reading.own_files
+                and self.sources.source_of(first.place) not in self.sources.own_files
             ):
                 message = f"{cursor.name} uses {first.name}, which its own file does not declare. Declare it in a header."
-                self.refusals.append(n.Refusal(message, cursor.place))
+                self.refusals.append(Refusal(message, kernel.function.span))
         flags = {
             "takes_local": len(variables) < len(passed),
             "follows_pointers": kernel.follows_pointers,
-            "prints": n.Traits.PRINTS in kernel.function.traits,
+            "prints": Op.PRINT in kernel.function.ops,
         }
         return Entry(
             cursor.name,
@@ -148,12 +150,12 @@ class Linker:
         return re.sub(r"(?<![\w:])\w+", lambda word: self._renamed(word[0]), spelling)
 
     def _renamed(self, word: str) -> str:
-        job = self.reading.job
+        job = self.sources.job
         rules = [] if word in job.project.names and not word.startswith("__") else job.target.rules[word]
         return next((rule.new_name for rule in rules if rule.new_name and job.enables(rule)), word)
 
     def variables(self) -> tuple[tuple[str, bool], ...]:
-        own = (v for v in self.found.variables if self.reading.source_of(v.place) in self.reading.own_files)
+        own = (v for v in self.symbols.variables if self.sources.source_of(v.place) in self.sources.own_files)
         instances = (
             v for v, cursor in self.unit.declarations.items() if v.host_name and cursor.kind != K.VARIABLE
         )
@@ -166,7 +168,7 @@ class Linker:
             place = lambda_.written_at
             captures = list(captured(lambda_))
             names = (self._capture(lambda_, member, variable) for member, variable in captures)
-            found[self.reading.source_of(place) or "", place.line, place.column] = tuple(names)
+            found[self.sources.source_of(place) or "", place.line, place.column] = tuple(names)
         return found
 
     def _capture(self, lambda_: Cursor, member: Cursor, variable: Cursor | None) -> str:
@@ -178,10 +180,10 @@ class Linker:
 
     def macros(self) -> dict[str, str]:
         """Those whose text neither the translation nor the compiler changes, so that the host can compare it."""
-        job = self.reading.job
-        values, rules, view = {}, job.target.rules, job.project.view(self.reading.path)
+        job = self.sources.job
+        values, rules, view = {}, job.target.rules, job.project.view(self.sources.path)
         given = job.settings.definitions
-        for probe in self.found.macro_probes:
+        for probe in self.symbols.macro_probes:
             string = next(iter(probe.descendants({K.STRING})), None)
             text = ast.literal_eval(string.name) if string else '"'
             name, words = probe.name.removeprefix(MACRO_PROBE), set(re.findall(r"\w+", text))

@@ -8,7 +8,7 @@ from itertools import count
 
 from translator.rewrite.job import Job
 from translator.targets.opencl.printing.declarations import GENERIC
-from translator.targets.opencl.printing.program import Program
+from translator.targets.opencl.printing.file import ClFile
 from translator.typed.front.cursor import Cursor
 from translator.typed.ir import nodes as n
 
@@ -40,10 +40,10 @@ def delimiter_for(code: str) -> str:
     return next(word for word in words if f'){word}"' not in code)
 
 
-def program_text(source: str, program: Program, delimiter: str | None) -> str:
+def program_text(source: str, printed: ClFile, delimiter: str | None) -> str:
     """With a delimiter, the file is also a C++ string literal, which the host file includes."""
-    needs = sorted(program.features) + ["shared virtual memory"] * any(
-        k.follows_pointers for k in program.kernels
+    needs = sorted(printed.features) + ["shared virtual memory"] * any(
+        k.follows_pointers for k in printed.kernels
     )
     name = json.dumps(posixpath.basename(source))[1:-1]
     head = f"// The kernels of {name}, in OpenCL C {'2.0 or 3.0' if GENERIC in needs else '1.2'}.\n"
@@ -52,14 +52,14 @@ def program_text(source: str, program: Program, delimiter: str | None) -> str:
         f"#pragma OPENCL EXTENSION {name} : enable\n" for name in needs if name.startswith("cl_")
     )
     if delimiter is None:
-        return "\n".join(filter(None, [head, pragmas, program.code]))
+        return "\n".join(filter(None, [head, pragmas, printed.code]))
     opening = f'#ifndef __OPENCL_VERSION__  // The host program includes this file as a string.\nR"{delimiter}(\n#endif\n'
     closing = f'#ifndef __OPENCL_VERSION__\n){delimiter}"\n#endif\n'
-    offsets = _OFFSETS * ("UNCUDA_OFFSET" in program.code)
-    return "\n".join(filter(None, [head + opening, pragmas, offsets, program.code, closing]))
+    offsets = _OFFSETS * ("UNCUDA_OFFSET" in printed.code)
+    return "\n".join(filter(None, [head + opening, pragmas, offsets, printed.code, closing]))
 
 
-def description(file: str, program: Program, cursors: Mapping[n.Function, Cursor]) -> str:
+def description(file: str, printed: ClFile, cursors: Mapping[n.Function, Cursor]) -> str:
     kernels = [
         {
             "name": kernel.name,
@@ -67,14 +67,14 @@ def description(file: str, program: Program, cursors: Mapping[n.Function, Cursor
             "needs_svm": kernel.follows_pointers,
             "arguments": [asdict(argument) for argument in kernel.arguments],
         }
-        for kernel in program.kernels
+        for kernel in printed.kernels
     ]
-    language = "CL3.0" if GENERIC in program.features else "CL1.2"
+    language = "CL3.0" if GENERIC in printed.features else "CL1.2"
     whole = {
         "version": DESCRIPTION_VERSION,
         "file": file,
         "language": language,
-        "features": sorted(program.features),
+        "features": sorted(printed.features),
     }
     return json.dumps(whole | {"kernels": kernels}, indent=2) + "\n"
 

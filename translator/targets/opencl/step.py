@@ -1,185 +1,125 @@
-"""Turn one compiled file's kernels into a .cl file."""
+"""Turn one compiled file's kernels into a .cl file: lower them, run the passes, and print."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
 from operator import attrgetter
 
 from translator.analysis.closure import Leading
+from translator.cuda.intrinsics import Trait
 from translator.rewrite.job import Job
 from translator.rewrite.unit import UnitOutput
 from translator.source.codes import Code, Severity
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
-from translator.targets.opencl import findings, outputs
+from translator.targets.opencl import outputs
 from translator.targets.opencl.facts import UnitFacts
 from translator.targets.opencl.headers import HEADERS
 from translator.targets.opencl.host.removal import called_on_host
 from translator.targets.opencl.linking import Linker
 from translator.targets.opencl.passes.convergence import converge
-from translator.targets.opencl.passes.lasting import pass_down
+from translator.targets.opencl.passes.globals import pass_globals_as_parameters
+from translator.targets.opencl.passes.legalize import Legalizer
 from translator.targets.opencl.passes.lock_step import keep_in_step
-from translator.targets.opencl.passes.publishing import publish_atomically
+from translator.targets.opencl.passes.volatile_atomics import make_volatile_accesses_atomic
 from translator.targets.opencl.printing.bodies import MixesConstant
-from translator.targets.opencl.printing.program import Program, print_program
-from translator.targets.opencl.recursion import deep_recursion
-from translator.typed.front.cursor import Cursor
-from translator.typed.front.reading import Reading
-from translator.typed.front.survey import Survey, survey
+from translator.targets.opencl.printing.declarations import FP64
+from translator.targets.opencl.printing.file import ClFile, print_file
+from translator.targets.opencl.refusals import message_of
+from translator.typed.front import diagnostics as front
+from translator.typed.front.sources import Sources
 from translator.typed.ir import nodes as n
-from translator.typed.lowering import functions
-from translator.typed.lowering.spelling import Spelling
-from translator.typed.lowering.state import Unit
+from translator.typed.module import Module, lower_file
 
-_MOST_READINGS = 5
+_LARGEST_TABLE = 16 * 1024  # A quarter of the constant memory that every device has.
 
-
-@dataclass
-class _Lowered:
-    unit: Unit
-    found: Survey
-    kernels: dict[n.Function, Cursor] = field(default_factory=dict)
-    refusals: list[n.Refusal] = field(default_factory=list)
+Globals = Mapping[n.Function, list[n.Variable]]
+"""Each kernel, and the variables that its last parameters point to."""
 
 
 def translate_unit(job: Job, texts: Mapping[str, SourceFile], source: SourceFile) -> UnitOutput:
-    reading = Reading(HEADERS, job, texts, source.path)
-    reading.read_files()
-    called = called_on_host(list(reading.files.values()))
-    has_variables = any(
-        v.space != "shared" for path in reading.files for v in job.project.files[path].variables
-    )
-    if not has_variables and not any("__global__" in job.project.files[path].words for path in reading.files):
+    sources = Sources(job, texts, source.path, HEADERS)
+    called = called_on_host(list(sources.files.values()))
+    files = [job.project.files[path] for path in sources.files]
+    has_variables = any(variable.space != "shared" for file in files for variable in file.variables)
+    if not has_variables and not any("__global__" in file.words for file in files):
         return UnitOutput(facts=UnitFacts(called_on_host=called))
-    kernel_names = {kernel.declared.name for device in reading.files.values() for kernel in device.kernels}
-    reading.instances += (
-        i for i in job.settings.instances if i.partition("<")[0].rpartition("::")[2].strip() in kernel_names
-    )
-    with deep_recursion():
-        output = _translate(reading, called, has_tables=True) or _translate(reading, called, has_tables=False)
+    output = _translate(sources, called, _LARGEST_TABLE) or _translate(sources, called, None)
     assert output is not None
-    return _unless_stray(reading, output)
+    return _excuse_unused_header(sources, output)
 
 
-def _translate(reading: Reading, called: frozenset[str], has_tables: bool) -> UnitOutput | None:
-    """None if it should be tried again with the constant tables in global memory."""
-    lowered = _lower(reading, has_tables)
-    try:
-        passed = pass_down(_converge(lowered))
-        program = print_program(passed, takes_offsets=not reading.job.settings.kernels_only)
-        if has_tables and any(isinstance(refusal, MixesConstant) for refusal in program.refused.values()):
+def _translate(sources: Sources, called: frozenset[str], largest_table: int | None) -> UnitOutput | None:
+    """Return None if a pointer mixes `__constant` tables with other memory, so that there must be no tables."""
+    with lower_file(sources, largest_table) as module:
+        passed = run_passes(module)
+        file = print_file(passed, takes_offsets=not sources.job.settings.kernels_only)
+        if largest_table and any(isinstance(refusal, MixesConstant) for refusal in file.refused.values()):
             return None
-        return _finish(reading, lowered, program, passed, called)
-    finally:
-        lowered.unit.parsed.close()
+        module.refusals += (refusal.at(kernel.span) for kernel, refusal in file.refused.items())
+        return _output(module, file, passed, called)
 
 
-def _unless_stray(reading: Reading, output: UnitOutput) -> UnitOutput:
-    """A header that nothing includes need not make sense alone, and is no part of what the others build."""
-    units = reading.job.project.units
+def run_passes(module: Module, after_each: Callable[[list[n.Function]], None] = lambda _: None) -> Globals:
+    """Change the module's functions in place, and add to its refusals. `after_each` is shown the kernels left."""
+    legalizer = Legalizer(module)
+    kernels, refusals = legalizer.kernels()
+    module.refusals += refusals
+    after_each(kernels)
+    for run in (keep_in_step, make_volatile_accesses_atomic):
+        run(kernels)
+        after_each(kernels)
+    if any(Trait.COLLECTIVE in kernel.traits for kernel in kernels):
+        refused = converge(kernels, legalizer.function(module.library_function("any_thread")))
+        module.refusals += refused.values()
+        calls_refused = Leading(attrgetter("callees"), refused.__contains__)
+        kernels = [kernel for kernel in kernels if kernel not in calls_refused]
+        after_each(kernels)
+    passed = pass_globals_as_parameters(kernels)
+    after_each(kernels)
+    return passed
+
+
+def _excuse_unused_header(sources: Sources, output: UnitOutput) -> UnitOutput:
+    """Turn the errors of a header that no compiled file includes into one warning, since no build needs it."""
+    units = sources.job.project.units
     errors = [found for found in output.diagnostics if found.severity is Severity.ERROR]
-    if reading.path in units or not errors or not any(unit in units for unit in reading.job.output_paths):
+    if sources.path in units or not errors or not any(unit in units for unit in sources.job.output_paths):
         return output
     message = (
         "no compiled file includes this header, and its kernels cannot be translated alone "
         f"(line {errors[0].line}: {errors[0].message}). Add the file that includes it to the sources."
     )
     return UnitOutput(
-        diagnostics=(Diagnostic.of(Code.NO_INSTANCE, message, reading.path),), facts=UnitFacts()
+        diagnostics=(Diagnostic.of(Code.NO_INSTANCE, message, sources.path),), facts=UnitFacts()
     )
 
 
-def _lower(reading: Reading, has_tables: bool) -> _Lowered:
-    for attempt in range(1, _MOST_READINGS + 1):
-        parsed = reading.parse()
-        lowered = _Lowered(
-            Unit(parsed, Spelling(parsed.texts), reading.copied_to(), has_tables), survey(parsed)
-        )
-        for kernel in lowered.found.kernels.values():
-            if reading.source_of(kernel.place) in reading.own_files:
-                _lower_kernel(lowered, kernel)
-        if attempt == _MOST_READINGS or not _learn(reading, lowered):
-            break
-        parsed.close()
-    return lowered
-
-
-def _lower_kernel(lowered: _Lowered, kernel: Cursor) -> None:
-    try:
-        if reference := next((p for p in kernel.arguments if p.type.is_reference), None):
-            raise n.Refusal(
-                "an OpenCL kernel takes no references. Pass a pointer or a value.", reference.place
-            )
-        function = functions.lower(lowered.unit, kernel)
-    except n.Refusal as refusal:
-        lowered.refusals.append(n.Refusal(refusal.message, refusal.place or kernel.place, refusal.code))
-        return
-    # The host's stub cannot pass on what has no name.
-    function.parameters = [
-        p for p, written in zip(function.parameters, kernel.arguments, strict=True) if written.name
-    ]
-    lowered.kernels[function] = kernel
-
-
-def _learn(reading: Reading, lowered: _Lowered) -> bool:
-    """Whether another reading would show more."""
-    unit = lowered.unit
-    instances = [
-        name for name in reading.unseen_instances(unit.parsed, lowered.found) if name not in reading.instances
-    ]
-
-    defining = reading.units_that_define(unit.undefined)
-    is_new = bool(instances or defining or unit.unprobed - reading.constructed)
-    reading.instances += instances
-    reading.joined += sorted(defining)
-    reading.constructed |= unit.unprobed
-    return is_new
-
-
-def _converge(lowered: _Lowered) -> list[n.Function]:
-    kernels = list(lowered.kernels)
-    keep_in_step(kernels)
-    publish_atomically(kernels)
-    if not any(n.Traits.COLLECTIVE in kernel.traits for kernel in kernels):
-        return kernels
-    refused = converge(kernels, functions.lower(lowered.unit, lowered.unit.parsed.library["any_thread"]))
-    lowered.refusals += refused.values()
-    doomed = Leading(attrgetter("callees"), refused.__contains__)
-    return [kernel for kernel in kernels if kernel not in doomed]
-
-
-def _finish(
-    reading: Reading,
-    lowered: _Lowered,
-    program: Program,
-    passed: Mapping[n.Function, list[n.Variable]],
-    called: frozenset[str],
-) -> UnitOutput:
-    settings, parsed = reading.job.settings, lowered.unit.parsed
-    lowered.refusals += (n.Refusal(r.message, r.place or k.place, r.code) for k, r in program.refused.items())
-    linker = Linker(reading, lowered.unit, lowered.found)
-    entries = linker.entries(program.kernels, lowered.kernels, passed)
-
-    def diagnostics() -> Iterator[Diagnostic]:
-        refusals = [*lowered.refusals, *([] if settings.kernels_only else linker.refusals)]
-        yield from (reading.diagnostic(refusal.code, refusal.message, refusal.place) for refusal in refusals)
-        yield from findings.unread_code(reading, parsed, lowered.found)
-        yield from findings.lost_kernels(reading, parsed, lowered.found)
-        yield from findings.arms_not_taken(reading, parsed)
-        yield from findings.needed_features(reading, program)
-
+def _output(module: Module, file: ClFile, passed: Globals, called: frozenset[str]) -> UnitOutput:
+    sources, parsed, kernels_only = (
+        module.sources,
+        module.unit.parsed,
+        module.sources.job.settings.kernels_only,
+    )
+    linker = Linker(sources, module.unit, module.symbols)
+    entries = linker.entries(file.kernels, module.kernels, passed)
+    refusals = [*module.refusals, *([] if kernels_only else linker.refusals)]
+    diagnostics = (
+        *(sources.diagnostic(refusal.code, message_of(refusal), refusal.span) for refusal in refusals),
+        *front.unread_code(sources, parsed, module.symbols),
+        *front.lost_kernels(sources, parsed, module.symbols),
+        *front.arms_not_taken(sources, parsed, "the .cl file"),
+        *_needed_features(sources, file),
+    )
     files, name, delimiter = {}, "", ""
-    if program.kernels:
-        path, delimiter = outputs.program_path(reading.job, reading.path), outputs.delimiter_for(program.code)
+    if file.kernels:
+        path, delimiter = outputs.program_path(sources.job, sources.path), outputs.delimiter_for(file.code)
         name = path.rpartition("/")[2]
-        files[path] = outputs.program_text(
-            reading.path, program, None if settings.kernels_only else delimiter
-        )
-        if settings.kernels_only:
-            files[f"{path}.json"] = outputs.description(name, program, lowered.kernels)
+        files[path] = outputs.program_text(sources.path, file, None if kernels_only else delimiter)
+        if kernels_only:
+            files[f"{path}.json"] = outputs.description(name, file, module.kernels)
     facts = UnitFacts(
         name,
         delimiter,
-        tuple(sorted(program.features)),
+        tuple(sorted(file.features)),
         entries,
         linker.variables(),
         linker.definitions(),
@@ -187,4 +127,17 @@ def _finish(
         linker.macros(),
         called,
     )
-    return UnitOutput(files, tuple(diagnostics()), facts=facts)
+    return UnitOutput(files, diagnostics, facts=facts)
+
+
+def _needed_features(sources: Sources, file: ClFile) -> Iterator[Diagnostic]:
+    first = file.kernels[0].function.span if file.kernels else None
+    if FP64 in file.features:
+        message = "this file's kernels compute in double, which some GPUs lack. If a literal such as 0.5 is why, write 0.5f."
+        yield sources.diagnostic(Code.NEEDS_FP64, message, first)
+    if others := sorted(file.features - {FP64}):
+        message = f"this file's kernels need a device with {', '.join(others)}."
+        yield sources.diagnostic(Code.NEEDS_FEATURE, message, first)
+    for kernel in (kernel for kernel in file.kernels if kernel.follows_pointers):
+        message = f"{kernel.name} follows device pointers that are not its arguments, so it needs shared virtual memory."
+        yield sources.diagnostic(Code.NEEDS_FEATURE, message, kernel.function.span)

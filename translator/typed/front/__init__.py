@@ -1,1 +1,1 @@
-"""Reading a compiled file with libclang."""
+"""Sources a compiled file with libclang."""

@@ -1,4 +1,4 @@
-"""libclang sees one setting of the macros. Find the `#if` arms and the macros that the kernels hang on."""
+"""libclang sees one setting of the macros. Find the `#if` arms and the macros that the kernels depend on."""
 
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass

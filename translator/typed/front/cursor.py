@@ -149,6 +149,12 @@ class Cursor:
     def end(self) -> Place:
         return place_of(clang.getRangeEnd(clang.getCursorExtent(self.raw)))
 
+    @property
+    def written_range(self) -> tuple[Place, Place]:
+        """Like `start` and `end`, but a macro's argument lies where it is written, not where the macro is."""
+        extent = clang.getCursorExtent(self.raw)
+        return place_of(clang.getRangeStart(extent), True), place_of(clang.getRangeEnd(extent), True)
+
     @cached_property
     def is_system(self) -> bool:
         return bool(clang.Location_isInSystemHeader(clang.getCursorLocation(self.raw)))

@@ -16,11 +16,17 @@ from translator.errors import UncudaError
 from translator.rewrite.settings import Settings
 from translator.source.memory import remembered
 from translator.syntax.conditions import UNDEFINED
+from translator.typed.front.cuda_headers import (
+    DECLARATIONS,
+    EXTRAS,
+    RENDERED,
+    TargetHeaders,
+    compiler_headers,
+)
 from translator.typed.front.cursor import Cursor, Place, place_of
 from translator.typed.front.kinds import K
 from translator.typed.front.library import UnsavedFile, clang, text_of
 from translator.typed.front.prepare import ROOT, TAKEN_MESSAGE, virtual_path
-from translator.typed.front.stand_ins import DECLARATIONS, EXTRAS, RENDERED, TargetHeaders, compiler_headers
 
 _KEEP_GOING = 0x200
 _FOR_SERIALIZATION = 0x2 | 0x10
@@ -66,7 +72,7 @@ class Parsed:
 
     @cached_property
     def library(self) -> dict[str, Cursor]:
-        """The stand-ins' functions that are looked up by name."""
+        """The functions of the namespace `uncuda_library`, by name."""
         spaces = (c for c in self.top_level if c.kind == K.NAMESPACE and c.name == "uncuda_library")
         return {function.name: function for space in spaces for function in space.children}
 
@@ -94,7 +100,7 @@ def parse(
     common = _common_flags(target, settings.arch, standard)
     includes = (f"-I{folder}" for folder in (dirname(main), *map(virtual_path, settings.include_dirs)))
     flags = ("-xc++", f"-isystem{RENDERED}", *common, *includes)
-    prelude = ("uncuda_prelude.h", target.prelude)
+    prelude = [*filter(None, ("uncuda_prelude.h", target.prelude))]
     index, handle = clang.createIndex(0, 0), None
     with suppress(OSError), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, "prelude.pch")
@@ -117,8 +123,15 @@ def _bytes(text: str) -> bytes:
 
 def _common_flags(target: TargetHeaders, arch: int, standard: int) -> tuple[str, ...]:
     """The flags that bear on the precompiled headers."""
-    folders = (f"-isystem{target.folder}", f"-isystem{DECLARATIONS}", "-idirafter", compiler_headers())
-    return (*_FLAGS, f"-std=gnu++{standard}", f"-D__CUDA_ARCH__={arch}", *folders)
+    folders = (f"-isystem{folder}" for folder in (target.folder, DECLARATIONS) if folder)
+    return (
+        *_FLAGS,
+        f"-std=gnu++{standard}",
+        f"-D__CUDA_ARCH__={arch}",
+        *folders,
+        "-idirafter",
+        compiler_headers(),
+    )
 
 
 def _including(*headers: str) -> list[str]:
@@ -153,7 +166,7 @@ def _precompile(flags: tuple[str, ...]) -> bytes:
 
 
 def command_line_macros(settings: Settings) -> Sequence[str]:
-    """-D and -U as lines that follow the stand-ins, whose names a macro such as `N` would garble."""
+    """-D and -U as lines that follow CUDA's declarations, whose names a macro such as `N` would garble."""
     undefined = [f"#undef {name}" for name, value in settings.macros.items() if value == UNDEFINED]
     split = (definition.replace("\n", " ").partition("=") for definition in settings.definitions)
     defined = (f"#define {name} {text if equals else 1}" for name, equals, text in split)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from translator.rewrite.changes import Edit, Finding, Span
 from translator.rewrite.context import Context
@@ -11,6 +11,7 @@ from translator.rewrite.edits import render
 from translator.rewrite.passes.assembly import lower_inline_ptx
 from translator.source.double_byte import mask_false_backslashes
 from translator.typed.front.configuration import device_arms
+from translator.typed.front.locations import OffsetMap
 
 ROOT = "/uncuda-sources/"
 TAKEN_MESSAGE = "uncuda arm"
@@ -21,9 +22,10 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 @dataclass
 class Prepared:
     text: str
-    needs: set[str] = field(default_factory=set)
+    offsets: OffsetMap
+    needs: set[str]
     """The support headers that its lowered PTX calls."""
-    refused_ptx: dict[int, str] = field(default_factory=dict)
+    refused_ptx: dict[int, str]
     """Line -> why."""
 
     def refused_ptx_near(self, line: int) -> str | None:
@@ -39,7 +41,7 @@ def virtual_path(path: str) -> str:
 
 
 def prepare(device: DeviceCode) -> Prepared:
-    context, prepared = device.context, Prepared("")
+    context, needs, refused_ptx = device.context, set[str](), {}
     edits = [
         *_includes(context),
         *_launches(context),
@@ -50,12 +52,12 @@ def prepare(device: DeviceCode) -> Prepared:
     edits += (context.insert_before(arm.code.start, _TAKEN) for arm in device_arms(device))
     for change in lower_inline_ptx(context):
         if isinstance(change, Finding):
-            prepared.refused_ptx[context.source.position(change.offset)[0]] = change.message
+            refused_ptx[context.source.position(change.offset)[0]] = change.message
         elif isinstance(change, Edit):
-            prepared.needs.update(change.needs)
+            needs.update(change.needs)
             edits.append(_on_the_same_lines(context, change))
-    prepared.text = mask_false_backslashes(render(context.source.text, edits).text)
-    return prepared
+    rendering = render(context.source.text, edits)
+    return Prepared(mask_false_backslashes(rendering.text), OffsetMap(rendering), needs, refused_ptx)
 
 
 def _includes(context: Context) -> Iterator[Edit]:

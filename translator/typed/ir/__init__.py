@@ -1,1 +1,1 @@
-"""Device code as typed C, with no address spaces yet: what lowering makes and the passes change."""
+"""The IR: device code as typed C, with CUDA's intrinsics as nodes and nothing of any target."""

@@ -1,42 +1,10 @@
 """Expressions, statements and functions. Nodes compare by identity."""
 
 from dataclasses import dataclass, field
-from enum import Flag, auto
 
-from translator.source.codes import Code
-from translator.typed.front.cursor import Place
+from translator.cuda.intrinsics import Intrinsic, Op, Trait
+from translator.typed.ir.span import Span
 from translator.typed.ir.types import Field, Space, Type
-
-
-class Refusal(Exception):
-    """Device code that has no OpenCL form. The message says why, and what to do."""
-
-    def __init__(self, message: str, place: Place | None = None, code: Code = Code.NOT_ON_DEVICE) -> None:
-        super().__init__(message)
-        self.message, self.place, self.code = message, place, code
-
-
-class Traits(Flag):
-    NONE = 0
-    VARYING = auto()
-    """The result may differ between threads that pass the same arguments."""
-    EFFECT = auto()
-    COLLECTIVE = auto()
-    """Every thread of the work-group must get there."""
-    BLOCK_BARRIER = auto()
-    """One that the user wrote for the whole block, as opposed to one that stands in for a warp."""
-    PRINTS = auto()
-    LOCKS = auto()
-    FENCES = auto()
-
-
-@dataclass(frozen=True)
-class Constant:
-    """A named number: a macro, an enumerator, a const variable or a template's argument."""
-
-    name: str
-    text: str
-    is_macro: bool
 
 
 @dataclass(eq=False)
@@ -60,13 +28,24 @@ class Variable:
 class Expr:
     type: Type
     operands: list["Expr"]
+    span: Span | None = field(default=None, kw_only=True)
+    """None only in a new node, until `walk.inherit_spans` gives it that of the code around it."""
 
 
 @dataclass(eq=False)
 class Literal(Expr):
+    value: int | float | None
+    digits: str = ""
+    """The user's spelling without a suffix, where it is worth keeping: `0xff`, `1e-3`, `'a'`."""
+    name: str = ""
+    """The macro, enumerator, const variable or template argument that it was written as."""
+    is_macro: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class String(Literal):
     text: str
-    value: int | float | None = None
-    constant: Constant | None = None
+    """In quotes, with C's escapes."""
 
 
 @dataclass(eq=False)
@@ -133,18 +112,28 @@ class Call(Expr):
 
 
 @dataclass(eq=False)
-class Builtin(Expr):
-    """A function of OpenCL C. `name` is the whole call if it ends in a parenthesis."""
+class IntrinsicCall(Expr):
+    """A row of the table of intrinsics, applied to all its operands. `threadIdx.y` has the operand 1."""
+
+    intrinsic: Intrinsic
+    overload: int = 0
+    """Identifies the declaration that was called, for `Module.body_of`."""
+
+
+@dataclass(eq=False)
+class ExternalCall(Expr):
+    """A call of a system function that has neither a body nor a row. Each target supplies or refuses it."""
 
     name: str
-    traits: Traits = Traits.NONE
+    """With its scopes."""
+    traits: Trait = Trait.EFFECT | Trait.VARIES
 
 
 @dataclass(eq=False)
 class Stmt:
     expression: Expr | None = None
     bodies: list[list["Stmt"]] = field(default_factory=list)
-    place: Place | None = None
+    span: Span | None = field(default=None, kw_only=True)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -169,7 +158,8 @@ class Loop(Stmt):
     """The bodies are the start, the loop's own, and the step."""
 
     tests_last: bool = False
-    pragma: str = ""
+    unroll: int | None = None
+    """The count of its `#pragma unroll`, or 0 if that has none."""
 
 
 class Switch(Stmt):
@@ -214,16 +204,24 @@ class Comment(Stmt):
 class Function:
     name: str
     result: Type
-    place: Place | None
+    span: Span
+    """Of its name."""
     parameters: list[Variable] = field(default_factory=list)
     body: list[Stmt] = field(default_factory=list)
     comment: str = ""
     is_kernel: bool = False
     is_library: bool = False
-    is_whole_group: bool = False
-    """A collective of the library, whose body every thread runs, active or not."""
-    traits: Traits = Traits.NONE
-    """Its own, and those of all that it calls."""
+    """Whether it comes from a system header or one of uncuda's."""
+    annotations: tuple[str, ...] = ()
+    """The `annotate` attributes of its definition."""
+    implements: Op | None = None
+    """The operation that a target has replaced with this function."""
+
+    # `analysis.calls.summarize` keeps these up to date.
     callees: list["Function"] = field(default_factory=list)
-    is_formula: bool | None = None
-    """Whether it only returns a harmless value. None until the last pass, which masks, asks."""
+    traits: Trait = Trait.NONE
+    """Those of all intrinsics that it reaches."""
+    ops: set[Op] = field(default_factory=set)
+    """Their operations."""
+    is_harmless: bool = False
+    """Whether it only returns a value that an idle thread may compute."""

@@ -5,23 +5,25 @@ from enum import IntFlag
 
 
 class Space(IntFlag):
-    """Where a pointer may point. Several at once is the generic address space."""
+    """Where a pointer may point. A pointer with several is generic."""
 
     GLOBAL = 1
-    LOCAL = 2
+    SHARED = 2
     CONSTANT = 4
     PRIVATE = 8
-    GENERIC = GLOBAL | LOCAL | PRIVATE
+    GENERIC = GLOBAL | SHARED | PRIVATE
 
 
 @dataclass(frozen=True)
 class Scalar:
     name: str
+    """The kind and the bits, as in `u32`."""
     size: int
+    cuda_name: str
 
     @property
     def is_float(self) -> bool:
-        return self.name in ("float", "double")
+        return self.name in ("f32", "f64")
 
     @property
     def is_unsigned(self) -> bool:
@@ -65,15 +67,15 @@ class Record:
 
 Type = Scalar | Pointer | Array | Record
 
-VOID, BOOL = Scalar("void", 0), Scalar("bool", 1)
-CHAR, UCHAR = Scalar("char", 1), Scalar("uchar", 1)
-SHORT, USHORT = Scalar("short", 2), Scalar("ushort", 2)
-INT, UINT = Scalar("int", 4), Scalar("uint", 4)
-LONG, ULONG = Scalar("long", 8), Scalar("ulong", 8)
-FLOAT, DOUBLE = Scalar("float", 4), Scalar("double", 8)
-HALF = Scalar("half", 2)
-"""Only ever pointed to."""
-ALIGNED_BYTES = Scalar("uint4", 16)
+VOID, BOOL = Scalar("void", 0, "void"), Scalar("bool", 1, "bool")
+CHAR, UCHAR = Scalar("i8", 1, "char"), Scalar("u8", 1, "unsigned char")
+SHORT, USHORT = Scalar("i16", 2, "short"), Scalar("u16", 2, "unsigned short")
+INT, UINT = Scalar("i32", 4, "int"), Scalar("u32", 4, "unsigned int")
+LONG, ULONG = Scalar("i64", 8, "long"), Scalar("u64", 8, "unsigned long")
+FLOAT, DOUBLE = Scalar("f32", 4, "float"), Scalar("f64", 8, "double")
+HALF = Scalar("f16", 2, "half")
+"""Only ever pointed to. `__half` is a record that holds its bits."""
+ALIGNED_BYTES = Scalar("b128", 16, "uint4")
 """What dynamic shared memory is made of, so that it is aligned as in CUDA."""
 POINTER_SIZE = 8
 
@@ -113,4 +115,6 @@ def short_name(type_: Type) -> str:
     """A word for a type, to tell instances and overloads apart."""
     if isinstance(type_, Pointer):
         return f"{short_name(type_.to)}_ptr"
+    if isinstance(type_, Scalar):
+        return type_.cuda_name.replace("unsigned ", "u")
     return f"{short_name(type_.of)}_{type_.length}" if isinstance(type_, Array) else type_.name

@@ -1,4 +1,4 @@
-"""Calls: of the user's functions, of the stand-in library, and of OpenCL's own."""
+"""Calls of functions, methods and operators."""
 
 import re
 
@@ -8,9 +8,10 @@ from translator.typed.front.kinds import FUNCTIONS, METHODS, K
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
-from translator.typed.lowering import builtins, expressions, functions, initializers, lifetimes
+from translator.typed.lowering import expressions, functions, initializers, intrinsics, lifetimes
 from translator.typed.lowering.conversions import address_of, as_lvalue, convert, to_base
 from translator.typed.lowering.state import Frame
+from translator.typed.refusal import Construct, Refusal
 
 _MAKES_VECTOR = re.compile(r"make_(u?(char|short|int|long|longlong)|float|double)[1-4]")
 _PASS_THROUGH = frozenset({"move", "forward", "as_const"})
@@ -32,12 +33,11 @@ def call(frame: Frame, cursor: Cursor) -> n.Expr:
         return constant
     callee = _callee(cursor)
     if callee is None:
-        raise n.Refusal("OpenCL C has no function pointers. Use a functor, a template argument or a switch.")
+        raise Refusal.of(Construct.FUNCTION_POINTER)
     if callee.kind == K.CONSTRUCTOR:
         return initializers.construct(frame, cursor, callee)
     if "global" in callee.annotations:
-        message = "OpenCL C 1.2 cannot launch a kernel from a kernel. Launch it from the host."
-        raise n.Refusal(message, code=Code.DEVICE_SIDE_LAUNCH)
+        raise Refusal.of(Construct.DEVICE_LAUNCH, code=Code.DEVICE_SIDE_LAUNCH)
     arguments = cursor.arguments
     if (callee.is_system or callee.name.startswith("__builtin_")) and (
         known := _system_call(frame, cursor, callee)
@@ -70,8 +70,8 @@ def _system_call(frame: Frame, cursor: Cursor, callee: Cursor) -> n.Expr | None:
             return expressions.value(frame, arguments[0])
         if _MAKES_VECTOR.fullmatch(callee.name):
             return n.Aggregate(frame.type_of(cursor), bound_arguments(frame, callee, arguments))
-        if builtin := builtins.call(frame, cursor, callee):
-            return builtin
+    if not functions.takes_object(callee) and (intrinsic := intrinsics.call(frame, cursor, callee)):
+        return intrinsic
     if not arguments and not functions.takes_object(callee):  # Such as those of numeric_limits.
         return expressions.folded(frame, cursor) if cursor.type.spelling != "void" else None
     return None
@@ -97,15 +97,17 @@ def _default_argument(callee: Cursor, position: int) -> Cursor:
     for declaration in (callee, callee.first_declaration, callee.definition or callee):
         if (default := declaration.arguments[position].initializer) is not None:
             return default
-    raise n.Refusal(f"uncuda cannot see a default argument of {callee.name}. Pass it.")
+    raise Refusal(f"uncuda cannot see a default argument of {callee.name}. Pass it.")
 
 
 def invoke(frame: Frame, callee: Cursor, self_: n.Expr | None, arguments: list[Cursor]) -> n.Expr:
-    if reason := next((mark for mark in callee.annotations if mark.startswith("refuse:")), None):
-        raise n.Refusal(f"{callee.name}: {reason.removeprefix('refuse:')}")
     values = [*([self_] if self_ else []), *bound_arguments(frame, callee, arguments)]
-    function = functions.lower(frame.unit, callee)
-    result = n.Call(function.result, values, function)
+    result: n.Expr
+    if functions.is_external(frame.unit, callee):
+        result = n.ExternalCall(frame.unit.types.lower(callee.result_type), values, callee.qualified_name)
+    else:
+        function = functions.lower(frame.unit, callee)
+        result = n.Call(function.result, values, function)
     return b.dereference(result) if callee.result_type.is_reference else result
 
 

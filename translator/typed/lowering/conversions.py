@@ -5,7 +5,9 @@ from dataclasses import replace
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 from translator.typed.lowering.state import Frame
+from translator.typed.refusal import Refusal
 
 
 def convert(frame: Frame, value: n.Expr, wanted: t.Type, is_implicit: bool = True) -> n.Expr:
@@ -13,9 +15,9 @@ def convert(frame: Frame, value: n.Expr, wanted: t.Type, is_implicit: bool = Tru
     if isinstance(have, t.Pointer) and isinstance(wanted, t.Array):
         return value  # libclang shows a parameter's type as it was written.
     if have == wanted and (is_implicit or not isinstance(wanted, t.Pointer)):
-        return value if is_implicit else explicit(value)
+        return value if is_implicit else b.explicit(value)
     if wanted == t.VOID:
-        return n.Cast(wanted, [value]) if b.has_effects(value) else nothing()
+        return n.Cast(wanted, [value]) if walk.has_effects(value) else nothing()
     if isinstance(wanted, t.Pointer):
         return _to_pointer(frame, value, wanted, is_implicit)
     if isinstance(have, t.Record) and isinstance(wanted, t.Record):
@@ -26,10 +28,10 @@ def convert(frame: Frame, value: n.Expr, wanted: t.Type, is_implicit: bool = Tru
         return convert(frame, decay(frame, value), wanted, is_implicit)
     if isinstance(have, t.Record) or not isinstance(wanted, t.Scalar):
         names = t.short_name(have), t.short_name(wanted)
-        raise n.Refusal("uncuda cannot follow the conversion of {} to {} here. Write it out.".format(*names))
-    if isinstance(value, n.Literal) and value.value is not None and value.constant is None:
+        raise Refusal("uncuda cannot follow the conversion of {} to {} here. Write it out.".format(*names))
+    if isinstance(value, n.Literal) and value.value is not None and not value.name:
         if have == t.DOUBLE and wanted == t.FLOAT and abs(value.value) < 1e38:
-            return b.number(value.value, wanted)  # So that `float x = 0.5` needs no fp64.
+            return b.number(value.value, wanted)  # So that `float x = 0.5` needs no double.
         if wanted == t.BOOL:
             return b.number(value.value, wanted)
     return n.Cast(wanted, [value], is_implicit)
@@ -43,23 +45,12 @@ def is_nothing(value: n.Expr) -> bool:
     return value.type == t.VOID and isinstance(value, n.Cast) and isinstance(value.operands[0], n.Literal)
 
 
-def explicit(value: n.Expr) -> n.Expr:
-    """A value that has its type wherever it stands."""
-    if not isinstance(value, n.Cast) or not value.is_implicit or not isinstance(value.type, t.Scalar):
-        return value
-    inner = value.operands[0]
-    whole = inner.value if isinstance(inner, n.Literal) and inner.constant is None else None
-    if isinstance(whole, int) and value.type.size >= t.INT.size:
-        return b.number(whole, value.type)
-    return n.Cast(value.type, [explicit(inner)])
-
-
 def decay(frame: Frame, array: n.Expr) -> n.Expr:
     assert isinstance(array.type, t.Array)
     element = array.type.of
-    if not b.is_lvalue(array) and not isinstance(array, n.Literal | n.Aggregate):
+    if not walk.is_lvalue(array) and not isinstance(array, n.Literal | n.Aggregate):
         array = b.dereference(address_of(frame, array))
-    return n.Cast(t.Pointer(element, ("volatile",) * b.is_volatile(array)), [array], is_implicit=True)
+    return n.Cast(t.Pointer(element, ("volatile",) * walk.is_volatile(array)), [array], is_implicit=True)
 
 
 def _to_pointer(frame: Frame, value: n.Expr, wanted: t.Pointer, is_implicit: bool) -> n.Expr:
@@ -75,8 +66,8 @@ def _to_pointer(frame: Frame, value: n.Expr, wanted: t.Pointer, is_implicit: boo
         if is_implicit or frame.unit.types.path(have.to, wanted.to):
             return b.address(to_base(frame, b.dereference(value), wanted.to))
         if any(field.offset for field in frame.unit.types.path(wanted.to, have.to) or ()):
-            raise n.Refusal("a cast down from a second base class is not translated. Make it the first base.")
-    return n.Cast(wanted, [explicit(value)])
+            raise Refusal("a cast down from a second base class is not translated. Make it the first base.")
+    return n.Cast(wanted, [b.explicit(value)])
 
 
 def reinterpret(frame: Frame, value: n.Expr, wanted: t.Type) -> n.Expr:
@@ -97,7 +88,7 @@ def to_base(frame: Frame, value: n.Expr, base: t.Record) -> n.Expr:
 def address_of(frame: Frame, value: n.Expr) -> n.Expr:
     """What a reference to a value holds. One that is no lvalue gets a temporary."""
     pointer = t.Pointer(value.type)
-    if b.is_lvalue(value):
+    if walk.is_lvalue(value):
         return b.address(value)
     if isinstance(value, n.Sequence):
         return b.sequence(*value.operands[:-1], address_of(frame, value.operands[-1]))
@@ -119,16 +110,16 @@ def address_of(frame: Frame, value: n.Expr) -> n.Expr:
 
 def _names_an_object(value: n.Expr) -> bool:
     is_select = isinstance(value, n.Select)
-    return b.is_lvalue(value) or (is_select and all(map(_names_an_object, value.operands[1:])))
+    return walk.is_lvalue(value) or (is_select and all(map(_names_an_object, value.operands[1:])))
 
 
 def as_lvalue(frame: Frame, value: n.Expr) -> n.Expr:
-    return value if b.is_lvalue(value) else b.dereference(address_of(frame, value))
+    return value if walk.is_lvalue(value) else b.dereference(address_of(frame, value))
 
 
 def stable(frame: Frame, target: n.Expr) -> tuple[n.Expr | None, n.Expr]:
     """An lvalue that may be used twice, and what must be evaluated first."""
-    if not b.has_effects(target):
+    if not walk.has_effects(target):
         return None, target
     pointer = b.ref(frame.temporary(t.Pointer(target.type), "target"))
     return b.assign(pointer, address_of(frame, target)), b.dereference(pointer)

@@ -10,6 +10,7 @@ from translator.typed.ir import types as t
 from translator.typed.lowering import calls, expressions, initializers, lifetimes, variables
 from translator.typed.lowering.state import Frame
 from translator.typed.lowering.types import identifier, qualifiers_of
+from translator.typed.refusal import Refusal
 
 Body = list[n.Stmt]
 
@@ -39,11 +40,11 @@ def declare_all(frame: Frame, cursor: Cursor) -> Body:
 def declare(frame: Frame, declaration: Cursor, start: n.Expr | None = None) -> Body:
     """`start` overrules the declaration's initializer."""
     is_copied_table = (
-        not frame.unit.has_tables and declaration.type.is_const and declaration.type.kind == T.ARRAY
+        frame.unit.largest_table is None and declaration.type.is_const and declaration.type.kind == T.ARRAY
     )
     is_static = declaration.ask("Cursor_hasVarDeclGlobalStorage") == 1 and not is_copied_table
     if "shared" in declaration.annotations or is_static:
-        return _lasting(frame, declaration)
+        return _declare_static(frame, declaration)
     if declaration.kind == K.UNEXPOSED_DECL and not declaration.name.startswith("["):
         return []
     variable, initializer, effect = bind(frame, declaration), declaration.initializer, None
@@ -54,8 +55,8 @@ def declare(frame: Frame, declaration: Cursor, start: n.Expr | None = None) -> B
         if declaration.type.is_reference:
             start = expressions.value_as(frame, initializer, variable.type, is_reference=True)
         elif declaration.kind == K.UNEXPOSED_DECL and isinstance(variable.type, t.Array):
-            raise n.Refusal("a structured binding that copies an array is not translated. Bind by reference.")
-        elif is_number and (start := _worked_out(frame, initializer)):
+            raise Refusal("a structured binding that copies an array is not translated. Bind by reference.")
+        elif is_number and (start := _folded_call(frame, declaration, initializer)):
             pass
         else:
             start, effect = initializers.initial(frame, b.ref(variable), initializer)
@@ -67,10 +68,17 @@ def declare(frame: Frame, declaration: Cursor, start: n.Expr | None = None) -> B
     return [n.Declare(start, variable=variable), *([n.Evaluate(effect)] if effect else [])]
 
 
-def _worked_out(frame: Frame, initializer: Cursor) -> n.Expr | None:
-    """A constant that calls a function may be recursive, or beyond OpenCL C in other ways."""
+def _folded_call(frame: Frame, declaration: Cursor, initializer: Cursor) -> n.Expr | None:
+    """Fold a constant's initializer that calls functions, since these may be recursive or otherwise not lowered.
+
+    libclang folds `f() || true` whatever `f` does, so each call must be a constant itself.
+    """
     parts = [initializer, *initializer.descendants({K.CALL, K.UNARY, K.BINARY, K.COMPOUND_ASSIGNMENT})]
-    if not any(part.kind == K.CALL for part in parts):
+    calls_ = [part for part in parts if part.kind == K.CALL]
+    if not calls_:
+        return None
+    is_constexpr = "constexpr" in frame.unit.spelling.between(declaration.start, declaration.place).split()
+    if not is_constexpr and any(call.evaluate() is None for call in calls_):
         return None
     could_store = any(
         part.kind == K.COMPOUND_ASSIGNMENT
@@ -90,14 +98,14 @@ def _bind_parts(frame: Frame, declaration: Cursor) -> None:
         elif isinstance(type_, t.Array):
             frame.names[name.key] = partial(lambda at: b.element(whole(), b.number(at)), position)
         if name.key not in frame.names or frame.names[name.key]().type != frame.type_of(name):
-            raise n.Refusal("only plain structs and arrays can be taken apart like this. Name each member.")
+            raise Refusal("only plain structs and arrays can be taken apart like this. Name each member.")
 
 
-def _lasting(frame: Frame, declaration: Cursor) -> Body:
-    """Such a variable is made when it is first used. Dynamic shared memory gets its name here."""
+def _declare_static(frame: Frame, declaration: Cursor) -> Body:
+    """Declare a pointer for dynamic shared memory. Other static and shared variables are made at their first use."""
     if "shared" not in declaration.annotations or declaration.type.kind != T.OPEN_ARRAY:
         return []
-    start = variables.lasting(frame, declaration)
+    start = variables.static_variable(frame, declaration)
     variable = n.Variable(identifier(declaration.name), start.type)
     frame.names[declaration.key] = lambda: b.ref(variable)
     return [n.Declare(start, variable=variable)]

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from translator.source.codes import Code
 from translator.typed.front.cursor import Cursor
@@ -10,34 +11,38 @@ from translator.typed.front.kinds import BINARY_OPERATORS, UNARY_OPERATORS, K, T
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 from translator.typed.lowering import bit_fields, calls, initializers, lambdas, statements, variables
 from translator.typed.lowering.conversions import (
     address_of,
     as_lvalue,
     convert,
-    explicit,
     reinterpret,
     stable,
     to_base,
 )
 from translator.typed.lowering.state import THIS, Frame
 from translator.typed.lowering.types import qualifiers_of
+from translator.typed.refusal import Construct, Refusal
 
-_REFUSED: dict[int, str] = {
-    K.NEW: "OpenCL C cannot allocate on the device. Allocate on the host, and pass the memory in.",
-    K.DELETE: "OpenCL C cannot free on the device. Allocate and free on the host.",
-    K.DYNAMIC_CAST: "OpenCL C has no dynamic_cast. Use a tag and a switch.",
+_REFUSED: dict[int, Construct] = {
+    K.NEW: Construct.NEW,
+    K.DELETE: Construct.DELETE,
+    K.DYNAMIC_CAST: Construct.DYNAMIC_CAST,
 }
 _PLAIN_NUMBER = re.compile(r"(0[xX][0-9a-fA-F]+|[\d.]+(?:[eE][-+]?\d+)?)[uUlLfF]*")
 
 
 def value(frame: Frame, cursor: Cursor) -> n.Expr:
     try:
-        return _HANDLERS.get(cursor.kind, _other)(frame, cursor)
-    except n.Refusal as refusal:
-        if refusal.place is None and not cursor.is_system and cursor.place.file:
-            refusal.place = cursor.place
+        made = _HANDLERS.get(cursor.kind, _other)(frame, cursor)
+    except Refusal as refusal:
+        if refusal.span is None and not cursor.is_system and cursor.place.file:
+            refusal.span = frame.unit.start_of(cursor)
         raise
+    if made.span is None and (span := frame.unit.span_of(cursor)).file:
+        walk.set_span(made, span)
+    return made
 
 
 def value_as(frame: Frame, cursor: Cursor, wanted: t.Type, is_reference: bool = False) -> n.Expr:
@@ -61,8 +66,7 @@ def folded(frame: Frame, cursor: Cursor) -> n.Literal | None:
 def _other(frame: Frame, cursor: Cursor) -> n.Expr:
     if cursor.kind not in _REFUSED and (constant := folded(frame, cursor)):
         return constant
-    message = "uncuda cannot translate this kind of expression to OpenCL C. Write it more plainly."
-    raise n.Refusal(_REFUSED.get(cursor.kind, message))
+    raise Refusal.of(_REFUSED.get(cursor.kind, Construct.OTHER_SYNTAX), "expression")
 
 
 def _number(frame: Frame, cursor: Cursor) -> n.Expr:
@@ -75,9 +79,9 @@ def _number(frame: Frame, cursor: Cursor) -> n.Expr:
         is_hex = digits[1:2] in ("x", "X") and cursor.kind == K.INTEGER and int(digits, 16) == literal.value
         is_decimal = cursor.kind == K.FLOATING and not digits.isdigit() and digits[1:2] not in ("x", "X")
         if is_hex or (is_decimal and math.isclose(float(digits), literal.value or 0, rel_tol=1e-6)):
-            literal.text = digits + b.SUFFIXES.get(literal.type, "")
+            literal.digits = digits
     if is_macro:
-        literal.constant = n.Constant(word, literal.text, is_macro=True)
+        literal.name, literal.is_macro = word, True
     return literal
 
 
@@ -85,14 +89,14 @@ def _character(frame: Frame, cursor: Cursor) -> n.Expr:
     literal = folded(frame, cursor)
     assert literal is not None and isinstance(literal.value, int)
     if 32 <= literal.value < 127 and chr(literal.value) not in "\\'\"":
-        literal.text = f"'{chr(literal.value)}'"
+        literal.digits = f"'{chr(literal.value)}'"
     return literal
 
 
 def _string(frame: Frame, cursor: Cursor) -> n.Expr:
     if not cursor.name.startswith('"'):
-        raise n.Refusal("OpenCL C has no wide strings. Use a plain one.")
-    return n.Literal(frame.type_of(cursor), [], cursor.name.replace("??", "?\\?"))
+        raise Refusal.of(Construct.WIDE_STRING)
+    return n.String(frame.type_of(cursor), [], None, text=cursor.name)
 
 
 def _null(frame: Frame, cursor: Cursor) -> n.Expr:
@@ -102,7 +106,7 @@ def _null(frame: Frame, cursor: Cursor) -> n.Expr:
 def _parentheses(frame: Frame, cursor: Cursor) -> n.Expr:
     word = frame.unit.spelling.word_at(cursor.written_at)
     if word and frame.unit.spelling.is_arithmetic_macro(word) and (literal := folded(frame, cursor)):
-        literal.constant = n.Constant(word, literal.text, is_macro=True)
+        literal.name, literal.is_macro = word, True
         return literal
     return value(frame, cursor.children[0])
 
@@ -117,7 +121,7 @@ def _unexposed(frame: Frame, cursor: Cursor) -> n.Expr:
             return initializers.initializer_list(frame, inner, frame.unit.types.record(type_))
         return convert(frame, inner, frame.type_of(cursor), is_implicit=not is_enum)
     if type_.kind == T.DEPENDENT:
-        raise n.Refusal(
+        raise Refusal(
             "libclang could not make sense of this. Mend the errors above.", code=Code.DOES_NOT_PARSE
         )
     if len(children) == 1 and children[0].is_expression:
@@ -133,7 +137,7 @@ def _unexposed(frame: Frame, cursor: Cursor) -> n.Expr:
 def _cast(frame: Frame, cursor: Cursor) -> n.Expr:
     operand = cursor.operands[-1]
     inner, wanted = value(frame, operand), frame.type_of(cursor)
-    if "volatile" in qualifiers_of(cursor.type) and b.is_lvalue(inner):  # Only a reference keeps it.
+    if "volatile" in qualifiers_of(cursor.type) and walk.is_lvalue(inner):  # Only a reference keeps it.
         return b.dereference(n.Cast(t.Pointer(wanted, ("volatile",)), [b.address(inner)]))
     if inner.type == wanted or wanted == t.VOID:
         return convert(frame, inner, wanted, is_implicit=False)
@@ -144,10 +148,10 @@ def _cast(frame: Frame, cursor: Cursor) -> n.Expr:
     # A cast of a value reads its operand first, which shows as a node. A cast to a reference does not.
     while operand.kind == K.PARENTHESES:
         operand = operand.children[0]
-    is_unread = operand.kind != K.UNEXPOSED and b.is_lvalue(inner)
+    is_unread = operand.kind != K.UNEXPOSED and walk.is_lvalue(inner)
     if is_unread or cursor.kind == K.BIT_CAST or isinstance(wanted, t.Array | t.Record):
         return reinterpret(frame, inner, wanted)
-    return convert(frame, explicit(inner), wanted, is_implicit=False)
+    return convert(frame, b.explicit(inner), wanted, is_implicit=False)
 
 
 def _unary(frame: Frame, cursor: Cursor) -> n.Expr:
@@ -162,14 +166,10 @@ def _unary(frame: Frame, cursor: Cursor) -> n.Expr:
     if operator == "__extension__":
         return operand
     is_signed = operator == "-" and operand.type in (t.INT, t.FLOAT, t.DOUBLE)
-    if (
-        is_signed
-        and isinstance(operand, n.Literal)
-        and operand.value
-        and operand.text[0].isdigit()
-        and not operand.constant
-    ):
-        return n.Literal(operand.type, [], f"-{operand.text}", -operand.value)
+    if is_signed and isinstance(operand, n.Literal) and not operand.name:
+        number, digits = operand.value or 0, operand.digits
+        if 0 < number < math.inf and (not digits or digits[0].isdigit()):
+            return n.Literal(operand.type, [], -number, digits and f"-{digits}")
     return (
         n.Operation(frame.type_of(cursor), [operand], operator)
         if len(operator) == 1
@@ -183,7 +183,7 @@ def _binary(frame: Frame, cursor: Cursor) -> n.Expr:
     if operator == "=" or cursor.kind == K.COMPOUND_ASSIGNMENT:
         return _store(frame, left, operator, [value(frame, right)])
     if operator in ("", ".*", "->*", "<=>"):
-        raise n.Refusal(f"the operator {operator} is not translated. Write it out.")
+        raise Refusal(f"the operator {operator} is not translated. Write it out.")
     operands = [value(frame, left), value(frame, right)]
     return (
         b.sequence(*operands)
@@ -208,8 +208,8 @@ def _store(frame: Frame, cursor: Cursor, operator: str, operands: list[n.Expr]) 
 def _conditional(frame: Frame, cursor: Cursor) -> n.Expr:
     test, *arms = cursor.children
     chosen = condition(frame, test)
-    if isinstance(chosen, n.Literal) and chosen.constant is None:
-        return explicit(value(frame, arms[not chosen.value]))
+    if isinstance(chosen, n.Literal) and not chosen.name:
+        return b.explicit(value(frame, arms[not chosen.value]))
     values = [value(frame, arm) for arm in arms]
     return n.Select(_result_type(frame, cursor, values), [chosen, *values])
 
@@ -232,7 +232,7 @@ def _subscript(frame: Frame, cursor: Cursor) -> n.Expr:
 
 def this(frame: Frame) -> n.Expr:
     if THIS not in frame.names:
-        raise n.Refusal("this initializer reads other members, which is not translated. Use a constructor.")
+        raise Refusal("this initializer reads other members, which is not translated. Use a constructor.")
     return frame.names[THIS]()
 
 
@@ -271,10 +271,10 @@ def _member(frame: Frame, cursor: Cursor) -> n.Expr:
     if (
         is_listed
         and position < len(owner.operands)
-        and not b.has_effects(owner)
+        and not walk.has_effects(owner)
         and not declaration.type.is_reference
     ):
-        return explicit(owner.operands[position])
+        return replace(b.explicit(owner.operands[position]), span=frame.unit.span_of(cursor))
     access = b.member(owner, field)
     return b.dereference(access) if declaration.type.is_reference else access
 

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from translator.source.codes import Code
+from translator.typed.analysis.calls import summarize
+from translator.typed.front.cuda_headers import is_own_header
 from translator.typed.front.cursor import ClangType, Cursor
 from translator.typed.front.kinds import METHODS, K, T
-from translator.typed.front.stand_ins import is_stand_in
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
 from translator.typed.lowering import declarations, initializers, lambdas, lifetimes, statements
 from translator.typed.lowering.state import THIS, Frame, Unit
 from translator.typed.lowering.types import LIBRARY_PREFIX, identifier
+from translator.typed.refusal import Construct, Refusal
 
 _OPERATOR_WORDS = {
     **{"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod", "&": "and", "|": "or", "^": "xor"},
@@ -20,11 +23,18 @@ _OPERATOR_WORDS = {
     **{"<=": "at_most", ">=": "at_least", "=": "assign", "<<": "shl", ">>": "shr", "~": "invert"},
     **{"++": "increment", "--": "decrement", "->": "arrow", "&&": "both", "||": "either", ",": "comma"},
 }
-_MARKS = {"whole_group": n.Traits.COLLECTIVE | n.Traits.VARYING, "block_barrier": n.Traits.BLOCK_BARRIER}
 
 
 def takes_object(declaration: Cursor) -> bool:
     return declaration.kind in METHODS and not declaration.ask("CXXMethod_isStatic")
+
+
+def is_external(unit: Unit, declaration: Cursor) -> bool:
+    """Whether this is a system function that has no body here."""
+    if not declaration.is_system or (declaration.definition and declaration.definition.body):
+        return False
+    _refuse_errors(unit, declaration.template or declaration)
+    return True
 
 
 def lower(unit: Unit, declaration: Cursor) -> n.Function:
@@ -33,24 +43,23 @@ def lower(unit: Unit, declaration: Cursor) -> n.Function:
         unit.functions[key] = None
         try:
             unit.functions[key] = _lower(unit, declaration)
-        except n.Refusal as refusal:
-            unit.functions[key] = n.Refusal(refusal.message, refusal.place, refusal.code)
+        except Refusal as refusal:
+            unit.functions[key] = refusal.at(None)
     found = unit.functions[key]
     if found is None:
-        raise n.Refusal(
-            f"{declaration.name} calls itself, and OpenCL C has no recursion. Use a loop and a stack."
-        )
-    if isinstance(found, n.Refusal):
-        raise n.Refusal(found.message, found.place, found.code)
+        raise Refusal.of(Construct.RECURSION, declaration.name)
+    if isinstance(found, Refusal):
+        raise found.at(None)
     return found
 
 
-def synthesize(unit: Unit, type_: t.Type, fill: Callable[[Frame, n.Expr], list[n.Stmt]]) -> n.Function:
+def synthesize(caller: Frame, type_: t.Type, fill: Callable[[Frame, n.Expr], list[n.Stmt]]) -> n.Function:
     """The default constructor of a class or an array, which the user did not write."""
+    unit = caller.unit
     known = unit.functions.get(type_)
     if isinstance(known, n.Function):
         return known
-    frame = Frame(unit, n.Function(f"{t.short_name(type_)}_init", t.VOID, None))
+    frame = Frame(unit, n.Function(f"{t.short_name(type_)}_init", t.VOID, caller.function.span))
     unit.functions[type_] = _finish(frame, fill(frame, frame.parameter("self", t.Pointer(type_))))
     return frame.function
 
@@ -61,33 +70,34 @@ def default_constructor_of_instance(unit: Unit, record: Cursor) -> Cursor:
     if found is None:
         unit.unprobed.add(record.type.spelling)
         message = f"uncuda cannot see the default constructor of {record.type.spelling} from here."
-        raise n.Refusal(f"{message} Name the member in the constructor's initializer list.")
+        raise Refusal(f"{message} Name the member in the constructor's initializer list.")
     return found
 
 
 def _refuse_errors(unit: Unit, function: Cursor) -> None:
     """libclang leaves out what it cannot read. An error within a library is reported at the user's call."""
     if error := unit.parsed.error_within(function):
-        raise n.Refusal(error.advice, None if function.is_system else error.place, Code.DOES_NOT_PARSE)
+        raise Refusal(
+            error.advice,
+            None if function.is_system else unit.span(error.place, error.place),
+            Code.DOES_NOT_PARSE,
+        )
 
 
 def _lower(unit: Unit, declaration: Cursor) -> n.Function:
     definition = declaration.definition
     if definition is None or definition.body is None:
         _refuse_errors(unit, declaration.template or declaration)
-        if declaration.is_system:
-            raise n.Refusal(f"{declaration.name} has no OpenCL C form. Do without it in device code.")
         unit.undefined.add(declaration.name)
-        raise n.Refusal(f"{declaration.name} is not defined in the sources. Add the file that defines it.")
+        raise Refusal(f"{declaration.name} is not defined in the sources. Add the file that defines it.")
     _refuse_errors(unit, definition)
     if definition.ask("Cursor_isVariadic"):
-        raise n.Refusal("OpenCL C has no functions with `...`. Use a parameter pack.")
+        raise Refusal.of(Construct.VARIADIC_FUNCTION)
     result, marks = definition.result_type, definition.annotations
-    function = n.Function(_name(unit, definition), unit.types.lower(result), definition.place)
+    start = unit.start_of(definition)
+    span = start._replace(end=start.start + len(unit.spelling.word_at(definition.place)))
+    function = n.Function(_name(unit, definition), unit.types.lower(result), span, annotations=tuple(marks))
     function.is_kernel, function.is_library = "global" in marks, definition.is_system
-    function.is_whole_group = "whole_group" in marks
-    for mark in _MARKS.keys() & marks:
-        function.traits |= _MARKS[mark]
     if not definition.is_system:
         function.comment = unit.spelling.comment_before((definition.template or definition).start)
     frame = Frame(unit, function, returns_reference=result.is_reference)
@@ -105,7 +115,7 @@ def _finish(frame: Frame, body: list[n.Stmt]) -> n.Function:
     for type_ in (frame.function.result, *(variable.type for variable in (*frame.to_destroy, *by_value))):
         lifetimes.refuse_destructor(frame, type_)
     frame.function.body = [*(n.Declare(variable=temporary) for temporary in frame.temporaries), *body]
-    b.summarize(frame.function)
+    summarize(frame.function)
     return frame.function
 
 
@@ -117,7 +127,7 @@ def _add_object(frame: Frame, method: Cursor) -> t.Record:
         f.ask("CXXField_isMutable") for f in method.parent.type.fields
     )
     self_ = frame.parameter("self", t.Pointer(record, ("const",) * bool(is_const)))
-    frame.names[THIS] = lambda: self_
+    frame.names[THIS] = lambda: replace(self_)
     if record not in unit.captures and (lambda_ := unit.parsed.host_lambdas.get(method.parent.key)):
         lambdas.register(unit, lambda_)
     if record in unit.captures:
@@ -135,9 +145,7 @@ def _member_initializers(frame: Frame, constructor: Cursor, record: t.Record) ->
         elif child.is_expression and member:
             field, member = types.field(member)[1], None
             if field.bits:
-                raise n.Refusal(
-                    "a bit-field in an initializer list is not translated. Assign it in the body."
-                )
+                raise Refusal("a bit-field in an initializer list is not translated. Assign it in the body.")
             written[field] = child
         elif child.is_expression and child.type.kind == T.RECORD:
             base = types.record(child.type)
@@ -174,5 +182,5 @@ def _name(unit: Unit, function: Cursor) -> str:
     if function.kind in METHODS and owner:
         return f"{identifier(owner.type.spelling) if not function.is_system else unit.types.record(owner.type).name}_{name}"
     if function.is_system:
-        return (LIBRARY_PREFIX if is_stand_in(function.place.file) else "std_") + name.lstrip("_")
+        return (LIBRARY_PREFIX if is_own_header(function.place.file) else "std_") + name.lstrip("_")
     return name

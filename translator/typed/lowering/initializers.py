@@ -8,10 +8,12 @@ from translator.typed.front.kinds import K, T
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 from translator.typed.lowering import calls, expressions, functions, lifetimes
 from translator.typed.lowering.conversions import address_of, convert, decay
 from translator.typed.lowering.state import THIS, Frame
 from translator.typed.lowering.types import pattern_of
+from translator.typed.refusal import Refusal
 
 _WRAPPERS = (K.UNEXPOSED, K.FUNCTIONAL_CAST, K.PARENTHESES)
 
@@ -133,9 +135,7 @@ def _members(frame: Frame, items: deque[Cursor], type_: t.Array | t.Record) -> n
         field.name == "bits" and field not in types.cursors for field in type_.fields
     )
     if items and has_hidden_parts:
-        raise n.Refusal(
-            f"uncuda cannot match these braces to the members of {type_.name}. Assign each member."
-        )
+        raise Refusal(f"uncuda cannot match these braces to the members of {type_.name}. Assign each member.")
     for field in type_.fields:
         named = (
             next((c for c in items[0].children if c.kind == K.MEMBER_REF), None)
@@ -184,9 +184,7 @@ def _by_matching_constructor(frame: Frame, record: t.Record, arguments: list[Cur
     given = list(map(frame.type_of, arguments))
     exact = [found for found in possible if wanted(found)[: len(given)] == given]
     if len(exact or possible) != 1:
-        raise n.Refusal(
-            f"uncuda cannot tell which constructor of {record.name} is meant. Name the type here."
-        )
+        raise Refusal(f"uncuda cannot tell which constructor of {record.name} is meant. Name the type here.")
     temporary = b.ref(frame.temporary(record))
     return b.sequence(calls.invoke(frame, (exact or possible)[0], b.address(temporary), arguments), temporary)
 
@@ -267,7 +265,7 @@ def by_default(frame: Frame, target: n.Expr) -> n.Expr | None:
         inner.names[THIS] = lambda: self_
         return members_in_order(inner, b.dereference(self_), {})
 
-    return n.Call(t.VOID, [b.address(target)], functions.synthesize(frame.unit, record, fill))
+    return n.Call(t.VOID, [b.address(target)], functions.synthesize(frame, record, fill))
 
 
 def members_in_order(frame: Frame, target: n.Expr, written: dict[t.Field, Cursor]) -> list[n.Stmt]:
@@ -275,7 +273,7 @@ def members_in_order(frame: Frame, target: n.Expr, written: dict[t.Field, Cursor
     record, types = target.type, frame.unit.types
     assert isinstance(record, t.Record)
     if any(map(_base_does_something, types.unknown_bases.get(record, ()))) and not types.is_empty(record):
-        raise n.Refusal(f"uncuda cannot see how the base of {record.name} starts. Name it in a constructor.")
+        raise Refusal(f"uncuda cannot see how the base of {record.name} starts. Name it in a constructor.")
     body: list[n.Stmt] = []
     for field in record.fields:
         part, declaration = b.member(target, field), types.cursors.get(field)
@@ -304,20 +302,20 @@ def _each_element(frame: Frame, target: n.Expr, constructor: Cursor | None) -> n
         return [n.Evaluate(effect)]
 
     function = functions.synthesize(
-        frame.unit, target.type, lambda inner, self_: visit(inner, b.dereference(self_))
+        frame, target.type, lambda inner, self_: visit(inner, b.dereference(self_))
     )
     return n.Call(t.VOID, [b.address(target)], function)
 
 
 def constant(frame: Frame, cursor: Cursor, type_: t.Type) -> n.Expr | None:
-    """An initializer that OpenCL C takes outside a function, if this is one."""
+    """Lower an initializer that is made of literals alone. Return None for any other."""
     alone = Frame(frame.unit, frame.function, is_constant=True)
     try:
         start, effect = initial(alone, b.ref(n.Variable("", type_)), cursor)
-    except n.Refusal:
+    except Refusal:
         return None
     kinds = n.Literal | n.Aggregate | n.Operation | n.Cast | n.Select
-    is_known = all(isinstance(part, kinds) for part in b.parts(start))
+    is_known = all(isinstance(part, kinds) for part in walk.parts(start))
     if effect or not is_known or t.holds_pointer(type_):
         return None
     return start or b.zero(type_)

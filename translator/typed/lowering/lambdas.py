@@ -11,6 +11,7 @@ from translator.typed.ir import types as t
 from translator.typed.lowering import expressions
 from translator.typed.lowering.conversions import address_of
 from translator.typed.lowering.state import THIS, Capture, Frame, Unit
+from translator.typed.refusal import Refusal
 
 
 def captured(lambda_: Cursor) -> Iterator[tuple[Cursor, Cursor | None]]:
@@ -45,11 +46,9 @@ def closure(frame: Frame, lambda_: Cursor) -> n.Expr:
         elif variable.initializer is not None:
             found = expressions.value(frame, variable.initializer)
         else:
-            raise n.Refusal(f"uncuda cannot capture {variable.name} here. Pass it as an argument.")
+            raise Refusal(f"uncuda cannot capture {variable.name} here. Pass it as an argument.")
         if isinstance(capture.field.type, t.Array) and isinstance(found.type, t.Pointer):
-            raise n.Refusal(
-                "a parameter that is written as an array is captured here. Write it as a pointer."
-            )
+            raise Refusal("a parameter that is written as an array is captured here. Write it as a pointer.")
         values.append(address_of(frame, found) if capture.is_reference else _copy(found))
     return n.Aggregate(frame.type_of(lambda_), values)
 

@@ -1,17 +1,20 @@
-"""Copies and destruction that the compiler generates, and that are more than bytes because of some member."""
+"""The copy constructors, assignments and destructors that the compiler generates, where a member has its own."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from translator.typed.analysis.calls import summarize
 from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import K
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 from translator.typed.lowering import functions
 from translator.typed.lowering.conversions import address_of
 from translator.typed.lowering.state import Frame, Unit
 from translator.typed.lowering.types import pattern_of
+from translator.typed.refusal import Refusal
 
 Finder = Callable[[Unit, t.Record], Cursor | None]
 
@@ -46,7 +49,7 @@ def needs_destruction(unit: Unit, type_: t.Type) -> bool:
 def refuse_destructor(frame: Frame, type_: t.Type) -> None:
     if needs_destruction(frame.unit, type_):
         message = f"the destructor of {t.short_name(type_)} does something, and uncuda runs it only for a block's variables"
-        raise n.Refusal(f"{message} of a class that is no template. Call a method instead.")
+        raise Refusal(f"{message} of a class that is no template. Call a method instead.")
 
 
 def _destruction(frame: Frame, target: n.Expr) -> list[n.Stmt]:
@@ -73,7 +76,7 @@ def destroy_variables(frame: Frame, block: list[n.Stmt]) -> list[n.Stmt]:
             frame.to_destroy.remove(declared.variable)
             rest, destroy = block[position + 1 :], partial(_destruction_of, frame, declared.variable)
             block[position + 1 :] = (
-                _before_jumps(rest, b.exits_of(n.Block(bodies=[rest])), destroy) + destroy()
+                _before_jumps(rest, walk.exits_of(n.Block(bodies=[rest])), destroy) + destroy()
             )
     return block
 
@@ -116,7 +119,7 @@ def copy(frame: Frame, target: n.Expr, source: n.Expr, find: Finder) -> n.Expr:
     function = unit.functions.get(key)
     if not isinstance(function, n.Function):
         pointer = t.Pointer(target.type)
-        inner = Frame(unit, n.Function(f"{t.short_name(target.type)}_copy", pointer, None))
+        inner = Frame(unit, n.Function(f"{t.short_name(target.type)}_copy", pointer, frame.function.span))
         to, of = (
             inner.parameter("self", pointer),
             inner.parameter("other", t.Pointer(target.type, ("const",))),
@@ -126,7 +129,7 @@ def copy(frame: Frame, target: n.Expr, source: n.Expr, find: Finder) -> n.Expr:
             *_members(unit, b.dereference(to), b.dereference(of), find),
             n.Return(b.ref(function.parameters[0])),
         ]
-        b.summarize(function)
+        summarize(function)
     return b.dereference(
         n.Call(function.result, [address_of(frame, target), address_of(frame, source)], function)
     )

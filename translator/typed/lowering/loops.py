@@ -5,9 +5,11 @@ from translator.typed.front.kinds import K, T
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 from translator.typed.lowering import calls, declarations, expressions, statements
 from translator.typed.lowering.conversions import address_of
 from translator.typed.lowering.state import Frame
+from translator.typed.refusal import Refusal
 
 Body = list[n.Stmt]
 
@@ -16,9 +18,9 @@ def while_loop(frame: Frame, cursor: Cursor) -> Body:
     declared, (test, body) = declarations.head(frame, cursor.children)
     condition = expressions.condition(frame, test)
     if not declared:
-        return [n.Loop(condition, [[], statements.body_of(frame, body), []], cursor.place)]
+        return [n.Loop(condition, [[], statements.body_of(frame, body), []])]
     leave = n.If(b.negate(condition), [[n.Break()], []])
-    return [n.Loop(None, [[], [*declared, leave, *statements.body_of(frame, body)], []], cursor.place)]
+    return [n.Loop(None, [[], [*declared, leave, *statements.body_of(frame, body)], []])]
 
 
 def do_loop(frame: Frame, cursor: Cursor) -> Body:
@@ -26,23 +28,23 @@ def do_loop(frame: Frame, cursor: Cursor) -> Body:
         statements.body_of(frame, cursor.children[0]),
         expressions.condition(frame, cursor.children[1]),
     )
-    leaves = any(isinstance(statement, n.Break | n.Continue) for statement in b.statements(body))
+    leaves = any(isinstance(statement, n.Break | n.Continue) for statement in walk.statements(body))
     if isinstance(test, n.Literal) and not test.value and not leaves:  # How a macro makes one statement.
         return [n.Block(bodies=[body])] if any(isinstance(s, n.Declare) for s in body) else body
-    return [n.Loop(test, [[], body, []], cursor.place, tests_last=True)]
+    return [n.Loop(test, [[], body, []], tests_last=True)]
 
 
 def for_loop(frame: Frame, cursor: Cursor) -> Body:
     *head, body = cursor.children
     if any(part.kind == K.VARIABLE for part in head):
-        raise n.Refusal("a declaration as a for loop's condition is not translated. Move it into the body.")
+        raise Refusal("a declaration as a for loop's condition is not translated. Move it into the body.")
     start, test, step = head if len(head) == 3 else _place_parts(frame, cursor, head)
     started = statements.lower(frame, start) if start else []
     condition = expressions.condition(frame, test) if test else None
     stepped = statements.lower(frame, step) if step else []
     if not all(isinstance(statement, n.Evaluate) for statement in stepped):
         stepped = [n.Evaluate(expressions.value(frame, step))] if step else []
-    return [n.Loop(condition, [started, statements.body_of(frame, body), stepped], cursor.place)]
+    return [n.Loop(condition, [started, statements.body_of(frame, body), stepped])]
 
 
 def _place_parts(frame: Frame, loop: Cursor, head: list[Cursor]) -> list[Cursor | None]:
@@ -58,7 +60,7 @@ def _place_parts(frame: Frame, loop: Cursor, head: list[Cursor]) -> list[Cursor 
         elif at == 1 and not tests:
             parts[0], parts[2] = head
         elif len(head) == 1 or tests:
-            raise n.Refusal("uncuda cannot tell this loop's start from its step. Give it all three parts.")
+            raise Refusal("uncuda cannot tell this loop's start from its step. Give it all three parts.")
     return parts
 
 
@@ -79,7 +81,7 @@ def range_loop(frame: Frame, cursor: Cursor) -> Body:
         items = b.ref(held) if is_list else b.dereference(b.ref(held))
     array = items.type
     assert isinstance(array, t.Array)
-    loop = b.repeat(array.length, lambda at: _turn(frame, declaration, b.element(items, at), body))
+    loop = b.repeat(array.length, lambda at: _iteration(frame, declaration, b.element(items, at), body))
     return declarations.scoped(before, [loop])
 
 
@@ -92,7 +94,7 @@ def _iterate(frame: Frame, loop: Cursor, items: n.Expr) -> Body:
         next((m for m in members if m.kind == K.METHOD and m.name == name), None) for name in ("begin", "end")
     ]
     if not ends[0] or not ends[1] or ends[0].result_type.kind != T.POINTER:
-        raise n.Refusal("uncuda cannot see how this range is walked. Write the loop with begin() and end().")
+        raise Refusal("uncuda cannot see how this range is walked. Write the loop with begin() and end().")
     held = n.Variable("range", t.Pointer(items.type))
     first, last = (calls.invoke(frame, end, b.ref(held), []) for end in ends if end)
     at, end = n.Variable("at", first.type), n.Variable("end", last.type)
@@ -101,12 +103,12 @@ def _iterate(frame: Frame, loop: Cursor, items: n.Expr) -> Body:
         n.Declare(first, variable=at),
         n.Declare(last, variable=end),
     ]
-    body = _turn(frame, loop.children[0], b.dereference(b.ref(at)), loop.children[2])
+    body = _iteration(frame, loop.children[0], b.dereference(b.ref(at)), loop.children[2])
     step: Body = [n.Evaluate(n.Assign(at.type, [b.ref(at)], "++"))]
-    return [n.Loop(n.Operation(t.BOOL, [b.ref(at), b.ref(end)], "!="), [start, body, step], loop.place)]
+    return [n.Loop(n.Operation(t.BOOL, [b.ref(at), b.ref(end)], "!="), [start, body, step])]
 
 
-def _turn(frame: Frame, declaration: Cursor, item: n.Expr, body: Cursor) -> Body:
+def _iteration(frame: Frame, declaration: Cursor, item: n.Expr, body: Cursor) -> Body:
     type_ = frame.type_of(declaration)
     if declaration.type.is_reference and isinstance(type_, t.Pointer):
         start = address_of(frame, calls.convert_by_method(frame, item, type_.to))

@@ -84,13 +84,13 @@ class Spelling:
 
         return name in self._macros and depth < 8 and all(map(is_arithmetic, self._macros[name]))
 
-    def unroll_pragma(self, loop: Cursor) -> str:
+    def unroll_count(self, loop: Cursor) -> int | None:
         match = _UNROLL.match(self._texts.get(loop.start.file, b""), loop.start.offset)
         if not match:
-            return ""
+            return None
         count = "1" if match[1] == b"nounroll" else _decode(match[2])
         count = self.body_of(count) or count
-        return f"unroll {count}".strip() if not count or (count.isdigit() and int(count)) else ""
+        return 0 if not count else (count.isdigit() and int(count)) or None
 
     def comments(self, start: Place, end: Place) -> list[Stmt]:
         """Those between two statements, but none from an `#if` arm, which may not have been taken."""

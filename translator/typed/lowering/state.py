@@ -1,15 +1,17 @@
-"""What lowering remembers: of the compiled file, and of the function in hand."""
+"""The state that lowering keeps."""
 
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 
-from translator.typed.front.cursor import Cursor
+from translator.typed.front.cursor import Cursor, Place
 from translator.typed.front.parse import Parsed
 from translator.typed.ir import nodes as n
 from translator.typed.ir.build import ref
+from translator.typed.ir.span import Span
 from translator.typed.ir.types import Field, Record, Type
 from translator.typed.lowering.spelling import Spelling
 from translator.typed.lowering.types import Types
+from translator.typed.refusal import Refusal
 
 THIS = 0
 """Stands for `this` among the keys of a lambda's captures."""
@@ -23,27 +25,41 @@ class Capture:
 
 @dataclass
 class Unit:
+    """The state of lowering one compiled file."""
+
     parsed: Parsed
     spelling: Spelling
+    span: Callable[[Place, Place], Span]
     copied_to: Container[str]
     """At least the variables that the host may write, even if they are const."""
-    has_tables: bool
-    """Whether constants may go into `__constant` memory, which no pointer can share with another space."""
+    largest_table: int | None
+    """See `lower_file`."""
     types: Types = field(default_factory=Types)
-    functions: dict[object, n.Function | n.Refusal | None] = field(default_factory=dict)
+    functions: dict[object, n.Function | Refusal | None] = field(default_factory=dict)
     """None while the function is being lowered."""
     variables: dict[int, n.Variable] = field(default_factory=dict)
     """Those that outlive a call: shared and device variables, and constant tables."""
     declarations: dict[n.Variable, Cursor] = field(default_factory=dict)
+    overloads: dict[int, Cursor] = field(default_factory=dict)
+    """The declarations of the intrinsics that are called, by key."""
     captures: dict[Record, dict[int, Capture]] = field(default_factory=dict)
     unprobed: set[str] = field(default_factory=set)
     """Instances of class templates whose default constructor is needed, and was not seen."""
     undefined: set[str] = field(default_factory=set)
     """The user's functions and variables that are only declared here."""
 
+    def span_of(self, cursor: Cursor) -> Span:
+        return self.span(*cursor.written_range)
+
+    def start_of(self, cursor: Cursor) -> Span:
+        """Where a diagnostic about a cursor points: a declaration's or a member's name, or else its start."""
+        return self.span(cursor.place, cursor.place)
+
 
 @dataclass
 class Frame:
+    """The state of lowering one function."""
+
     unit: Unit
     function: n.Function
     names: dict[int, Callable[[], n.Expr]] = field(default_factory=dict)

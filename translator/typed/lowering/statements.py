@@ -9,14 +9,16 @@ from translator.typed.front.kinds import K
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 from translator.typed.lowering import (
     declarations,
     expressions,
     lifetimes,
     loops,
 )
-from translator.typed.lowering.conversions import explicit, is_nothing
+from translator.typed.lowering.conversions import is_nothing
 from translator.typed.lowering.state import Frame
+from translator.typed.refusal import Construct, Refusal
 
 Body = list[n.Stmt]
 
@@ -49,27 +51,31 @@ def as_expression(frame: Frame, block: Cursor) -> n.Expr:
         else:
             last = block
     if not last.is_expression:
-        raise n.Refusal("a statement expression with branches or loops is not translated. Use a function.")
-    return b.sequence(*parts, explicit(expressions.value(frame, last)))
+        raise Refusal("a statement expression with branches or loops is not translated. Use a function.")
+    return b.sequence(*parts, b.explicit(expressions.value(frame, last)))
 
 
 def lower(frame: Frame, cursor: Cursor) -> Body:
-    if cursor.is_expression:
-        return _effects(expressions.value(frame, cursor))
     try:
-        if cursor.kind not in _HANDLERS:
-            raise n.Refusal(
-                "uncuda cannot translate this kind of statement to OpenCL C. Write it more plainly."
-            )
-        return _HANDLERS[cursor.kind](frame, cursor)
-    except n.Refusal as refusal:
-        if refusal.place is None and not cursor.is_system:
-            refusal.place = cursor.place
+        body = _HANDLERS.get(cursor.kind, _other)(frame, cursor)
+    except Refusal as refusal:
+        if refusal.span is None and not cursor.is_system:
+            refusal.span = frame.unit.start_of(cursor)
         raise
+    span = frame.unit.span_of(cursor)
+    for statement in body:
+        walk.set_span(statement, span)
+    return body
+
+
+def _other(frame: Frame, cursor: Cursor) -> Body:
+    if not cursor.is_expression:
+        raise Refusal.of(Construct.OTHER_SYNTAX, "statement")
+    return _effects(expressions.value(frame, cursor))
 
 
 def _effects(value: n.Expr) -> Body:
-    """An expression whose value is not wanted."""
+    """Return the statements that do what an expression does, with its value dropped."""
     if isinstance(value, n.Sequence) or (isinstance(value, n.Cast) and value.type == t.VOID):
         return [statement for part in value.operands for statement in _effects(part)]
     if isinstance(value, n.Element) and len(value.operands) == 1:
@@ -79,7 +85,7 @@ def _effects(value: n.Expr) -> Body:
         if is_nothing(yes):
             return [n.If(b.negate(test), [_effects(no), []])]
         return [n.If(test, [_effects(yes), _effects(no)])]
-    return [n.Evaluate(value)] if b.has_effects(value) else []
+    return [n.Evaluate(value)] if walk.has_effects(value) else []
 
 
 def _if(frame: Frame, cursor: Cursor) -> Body:
@@ -96,24 +102,22 @@ def _if(frame: Frame, cursor: Cursor) -> Body:
         has_locals = any(isinstance(statement, n.Declare) for statement in taken)
         return declarations.scoped(before + declared, [n.Block(bodies=[taken])] if has_locals else taken)
     bodies = [body_of(frame, arm) for arm in arms]
-    return declarations.scoped(before + declared, [n.If(condition, [*bodies, []][:2], cursor.place)])
+    return declarations.scoped(before + declared, [n.If(condition, [*bodies, []][:2])])
 
 
 def _is_constant(value: n.Expr) -> bool:
-    return all(isinstance(part, n.Literal | n.Operation | n.Cast) for part in b.parts(value))
+    return all(isinstance(part, n.Literal | n.Operation | n.Cast) for part in walk.parts(value))
 
 
 def _switch(frame: Frame, cursor: Cursor) -> Body:
     declared, (test, body) = declarations.head(frame, cursor.children)
-    return declarations.scoped(
-        declared, [n.Switch(expressions.value(frame, test), [body_of(frame, body)], cursor.place)]
-    )
+    return declarations.scoped(declared, [n.Switch(expressions.value(frame, test), [body_of(frame, body)])])
 
 
 def _case(frame: Frame, cursor: Cursor) -> Body:
     *tests, statement = cursor.children
     if len(tests) > 1:
-        raise n.Refusal("a range of cases is not translated. List them.")
+        raise Refusal("a range of cases is not translated. List them.")
     label = expressions.value(frame, tests[0]) if tests else None
     if label and not _is_constant(label):
         label = expressions.folded(frame, tests[0])
@@ -129,7 +133,7 @@ def _return(frame: Frame, cursor: Cursor) -> Body:
 
 
 def _split(value: n.Expr | None) -> tuple[Body, n.Expr | None]:
-    """What stands before commas reads better as statements."""
+    """Turn all but the last operand of a comma into statements."""
     if not isinstance(value, n.Sequence):
         return [], value
     return [statement for part in value.operands[:-1] for statement in _effects(part)], value.operands[-1]
@@ -138,7 +142,7 @@ def _split(value: n.Expr | None) -> tuple[Body, n.Expr | None]:
 def _attributed(frame: Frame, cursor: Cursor) -> Body:
     body = [statement for child in cursor.children[-1:] for statement in lower(frame, child)]
     if body and isinstance(body[-1], n.Loop):
-        body[-1].pragma = frame.unit.spelling.unroll_pragma(cursor)
+        body[-1].unroll = frame.unit.spelling.unroll_count(cursor)
     return body
 
 
@@ -147,7 +151,7 @@ def _assembly(frame: Frame, cursor: Cursor) -> Body:
         r'\(\s*""\s*:', frame.unit.spelling.between(cursor.start, cursor.end)
     ):
         return []
-    raise n.Refusal("inline PTX: this has no portable form. Write it in C++ instead.", code=Code.INLINE_PTX)
+    raise Refusal("inline PTX: this has no portable form. Write it in C++ instead.", code=Code.INLINE_PTX)
 
 
 _LABELS = frozenset({K.LABEL, K.CASE, K.DEFAULT})
@@ -165,7 +169,7 @@ _HANDLERS: dict[int, Callable[[Frame, Cursor], Body]] = {
     K.RETURN: _return,
     K.BREAK: lambda *_: [n.Break()],
     K.CONTINUE: lambda *_: [n.Continue()],
-    K.GOTO: lambda _, cursor: [n.Goto(place=cursor.place, label=cursor.children[0].name)],
+    K.GOTO: lambda _, cursor: [n.Goto(label=cursor.children[0].name)],
     K.LABEL: lambda frame, cursor: [n.Label(label=cursor.name), *lower(frame, cursor.children[0])],
     K.EMPTY: lambda *_: [],
     K.UNEXPOSED_STATEMENT: _attributed,

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from translator.typed.front.cuda_headers import is_own_header
 from translator.typed.front.cursor import ClangType, Cursor
 from translator.typed.front.kinds import K, T
-from translator.typed.front.stand_ins import is_stand_in
 from translator.typed.ir import types as t
-from translator.typed.ir.nodes import Refusal
+from translator.typed.refusal import Construct, Refusal
 
 _SCALARS: dict[int, t.Type] = {
     **{T.VOID: t.VOID, 3: t.BOOL, 4: t.UCHAR, 5: t.UCHAR, 6: t.USHORT, 7: t.UINT, 8: t.USHORT, 9: t.UINT},
@@ -16,7 +16,7 @@ _SCALARS: dict[int, t.Type] = {
 }
 _UNSIGNED_OF_SIZE = {scalar.size: scalar for scalar in (t.UCHAR, t.USHORT, t.UINT, t.ULONG)}
 _NOISE = re.compile(
-    r"\(anonymous namespace\)|\b(const|volatile|struct|uncuda|uncuda_cl|cooperative_groups)\b"
+    r"\(anonymous namespace\)|\b(const|volatile|struct|uncuda|uncuda_cl|uncuda_device|cooperative_groups)\b"
 )
 _UNNAMED = re.compile(r"\((lambda|anonymous|unnamed)[^()]* at [^()]*\)")
 _LONGEST_NAME = 48
@@ -45,7 +45,7 @@ def pattern_of(declaration: Cursor) -> Cursor:
 def _refuse_long_double(type_: ClangType) -> None:
     """As a value it is a double on the device, as in CUDA. In memory it has the host's format."""
     if type_.kind == T.LONG_DOUBLE:
-        raise Refusal("OpenCL C has no long double in memory. Use double.")
+        raise Refusal.of(Construct.STORED_LONG_DOUBLE)
 
 
 class Types:
@@ -69,9 +69,9 @@ class Types:
     def record(self, type_: ClangType) -> t.Record:
         declaration = type_.declaration
         if refusal := self._refused.get(declaration.key):
-            raise Refusal(refusal.message, refusal.place)
+            raise refusal.at(None)
         if declaration.key not in self._records:
-            is_library = is_stand_in(declaration.place.file)
+            is_library = is_own_header(declaration.place.file)
             name = identifier(type_.spelling)
             record = self._records[declaration.key] = t.Record(
                 LIBRARY_PREFIX + name.lstrip("_") if is_library else name,
@@ -139,27 +139,27 @@ class Types:
         if type_.kind == T.POINTER or type_.is_reference:
             _refuse_long_double(type_.pointee)
             if type_.pointee.kind == T.FUNCTION:
-                raise Refusal("OpenCL C has no function pointers. Use a template argument or a switch.")
-            return t.Pointer(self.lower(type_.pointee), qualifiers_of(type_.pointee))
+                raise Refusal.of(Construct.FUNCTION_POINTER)
+            to = t.HALF if type_.pointee.kind == T.HALF else self.lower(type_.pointee)
+            return t.Pointer(to, qualifiers_of(type_.pointee))
         if type_.kind in (T.ARRAY, T.OPEN_ARRAY):
             _refuse_long_double(type_.element)
             return t.Array(self.lower(type_.element), max(type_.ask("getArraySize"), 0))
         if type_.kind == T.RECORD:
-            return t.HALF if type_.spelling.endswith("uncuda_cl::storage") else self.record(type_)
+            return self.record(type_)
         if type_.kind == T.ENUM:
             declaration = type_.declaration
             integer = self.lower(declaration.enum_type)
             values = (child.ask("getEnumConstantDeclValue") for child in declaration.children)
             return t.INT if integer == t.UINT and all(0 <= value < 1 << 31 for value in values) else integer
-        raise Refusal(f"OpenCL C has no type like `{type_.spelling}`. Use another type in device code.")
+        raise Refusal.of(Construct.OTHER_TYPE, type_.spelling)
 
     def _fill(self, record: t.Record, type_: ClangType, declaration: Cursor) -> None:
         end = 0
         for child in pattern_of(declaration.definition or declaration).children:
             is_method = child.kind in (K.METHOD, K.DESTRUCTOR)
             if (is_method and child.ask("CXXMethod_isVirtual")) or child.ask("isVirtualBase"):
-                message = f"{type_.spelling} has virtual functions or bases, which OpenCL C lacks."
-                raise Refusal(f"{message} Use templates, or a tag and a switch.")
+                raise Refusal.of(Construct.VIRTUAL, type_.spelling)
             if child.kind == K.BASE and child.type.kind != T.RECORD:
                 self.unknown_bases.setdefault(record, []).append(child)
             elif child.kind == K.BASE and not self.is_empty(base := self.record(child.type)):
@@ -197,7 +197,7 @@ class Types:
         return field
 
     def _hold_bits(self, record: t.Record, field: t.Field, end: int) -> int:
-        """OpenCL C has no bit-fields, so they lie in words."""
+        """Add the word that holds a bit-field, unless it is there already. Return where the fields now end."""
         word = _UNSIGNED_OF_SIZE[t.size_of(field.type)]
         if any(f.name == "bits" and (f.offset, f.type) == (field.offset, word) for f in record.fields):
             return end

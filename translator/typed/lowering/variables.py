@@ -2,17 +2,19 @@
 
 import re
 
+from translator.cuda.intrinsics import INTRINSICS
 from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import FUNCTIONS, K, T
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 from translator.typed.lowering import expressions, initializers
-from translator.typed.lowering.conversions import explicit
 from translator.typed.lowering.state import Frame
 from translator.typed.lowering.types import LIBRARY_PREFIX, identifier, qualifiers_of
+from translator.typed.refusal import Construct, Refusal
 
-DYNAMIC_SHARED = n.Variable("dynamic_shared", t.Array(t.ALIGNED_BYTES, 0), t.Space.LOCAL)
+DYNAMIC_SHARED = n.Variable("dynamic_shared", t.Array(t.ALIGNED_BYTES, 0), t.Space.SHARED)
 _DEVICE_SPACES = frozenset({"device", "constant", "managed"})
 _TYPE_CODES = {
     **{"b": "bool", "C": "char", "r": "signed char", "S": "short", "I": "int", "L": "long", "K": "long long"},
@@ -25,7 +27,6 @@ _TYPE_CODES = {
     },
     **{"f": "float", "d": "double"},
 }
-_LARGEST_TABLE = 16 * 1024  # A quarter of the constant memory that every device has.
 
 
 def name(frame: Frame, cursor: Cursor) -> n.Expr:
@@ -40,44 +41,40 @@ def name(frame: Frame, cursor: Cursor) -> n.Expr:
         literal = b.number(declaration.ask("getEnumConstantDeclValue"), frame.type_of(cursor))
         return _named(literal, declaration)
     if declaration.kind in FUNCTIONS:
-        raise n.Refusal("OpenCL C has no function pointers. Use a functor, a template argument or a switch.")
+        raise Refusal.of(Construct.FUNCTION_POINTER)
     is_instance = (
         declaration.kind == K.UNEXPOSED_DECL and declaration.ask("Cursor_hasVarDeclGlobalStorage") == 1
     )
     if is_instance and cursor.type.is_const and (constant := expressions.folded(frame, cursor)):
         return constant
     if declaration.kind != K.VARIABLE and not is_instance:
-        raise n.Refusal(f"{cursor.name} belongs to the host here. Pass it as an argument.")
-    return lasting(frame, declaration.definition or declaration)
+        raise Refusal(f"{cursor.name} belongs to the host here. Pass it as an argument.")
+    return static_variable(frame, declaration.definition or declaration)
 
 
 def _template_argument(frame: Frame, cursor: Cursor) -> n.Expr:
-    argument = explicit(expressions.value(frame, cursor.operands[0]))
+    argument = b.explicit(expressions.value(frame, cursor.operands[0]))
     literal = argument if isinstance(argument, n.Literal) else expressions.folded(frame, cursor)
     word = frame.unit.spelling.word_at(cursor.written_at)
     if literal and literal.type == t.INT and word.isidentifier() and not frame.unit.spelling.is_macro(word):
-        literal.constant = n.Constant(
-            f"{word}_{literal.value}".replace("-", "m"), literal.text, is_macro=False
-        )
+        literal.name, literal.is_macro = f"{word}_{literal.value}".replace("-", "m"), False
     return literal or argument
 
 
 def _named(literal: n.Literal, declaration: Cursor) -> n.Literal:
     if not declaration.is_system and literal.type != t.BOOL:
-        literal.constant = n.Constant(identifier(declaration.name), literal.text, literal.type != t.INT)
+        literal.name = identifier(declaration.name)
     return literal
 
 
-def lasting(frame: Frame, declaration: Cursor) -> n.Expr:
-    """A variable that is not on the function's stack."""
+def static_variable(frame: Frame, declaration: Cursor) -> n.Expr:
+    """Lower a use of a variable with static storage: built-in, shared, device or constant."""
     unit, marks = frame.unit, set(declaration.annotations)
     if declaration.key in unit.variables:
         return b.ref(unit.variables[declaration.key])
     type_ = frame.type_of(declaration)
-    if index := next((mark.removeprefix("index:") for mark in marks if mark.startswith("index:")), None):
-        traits = n.Traits.VARYING if index == "get_local_id" else n.Traits.NONE
-        axes = (n.Builtin(t.ULONG, [b.number(axis)], index, traits) for axis in range(3))
-        return n.Aggregate(type_, [n.Cast(t.UINT, [axis]) for axis in axes])
+    if declaration.is_system and isinstance(type_, t.Record) and (index := INTRINSICS.get(declaration.name)):
+        return n.Aggregate(type_, [n.IntrinsicCall(t.UINT, [b.number(axis)], index) for axis in range(3)])
     if "shared" in marks and declaration.ask("Cursor_hasVarDeclExternalStorage"):
         return _dynamic_shared(type_, declaration)
     if (
@@ -93,11 +90,11 @@ def lasting(frame: Frame, declaration: Cursor) -> n.Expr:
     )
     variable.qualifiers = qualifiers_of(declaration.type)
     if "shared" in marks:
-        variable.space = t.Space.LOCAL
+        variable.space = t.Space.SHARED
         variable.alignment = alignment_of(declaration)
         variable.extents = extents_of(frame, declaration)
-    elif not _becomes_table(frame, declaration, variable, must=marks.isdisjoint(_DEVICE_SPACES)):
-        _becomes_argument(frame, declaration, variable)
+    elif not _make_table(frame, declaration, variable, must=marks.isdisjoint(_DEVICE_SPACES)):
+        _make_global(frame, declaration, variable)
     unit.variables[declaration.key], unit.declarations[variable] = variable, declaration
     return b.ref(variable)
 
@@ -126,32 +123,29 @@ def extents_of(frame: Frame, declaration: Cursor) -> tuple[n.Expr, ...]:
         return ()
     try:
         extents = tuple(expressions.value(frame, cursor) for cursor in written)
-    except n.Refusal:
+    except Refusal:
         return ()
-    every = (part for extent in extents for part in b.parts(extent))
+    every = (part for extent in extents for part in walk.parts(extent))
     is_plain = all(isinstance(p, n.Literal | n.Operation | n.Cast) and not t.is_float(p.type) for p in every)
     return extents if is_plain else ()
 
 
-def _becomes_table(frame: Frame, declaration: Cursor, variable: n.Variable, must: bool) -> bool:
-    """A constant whose contents are known goes into the program's text."""
-    initializer = declaration.initializer
-    if not frame.unit.has_tables and declaration.type.is_const and not declaration.is_system:
+def _make_table(frame: Frame, declaration: Cursor, variable: n.Variable, must: bool) -> bool:
+    """Give a const variable its contents, if they are known. `must` says that it has no memory on the device."""
+    initializer, limit = declaration.initializer, frame.unit.largest_table
+    if limit is None and declaration.type.is_const and not declaration.is_system:
         return False
     is_small = must or (
-        t.size_of(variable.type) <= _LARGEST_TABLE and declaration.name not in frame.unit.copied_to
+        t.size_of(variable.type) <= (limit or 0) and declaration.name not in frame.unit.copied_to
     )
     if declaration.type.is_const and initializer is not None and is_small:
         variable.value = initializers.constant(frame, initializer, variable.type)
     if variable.value is not None:
         variable.space, variable.qualifiers = t.Space.CONSTANT, ()
     elif must and declaration.parent and declaration.parent.kind in FUNCTIONS:
-        message = f"the static variable {declaration.name} has no place in OpenCL C."
-        raise n.Refusal(f"{message} Make it a __device__ variable outside the function.")
+        raise Refusal.of(Construct.STATIC_LOCAL, declaration.name)
     elif must:
-        raise n.Refusal(
-            f"{declaration.name} is no constant that uncuda can work out. Pass it as an argument."
-        )
+        raise Refusal(f"{declaration.name} is no constant that uncuda can work out. Pass it as an argument.")
     return variable.value is not None
 
 
@@ -163,14 +157,14 @@ def _instance_arguments(variable: Cursor) -> str:
     for code in variable.symbol.partition(">#")[2].split("#"):
         named = re.fullmatch(r"V\w(-?\d+)|\$@S@(\w+)", code)
         if code not in _TYPE_CODES and not named:
-            raise n.Refusal(f"uncuda cannot name this instance of {variable.name}. Use a plain variable.")
+            raise Refusal(f"uncuda cannot name this instance of {variable.name}. Use a plain variable.")
         arguments.append(named[1] or named[2] if named else _TYPE_CODES[code])
     return f"<{', '.join(arguments)}>"
 
 
-def _becomes_argument(frame: Frame, declaration: Cursor, variable: n.Variable) -> None:
+def _make_global(frame: Frame, declaration: Cursor, variable: n.Variable) -> None:
     if declaration.parent and declaration.parent.kind in FUNCTIONS:
-        raise n.Refusal(f"the host cannot reach {declaration.name}. Declare it outside the function.")
+        raise Refusal(f"the host cannot reach {declaration.name}. Declare it outside the function.")
     if declaration.definition is None:
         frame.unit.undefined.add(declaration.name)
     initializer = declaration.initializer
@@ -181,7 +175,7 @@ def _becomes_argument(frame: Frame, declaration: Cursor, variable: n.Variable) -
         for found in names
     ):
         message = f"{declaration.name} starts with an address, which only the running program knows."
-        raise n.Refusal(f"{message} Set it from the host.", declaration.place)
+        raise Refusal(f"{message} Set it from the host.", frame.unit.start_of(declaration))
     variable.space = t.Space.GLOBAL
     variable.host_name = declaration.qualified_name + _instance_arguments(declaration)
     variable.is_managed = "managed" in declaration.annotations

@@ -1,1 +1,1 @@
-"""Changes to lowered code, on the way to what OpenCL C allows."""
+"""The passes that take the neutral IR to what OpenCL C allows. `step.run_passes` gives their order."""

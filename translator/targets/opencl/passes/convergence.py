@@ -1,18 +1,27 @@
-"""Apply masks to all functions that hold a collective call, each after its callers."""
+"""Mask each function that holds a collective call, callers first. A callee gets its caller's mask as a parameter.
+
+if (i < n) f(x);   ->   bool taken = i < n; f(x, taken);
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
+from translator.cuda.intrinsics import Trait
+from translator.targets.opencl.builtins import IS_ACTIVE
 from translator.targets.opencl.passes.hoisting import Scope
 from translator.targets.opencl.passes.masks import Masking
-from translator.targets.opencl.passes.uniformity import Uniformity
+from translator.typed.analysis.calls import callees_first, summarize
+from translator.typed.analysis.uniformity import Uniformity
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
+from translator.typed.refusal import Refusal
 
-_IS_ACTIVE = "active"
+_WHOLE_GROUP = "whole_group"
+"""Marks a body in `include/` that every thread runs, active or not, and that needs no masks of its own."""
 _MOST_ROUNDS = 32
 """After these, every variable is taken to vary. That is always safe, and else each might take a round."""
 
@@ -23,27 +32,26 @@ class _Callers:
     varying: set[n.Variable] = field(default_factory=set)
 
 
-def converge(kernels: list[n.Function], any_thread: n.Function) -> Mapping[n.Function, n.Refusal]:
-    """Gives the functions that cannot be made to converge."""
+def converge(kernels: list[n.Function], any_thread: n.Function) -> Mapping[n.Function, Refusal]:
+    """Return the functions that cannot be masked, and why."""
     callers: dict[n.Function, _Callers] = defaultdict(_Callers)
     refused = {}
-    for function in reversed(b.callees_first([any_thread, *kernels])):
-        if n.Traits.COLLECTIVE not in function.traits:
+    for function in reversed(callees_first([any_thread, *kernels])):
+        if Trait.COLLECTIVE not in function.traits:
             continue
-        for (
-            parameter
-        ) in function.parameters:  # A compiler takes `restrict` to mean that no barrier changes it.
+        # A compiler takes `restrict` to mean that no barrier changes the memory.
+        for parameter in function.parameters:
             parameter.qualifiers = tuple(word for word in parameter.qualifiers if word != "restrict")
         mask = _add_mask(function, callers[function].calls)
-        if function.is_whole_group:
+        if _WHOLE_GROUP in function.annotations:
             _pass_mask_on(function, mask, callers)
             continue
         try:
             _mask(
                 function, Masking(function, any_thread, Uniformity(callers[function].varying), mask), callers
             )
-        except n.Refusal as refusal:
-            refusal.place = refusal.place or function.place
+        except Refusal as refusal:
+            refusal.span = refusal.span or function.span
             refused[function] = refusal
     return refused
 
@@ -53,19 +61,20 @@ def _add_mask(function: n.Function, calls: list[tuple[n.Call, Scope | None]]) ->
         return None
     for call, scope in calls:
         call.operands.append(b.ref(scope.mask) if scope else b.number(1, t.BOOL))
+        call.operands[-1].span = call.span
     function.parameters.append(n.Variable("active", t.BOOL))
     return function.parameters[-1]
 
 
 def _pass_mask_on(function: n.Function, mask: n.Variable | None, callers: dict[n.Function, _Callers]) -> None:
     def fill_in(part: n.Expr) -> n.Expr:
-        if isinstance(part, n.Call) and part.function.is_whole_group:
+        if isinstance(part, n.Call) and _WHOLE_GROUP in part.function.annotations:
             callers[part.function].calls.append((part, Scope(mask, None) if mask else None))
-        if isinstance(part, n.Builtin) and part.name == _IS_ACTIVE:
+        if isinstance(part, n.ExternalCall) and part.name == IS_ACTIVE:
             return b.ref(mask) if mask else b.number(1, t.BOOL)
         return part
 
-    b.replace_expressions(function.body, fill_in)
+    walk.replace_expressions(function.body, fill_in)
 
 
 def _mask(function: n.Function, masking: Masking, callers: dict[n.Function, _Callers]) -> None:
@@ -73,7 +82,7 @@ def _mask(function: n.Function, masking: Masking, callers: dict[n.Function, _Cal
     known.escape(function)
     own = {
         *function.parameters,
-        *(s.variable for s in b.statements(function.body) if isinstance(s, n.Declare)),
+        *(s.variable for s in walk.statements(function.body) if isinstance(s, n.Declare)),
     }
     learned, rounds = None, count(1)
     while learned != (learned := (len(known.varying & own), len(masking.split_loops))):
@@ -85,9 +94,8 @@ def _mask(function: n.Function, masking: Masking, callers: dict[n.Function, _Cal
         for declared in masking.hoisting.cleared:
             if declared.expression is None and not isinstance(declared.variable.type, t.Array):
                 declared.expression = b.zero(declared.variable.type)
-    b.summarize(function)
+    summarize(function)
     for call, scope in masking.hoisting.calls:
         callee = callers[call.function]
         callee.calls.append((call, scope))
-        pairs = zip(call.function.parameters, call.operands, strict=True)
-        callee.varying.update(parameter for parameter, argument in pairs if known.varies(argument))
+        callee.varying.update(known.varying_parameters(call))

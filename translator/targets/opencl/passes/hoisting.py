@@ -1,16 +1,22 @@
-"""Masks, and lifting collective calls out of expressions so that idle threads can make just those."""
+"""Hoist collective calls out of expressions, so that idle threads can make just those calls.
+
+y = a[i] + shuffle(b[i]);   ->   int argument = 0; if (active) argument = b[i];
+                                 int value = shuffle(argument); if (active) y = a[i] + value;
+"""
 
 from dataclasses import dataclass, field, replace
 
-from translator.targets.opencl.passes.uniformity import (
+from translator.cuda.intrinsics import Trait
+from translator.typed.analysis.speculation import is_harmless
+from translator.typed.analysis.uniformity import (
     Uniformity,
     holds_collective,
     is_conditional,
-    is_harmless,
 )
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 
 Body = list[n.Stmt]
 
@@ -78,19 +84,19 @@ class Hoisting:
         return scope, [n.Declare(start, variable=scope.mask)]
 
     def note(self, expression: n.Expr | None) -> None:
-        calls = (part for part in b.parts(expression) if isinstance(part, n.Call))
-        self.calls += ((call, None) for call in calls if n.Traits.COLLECTIVE in call.function.traits)
+        calls = (part for part in walk.parts(expression) if isinstance(part, n.Call))
+        self.calls += ((call, None) for call in calls if Trait.COLLECTIVE in call.function.traits)
 
     def lift(self, expression: n.Expr | None, scope: Scope, is_statement: bool) -> tuple[Body, n.Expr | None]:
         """The statements that make an expression's collective calls, and what is left of it."""
         if expression is None or not holds_collective(expression):
             return [], expression
-        if not scope.is_partial and not any(map(self._splits, b.parts(expression))):
+        if not scope.is_partial and not any(map(self._splits, walk.parts(expression))):
             self.note(expression)
             return [], expression
         before: Body = []
         rest = self._lift(expression, scope, before)
-        return before, rest if rest is not None and (not is_statement or b.has_effects(rest)) else None
+        return before, rest if rest is not None and (not is_statement or walk.has_effects(rest)) else None
 
     def _splits(self, part: n.Expr) -> bool:
         arms = part.operands[1:] if is_conditional(part) else []
@@ -106,7 +112,7 @@ class Hoisting:
         if is_conditional(part) and any(map(holds_collective, part.operands[1:])):
             return self._conditional(part, scope, before)
         operands = [self._lift(operand, scope, before) or b.number(0) for operand in part.operands]
-        if n.Traits.COLLECTIVE not in b.traits_of([part]):
+        if Trait.COLLECTIVE not in walk.traits_of([part]):
             return replace(part, operands=operands)
         call = replace(part, operands=[self._argument(operand, scope, before) for operand in operands])
         if isinstance(call, n.Call):
@@ -147,6 +153,6 @@ class Hoisting:
         return b.ref(variable)
 
     def _run(self, effect: n.Expr | None, scope: Scope, before: Body) -> None:
-        if effect is not None and b.has_effects(effect):
+        if effect is not None and walk.has_effects(effect):
             self.known.learn(effect, scope.is_partial)
             before += guarded(scope, [n.Evaluate(effect)])

@@ -1,48 +1,54 @@
 """Keep a warp in step where it exchanges values through shared memory with no barrier, as code from before Volta does.
 
 Such a store waits until all threads have read, and what follows waits until all have stored.
+
+    tile[i] += tile[i + 16];   ->   int value = tile[i + 16]; barrier; tile[i] += value; barrier;
 """
 
 from collections.abc import Iterator, Set
 from functools import cache
 
-from translator.targets.opencl.passes.homes import homes_of
+from translator.cuda.intrinsics import Trait
+from translator.targets.opencl.builtins import LOCAL_BARRIER
+from translator.typed.analysis.accesses import spaces_of_accesses
+from translator.typed.analysis.calls import callees_first, summarize
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
-
-_SYNC = "barrier(CLK_LOCAL_MEM_FENCE)"
+from translator.typed.ir import walk
 
 
 def keep_in_step(kernels: list[n.Function]) -> None:
-    """The signs of it are `volatile`, and a kernel that has shared memory but not one barrier."""
+    """Put barriers around stores to shared memory that are volatile, or whose kernel has no barrier at all."""
     stores: dict[n.Function, set[n.Expr]] = {}
     uses_shared_memory, stores_volatile = cache(_uses_shared_memory), cache(_stores_volatile)
     for kernel in kernels:
-        functions = b.callees_first([kernel])
-        if n.Traits.LOCKS in kernel.traits or not any(map(uses_shared_memory, functions)):
+        functions = callees_first([kernel])
+        if Trait.LOCKS in kernel.traits or not any(map(uses_shared_memory, functions)):
             continue  # A thread that holds a lock must not wait for those that spin on it.
-        has_barrier = n.Traits.COLLECTIVE in kernel.traits
+        has_barrier = Trait.COLLECTIVE in kernel.traits
         if has_barrier and not any(map(stores_volatile, functions)):
             continue
-        for function, homes in homes_of(kernel).items():
-            for store in (part for part in b.expressions(function.body) if isinstance(part, n.Assign)):
+        for function, spaces in spaces_of_accesses(kernel).items():
+            for store in (part for part in walk.expressions(function.body) if isinstance(part, n.Assign)):
                 target = store.operands[0]
-                if homes[target] & t.Space.LOCAL and (not has_barrier or b.is_volatile(target)):
+                if spaces[target] & t.Space.SHARED and (not has_barrier or walk.is_volatile(target)):
                     stores.setdefault(function, set()).add(store)
     for function, found in stores.items():
         function.body = list(_in_step(function.body, found))
-    for function in b.callees_first(kernels) if stores else ():
-        b.summarize(function)
+    for function in callees_first(kernels) if stores else ():
+        summarize(function)
 
 
 def _uses_shared_memory(function: n.Function) -> bool:
-    refs = (part for part in b.expressions(function.body) if isinstance(part, n.Ref))
-    return not function.is_library and any(ref.variable.space is t.Space.LOCAL for ref in refs)
+    refs = (part for part in walk.expressions(function.body) if isinstance(part, n.Ref))
+    return not function.is_library and any(ref.variable.space is t.Space.SHARED for ref in refs)
 
 
 def _stores_volatile(function: n.Function) -> bool:
-    return any(isinstance(p, n.Assign) and b.is_volatile(p.operands[0]) for p in b.expressions(function.body))
+    return any(
+        isinstance(p, n.Assign) and walk.is_volatile(p.operands[0]) for p in walk.expressions(function.body)
+    )
 
 
 def _in_step(body: list[n.Stmt], stores: Set[n.Expr]) -> Iterator[n.Stmt]:
@@ -53,7 +59,7 @@ def _in_step(body: list[n.Stmt], stores: Set[n.Expr]) -> Iterator[n.Stmt]:
             for at, inner in enumerate(statement.bodies)
         ]
         whole = statement.expression
-        if not isinstance(statement, n.Evaluate) or whole is None or stores.isdisjoint(b.parts(whole)):
+        if not isinstance(statement, n.Evaluate) or whole is None or stores.isdisjoint(walk.parts(whole)):
             yield statement
             continue
         last = whole  # In `a = b = c`, the assignment of c.
@@ -72,4 +78,4 @@ def _in_step(body: list[n.Stmt], stores: Set[n.Expr]) -> Iterator[n.Stmt]:
 
 
 def _sync() -> n.Stmt:
-    return n.Evaluate(n.Builtin(t.VOID, [], _SYNC, n.Traits.COLLECTIVE | n.Traits.EFFECT))
+    return n.Evaluate(n.ExternalCall(t.VOID, [], LOCAL_BARRIER, Trait.COLLECTIVE | Trait.EFFECT))

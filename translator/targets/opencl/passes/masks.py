@@ -3,30 +3,35 @@
 CUDA lets threads return before a barrier, and lets part of a block call a warp function. OpenCL allows neither.
 So where control flow around such a call may differ between threads, it becomes a flag, a mask: all threads walk
 through the code, and those whose mask is false skip everything but the collective calls.
+
+    if (i >= n) return; a[i] = 1; __syncthreads();   ->   if (i >= n) active = false; if (active) a[i] = 1; barrier
 """
 
 from dataclasses import dataclass, field, replace
 from itertools import compress, count
 
+from translator.cuda.intrinsics import Op
 from translator.source.codes import Code
 from translator.targets.opencl.passes.hoisting import Hoisting, Scope, guarded
-from translator.targets.opencl.passes.uniformity import (
+from translator.typed.analysis.speculation import is_harmless, is_harmless_step
+from translator.typed.analysis.uniformity import (
     Uniformity,
     holds_collective,
     is_collective,
-    is_harmless,
-    is_harmless_step,
     private_variable,
 )
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
+from translator.typed.refusal import Refusal
 
 Body = list[n.Stmt]
+_BLOCK_BARRIERS = frozenset({Op.BARRIER, Op.BARRIER_COUNT, Op.BARRIER_ALL, Op.BARRIER_ANY})
 
 
 @dataclass(frozen=True)
-class _Around:
+class _Context:
     """Where a statement stands."""
 
     scope: Scope
@@ -56,7 +61,7 @@ class Masking:
         self.hoisting = Hoisting(self.known)
         self._result, self._labels = n.Variable("result", self.function.result), count(1)
         self._loops: list[n.Loop] = []
-        body = self._block(self.function.body, _Around(self.root, more_follows=False))
+        body = self._block(self.function.body, _Context(self.root, more_follows=False))
         if not self.root.is_partial and not self.hoisting.has_masks:
             return body
         start: Body = (
@@ -74,10 +79,10 @@ class Masking:
         ]
 
     def _ends_with_return(self, body: Body) -> bool:
-        uses_result = any(isinstance(p, n.Ref) and p.variable is self._result for p in b.expressions(body))
+        uses_result = any(isinstance(p, n.Ref) and p.variable is self._result for p in walk.expressions(body))
         return not uses_result and isinstance(body[-1], n.Return)
 
-    def _block(self, body: Body, around: _Around) -> Body:
+    def _block(self, body: Body, around: _Context) -> Body:
         collective = list(map(is_collective, body))
         last = max(compress(count(), collective), default=0)
         done: Body = []
@@ -89,8 +94,8 @@ class Masking:
                 around.scope.append(done, made)
         return done
 
-    def _plain(self, statement: n.Stmt, around: _Around) -> Body:
-        scope, jumps = around.scope, b.exits_of(statement)
+    def _plain(self, statement: n.Stmt, around: _Context) -> Body:
+        scope, jumps = around.scope, walk.exits_of(statement)
         if isinstance(statement, n.Comment | n.Case | n.Label):
             return [statement]
         if isinstance(statement, n.Declare):
@@ -99,7 +104,7 @@ class Masking:
             scope.is_partial
             and jumps
             and isinstance(statement, n.If)
-            and self._is_shared(statement.expression, scope)
+            and self._is_uniform(statement.expression, scope)
         ):
             return [replace(statement, bodies=[self._block(body, around) for body in statement.bodies])]
         if (
@@ -119,7 +124,7 @@ class Masking:
         mask = scope.condition
         label = f"uc_skip_{next(self._labels)}"
         flagged = self._flag([statement], set(to_flag), around, label, is_last=True)
-        is_used = any(isinstance(s, n.Goto) and s.label == label for s in b.statements(flagged))
+        is_used = any(isinstance(s, n.Goto) and s.label == label for s in walk.statements(flagged))
         return [*([n.If(mask, [flagged, []])] if mask else flagged), *([n.Label(label=label)] * is_used)]
 
     def _declare(self, statement: n.Declare, scope: Scope) -> Body:
@@ -140,11 +145,11 @@ class Masking:
             return False
         return private_variable(step.operands[0]) in scope.variables
 
-    def _is_shared(self, condition: n.Expr | None, scope: Scope) -> bool:
+    def _is_uniform(self, condition: n.Expr | None, scope: Scope) -> bool:
         """Whether all threads, idle ones too, can evaluate a condition and agree."""
         return not self.known.varies(condition) and (not scope.is_partial or is_harmless(condition))
 
-    def _needs_flag(self, jump: n.Stmt, is_split: bool, around: _Around) -> bool:
+    def _needs_flag(self, jump: n.Stmt, is_split: bool, around: _Context) -> bool:
         scope = around.scope
         if isinstance(jump, n.Return):
             if not around.more_follows or not (is_split or scope is not self.root or scope.has_returned):
@@ -154,16 +159,16 @@ class Masking:
         if isinstance(jump, n.Goto) or (around.switch and isinstance(jump, n.Break)):
             if is_split or (scope.is_partial if isinstance(jump, n.Goto) else scope is not around.breaks_to):
                 message = "only some threads take this jump, and a barrier or warp call may follow."
-                place = jump.place or (around.switch.place if around.switch else None)
-                raise n.Refusal(f"{message} Write it with if and else.", place, Code.DIVERGENT)
+                span = around.switch.span if around.switch and isinstance(jump, n.Break) else jump.span
+                raise Refusal(f"{message} Write it with if and else.", span, Code.DIVERGENT)
             return False
         assert around.loop is not None
         if is_split or scope is not around.continues_to:
             self.split_loops.add(around.loop)
         return around.loop in self.split_loops
 
-    def _flag(self, body: Body, jumps: set[n.Stmt], around: _Around, label: str, is_last: bool) -> Body:
-        """Put the clearing of masks for jumps."""
+    def _flag(self, body: Body, jumps: set[n.Stmt], around: _Context, label: str, is_last: bool) -> Body:
+        """Replace each of these jumps by statements that clear the masks of the scopes that it leaves."""
         done: Body = []
         last = next((statement for statement in reversed(body) if not isinstance(statement, n.Comment)), None)
         for statement in body:
@@ -181,7 +186,7 @@ class Masking:
             done += [] if ends else [n.Goto(label=label)]
         return done
 
-    def _collective(self, statement: n.Stmt, around: _Around) -> Body:
+    def _collective(self, statement: n.Stmt, around: _Context) -> Body:
         scope = around.scope
         if isinstance(statement, n.Loop):
             return self._loop(statement, around)
@@ -194,7 +199,7 @@ class Masking:
                 [] if isinstance(statement, n.Evaluate) and not expression else self._plain(rest, around)
             )
         self.known.learn(expression, scope.is_partial)
-        if self._is_shared(expression, scope):
+        if self._is_uniform(expression, scope):
             inside = (
                 replace(around, switch=statement, breaks_to=scope)
                 if isinstance(statement, n.Switch)
@@ -213,16 +218,14 @@ class Masking:
             return before + self._plain(replace(statement, expression=expression), around)
         if isinstance(statement, n.Switch):
             message = "threads may take different cases of this switch, which holds a barrier or warp call."
-            raise n.Refusal(f"{message} Write it with if and else.", statement.place, Code.DIVERGENT)
+            raise Refusal(f"{message} Write it with if and else.", statement.span, Code.DIVERGENT)
         return [*before, self._branches(statement, expression, around)]
 
-    def _branches(self, statement: n.Stmt, condition: n.Expr, around: _Around) -> n.Stmt:
+    def _branches(self, statement: n.Stmt, condition: n.Expr, around: _Context) -> n.Stmt:
         yes, no = statement.bodies
-        if all(n.Traits.BLOCK_BARRIER in b.traits_of(b.expressions(body)) for body in (yes, no)):
+        if all(_BLOCK_BARRIERS & walk.ops_of(walk.expressions(body)) for body in (yes, no)):
             message = "threads may take different branches here, and each has its own __syncthreads."
-            raise n.Refusal(
-                f"{message} Move the barrier out of the branches.", statement.place, Code.DIVERGENT
-            )
+            raise Refusal(f"{message} Move the barrier out of the branches.", statement.span, Code.DIVERGENT)
         taken, done = self.hoisting.narrow(around.scope, condition, "taken")
         other, start = self.hoisting.narrow(around.scope, b.negate(b.ref(taken.mask)), "not_taken")
         follows = around.more_follows or any(map(is_collective, no))
@@ -230,7 +233,7 @@ class Masking:
         done += self._block(yes, replace(around, scope=taken, more_follows=follows))
         return n.Block(bodies=[done + self._block(no, replace(around, scope=other))])
 
-    def _loop(self, loop: n.Loop, around: _Around) -> Body:
+    def _loop(self, loop: n.Loop, around: _Context) -> Body:
         scope, (start, body, step) = around.scope, loop.bodies
         inside = replace(
             around, more_follows=True, loop=loop, switch=None, breaks_to=scope, continues_to=scope
@@ -239,7 +242,7 @@ class Masking:
         steps_anywhere = not scope.is_partial or all(self._any_thread_may_run(part, scope) for part in step)
         is_simple = all(isinstance(part, n.Declare | n.Evaluate) for part in started)
         if (
-            not self._is_shared(loop.expression, scope)
+            not self._is_uniform(loop.expression, scope)
             or not steps_anywhere
             or holds_collective(loop.expression)
             or any(map(is_collective, step))
@@ -256,12 +259,12 @@ class Masking:
         self._loops.pop()
         return done
 
-    def _split_loop(self, loop: n.Loop, around: _Around) -> Body:
-        """All threads go round until the last has left."""
+    def _split_loop(self, loop: n.Loop, around: _Context) -> Body:
+        """Rewrite a divergent loop, so that all threads iterate until the last has left it."""
         _, body, step = loop.bodies
         running, declared = self.hoisting.narrow(around.scope, None, "running")
         turn, start = running, list[n.Stmt]()
-        if any(isinstance(jump, n.Continue) for statement in body for jump in b.exits_of(statement)):
+        if any(isinstance(jump, n.Continue) for statement in body for jump in walk.exits_of(statement)):
             turn, start = self.hoisting.narrow(running, None, "this_turn")
         test, condition = self.hoisting.lift(loop.expression, running, is_statement=False)
         if condition is not None:
@@ -273,5 +276,5 @@ class Masking:
         work += self._block(step, replace(around, scope=running))
         return [
             *declared,
-            n.Loop(None, [[], work + test if loop.tests_last else test + work, []], loop.place),
+            n.Loop(None, [[], work + test if loop.tests_last else test + work, []], span=loop.span),
         ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pycparser import c_ast
 
-from translator.targets.opencl.passes.spaces import Slots, Solution
+from translator.targets.opencl.builtins import builtin_for
 from translator.targets.opencl.printing.declarations import (
     FP64,
     INT64_ATOMICS,
@@ -13,22 +13,25 @@ from translator.targets.opencl.printing.declarations import (
     Declarations,
     Spaces,
 )
-from translator.targets.opencl.printing.generator import CompoundLiteral, Node, Remark
+from translator.targets.opencl.printing.generator import Comment, CompoundLiteral, Node
+from translator.targets.opencl.printing.literals import literal_text
 from translator.targets.opencl.printing.names import unreserved
-from translator.typed.ir import build as b
+from translator.typed.analysis.address_spaces import Slots, Solution
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 from translator.typed.ir.types import Space
+from translator.typed.refusal import Refusal
 
 _BASE_ATOMICS = frozenset({"atom_add", "atom_sub", "atom_xchg", "atom_cmpxchg"})
 _ZERO = c_ast.Constant("int", "0")
 
 
-class MixesConstant(n.Refusal):
-    """Gone if the tables are not in `__constant` memory, unless a string is the cause."""
+class MixesConstant(Refusal):
+    """A pointer may point to `__constant` memory and to other memory. Unless a string is why, having no tables cures it."""
 
 
-def settled(spaces: int) -> Space:
+def single_space(spaces: int) -> Space:
     """A pointer that nothing was assigned to is taken as global, and one with several spaces is generic."""
     if spaces & Space.CONSTANT and spaces != Space.CONSTANT:
         message = "a pointer here may point to a string or to other memory, which OpenCL C forbids."
@@ -52,7 +55,7 @@ class BodyPrinter:
     names: dict[n.Variable, str] = field(default_factory=dict)
 
     def spaces(self, slots: Slots) -> Spaces:
-        return tuple(settled(self.values[slot]) for slot in slots)
+        return tuple(single_space(self.values[slot]) for slot in slots)
 
     def spaces_of(self, subject: n.Expr | n.Variable) -> Spaces:
         return self.spaces(self.solution.of.get(subject, ()))
@@ -62,7 +65,7 @@ class BodyPrinter:
         spaces = self.spaces_of(variable)
         self.file.declare(None, variable.type, spaces)  # Its types take their names first.
         name = self.names[variable] = self.file.names.local(variable.name)
-        is_shared = variable.space is Space.LOCAL
+        is_shared = variable.space is Space.SHARED
         qualifiers = ["__local"] * is_shared + [word for word in variable.qualifiers if word != "const"]
         declared = self.file.declare(name, variable.type, spaces, qualifiers, extents, is_shared)
         declared.storage = [f"__attribute__((aligned({variable.alignment})))"] * bool(variable.alignment)
@@ -91,7 +94,7 @@ class BodyPrinter:
                 declared.init = self.initializer(expression, self.spaces_of(variable)) if expression else None
                 return [declared]
             case n.Comment():
-                return [Remark(statement.text, statement.trails)]
+                return [Comment(statement.text, statement.trails)]
             case n.Loop():
                 with self.file.names.scope():
                     return self._loop(statement)
@@ -120,7 +123,7 @@ class BodyPrinter:
         test = self.condition(loop.expression) if loop.expression else None
         step = self.statements(loop.bodies[2])
         body = self.block(loop.bodies[1])
-        pragma = [c_ast.Pragma(loop.pragma)] * bool(loop.pragma)
+        pragma = [] if loop.unroll is None else [c_ast.Pragma(f"unroll {loop.unroll or ''}".strip())]
         if loop.tests_last:
             return [*pragma, c_ast.DoWhile(test, body)]
         stepped = c_ast.ExprList(step) if step else None
@@ -181,12 +184,10 @@ class BodyPrinter:
         if expression.type is t.DOUBLE:
             self.file.features.add(FP64)
         match expression:
-            case n.Literal(constant=constant):
-                return (
-                    c_ast.ID(self.file.constant(constant))
-                    if constant
-                    else c_ast.Constant("int", expression.text)
-                )
+            case n.Literal(name=""):
+                return c_ast.Constant("int", literal_text(expression))
+            case n.Literal():
+                return c_ast.ID(self.file.constant(expression))
             case n.Ref(variable=variable):
                 return c_ast.ID(self.names.get(variable) or self.table(variable))
             case n.Cast():
@@ -226,8 +227,10 @@ class BodyPrinter:
                     expression.function, [self.values[s] for s in self.solution.of_call[expression]]
                 )
                 return _call(name, list(map(self.converted, operands, wanted)))
-            case n.Builtin():
-                return self._builtin(expression)
+            case n.IntrinsicCall() | n.ExternalCall():
+                name, needs_cast = builtin_for(expression)
+                node = self._builtin(name, expression)
+                return self._cast(expression.type, (), node) if needs_cast else node
         return c_ast.ExprList(list(map(self.value, operands)))
 
     def _member(self, access: n.Member) -> Node:
@@ -251,20 +254,20 @@ class BodyPrinter:
         if len(nodes) == 1:
             return c_ast.UnaryOp(operation.operator, *nodes)
         pointers = [o for o in operands if isinstance(o.type, t.Pointer) and not isinstance(o, n.Literal)]
-        homes = {self.spaces_of(pointer)[0] for pointer in pointers}
-        if len(homes) > 1 and Space.GENERIC not in homes:
+        spaces = {self.spaces_of(pointer)[0] for pointer in pointers}
+        if len(spaces) > 1 and Space.GENERIC not in spaces:
             if all(
                 self.values[self.solution.of[pointer][0]] for pointer in pointers
             ) and operation.operator in ("==", "!="):
                 known = c_ast.ID("false" if operation.operator == "==" else "true")
                 return c_ast.ExprList(
-                    [*(node for node, o in zip(nodes, operands, strict=True) if b.has_effects(o)), known]
+                    [*(node for node, o in zip(nodes, operands, strict=True) if walk.has_effects(o)), known]
                 )
             nodes = [self.converted(operand, self.spaces_of(operands[0])) for operand in operands]
         return c_ast.BinaryOp(operation.operator, *nodes)
 
-    def _builtin(self, builtin: n.Builtin) -> Node:
-        name, arguments = builtin.name, list(map(self.value, builtin.operands))
+    def _builtin(self, name: str, builtin: n.Expr) -> Node:
+        arguments = list(map(self.value, builtin.operands))
         if name.endswith(")"):
             return c_ast.ID(name)
         if not name.startswith("atom"):
@@ -272,14 +275,14 @@ class BodyPrinter:
         if name.startswith("atom_"):
             self.file.features.add(INT64_ATOMICS if name in _BASE_ATOMICS else INT64_EXTENDED_ATOMICS)
         space = self.spaces_of(builtin.operands[0])[0]
-        if space in (Space.GLOBAL, Space.LOCAL):
+        if space in (Space.GLOBAL, Space.SHARED):
             return _call(name, arguments)
-        if space != Space.GENERIC or b.has_effects(builtin.operands[0]):
-            raise n.Refusal(
+        if space != Space.GENERIC or walk.has_effects(builtin.operands[0]):
+            raise Refusal(
                 "an atomic here works on memory that is not plainly global or shared. Use `+=` on locals."
             )
         local, global_ = (
-            self._cast(builtin.operands[0].type, (to,), arguments[0]) for to in (Space.LOCAL, Space.GLOBAL)
+            self._cast(builtin.operands[0].type, (to,), arguments[0]) for to in (Space.SHARED, Space.GLOBAL)
         )
         test = _call("to_local", arguments[:1])
         return c_ast.TernaryOp(

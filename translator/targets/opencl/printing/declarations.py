@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from pycparser import c_ast
 
-from translator.targets.opencl.passes.spaces import Shapes
 from translator.targets.opencl.printing.generator import Generator, Node
+from translator.targets.opencl.printing.literals import TYPE_NAMES, literal_text
 from translator.targets.opencl.printing.names import Names
+from translator.typed.analysis.address_spaces import Shapes
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
 from translator.typed.ir.types import Space
@@ -18,7 +19,7 @@ INT64_EXTENDED_ATOMICS = "cl_khr_int64_extended_atomics"
 
 
 def space_word(space: Space) -> str:
-    return str(space.name).lower()
+    return "local" if space == Space.SHARED else str(space.name).lower()
 
 
 def hint_for(spaces: Spaces) -> str:
@@ -34,7 +35,8 @@ class Declarations:
     names: Names = field(default_factory=Names)
     generator: Generator = field(default_factory=Generator)
     features: set[str] = field(default_factory=set)
-    constants: dict[n.Constant, str] = field(default_factory=dict)
+    constants: dict[tuple[str, str, bool], str] = field(default_factory=dict)
+    """Their names here, by their name in the source, their text, and whether they are macros."""
     structs: list[str] = field(default_factory=list)
     members: dict[t.Field, str] = field(default_factory=dict)
     padded: set[t.Record] = field(default_factory=set)
@@ -42,18 +44,20 @@ class Declarations:
     _aliases: dict[t.Scalar, str] = field(default_factory=dict)
     _defined: set[tuple[t.Record, Spaces]] = field(default_factory=set)
 
-    def constant(self, constant: n.Constant) -> str:
-        if constant not in self.constants:
-            choose = self.names.macro if constant.is_macro else self.names.at_file_scope
-            self.constants[constant] = choose(constant.name)
-        return self.constants[constant]
+    def constant(self, literal: n.Literal) -> str:
+        """Name a literal. An enumerator of C is an int, so any other type needs a macro."""
+        is_macro = literal.is_macro or literal.type != t.INT
+        key = literal.name, literal_text(literal), is_macro
+        if key not in self.constants:
+            self.constants[key] = (self.names.macro if is_macro else self.names.at_file_scope)(literal.name)
+        return self.constants[key]
 
     def constant_lines(self) -> list[str]:
         return [
-            f"#define {name} {f'({c.text})' if c.text[0] == '-' else c.text}"
-            if c.is_macro
-            else f"enum {{ {name} = {c.text} }};"
-            for c, name in self.constants.items()
+            f"#define {name} {f'({text})' if text[0] == '-' else text}"
+            if is_macro
+            else f"enum {{ {name} = {text} }};"
+            for (_, text, is_macro), name in self.constants.items()
         ]
 
     def declare(
@@ -107,13 +111,17 @@ class Declarations:
             self.features.add(FP64)
         is_byte = type_ == t.BOOL and is_stored
         word = (
-            self.record(type_, spaces) if isinstance(type_, t.Record) else "uchar" if is_byte else type_.name
+            self.record(type_, spaces)
+            if isinstance(type_, t.Record)
+            else "uchar"
+            if is_byte
+            else TYPE_NAMES[type_]
         )
         return c_ast.TypeDecl(name, qualifiers, None, c_ast.IdentifierType([word]))
 
     def _aliasing(self, scalar: t.Scalar) -> str:
         if scalar not in self._aliases:
-            self._aliases[scalar] = self.names.at_file_scope(f"aliasing_{scalar.name}")
+            self._aliases[scalar] = self.names.at_file_scope(f"aliasing_{TYPE_NAMES[scalar]}")
             self.structs.insert(
                 0, f"typedef {self.spell(scalar, ())} __attribute__((may_alias)) {self._aliases[scalar]};"
             )

@@ -27,7 +27,7 @@ _EASILY_MISREAD = frozenset({"|", "^", "&", "<<", ">>"})
 
 
 @dataclass
-class Remark:
+class Comment:
     """A comment, which pycparser has no node for. With no text it is a blank line."""
 
     text: str
@@ -105,7 +105,7 @@ class Generator(CGenerator):  # type: ignore[misc, unused-ignore]
         lines: list[str] = []
         for node in nodes:
             if (
-                isinstance(node, Remark)
+                isinstance(node, Comment)
                 and node.trails
                 and lines
                 and lines[-1].endswith(";")
@@ -114,7 +114,7 @@ class Generator(CGenerator):  # type: ignore[misc, unused-ignore]
                 lines[-1:] = f"{lines[-1]}  {node.text}".split("\n")
             elif isinstance(node, c_ast.EmptyStatement) and lines:
                 lines[-1] += ";"
-            elif not isinstance(node, Remark) or node.text or (lines and lines[-1]):
+            elif not isinstance(node, Comment) or node.text or (lines and lines[-1]):
                 lines += self._statement(node)
         return lines[:-1] if lines and not lines[-1] else lines
 
@@ -122,7 +122,7 @@ class Generator(CGenerator):  # type: ignore[misc, unused-ignore]
         return [*f"{head} {{".lstrip().split("\n"), *_indented(self.lines(body)), "}"]
 
     def _statement(self, node: Node) -> list[str]:
-        if isinstance(node, Remark):
+        if isinstance(node, Comment):
             return node.text.split("\n")
         if isinstance(node, c_ast.Compound):
             return self.block("", node.block_items)
@@ -165,6 +165,6 @@ class Generator(CGenerator):  # type: ignore[misc, unused-ignore]
             len(lines) == 3 and lines[1].endswith(";") and len(lines[0] + lines[1]) < _LONGEST_LINE - 30
         )
         is_one_statement = len(node.iftrue) == 1 and not isinstance(
-            node.iftrue[0], c_ast.Decl | c_ast.If | Remark
+            node.iftrue[0], c_ast.Decl | c_ast.If | Comment
         )
         return [lines[0][:-1] + lines[1].strip()] if is_short and is_one_statement else lines

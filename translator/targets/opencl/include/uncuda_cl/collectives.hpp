@@ -2,30 +2,28 @@
 // to each of these, since uncuda turns the branches around them into flags.
 #pragma once
 
-#define UNCUDA_BARRIER "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"
 #define UNCUDA_WHOLE_GROUP UNCUDA_MARK("whole_group") inline
 
-void __syncthreads() UNCUDA_MARK("cl:barrier:" UNCUDA_BARRIER);
+namespace uncuda_opencl {
+void local_barrier();
+// Whether the original would have run this code in this thread.
+bool is_active();
+}  // namespace uncuda_opencl
 
 namespace uncuda_cl {
 
-void sync() UNCUDA_MARK("cl:collective:" UNCUDA_BARRIER);
-void sync_local() UNCUDA_MARK("cl:collective:barrier(CLK_LOCAL_MEM_FENCE)");
-// Whether the original would have run this code in this thread.
-bool is_active() UNCUDA_MARK("cl:varying:active");
+using namespace uncuda_device;
+using namespace uncuda_opencl;
+using uncuda_device::sync;
 
 __shared__ unsigned lanes[1024];
 __shared__ int votes;
 
-inline unsigned thread_rank() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
-inline unsigned thread_count() { return blockDim.x * blockDim.y * blockDim.z; }
-inline unsigned lane_id() { return thread_rank() % 32; }
-
 UNCUDA_WHOLE_GROUP unsigned read_word(unsigned word, unsigned source) {
     lanes[thread_rank()] = is_active() ? word : 0;
-    sync_local();
+    local_barrier();
     word = source < thread_count() ? lanes[source] : 0;
-    sync_local();
+    local_barrier();
     return word;
 }
 
@@ -34,20 +32,20 @@ UNCUDA_WHOLE_GROUP unsigned lanes_with(unsigned own, unsigned wanted) {
     const unsigned first = thread_rank() & ~31u;
     unsigned found = 0;
     lanes[thread_rank()] = own;
-    sync_local();
+    local_barrier();
     for (unsigned lane = 0; lane < 32 && first + lane < thread_count(); ++lane) found |= unsigned(lanes[first + lane] == wanted) << lane;
-    sync_local();
+    local_barrier();
     return found;
 }
 UNCUDA_WHOLE_GROUP unsigned ballot(bool vote) { return lanes_with(is_active() && vote, 1); }
 
 UNCUDA_WHOLE_GROUP int count_votes(bool vote) {
     if (thread_rank() == 0) votes = 0;
-    sync_local();
+    local_barrier();
     if (is_active() && vote) atomicAdd(&votes, 1);
     sync();
     const int count = votes;
-    sync_local();
+    local_barrier();
     return count;
 }
 
@@ -55,26 +53,6 @@ UNCUDA_WHOLE_GROUP int count_votes(bool vote) {
 template <size_t... At> void read_words(unsigned *words, unsigned source, std::index_sequence<At...>) {
     ((words[At] = read_word(words[At], source)), ...);
 }
-
-template <class Value> Value read_thread(Value value, unsigned source) {
-    if constexpr (std::is_integral<Value>::value && sizeof(Value) <= 4) {
-        return Value(read_word(value, source));
-    } else if constexpr (std::is_integral<Value>::value) {
-        const unsigned low = read_word(unsigned(value), source), high = read_word(unsigned(value >> 32), source);
-        return Value(joined(high, low));
-    } else if constexpr (std::is_same<Value, float>::value) {
-        return __uint_as_float(read_word(__float_as_uint(value), source));
-    } else if constexpr (std::is_same<Value, double>::value) {
-        return __longlong_as_double(read_thread(__double_as_longlong(value), source));
-    } else {
-        unsigned words[(sizeof(Value) + 3) / 4] = {};
-        __builtin_memcpy(words, &value, sizeof value);
-        read_words(words, source, std::make_index_sequence<(sizeof(Value) + 3) / 4>());
-        __builtin_memcpy((void *)&value, words, sizeof value);
-        return value;
-    }
-}
-template <class Value> Value read_lane(Value value, unsigned lane) { return read_thread(value, thread_rank() / 32 * 32 + lane % 32); }
 
 // The lane that each kind of shuffle reads. One that would leave its segment reads itself.
 inline unsigned lane_at(int lane, int width) { return lane_id() / width * width + (lane & (width - 1)); }
@@ -89,24 +67,34 @@ template <class Value> unsigned lanes_like(Value value) {
     return found;
 }
 
-// Combines the values of the lanes in a mask, from the lowest up.
-template <class Value, class Combine> Value fold_lanes(unsigned mask, Value value, Combine combine) {
-    Value total = value;
-    for (unsigned lane = 0; lane < 32; ++lane) {
-        const Value other = read_lane(value, lane);
-        if (mask >> lane & 1) total = mask & ((1u << lane) - 1) ? Value(combine(total, other)) : other;
-    }
-    return total;
-}
-
 }  // namespace uncuda_cl
 
-#define UNCUDA_COUNTING UNCUDA_MARK("block_barrier") inline int
-UNCUDA_COUNTING __syncthreads_count(int vote) { return uncuda_cl::count_votes(vote); }
-UNCUDA_COUNTING __syncthreads_or(int vote) { return uncuda_cl::count_votes(vote) != 0; }
-UNCUDA_COUNTING __syncthreads_and(int vote) { return uncuda_cl::count_votes(!vote) == 0; }
+template <class Value> Value uncuda_device::read_thread(Value value, unsigned source) {
+    using namespace uncuda_cl;
+    if constexpr (std::is_integral<Value>::value && sizeof(Value) <= 4) {
+        return Value(read_word(value, source));
+    } else if constexpr (std::is_integral<Value>::value) {
+        const unsigned low = read_word(unsigned(value), source), high = read_word(unsigned(value >> 32), source);
+        return Value(upsample(high, low));
+    } else if constexpr (std::is_same<Value, float>::value) {
+        return __uint_as_float(read_word(__float_as_uint(value), source));
+    } else if constexpr (std::is_same<Value, double>::value) {
+        return __longlong_as_double(read_thread(__double_as_longlong(value), source));
+    } else {
+        unsigned words[(sizeof(Value) + 3) / 4] = {};
+        __builtin_memcpy(words, &value, sizeof value);
+        read_words(words, source, std::make_index_sequence<(sizeof(Value) + 3) / 4>());
+        __builtin_memcpy((void *)&value, words, sizeof value);
+        return value;
+    }
+}
+template <class Value> Value uncuda_device::read_lane(Value value, unsigned lane) { return read_thread(value, thread_rank() / 32 * 32 + lane % 32); }
 
-inline void __syncwarp(unsigned = ~0u) { uncuda_cl::sync(); }
+inline int __syncthreads_count(int vote) { return uncuda_cl::count_votes(vote); }
+inline int __syncthreads_or(int vote) { return uncuda_cl::count_votes(vote) != 0; }
+inline int __syncthreads_and(int vote) { return uncuda_cl::count_votes(!vote) == 0; }
+
+inline void __syncwarp(unsigned) { uncuda_device::sync(); }
 inline unsigned __activemask() { return uncuda_cl::ballot(true); }
 inline unsigned __ballot_sync(unsigned mask, int vote) { return uncuda_cl::ballot(vote) & mask; }
 inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
@@ -117,10 +105,10 @@ inline int __any(int vote) { return __any_sync(~0u, vote); }
 inline int __all(int vote) { return __all_sync(~0u, vote); }
 
 #define UNCUDA_SHUFFLE(name, source, Argument, Value)                                                 \
-    inline Value name##_sync(unsigned, Value value, Argument argument, int width = 32) {              \
-        return uncuda_cl::read_lane(value, uncuda_cl::source(argument, width));                       \
+    inline Value name##_sync(unsigned, Value value, Argument argument, int width) {                   \
+        return uncuda_device::read_lane(value, uncuda_cl::source(argument, width));                   \
     }                                                                                                 \
-    inline Value name(Value value, Argument argument, int width = 32) { return name##_sync(~0u, value, argument, width); }
+    inline Value name(Value value, Argument argument, int width) { return name##_sync(~0u, value, argument, width); }
 #define UNCUDA_SHUFFLES(Value)                                                                        \
     UNCUDA_SHUFFLE(__shfl, lane_at, int, Value)                                                       \
     UNCUDA_SHUFFLE(__shfl_up, lane_up, unsigned, Value)                                               \
@@ -137,7 +125,7 @@ template <class Value> unsigned __match_all_sync(unsigned mask, Value value, int
 
 #define UNCUDA_REDUCTION(name, Value, result)                                                         \
     inline Value __reduce_##name##_sync(unsigned mask, Value value) {                                 \
-        return uncuda_cl::fold_lanes(__ballot_sync(mask, 1), value, [](Value a, Value b) { return Value(result); }); \
+        return uncuda_device::fold_lanes(__ballot_sync(mask, 1), value, [](Value a, Value b) { return Value(result); }); \
     }
 UNCUDA_REDUCTION(add, int, unsigned(a) + b) UNCUDA_REDUCTION(min, int, min(a, b)) UNCUDA_REDUCTION(max, int, max(a, b))
 UNCUDA_REDUCTION(add, unsigned, a + b) UNCUDA_REDUCTION(min, unsigned, min(a, b)) UNCUDA_REDUCTION(max, unsigned, max(a, b))

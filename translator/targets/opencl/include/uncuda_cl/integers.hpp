@@ -1,35 +1,5 @@
-// Integer intrinsics.
+// The integer intrinsics that OpenCL C lacks.
 #pragma once
-
-#define UNCUDA_EXTREME(name, Integer)                                                                      \
-    Integer name(Integer, Integer) UNCUDA_CL(#name);                                                       \
-    unsigned Integer name(unsigned Integer, unsigned Integer) UNCUDA_CL(#name);                            \
-    unsigned Integer name(Integer, unsigned Integer) UNCUDA_MARK("cl:common:" #name);                      \
-    unsigned Integer name(unsigned Integer, Integer) UNCUDA_MARK("cl:common:" #name);
-#define UNCUDA_EXTREMES(name)                                                                              \
-    UNCUDA_EXTREME(name, int) UNCUDA_EXTREME(name, long) UNCUDA_EXTREME(name, long long)                   \
-    float name(float, float) UNCUDA_CL("f" #name);                                                         \
-    double name(double, double) UNCUDA_CL("f" #name);                                                      \
-    double name(float, double) UNCUDA_MARK("cl:common:f" #name);                                           \
-    double name(double, float) UNCUDA_MARK("cl:common:f" #name);                                           \
-    unsigned u##name(unsigned, unsigned) UNCUDA_CL(#name);                                                 \
-    long long ll##name(long long, long long) UNCUDA_CL(#name);                                             \
-    unsigned long long ull##name(unsigned long long, unsigned long long) UNCUDA_CL(#name);
-UNCUDA_EXTREMES(min)
-UNCUDA_EXTREMES(max)
-
-int __popc(unsigned) UNCUDA_CAST("popcount");
-int __popcll(unsigned long long) UNCUDA_CAST("popcount");
-int __clz(int) UNCUDA_CL("clz");
-int __clzll(long long) UNCUDA_CAST("clz");
-int __mulhi(int, int) UNCUDA_CL("mul_hi");
-unsigned __umulhi(unsigned, unsigned) UNCUDA_CL("mul_hi");
-long long __mul64hi(long long, long long) UNCUDA_CL("mul_hi");
-unsigned long long __umul64hi(unsigned long long, unsigned long long) UNCUDA_CL("mul_hi");
-int __hadd(int, int) UNCUDA_CL("hadd");
-int __rhadd(int, int) UNCUDA_CL("rhadd");
-unsigned __uhadd(unsigned, unsigned) UNCUDA_CL("hadd");
-unsigned __urhadd(unsigned, unsigned) UNCUDA_CL("rhadd");
 
 inline int __ffs(int x) { return 32 - __clz(x & (0u - x)); }
 inline int __ffsll(long long x) { return 64 - __clzll(x & (0ull - x)); }
@@ -47,22 +17,25 @@ inline unsigned __brev(unsigned x) {
     return (x << 1 & 0xaaaaaaaau) | (x >> 1 & 0x55555555u);
 }
 
+namespace uncuda_opencl {
+unsigned long long upsample(unsigned high, unsigned low);
+}  // namespace uncuda_opencl
+
 namespace uncuda_cl {
-unsigned long long joined(unsigned high, unsigned low) UNCUDA_CL("upsample");
 template <class Part> Part part(unsigned word, int index) { return Part(word >> 8 * int(sizeof(Part)) * index); }
 }  // namespace uncuda_cl
 
-inline unsigned long long __brevll(unsigned long long x) { return uncuda_cl::joined(__brev(x), __brev(x >> 32)); }
+inline unsigned long long __brevll(unsigned long long x) { return uncuda_opencl::upsample(__brev(x), __brev(x >> 32)); }
 
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors) {
     unsigned result = 0;
     for (int shift = 0; shift < 32; shift += 8, selectors >>= 4)
-        result |= unsigned(uncuda_cl::joined(high, low) >> 8 * (selectors & 7) & 255) << shift;
+        result |= unsigned(uncuda_opencl::upsample(high, low) >> 8 * (selectors & 7) & 255) << shift;
     return result;
 }
 
-inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned by) { return uncuda_cl::joined(high, low) << min(by, 32u) >> 32; }
-inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned by) { return uncuda_cl::joined(high, low) >> min(by, 32u); }
+inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned by) { return uncuda_opencl::upsample(high, low) << min(by, 32u) >> 32; }
+inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned by) { return uncuda_opencl::upsample(high, low) >> min(by, 32u); }
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return __funnelshift_lc(low, high, by & 31); }
 inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return __funnelshift_rc(low, high, by & 31); }
 

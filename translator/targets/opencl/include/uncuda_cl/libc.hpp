@@ -1,16 +1,15 @@
-// What device code may call of the C library and the compiler's built-ins.
+// Traps, cached loads and stores, and what OpenCL C lacks of the C library.
 #pragma once
 
 namespace uncuda_cl {
 // OpenCL cannot stop a kernel. The host reads this status once the kernel has run to its end.
 extern __managed__ int fault;
-inline void fail(int status) { atomicExch(&fault, status); }
 }  // namespace uncuda_cl
 
-inline void __trap() { uncuda_cl::fail(719); }
+inline void uncuda_device::fail(int status) { atomicExch(&uncuda_cl::fault, status); }
+inline void __trap() { uncuda_device::fail(719); }
 inline void __brkpt() { __trap(); }
 inline void __nanosleep(unsigned) {}
-long long clock64() UNCUDA_REFUSE("OpenCL C has no clock. Time the kernel with events.");
 
 #define UNCUDA_LOAD(name) \
     template <class Value> Value name(const Value *address) { return *address; }
@@ -34,17 +33,5 @@ inline void sincosf(float x, float *sine, float *cosine) { *sine = sinf(x), *cos
 inline void sincos(double x, double *sine, double *cosine) { *sine = sin(x), *cosine = cos(x); }
 inline float scalblnf(float x, long by) { return ldexpf(x, (int)min(max(by, -4096L), 4096L)); }
 inline double scalbln(double x, long by) { return ldexp(x, (int)min(max(by, -4096L), 4096L)); }
-inline int popcount(unsigned x) { return __popc(x); }
-inline int popcountl(unsigned long x) { return __popcll(x); }
-inline int popcountll(unsigned long long x) { return __popcll(x); }
-inline int clz(unsigned x) { return __clz(x); }
-inline int clzll(unsigned long long x) { return __clzll(x); }
-inline int ffs(int x) { return __ffs(x); }
-inline int ctz(unsigned x) { return __ffs(x) - 1; }
-inline int ctzll(unsigned long long x) { return __ffsll(x) - 1; }
-inline void trap() { __trap(); }
-void *malloc(size_t) UNCUDA_REFUSE("OpenCL C cannot allocate on the device. Allocate on the host, and pass the memory in.");
-void free(void *) UNCUDA_REFUSE("OpenCL C cannot free on the device. Allocate and free on the host.");
-long clock() UNCUDA_REFUSE("OpenCL C has no clock. Time the kernel with events.");
 
 }  // namespace uncuda_library

@@ -1,18 +1,6 @@
-// Floating-point intrinsics, and the functions that CUDA adds to the C library's.
+// The floating-point intrinsics and functions that OpenCL C lacks.
 #pragma once
 
-#define UNCUDA_BOTH(name)                      \
-    double name(double) UNCUDA_CL(#name);      \
-    float name(float) UNCUDA_CL(#name);        \
-    float name##f(float) UNCUDA_CL(#name);
-UNCUDA_BOTH(rsqrt) UNCUDA_BOTH(sinpi) UNCUDA_BOTH(cospi)
-float exp10(float) UNCUDA_CL("exp10");
-float __frsqrt_rn(float) UNCUDA_CL("rsqrt");
-
-// OpenCL's native_ functions promise no accuracy at all, so the fast ones are computed in full.
-#define UNCUDA_FAST(name) extern "C" float __##name##f(float) noexcept UNCUDA_CL(#name);
-UNCUDA_FAST(sin) UNCUDA_FAST(cos) UNCUDA_FAST(tan) UNCUDA_FAST(tanh) UNCUDA_FAST(exp) UNCUDA_FAST(exp10)
-UNCUDA_FAST(log) UNCUDA_FAST(log2) UNCUDA_FAST(log10)
 extern "C" inline float __powf(float x, float y) noexcept { return exp2f(y * log2f(x)); }
 extern "C" inline void __sincosf(float x, float *sine, float *cosine) noexcept { *sine = sinf(x), *cosine = cosf(x); }
 inline void sincos(float x, float *sine, float *cosine) { __sincosf(x, sine, cosine); }
@@ -21,32 +9,9 @@ inline float fdividef(float x, float y) { return x / y; }
 inline double fdivide(double x, double y) { return x / y; }
 inline float __saturatef(float x) { return fminf(fmaxf(x, 0.0f), 1.0f); }
 
-int __float_as_int(float) UNCUDA_CL("as_int");
-unsigned __float_as_uint(float) UNCUDA_CL("as_uint");
-float __int_as_float(int) UNCUDA_CL("as_float");
-float __uint_as_float(unsigned) UNCUDA_CL("as_float");
-long long __double_as_longlong(double) UNCUDA_CL("as_long");
-double __longlong_as_double(long long) UNCUDA_CL("as_double");
 inline int __double2hiint(double x) { return int(__double_as_longlong(x) >> 32); }
 inline int __double2loint(double x) { return int(__double_as_longlong(x)); }
-inline double __hiloint2double(int high, int low) { return __longlong_as_double(uncuda_cl::joined(high, low)); }
-double __int2double_rn(int) UNCUDA_CL("convert_double");
-double __uint2double_rn(unsigned) UNCUDA_CL("convert_double");
-
-// Applies ROW to each rounding mode, as CUDA and OpenCL spell it.
-#define UNCUDA_MODES(ROW, ...) ROW(rn, rte, __VA_ARGS__) ROW(rz, rtz, __VA_ARGS__) ROW(ru, rtp, __VA_ARGS__) ROW(rd, rtn, __VA_ARGS__)
-#define UNCUDA_CONVERSIONS(mode, cl_mode, word, cl_word, Integer)                                      \
-    Integer __float2##word##_##mode(float) UNCUDA_CL("convert_" #cl_word "_sat_" #cl_mode);            \
-    Integer __double2##word##_##mode(double) UNCUDA_CL("convert_" #cl_word "_sat_" #cl_mode);          \
-    float __##word##2float_##mode(Integer) UNCUDA_CL("convert_float_" #cl_mode);
-UNCUDA_MODES(UNCUDA_CONVERSIONS, int, int, int)
-UNCUDA_MODES(UNCUDA_CONVERSIONS, uint, uint, unsigned)
-UNCUDA_MODES(UNCUDA_CONVERSIONS, ll, long, long long)
-UNCUDA_MODES(UNCUDA_CONVERSIONS, ull, ulong, unsigned long long)
-#define UNCUDA_NARROWING(mode, cl_mode, word, From, To) To __##word##2##To##_##mode(From) UNCUDA_CL("convert_" #To "_" #cl_mode);
-UNCUDA_MODES(UNCUDA_NARROWING, double, double, float)
-UNCUDA_MODES(UNCUDA_NARROWING, ll, long long, double)
-UNCUDA_MODES(UNCUDA_NARROWING, ull, unsigned long long, double)
+inline double __hiloint2double(int high, int low) { return __longlong_as_double(uncuda_opencl::upsample(high, low)); }
 
 namespace uncuda_cl {
 
@@ -116,21 +81,15 @@ template <class Real> Real length(int count, const Real *values) {
 
 }  // namespace uncuda_cl
 
-#define UNCUDA_ARITHMETIC(mode, cl_mode, prefix, Real)                                                         \
+#define UNCUDA_ARITHMETIC(mode, prefix, Real)                                                                  \
     inline Real prefix##add_##mode(Real x, Real y) { return uncuda_cl::add<uncuda_cl::mode>(x, y); }           \
     inline Real prefix##sub_##mode(Real x, Real y) { return uncuda_cl::add<uncuda_cl::mode>(x, -y); }          \
     inline Real prefix##mul_##mode(Real x, Real y) { return uncuda_cl::multiply<uncuda_cl::mode>(x, y); }      \
     inline Real prefix##div_##mode(Real x, Real y) { return uncuda_cl::divide<uncuda_cl::mode>(x, y); }        \
     inline Real prefix##rcp_##mode(Real x) { return uncuda_cl::divide<uncuda_cl::mode>(Real(1), x); }          \
     inline Real prefix##sqrt_##mode(Real x) { return uncuda_cl::root<uncuda_cl::mode>(x); }
-UNCUDA_MODES(UNCUDA_ARITHMETIC, __f, float)
-UNCUDA_MODES(UNCUDA_ARITHMETIC, __d, double)
-float __fmaf_rn(float, float, float) UNCUDA_CL("fma");
-float __fmaf_ieee_rn(float, float, float) UNCUDA_CL("fma");
-double __fma_rn(double, double, double) UNCUDA_CL("fma");
-#define UNCUDA_NO_FMA(name, Real) Real name(Real, Real, Real) UNCUDA_REFUSE("OpenCL's fma rounds only to nearest. Use fma.");
-UNCUDA_NO_FMA(__fmaf_rz, float) UNCUDA_NO_FMA(__fmaf_ru, float) UNCUDA_NO_FMA(__fmaf_rd, float)
-UNCUDA_NO_FMA(__fma_rz, double) UNCUDA_NO_FMA(__fma_ru, double) UNCUDA_NO_FMA(__fma_rd, double)
+UNCUDA_EACH_ROUNDING(UNCUDA_ARITHMETIC, __f, float)
+UNCUDA_EACH_ROUNDING(UNCUDA_ARITHMETIC, __d, double)
 
 #define UNCUDA_FUNCTIONS(Real, f)                                                                              \
     inline Real rcbrt##f(Real x) { return 1 / std::cbrt(x); }                                                  \

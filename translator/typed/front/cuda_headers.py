@@ -9,12 +9,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from translator.cuda.intrinsics import Op, names_of
 from translator.errors import ToolchainError
 from translator.rewrite.support import render_header
 
 _PACKAGE = Path(__file__).parents[2]
 DECLARATIONS = str(_PACKAGE / "cuda" / "include")
-RENDERED = "/uncuda-stand-ins"
+RENDERED = "/uncuda-rendered"
 EXTRAS = f"{RENDERED}/extras.hpp"
 
 # These add nothing to what every .cu file has already.
@@ -24,8 +25,10 @@ _IMPLIED_HEADERS = """
     device_types driver_functions math_functions surface_functions surface_indirect_functions surface_types
     texture_fetch_functions texture_indirect_functions texture_types vector_functions
 """.split()
-_SIMD = re.compile(r"__v(abs|add|avg|cmp|hadd|max|min|neg|sad|set|sub)[a-z]*[24]")
-_IMAGES = re.compile(r"tex[123]D(fetch|Layered|gather)?|surf[12]D(Layered)?(read|write)|surf3D(read|write)")
+_SIMD = names_of(Op.PACKED_ARITHMETIC, Op.PACKED_COMPARE)
+_IMAGES = names_of(Op.TEXTURE_READ, Op.SURFACE_READ, Op.SURFACE_WRITE)
+MADE_ON_DEMAND = _SIMD | _IMAGES
+"""These are declared, with bodies in plain C++, by the support headers that all targets share."""
 _PLAIN_INCLUDE = re.compile(r'^#include "uncuda/(?!image|formats)\w+\.hpp"', re.MULTILINE)
 _HOST_TYPES = "namespace uncuda { namespace types { using array_t = void *; } using namespace types; }\n"
 _BOUNDARY_MODE = "#define cudaSurfaceBoundaryMode uncuda::surface_boundary_mode\n" + "".join(
@@ -43,22 +46,24 @@ class TargetHeaders(NamedTuple):
     """Searched before CUDA's declarations."""
     prelude: str
     """The header of that folder that is read before every file. It is precompiled, with all that it includes."""
+    extended: tuple[str, ...] = ()
+    """The headers of CUDA's that the target adds to, each with a template in its `bodies/`."""
 
 
-def is_stand_in(path: str) -> bool:
+NO_TARGET = TargetHeaders("portable", "", "")
+"""CUDA's declarations alone."""
+
+
+def is_own_header(path: str) -> bool:
     """Whether a file is one of uncuda's, rather than the user's or the system's."""
     return path.startswith((f"{RENDERED}/", f"{_PACKAGE}{os.sep}"))
-
-
-def is_made_on_demand(name: str) -> bool:
-    return bool(_SIMD.fullmatch(name) or _IMAGES.fullmatch(name))
 
 
 def rendered(
     target: TargetHeaders, words: Set[str], headers: Set[str], ptx_needs: Set[str], arch: int
 ) -> dict[str, str]:
-    """The stand-ins that are made from templates, for a file with these words and includes."""
-    simd, images = sorted(filter(_SIMD.fullmatch, words)), sorted(filter(_IMAGES.fullmatch, words))
+    """Return the headers that are made from templates, for a file with these words and includes."""
+    simd, images = sorted(_SIMD & words), sorted(_IMAGES & words)
     shared = {
         "ptx": bool(ptx_needs),
         "simd": bool(simd) or "uncuda/simd.hpp" in ptx_needs,
@@ -70,12 +75,12 @@ def rendered(
         # Only their device code is read, so the host runtime that they include is left out.
         files[f"{RENDERED}/{name}"] = _PLAIN_INCLUDE.sub("", render_header(target.name, name, arch))
         extras += f"#include <{name}>\n"
-    extras += "#include <uncuda_cl/lowered_ptx.hpp>\n" * bool(ptx_needs) + _BOUNDARY_MODE * bool(images)
+    extras += "#include <uncuda_lowered_ptx.h>\n" * bool(ptx_needs) + _BOUNDARY_MODE * bool(images)
     extras += "".join(f"#define {name} uncuda::{name[2:]}\n" for name in simd)
     extras += "".join(f"using uncuda::{name};\n" for name in images)
-    if not headers.isdisjoint(("cuda_fp16.h", "cuda_bf16.h")):
-        for name in sorted({"cuda_fp16.h", *(headers & {"cuda_bf16.h"})}):
-            files[f"{RENDERED}/{name}"] = render_header(target.name, f"uncuda/stand_ins/{name}", arch)
+    if not headers.isdisjoint(target.extended):  # One of them may include another.
+        for name in target.extended:
+            files[f"{RENDERED}/{name}"] = render_header(target.name, f"uncuda/bodies/{name}", arch)
     return files | {EXTRAS: f"#pragma clang system_header\n{extras}"}
 
 
@@ -86,4 +91,4 @@ def compiler_headers() -> str:
         done = subprocess.run([compiler, "-print-file-name=include"], capture_output=True, text=True)
         if (Path(done.stdout.strip()) / "stddef.h").is_file():
             return done.stdout.strip()
-    raise ToolchainError("translating to OpenCL reads the C++ library's headers, and found none: install g++")
+    raise ToolchainError("libclang reads the C++ library's headers, and found none: install g++")

@@ -8,14 +8,14 @@ from translator.typed.front.kinds import FUNCTIONS, SCOPES, K
 from translator.typed.front.parse import Parsed
 
 PROBES = "uncuda_probes"
-"""The function that uncuda adds to the file, to name what libclang would not show otherwise."""
+"""The function that uncuda appends to the file. It names the instances that libclang would not list otherwise."""
 MACRO_PROBE = "uncuda_macro_"
 _USES = frozenset({K.NAME, K.CALL, K.LAMBDA})
 _SPACES = frozenset({"device", "constant", "managed"})
 
 
 @dataclass
-class Survey:
+class Symbols:
     kernels: dict[int, Cursor] = field(default_factory=dict)
     """Definitions and instances, by key."""
     templates: list[Cursor] = field(default_factory=list)
@@ -26,8 +26,8 @@ class Survey:
     probes: list[Cursor] = field(default_factory=list)
 
 
-def survey(parsed: Parsed) -> Survey:
-    found = Survey()
+def find_symbols(parsed: Parsed) -> Symbols:
+    found = Symbols()
     _declarations(found, (cursor for cursor in parsed.top_level if not cursor.is_system))
     if found.templates:
         _instances(found, parsed)
@@ -38,7 +38,7 @@ def survey(parsed: Parsed) -> Survey:
     return found
 
 
-def _declarations(found: Survey, cursors: Iterable[Cursor]) -> None:
+def _declarations(found: Symbols, cursors: Iterable[Cursor]) -> None:
     for cursor in cursors:
         if cursor.kind in SCOPES:
             _declarations(found, cursor.children)
@@ -66,7 +66,7 @@ def _runs_on_host(function: Cursor) -> bool:
     return "host" in function.annotations or "device" not in function.annotations
 
 
-def _instances(found: Survey, parsed: Parsed) -> None:
+def _instances(found: Symbols, parsed: Parsed) -> None:
     """Follow host code through the instances of its own templates."""
     waiting, seen = found.host_code[::-1], {cursor.key for cursor in found.host_code}
     while waiting:

@@ -1,4 +1,4 @@
-"""Read a compiled file, again if need be, until libclang's tree shows all that lowering needs."""
+"""The files of one translation unit, and the text that libclang is given for them."""
 
 import re
 from collections import Counter
@@ -16,12 +16,13 @@ from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.syntax.outline import Kind
-from translator.typed.front import stand_ins
+from translator.typed.front import cuda_headers
 from translator.typed.front.configuration import deciding_macros
 from translator.typed.front.cursor import Place
 from translator.typed.front.parse import Parsed, command_line_macros, parse
 from translator.typed.front.prepare import Prepared, prepare, virtual_path
-from translator.typed.front.survey import MACRO_PROBE, PROBES, Survey
+from translator.typed.front.symbols import MACRO_PROBE, PROBES, Symbols
+from translator.typed.ir.span import Span
 
 _WRITES_SYMBOLS = frozenset({"cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync"})
 _CPP20_WORDS = frozenset(
@@ -30,26 +31,32 @@ _CPP20_WORDS = frozenset(
 
 
 @dataclass
-class Reading:
-    target: stand_ins.TargetHeaders
+class Sources:
     job: Job
     texts: Mapping[str, SourceFile]
     path: str
+    """The compiled file."""
+    target: cuda_headers.TargetHeaders = cuda_headers.NO_TARGET
     instances: list[str] = field(default_factory=list)
-    """Those of template kernels that must be named for libclang to show them."""
+    """Instances of template kernels that the appended text names, so that libclang lists them."""
     constructed: set[str] = field(default_factory=set)
-    """The same for default constructors, by their class."""
+    """Classes that the appended text constructs, so that libclang lists their default constructors."""
     joined: list[str] = field(default_factory=list)
     """Other compiled files, which define device functions that this one calls."""
     files: dict[str, DeviceCode] = field(default_factory=dict)
     prepared: dict[str, Prepared] = field(default_factory=dict)
     _paths: dict[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self._read_files()
+        kernels = {kernel.declared.name for device in self.files.values() for kernel in device.kernels}
+        self.instances += (name for name in self.job.settings.instances if _template_name(name) in kernels)
+
     @cached_property
     def own_files(self) -> frozenset[str]:
         return self.job.project.graph.below([self.path])
 
-    def read_files(self) -> None:
+    def _read_files(self) -> None:
         for path in sorted(self.job.project.graph.below([self.path, *self.joined]) - self.files.keys()):
             self.files[path] = DeviceCode(Context(self.job, self.texts[path]))
             self._paths[virtual_path(path)] = path
@@ -60,7 +67,7 @@ class Reading:
         return sorted(deciding_macros(self.files, defined))
 
     def parse(self) -> Parsed:
-        self.read_files()
+        self._read_files()
         self.prepared |= {
             path: prepare(device) for path, device in self.files.items() if path not in self.prepared
         }
@@ -68,8 +75,8 @@ class Reading:
         words = frozenset[str]().union(*(project.files[path].words for path in self.files))
         headers = project.headers_of(self.files)
         needs = set[str]().union(*(prepared.needs for prepared in self.prepared.values()))
-        texts = stand_ins.rendered(self.target, words, headers, needs, settings.arch)
-        texts[stand_ins.EXTRAS] += "".join(f"{line}\n" for line in command_line_macros(settings))
+        texts = cuda_headers.rendered(self.target, words, headers, needs, settings.arch)
+        texts[cuda_headers.EXTRAS] += "".join(f"{line}\n" for line in command_line_macros(settings))
         texts |= {virtual_path(path): prepared.text for path, prepared in self.prepared.items()}
         texts[virtual_path(self.path)] += "".join(f"\n{line}" for line in ("", *self._additions(), ""))
         is_cpp20 = not _CPP20_WORDS.isdisjoint({*words, *(f"<{header}>" for header in headers)})
@@ -90,7 +97,7 @@ class Reading:
         yield "}"
 
     def _clashing_names(self, path: str) -> set[str]:
-        """Those that a joined file keeps to itself, and that another file has too."""
+        """Return the names with internal linkage in a joined file that another file declares too."""
         project = self.job.project
         own = (
             name for name in project.files[path].names if name.kind is not Kind.MACRO and not name.is_member
@@ -131,14 +138,15 @@ class Reading:
         return {path for function in outside for path in sorted(project.view(function.path).units)[:1]}
 
     def copied_to(self) -> frozenset[str]:
+        """Return at least the variables that the host writes with `cudaMemcpyToSymbol`."""
         files = (self.job.project.files[path] for path in self.files)
         return frozenset[str]().union(
             *(file.lone_arguments for file in files if file.words & _WRITES_SYMBOLS)
         )
 
-    def unseen_instances(self, parsed: Parsed, found: Survey) -> list[str]:
+    def unseen_instances(self, parsed: Parsed, found: Symbols) -> list[str]:
         """All instances of each template that has more than the tree shows."""
-        names = {instance: instance.partition("<")[0].rpartition("::")[2] for instance in parsed.announced}
+        names = {instance: _template_name(instance) for instance in parsed.announced}
         seen = Counter(kernel.name for kernel in found.kernels.values() if kernel.template)
         wanted = Counter(names.values())
         return sorted(instance for instance, name in names.items() if wanted[name] > seen[name])
@@ -155,20 +163,31 @@ class Reading:
     def source_of(self, place: Place | None) -> str | None:
         return self._paths.get(place.file) if place else None
 
-    def diagnostic(self, code: Code, message: str, place: Place | None) -> Diagnostic:
-        path = self.source_of(place)
-        if (
-            place is None
-            or path is None
-            or place.line > self.texts[path].position(len(self.texts[path].text))[0]
-        ):
+    def span(self, start: Place, end: Place) -> Span:
+        """Return the range of the source file that a range of libclang's text was made from."""
+        last = max(start.offset, end.offset) if end.file == start.file else start.offset
+        path = self._paths.get(start.file)
+        if path is None or start.offset > self.prepared[path].offsets.size:
+            return Span(start.file, start.offset, last)
+        return Span(path, *self.prepared[path].offsets.source_range(start.offset, last))
+
+    def at(self, place: Place) -> Span:
+        return self.span(place, place)
+
+    def diagnostic(self, code: Code, message: str, span: Span | None) -> Diagnostic:
+        if span is None or span.file not in self.prepared:
             return Diagnostic.of(code, message, self.path)
+        path, (line, column) = span.file, self.texts[span.file].position(span.start)
         is_assembly = code is Code.INLINE_PTX or (
             code is Code.DOES_NOT_PARSE and re.search(r"\basm\b|constraint", message)
         )
-        if is_assembly and (reason := self.prepared[path].refused_ptx_near(place.line)):
+        if is_assembly and (reason := self.prepared[path].refused_ptx_near(line)):
             code, message = Code.INLINE_PTX, reason
-        return Diagnostic.of(code, message, path, place.line, place.column)
+        return Diagnostic.of(code, message, path, line, column)
+
+
+def _template_name(instance: str) -> str:
+    return instance.partition("<")[0].rpartition("::")[2].strip()
 
 
 def _nameable(spelling: str) -> str:

@@ -2,6 +2,8 @@
 
 Each pointer within a type is a slot. Assignments are edges between slots, along which spaces flow. A function is
 solved once, in terms of its parameters' slots; a call copies that summary, so each call can get its own clone.
+
+    __shared__ int tile[32]; int *p = tile + 1; f(p);   ->   p is SHARED, and so is f's parameter in this call
 """
 
 from collections.abc import Iterable, Sequence
@@ -9,15 +11,15 @@ from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
 
-from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 from translator.typed.ir.types import Space
 
 Slots = tuple[int, ...]
 _SPACE_BITS = 4
-_HOMES = {
-    space: slot for slot, space in enumerate((Space.GLOBAL, Space.LOCAL, Space.CONSTANT, Space.PRIVATE))
+_SLOT_OF_SPACE = {
+    space: slot for slot, space in enumerate((Space.GLOBAL, Space.SHARED, Space.CONSTANT, Space.PRIVATE))
 }
 
 
@@ -58,7 +60,7 @@ class Solution:
 
     interface: Slots = ()
     """The parameters' slots, then the result's."""
-    values: list[int] = field(default_factory=lambda: [int(space) for space in _HOMES])
+    values: list[int] = field(default_factory=lambda: [int(space) for space in _SLOT_OF_SPACE])
     of: dict[n.Expr | n.Variable, Slots] = field(default_factory=dict)
     result: Slots = ()
     of_call: dict[n.Call, Slots] = field(default_factory=dict)
@@ -99,14 +101,14 @@ class _Inference:
         found.interface = (*(slot for p in function.parameters for slot in self._variable(p)), *found.result)
         for bit, slot in enumerate(found.interface):
             found.values[slot] |= 1 << _SPACE_BITS + bit
-        for statement in b.statements(function.body):
+        for statement in walk.statements(function.body):
             slots = self._place(statement.expression)[1] if statement.expression else None
             if isinstance(statement, n.Declare):
                 self._flow(slots or (), self._variable(statement.variable), statement.variable.type)
             elif isinstance(statement, n.Return) and slots:
                 self._flow(slots, found.result, function.result)
         for slot in self._from_numbers:
-            self._edges += ((source, slot) for source in found.numbered or [_HOMES[Space.GLOBAL]])
+            self._edges += ((source, slot) for source in found.numbered or [_SLOT_OF_SPACE[Space.GLOBAL]])
             found.reads_addresses |= not found.numbered
         self._propagate()
         return found
@@ -155,18 +157,18 @@ class _Inference:
 
     def _place(self, expression: n.Expr) -> tuple[int, Slots]:
         """The slot that says where an lvalue lies, and the slots of its value."""
-        home = _HOMES[Space.PRIVATE]
+        location = _SLOT_OF_SPACE[Space.PRIVATE]
         if isinstance(expression, n.Ref):
-            home, slots = _HOMES[expression.variable.space], self._variable(expression.variable)
+            location, slots = _SLOT_OF_SPACE[expression.variable.space], self._variable(expression.variable)
         elif isinstance(expression, n.Literal):
-            home, slots = _HOMES[Space.CONSTANT], self._fresh(expression.type)
+            location, slots = _SLOT_OF_SPACE[Space.CONSTANT], self._fresh(expression.type)
         elif isinstance(expression, n.Member):
-            home, slots = self._place(expression.operands[0])
+            location, slots = self._place(expression.operands[0])
             slots = self._field(expression.operands[0].type, slots, expression.field)
         elif isinstance(expression, n.Element):
-            home, slots = self._place(expression.operands[0])
+            location, slots = self._place(expression.operands[0])
             if isinstance(expression.operands[0].type, t.Pointer):
-                home, slots = slots[0], slots[1:]
+                location, slots = slots[0], slots[1:]
             for index in expression.operands[1:]:
                 self._place(index)
         elif isinstance(expression, n.Address | n.Cast):
@@ -174,17 +176,17 @@ class _Inference:
         else:
             slots = self._combine(expression, [self._place(operand)[1] for operand in expression.operands])
             if isinstance(expression.type, t.Array) and isinstance(expression, n.Select):
-                home = self._new(1)[0]
-                self._edges += ((self._place(arm)[0], home) for arm in expression.operands[1:])
+                location = self._new(1)[0]
+                self._edges += ((self._place(arm)[0], location) for arm in expression.operands[1:])
         if slots:
             self._found.of[expression] = slots
-        return home, slots
+        return location, slots
 
     def _convert(self, expression: n.Expr) -> Slots:
         operand, wanted = expression.operands[0], expression.type
-        home, slots = self._place(operand)
+        location, slots = self._place(operand)
         if isinstance(expression, n.Address) or isinstance(operand.type, t.Array):
-            return (home, *slots)
+            return (location, *slots)
         if not isinstance(wanted, t.Pointer):
             if isinstance(operand.type, t.Pointer) and wanted not in (t.BOOL, t.VOID):
                 self._found.numbered.append(slots[0])
@@ -197,7 +199,7 @@ class _Inference:
         (made,) = self._new(1)
         casts = (
             p.operands[0]
-            for p in b.parts(operand)
+            for p in walk.parts(operand)
             if isinstance(p, n.Cast) and not isinstance(p.type, t.Pointer)
         )
         sources = [self._found.of[source][0] for source in casts if isinstance(source.type, t.Pointer)]

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 
 from pycparser import c_ast
 
-from translator.targets.opencl.passes.spaces import Shapes, Solution, solve
-from translator.targets.opencl.printing.bodies import BodyPrinter, settled
+from translator.targets.opencl.printing.bodies import BodyPrinter, single_space
 from translator.targets.opencl.printing.declarations import GENERIC, Declarations, Spaces, hint_for
 from translator.targets.opencl.printing.generator import Node
-from translator.typed.ir import build as b
+from translator.typed.analysis.address_spaces import Shapes, Solution, solve
+from translator.typed.analysis.calls import callees_first
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 from translator.typed.ir.types import Space
+from translator.typed.refusal import Refusal
 
 _LONGEST_SIGNATURE = 108
 
@@ -37,26 +39,26 @@ class Kernel:
 
 
 @dataclass
-class Program:
+class ClFile:
     code: str
     kernels: list[Kernel]
     features: set[str]
-    refused: dict[n.Function, n.Refusal]
+    refused: dict[n.Function, Refusal]
 
 
 class _NeedsGeneric(Exception):
     """A pointer that inference cannot follow is not always global."""
 
 
-def print_program(passed: Mapping[n.Function, list[n.Variable]], takes_offsets: bool) -> Program:
+def print_file(passed: Mapping[n.Function, list[n.Variable]], takes_offsets: bool) -> ClFile:
     """`passed` has each kernel, and the variables that its last parameters stand for."""
-    punned = _punned_types(b.callees_first(passed))
-    opaque, has_generic, refused = Space.GLOBAL, False, dict[n.Function, n.Refusal]()
+    punned = _punned_types(callees_first(passed))
+    opaque, has_generic, refused = Space.GLOBAL, False, dict[n.Function, Refusal]()
     while True:
         kernels = [kernel for kernel in passed if kernel not in refused]
         shapes = Shapes(opaque)
         printer = _Printer(
-            Declarations(shapes, has_generic, punned), solve(b.callees_first(kernels), shapes), takes_offsets
+            Declarations(shapes, has_generic, punned), solve(callees_first(kernels), shapes), takes_offsets
         )
         made = [Kernel(k, printer.file.names.kernel(k.name, [_types_hint(k)])) for k in kernels]
         try:
@@ -64,18 +66,20 @@ def print_program(passed: Mapping[n.Function, list[n.Variable]], takes_offsets: 
                 printer.kernel(kernel, passed[kernel.function])
         except _NeedsGeneric:
             opaque = Space.GENERIC
-        except n.Refusal as refusal:
+        except Refusal as refusal:
             refused[kernel.function] = refusal
         else:
             code = printer.text()
             if has_generic or GENERIC not in printer.file.features:
-                return Program(code, made, printer.file.features, refused)
+                return ClFile(code, made, printer.file.features, refused)
             has_generic = True
 
 
 def _punned_types(functions: list[n.Function]) -> set[t.Type]:
     """The types that the user reads other types' bytes as. OpenCL compilers must be told that these may alias."""
-    own = (part for function in functions if not function.is_library for part in b.expressions(function.body))
+    own = (
+        part for function in functions if not function.is_library for part in walk.expressions(function.body)
+    )
     casts = (
         (part.operands[0].type, part.type)
         for part in own
@@ -103,8 +107,8 @@ class _Clone:
     name: str
     parameters: list[Spaces]
     follows_pointers: bool = False
-    numbers_near_pointers: bool = False
-    """Whether it makes a number of a pointer that is not global."""
+    casts_local_pointers: bool = False
+    """Whether it casts a pointer that is not global to an integer."""
     reads_addresses: bool = False
 
 
@@ -129,18 +133,18 @@ class _Printer:
 
     def _body_printer(self, function: n.Function, values: list[int], clone: _Clone) -> BodyPrinter:
         solution = self.solutions[function]
-        if any(settled(values[slot]) != self.file.shapes.opaque for slot in solution.opaque):
+        if any(single_space(values[slot]) != self.file.shapes.opaque for slot in solution.opaque):
             raise _NeedsGeneric
         clone.reads_addresses = solution.reads_addresses and not function.is_library
         clone.follows_pointers = solution.reads_addresses or bool(solution.opaque)
-        clone.numbers_near_pointers = not function.is_library and any(
+        clone.casts_local_pointers = not function.is_library and any(
             values[s] & ~int(Space.GLOBAL) for s in solution.numbered
         )
 
         def callee(called: n.Function, interface: list[int]) -> tuple[str, list[Spaces]]:
             found = self._clone(called, interface)
             clone.follows_pointers |= found.follows_pointers
-            clone.numbers_near_pointers |= found.numbers_near_pointers
+            clone.casts_local_pointers |= found.casts_local_pointers
             clone.reads_addresses |= found.reads_addresses
             return found.name, found.parameters
 
@@ -149,11 +153,11 @@ class _Printer:
     def _clone(self, function: n.Function, interface: list[int]) -> _Clone:
         try:
             values = self.solutions[function].given(interface)
-            key = function, tuple(map(settled, values))
+            key = function, tuple(map(single_space, values))
             if key not in self._clones:
                 self._clones[key] = self._function(function, values)
-        except n.Refusal as refusal:
-            refusal.place = refusal.place or (None if function.is_library else function.place)
+        except Refusal as refusal:
+            refusal.span = refusal.span or (None if function.is_library else function.span)
             raise
         return self._clones[key]
 
@@ -183,7 +187,7 @@ class _Printer:
             *([function.comment] if function.comment else []),
             *self.file.generator.block(signature, body),
         ]
-        is_leaf = function.is_library and all(callee.is_library for callee in b.callees_first([function]))
+        is_leaf = function.is_library and all(callee.is_library for callee in callees_first([function]))
         (self._library if is_leaf else self._functions).append("\n".join(lines))
 
     def _table(self, variable: n.Variable) -> str:
@@ -200,10 +204,10 @@ class _Printer:
     def kernel(self, kernel: Kernel, passed: list[n.Variable]) -> None:
         function, clone = kernel.function, _Clone(kernel.name, [])
         solution = self.solutions[function]
-        lasting = dict(zip(reversed(function.parameters), reversed(passed), strict=False))
-        homes = {p: lasting[p].space if p in lasting else Space.GLOBAL for p in function.parameters}
+        variables = dict(zip(reversed(function.parameters), reversed(passed), strict=False))
+        space_of = {p: variables[p].space if p in variables else Space.GLOBAL for p in function.parameters}
         given = [
-            homes[p] if at == 0 else self.file.shapes.opaque if homes[p] is Space.GLOBAL else 0
+            space_of[p] if at == 0 else self.file.shapes.opaque if space_of[p] is Space.GLOBAL else 0
             for p in function.parameters
             for at in range(len(solution.of[p]))
         ]
@@ -212,17 +216,17 @@ class _Printer:
         start: list[Node] = []
         with self.file.names.function():
             for parameter in function.parameters:
-                argument = self._argument(printer, parameter, lasting.get(parameter), parameters, start)
+                argument = self._argument(printer, parameter, variables.get(parameter), parameters, start)
                 kernel.arguments.append(argument)
             body = printer.statements(function.body)
         self._add(function, f"__kernel void {kernel.name}(", parameters, ")", start + body)
-        if clone.reads_addresses and clone.numbers_near_pointers:
+        if clone.reads_addresses and clone.casts_local_pointers:
             message = "this kernel passes pointers around as numbers, and some of them are not global."
-            raise n.Refusal(f"{message} Pass them as pointers.", function.place)
+            raise Refusal(f"{message} Pass them as pointers.", function.span)
         held = (
             p.type.to if isinstance(p.type, t.Pointer) else p.type
             for p in function.parameters
-            if homes[p] is Space.GLOBAL
+            if space_of[p] is Space.GLOBAL
         )
         kernel.follows_pointers = clone.follows_pointers or any(map(t.holds_pointer, held))
 
@@ -230,19 +234,19 @@ class _Printer:
         self,
         printer: BodyPrinter,
         parameter: n.Variable,
-        lasting: n.Variable | None,
+        variable: n.Variable | None,
         parameters: list[str],
         start: list[Node],
     ) -> Argument:
         """Adds to the kernel's parameters, and to its first statements where OpenCL forbids the type there."""
         type_, spaces, text = parameter.type, printer.spaces_of(parameter), self.file.generator.text
-        home = lasting.space if lasting else Space.GLOBAL
+        space = variable.space if variable else Space.GLOBAL
         declared = printer.declare(parameter)
         name = own = printer.names[parameter]
         if isinstance(type_, t.Pointer) and (
-            spaces[0] != home or isinstance(t.innermost(type_.to), t.Pointer)
+            spaces[0] != space or isinstance(t.innermost(type_.to), t.Pointer)
         ):
-            name, type_, spaces = self.file.names.local(f"{own}_argument"), t.Pointer(t.VOID), (home,)
+            name, type_, spaces = self.file.names.local(f"{own}_argument"), t.Pointer(t.VOID), (space,)
             declared.init = c_ast.Cast(
                 self.file.declare(None, parameter.type, printer.spaces_of(parameter)), c_ast.ID(name)
             )
@@ -255,13 +259,16 @@ class _Printer:
         qualifiers = [word for word in parameter.qualifiers if word == "restrict"]
         parameters.append(text(self.file.declare(name, type_, spaces, qualifiers, is_stored=True)))
         spelled = self.file.spell(type_, spaces)
-        if self.takes_offsets and isinstance(type_, t.Pointer) and not lasting:
+        if self.takes_offsets and isinstance(type_, t.Pointer) and not variable:
             parameters[-1] += f" UNCUDA_OFFSET({name})"
             start.append(c_ast.ID(f"UNCUDA_MOVE({name}, {spelled})"))
         start += [declared] * (declared.init is not None)
-        if lasting:
+        if variable:
             return Argument(
-                lasting.name, spelled, "local" if home is Space.LOCAL else "variable", t.size_of(lasting.type)
+                variable.name,
+                spelled,
+                "local" if space is Space.SHARED else "variable",
+                t.size_of(variable.type),
             )
         return Argument(
             parameter.name, spelled, "pointer" if isinstance(type_, t.Pointer) else "value", t.size_of(type_)

@@ -3,8 +3,8 @@
 #include "uncuda/ptx.hpp"
 
 namespace uncuda {
-using uncuda_cl::lane_id;
-using uncuda_cl::read_lane;
+using uncuda_device::lane_id;
+using uncuda_device::read_lane;
 inline void syncwarp(unsigned) { __syncwarp(); }
 inline unsigned activemask() { return __activemask(); }
 inline unsigned ballot_sync(unsigned mask, bool vote) { return __ballot_sync(mask, vote); }

@@ -10,8 +10,8 @@ class thread_group {
     explicit thread_group(unsigned size) : size_(size) {}
     unsigned long long size() const { return size_; }
     unsigned long long num_threads() const { return size_; }
-    unsigned long long thread_rank() const { return uncuda_cl::thread_rank() % size_; }
-    void sync() const { uncuda_cl::sync(); }
+    unsigned long long thread_rank() const { return uncuda_device::thread_rank() % size_; }
+    void sync() const { uncuda_device::sync(); }
 
   private:
     unsigned size_;
@@ -19,9 +19,9 @@ class thread_group {
 
 struct thread_block {
     static void sync() { __syncthreads(); }
-    static unsigned size() { return uncuda_cl::thread_count(); }
-    static unsigned num_threads() { return uncuda_cl::thread_count(); }
-    static unsigned thread_rank() { return uncuda_cl::thread_rank(); }
+    static unsigned size() { return uncuda_device::thread_count(); }
+    static unsigned num_threads() { return uncuda_device::thread_count(); }
+    static unsigned thread_rank() { return uncuda_device::thread_rank(); }
     static dim3 group_index() { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
     static dim3 thread_index() { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
     static dim3 group_dim() { return blockDim; }
@@ -30,13 +30,13 @@ struct thread_block {
 };
 
 struct grid_group {
-    static void sync() UNCUDA_REFUSE("OpenCL cannot make work-groups wait for each other. Split the kernel in two here.");
+    static void sync() UNCUDA_INTRINSIC(uncuda_grid_sync);
     static bool is_valid() { return false; }
     static unsigned long long num_blocks() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
     static unsigned long long block_rank() { return blockIdx.x + gridDim.x * (blockIdx.y + 1ull * gridDim.y * blockIdx.z); }
-    static unsigned long long size() { return num_blocks() * uncuda_cl::thread_count(); }
+    static unsigned long long size() { return num_blocks() * uncuda_device::thread_count(); }
     static unsigned long long num_threads() { return size(); }
-    static unsigned long long thread_rank() { return block_rank() * uncuda_cl::thread_count() + uncuda_cl::thread_rank(); }
+    static unsigned long long thread_rank() { return block_rank() * uncuda_device::thread_count() + uncuda_device::thread_rank(); }
     static dim3 group_dim() { return gridDim; }
     static dim3 dim_blocks() { return gridDim; }
     static dim3 block_index() { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
@@ -48,17 +48,17 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
 
     static constexpr unsigned size() { return Size; }
     static constexpr unsigned num_threads() { return Size; }
-    static unsigned thread_rank() { return uncuda_cl::thread_rank() % Size; }
-    unsigned meta_group_rank() const { return uncuda_cl::thread_rank() % parent_size / Size; }
+    static unsigned thread_rank() { return uncuda_device::thread_rank() % Size; }
+    unsigned meta_group_rank() const { return uncuda_device::thread_rank() % parent_size / Size; }
     unsigned meta_group_size() const { return (parent_size + Size - 1) / Size; }
-    static void sync() { uncuda_cl::sync(); }
+    static void sync() { uncuda_device::sync(); }
 
     static unsigned first_lane() {
         static_assert(Size <= 32, "a mask has 32 bits: use a tile of at most 32 threads");
-        return uncuda_cl::lane_id() & ~(Size - 1);
+        return uncuda_device::lane_id() & ~(Size - 1);
     }
     static unsigned lanes() { return ~0u >> (32 - Size) << first_lane(); }
-    template <class Value> static Value shfl(Value value, int rank) { return uncuda_cl::read_thread(value, uncuda_cl::thread_rank() / Size * Size + rank % Size); }
+    template <class Value> static Value shfl(Value value, int rank) { return uncuda_device::read_thread(value, uncuda_device::thread_rank() / Size * Size + rank % Size); }
     template <class Value> static Value shfl_up(Value value, unsigned by) { return shfl(value, thread_rank() - (by <= thread_rank() ? by : 0)); }
     template <class Value> static Value shfl_down(Value value, unsigned by) { return shfl(value, thread_rank() + (thread_rank() + by < Size ? by : 0)); }
     template <class Value> static Value shfl_xor(Value value, unsigned bits) { return shfl(value, thread_rank() ^ (bits < Size ? bits : 0)); }
@@ -83,11 +83,11 @@ class coalesced_group {
     unsigned lanes() const { return lanes_; }
     unsigned size() const { return __popc(lanes_); }
     unsigned num_threads() const { return size(); }
-    unsigned thread_rank() const { return __popc(lanes_ & ((1u << uncuda_cl::lane_id()) - 1)); }
+    unsigned thread_rank() const { return __popc(lanes_ & ((1u << uncuda_device::lane_id()) - 1)); }
     static unsigned meta_group_rank() { return 0; }
     static unsigned meta_group_size() { return 1; }
-    static void sync() { uncuda_cl::sync(); }
-    template <class Value> Value shfl(Value value, unsigned rank) const { return uncuda_cl::read_lane(value, __fns(lanes_, 0, rank % size() + 1)); }
+    static void sync() { uncuda_device::sync(); }
+    template <class Value> Value shfl(Value value, unsigned rank) const { return uncuda_device::read_lane(value, __fns(lanes_, 0, rank % size() + 1)); }
     template <class Value> Value shfl_up(Value value, unsigned by) const { return shfl(value, thread_rank() - (by <= thread_rank() ? by : 0)); }
     template <class Value> Value shfl_down(Value value, unsigned by) const { return shfl(value, thread_rank() + (thread_rank() + by < size() ? by : 0)); }
     int any(int vote) const { return __any_sync(lanes_, vote); }
@@ -135,7 +135,7 @@ auto reduce(const thread_block_tile<Size, Parent> &tile, Value value, Combine co
     return value;
 }
 template <class Value, class Combine> Value reduce(const coalesced_group &group, Value value, Combine combine) {
-    return uncuda_cl::fold_lanes(group.lanes(), value, combine);
+    return uncuda_device::fold_lanes(group.lanes(), value, combine);
 }
 
 template <class Group, class Value, class Combine = plus<Value>>

@@ -1,4 +1,4 @@
-"""What the user must know of a compiled file, beyond the kernels that were refused."""
+"""Diagnostics for code that libclang could not read or did not see."""
 
 from collections.abc import Iterator
 
@@ -8,12 +8,10 @@ from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.syntax.arms import Taken
 from translator.syntax.outline import Function
-from translator.targets.opencl.printing.declarations import FP64
-from translator.targets.opencl.printing.program import Program
 from translator.typed.front.configuration import device_arms
 from translator.typed.front.parse import Parsed
-from translator.typed.front.reading import Reading
-from translator.typed.front.survey import Survey
+from translator.typed.front.sources import Sources
+from translator.typed.front.symbols import Symbols
 
 _MOST_ERRORS = 5
 
@@ -28,13 +26,16 @@ def _at(device: DeviceCode, offset: int, code: Code, message: str) -> Diagnostic
     return Diagnostic.of(code, message, source.path, *source.position(offset))
 
 
-def unread_code(reading: Reading, parsed: Parsed, found: Survey) -> Iterator[Diagnostic]:
-    """An error in a host function can only hide an instance, and one in a device function was met if it matters."""
+def unread_code(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[Diagnostic]:
+    """Report libclang's errors outside functions, and those in host functions that may hide a kernel's instance.
+
+    Lowering reports those in the device functions that it reaches.
+    """
     errors: list[Diagnostic] = []
     by_line: dict[str, dict[int, Function]] = {}
     for error in parsed.errors:
-        device = reading.files.get(reading.source_of(error.place) or "")
-        if device and (instance := reading.asked_instance_at(error.place)):
+        device = sources.files.get(sources.source_of(error.place) or "")
+        if device and (instance := sources.asked_instance_at(error.place)):
             raise UsageError(f"--instance {instance}: {error.message}")
         if device is None or error.message.endswith("file not found"):
             continue
@@ -47,33 +48,34 @@ def unread_code(reading: Reading, parsed: Parsed, found: Survey) -> Iterator[Dia
         if len(errors) < _MOST_ERRORS and (
             not around or (found.templates and device.spaces(around) == {"__host__"})
         ):
-            errors.append(reading.diagnostic(Code.DOES_NOT_PARSE, error.advice, error.place))
+            errors.append(sources.diagnostic(Code.DOES_NOT_PARSE, error.advice, sources.at(error.place)))
     yield from errors
 
 
-def lost_kernels(reading: Reading, parsed: Parsed, found: Survey) -> Iterator[Diagnostic]:
-    for instance in reading.unseen_instances(parsed, found):
+def lost_kernels(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[Diagnostic]:
+    """Report the kernels and instances that are in the source but not in libclang's tree."""
+    for instance in sources.unseen_instances(parsed, found):
         message = f"uncuda cannot reach every instance of {instance}. Launch it from a plain function."
-        yield Diagnostic.of(Code.DOES_NOT_PARSE, message, reading.path)
+        yield Diagnostic.of(Code.DOES_NOT_PARSE, message, sources.path)
     launched = {kernel.name for kernel in found.kernels.values()}
     for template in (template for template in found.templates if template.name not in launched):
-        if reading.source_of(template.place) == reading.path or reading.job.settings.kernels_only:
+        if sources.source_of(template.place) == sources.path or sources.job.settings.kernels_only:
             message = (
                 f"nothing here launches the template kernel {template.name}, so no instance of it is translated. "
                 f"Name one with --instance '{template.name}<...>'."
             )
-            yield reading.diagnostic(Code.NO_INSTANCE, message, template.place)
+            yield sources.diagnostic(Code.NO_INSTANCE, message, sources.at(template.place))
     bodies = (kernel.body for kernel in (*found.kernels.values(), *found.templates))
-    seen = {(reading.source_of(body.start), body.start.line) for body in bodies if body}
-    for path in reading.own_files if parsed.errors else ():
-        device = reading.files[path]
+    seen = {(sources.source_of(body.start), body.start.line) for body in bodies if body}
+    for path in sources.own_files if parsed.errors else ():
+        device = sources.files[path]
         for kernel in (kernel for kernel in device.kernels if kernel.body is not None):
             syntax, lines = device.context.syntax, _lines(device, kernel)
             is_lost = not any((path, line) in seen for line in lines) and not syntax.directive_at(
                 kernel.start
             )
             has_error = any(
-                reading.source_of(e.place) == path and e.place.line in lines for e in parsed.errors
+                sources.source_of(e.place) == path and e.place.line in lines for e in parsed.errors
             )
             if is_lost and (has_error or syntax.taken(kernel.start) is Taken.ALWAYS):
                 message = f"libclang lost the kernel {kernel.declared.name} ({parsed.errors[0].message}). Mend that."
@@ -82,31 +84,18 @@ def lost_kernels(reading: Reading, parsed: Parsed, found: Survey) -> Iterator[Di
                 )
 
 
-def arms_not_taken(reading: Reading, parsed: Parsed) -> Iterator[Diagnostic]:
-    for path in reading.own_files:
-        device, skipped = reading.files[path], 0
-        taken = {place.line for place in parsed.taken_arms if reading.source_of(place) == path}
+def arms_not_taken(sources: Sources, parsed: Parsed, output: str) -> Iterator[Diagnostic]:
+    """Report device code in `#if` arms that another -D would select. `output` names what lacks it."""
+    for path in sources.own_files:
+        device, skipped = sources.files[path], 0
+        taken = {place.line for place in parsed.taken_arms if sources.source_of(place) == path}
         for arm in sorted(device_arms(device), key=lambda arm: arm.directive.start):
             source = device.context.source
             lines = range(source.position(arm.directive.start)[0], source.position(arm.end)[0])
             if arm.directive.start >= skipped and taken.isdisjoint(lines):
                 skipped = arm.end
                 message = (
-                    "this arm was not taken, so its device code is not in the .cl file. To have it, translate again "
+                    f"this arm was not taken, so its device code is not in {output}. To have it, translate again "
                     f"with the -D that selects it ({', '.join(sorted(arm.tested))})."
                 )
                 yield _at(device, arm.directive.start, Code.ARM_NOT_TAKEN, message)
-
-
-def needed_features(reading: Reading, program: Program) -> Iterator[Diagnostic]:
-    first = program.kernels[0].function.place if program.kernels else None
-    if FP64 in program.features:
-        message = "this file's kernels compute in double, which some GPUs lack. If a literal such as 0.5 is why, write 0.5f."
-        yield reading.diagnostic(Code.NEEDS_FP64, message, first)
-    if others := sorted(program.features - {FP64}):
-        yield reading.diagnostic(
-            Code.NEEDS_FEATURE, f"this file's kernels need a device with {', '.join(others)}.", first
-        )
-    for kernel in (kernel for kernel in program.kernels if kernel.follows_pointers):
-        message = f"{kernel.name} follows device pointers that are not its arguments, so it needs shared virtual memory."
-        yield reading.diagnostic(Code.NEEDS_FEATURE, message, kernel.function.place)

@@ -1,0 +1,1 @@
+"""Analyses of the IR that hold for every target."""

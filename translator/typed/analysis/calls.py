@@ -1,0 +1,41 @@
+"""The call graph, and the traits that a function takes from what it calls."""
+
+from collections.abc import Iterable
+
+from translator.cuda.intrinsics import Trait
+from translator.typed.analysis.speculation import is_harmless
+from translator.typed.ir import nodes as n
+from translator.typed.ir import walk
+
+
+def summarize(function: n.Function) -> None:
+    """Update a function after its body was made or changed: callees, traits, and the spans of new nodes.
+
+    Its callees must be up to date.
+    """
+    walk.inherit_spans(function.body, function.span)
+    parts = list(walk.expressions(function.body))
+    function.callees = list(dict.fromkeys(part.function for part in parts if isinstance(part, n.Call)))
+    function.traits = walk.traits_of(parts)
+    if any(map(walk.is_volatile, parts)):
+        function.traits |= Trait.VARIES
+    function.ops = walk.ops_of(parts) | ({function.implements} if function.implements else set())
+    code = [statement for statement in function.body if not isinstance(statement, n.Comment)]
+    function.is_harmless = (
+        len(code) == 1 and isinstance(code[0], n.Return) and is_harmless(code[0].expression)
+    )
+
+
+def callees_first(roots: Iterable[n.Function]) -> list[n.Function]:
+    """Return these functions and all that they call, each after its callees."""
+    order: dict[n.Function, None] = {}
+
+    def visit(function: n.Function) -> None:
+        if function not in order:
+            for callee in function.callees:
+                visit(callee)
+            order[function] = None
+
+    for root in roots:
+        visit(root)
+    return list(order)

@@ -1,0 +1,59 @@
+"""Which expressions of a module's kernels may differ between the threads of a block.
+
+int i = threadIdx.x; if (i < n) ...; if (n > 2) ...   ->   `i < n` diverges, and `n > 2` is uniform
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from translator.typed.analysis.calls import callees_first
+from translator.typed.analysis.uniformity import Uniformity
+from translator.typed.ir import nodes as n
+from translator.typed.ir import walk
+from translator.typed.ir.span import Span
+
+
+@dataclass
+class Divergence:
+    functions: dict[n.Function, Uniformity] = field(default_factory=dict)
+    """What varies in each function, over all its calls."""
+
+    def branches(self) -> list[Span]:
+        """Return the user's `if`s, loops and switches at which threads may part ways."""
+        return sorted(
+            {
+                statement.span
+                for function, known in self.functions.items()
+                if not function.is_library
+                for statement in walk.statements(function.body)
+                if statement.span and statement.bodies and known.splits(statement)
+            }
+        )
+
+    def is_uniform(self, span: Span) -> bool:
+        """Whether the expression with just this span has one value in all threads that reach it, in every instance.
+
+        False if the kernels hold no such expression: it may be in an `#if` arm that libclang did not read.
+        """
+        found = [
+            known.splits(statement)
+            if part is statement.expression and statement.bodies
+            else known.varies(part)
+            for function, known in self.functions.items()
+            for statement in walk.statements(function.body)
+            for part in walk.parts(statement.expression)
+            if part.span == span
+        ]
+        return bool(found) and not any(found)
+
+
+def find_divergence(kernels: Iterable[n.Function]) -> Divergence:
+    """Analyse each function after its callers. A parameter varies if any call's argument does."""
+    known: dict[n.Function, Uniformity] = defaultdict(Uniformity)
+    for function in reversed(callees_first(kernels)):
+        own = known[function]
+        own.solve(function)
+        for call in (part for part in walk.expressions(function.body) if isinstance(part, n.Call)):
+            known[call.function].varying.update(own.varying_parameters(call))
+    return Divergence(dict(known))
