@@ -31,7 +31,10 @@ template <class Real, std::enable_if_t<std::is_same<Real, float>::value, int> = 
     return exp10f(x);
 }
 UNCUDA_YIELDING double fdivide(double x, double y) { return x / y; }
-inline float __fmaf_ieee_rn(float x, float y, float z) { return fmaf(x, y, z); }
+#define UNCUDA_IEEE_FMA(suffix, mode, Real) \
+    inline Real __fmaf_ieee_##suffix(Real x, Real y, Real z) { return __fmaf_##suffix(x, y, z); }
+UNCUDA_ROUNDINGS(UNCUDA_IEEE_FMA, float)
+UNCUDA_FAST(tanhf)
 
 #define UNCUDA_MASKED_SHUFFLE(suffix, source, Argument, Value)                                                       \
     inline Value __shfl##suffix##_sync(unsigned mask, Value value, Argument argument, int width = 32, UNCUDA_SITE) { \
@@ -95,6 +98,7 @@ template <class Value> Value __ldcv(const Value *address) { return uncuda_sim::p
 
 inline void __nanosleep(unsigned) { uncuda_sim::poll(); }
 [[noreturn]] inline void __trap() { uncuda_sim::trap(); }
+[[noreturn]] inline void __brkpt() { uncuda_sim::trap(); }
 inline unsigned __isShared(const void *address) { return uncuda_sim::is_shared(address); }
 inline unsigned __isLocal(const void *address) { return uncuda_sim::is_local(address); }
 inline unsigned __isGlobal(const void *address) { return !__isShared(address) && !__isLocal(address); }

@@ -205,12 +205,14 @@ NARROW_PAIRED(__hmin_nan, __hmin2_nan)
     inline unsigned __h##name##2_mask(NARROW2 left, NARROW2 right) {                            \
         return 0xffffu * __h##name(left.x, right.x) | 0xffff0000u * __h##name(left.y, right.y); \
     }
-NARROW_MASK(eq)
-NARROW_MASK(ne)
-NARROW_MASK(lt)
-NARROW_MASK(le)
-NARROW_MASK(gt)
-NARROW_MASK(ge)
+NARROW_MASK(eq) NARROW_MASK(equ)
+NARROW_MASK(ne) NARROW_MASK(neu)
+NARROW_MASK(lt) NARROW_MASK(ltu)
+NARROW_MASK(le) NARROW_MASK(leu)
+NARROW_MASK(gt) NARROW_MASK(gtu)
+NARROW_MASK(ge) NARROW_MASK(geu)
+NARROW_MATH(tanh)
+NARROW_UNARY(htanh_approx, h2tanh_approx, ::tanh(x))
 #ifdef __CUDACC__
 UNCUDA_MASKED_SHUFFLES(NARROW)
 UNCUDA_MASKED_SHUFFLES(NARROW2)
