@@ -51,10 +51,10 @@ def test_launches_find_their_kernels_and_a_missing_feature_is_named(tmp_path):
     program = build(PROGRAMS / "launches.cu", tmp_path)
     assert outcome(run(program)) == ("PASS\nAssertion `value > 0` failed.\ncudaErrorAssert\n", "")
     without_svm = run(program, UNCUDA_OPENCL_BUFFERS="1")
-    assert without_svm.returncode == 1
-    assert "follows device pointers that are not its arguments" in without_svm.stderr
+    reason = "follow follows device pointers that are not its arguments, which needs shared virtual memory"
+    assert (without_svm.returncode, without_svm.stderr) == (1, f"OpenCL: {reason}\n")
     no_device = run(program, UNCUDA_OPENCL_DEVICE="no such device")
-    assert "no device was found that matches UNCUDA_OPENCL_DEVICE" in no_device.stderr
+    assert no_device.stderr.splitlines()[0] == "OpenCL: no device was found that matches UNCUDA_OPENCL_DEVICE"
 
 
 def test_device_functions_come_from_other_files_with_constants_of_one_name(tmp_path):
@@ -69,6 +69,21 @@ def test_device_functions_come_from_other_files_with_constants_of_one_name(tmp_p
         "further.cu": "static const int step = 20;\n__device__ int further(int n) { return n + step; }\n",
     }
     assert outcome(run(build(make_tree(tmp_path / "src", files), tmp_path / "out"))) == ("21\n", "")
+
+
+def test_a_constants_initializer_keeps_its_side_effects(tmp_path):
+    text = """
+        #include <cstdio>
+        __device__ int tickets;
+        __device__ bool take_ticket() { return atomicAdd(&tickets, 1) < 10; }
+        __global__ void admit() { const bool is_in = take_ticket() || true; }
+        __global__ void show() { printf("%d\\n", tickets); }
+        int main() { admit<<<1, 32>>>(); show<<<1, 1>>>(); cudaDeviceSynchronize(); }
+    """
+    assert outcome(run(build(make_tree(tmp_path / "src", {"main.cu": text}), tmp_path / "out"))) == (
+        "32\n",
+        "",
+    )
 
 
 def test_the_host_does_not_build_with_other_macros_than_the_kernels_had(tmp_path):

@@ -1,6 +1,7 @@
 """What the OpenCL target writes, and what it refuses."""
 
 import sys
+import textwrap
 
 import pytest
 
@@ -13,6 +14,11 @@ from translator.targets.opencl.device_names import describe
 from translator.targets.opencl.headers import HEADERS
 from translator.typed.front import cuda_headers
 from translator.typed.front.parse import parse
+
+
+def code_of(result):
+    """The lines of the .cl file between its macros and the end of its string."""
+    return result.files["input.cl"].split("#endif\n\n")[-1].partition("\n#ifndef")[0].splitlines()
 
 
 def test_what_cannot_be_lowered_is_a_located_error_and_other_kernels_still_come_out():
@@ -39,39 +45,34 @@ def test_what_cannot_be_lowered_is_a_located_error_and_other_kernels_still_come_
         *(("UC112", line) for line in (3, 6, 8, 9, 10, 11)),
         *(("UC107", 12), ("UC106", 13), ("UC113", 14), ("UC111", 15), ("UC111", 16), ("UC112", 17)),
     ]
-    assert result.files["input.cl"].count("__kernel void") == 1
+    assert code_of(result) == [
+        "__kernel void fine(__global int *n UNCUDA_OFFSET(n)) {",
+        "  UNCUDA_MOVE(n, __global int *);",
+        "  *n = 1;",
+        "}",
+    ]
 
 
-def test_the_kernels_keep_names_constants_comments_and_pragmas():
+def test_the_host_file_keeps_a_stub_and_no_device_function():
     result = to_opencl("""
-        #define TILE 16
-        const int ROUNDS = 3;
-        // Sums a row.
-        __device__ float row_sum(const float *row) {
-            float sum = 0.0f;  // So far.
-            #pragma unroll
-            for (int at = 0; at < TILE; ++at) sum += row[at];
-            return sum;
-        }
-        __global__ void step(float *global) {
-            __shared__ float tile[TILE];
-
-            /* Near, then far. */
-            *global = ROUNDS * row_sum(tile) + row_sum(global);
-        }
+        __device__ int one() { return 1; }
+        __global__ void set(int *n) { *n = one(); }
     """)
     assert result.diagnostics == ()
-    for text in (
-        "// Optional features that they need: none.",
-        "#define TILE 16\nenum { ROUNDS = 3 };",
-        "// Sums a row.\nfloat row_sum(__local const float *row) {\n  float sum = 0.0f;  // So far.\n  #pragma unroll\n",
-        "float row_sum_global(__global const float *row)",
-        "__kernel void step_(__global float *global_",
-        "__local float tile[TILE];",
-        "\n\n  /* Near, then far. */\n  *global_ = ROUNDS * row_sum(tile) + row_sum_global(global_);",
-    ):
-        assert text in result.files["input.cl"]
-    assert "row_sum" not in result.files["input.cpp"]
+    assert result.files["input.cpp"] == textwrap.dedent("""\
+        #include "uncuda/runtime.hpp"
+        #include "uncuda/kernels.hpp"
+        void set(int *n) { uncuda::enqueue(uncuda_program(), __func__, n); }
+
+        static uncuda::program &uncuda_program() {
+          static auto *const uncuda_kernels = new uncuda::program{"input.cl",
+        #include "input.cl"
+            , {}, {
+            {"set", 2, "set"},
+          }};
+          return *uncuda_kernels;
+        }
+    """)
 
 
 def test_features_arms_and_templates_without_an_instance_are_reported():
@@ -87,8 +88,9 @@ def test_features_arms_and_templates_without_an_instance_are_reported():
     """)
     assert result.ok
     assert found(result) == [("UC208", 1), ("UC302", 1), ("UC302", 1), ("UC209", 2), ("UC210", 8)]
-    needs = "need: cl_khr_fp64, cl_khr_int64_base_atomics, shared virtual memory."
-    assert needs in result.files["input.cl"]
+    assert result.files["input.cl"].splitlines()[1] == (
+        "// Optional features that they need: cl_khr_fp64, cl_khr_int64_base_atomics, shared virtual memory."
+    )
 
 
 def test_a_host_error_that_may_hide_an_instance_is_an_error():
@@ -96,7 +98,7 @@ def test_a_host_error_that_may_hide_an_instance_is_an_error():
         template <class T> __global__ void clear(T *values) { *values = 0; }
         void run() { Unknown *values; clear<<<1, 1>>>(values); }
     """)
-    assert ("UC113", 2) in found(result)
+    assert found(result) == [("UC210", 1), ("UC113", 2)]
 
 
 def test_an_instance_that_does_not_exist_is_refused():
@@ -109,15 +111,21 @@ def test_a_comment_cannot_end_the_embedded_string():
     result = to_opencl(
         '__global__ void k(int *n) {\n  // )cl" ends a raw string \\\n  still a comment\n  *n = 1;\n}'
     )
-    assert 'R"cl1(' in result.files["input.cl"]
-    assert '// )cl" ends a raw string\n  //still a comment\n  *n = 1;' in result.files["input.cl"]
+    lines = result.files["input.cl"].splitlines()
+    assert (lines[3], lines[-2]) == ('R"cl1(', ')cl1"')
+    assert code_of(result)[2:] == ['  // )cl" ends a raw string', "  //still a comment", "  *n = 1;", "}"]
 
 
 def test_the_users_own_cl_file_keeps_its_name(tmp_path):
     files = {"main.cu": "__global__ void k() {}\n", "main.cl": "// Theirs.\n"}
     result = translator.translate_tree(make_tree(tmp_path, files), "opencl")
-    assert "main.cl" not in result.files
-    assert '#include "main.cu.cl"' in result.files["main.cpp"]
+    assert sorted(name for name in result.files if "/" not in name) == ["main.cpp", "main.cu.cl"]
+    includes = [line for line in result.files["main.cpp"].splitlines() if line.startswith("#include")]
+    assert includes == [
+        '#include "uncuda/runtime.hpp"',
+        '#include "uncuda/kernels.hpp"',
+        '#include "main.cu.cl"',
+    ]
 
 
 def test_the_headers_have_no_error():
@@ -141,10 +149,16 @@ def test_the_headers_have_no_error():
 
 
 def test_device_names_can_be_looked_up():
-    assert "popcount" in describe("__popc")
-    assert "get_local_id" in describe("threadIdx")
-    assert "uc_shfl_down_sync" in describe("__shfl_down_sync")
-    assert describe("not_a_name_of_cuda") is None
+    expected = {
+        "__popc": "popcount",
+        "threadIdx": "get_local_id",
+        "nearbyintf": "rint",
+        "atomicAdd": "atomic_add",
+        "__float2int_rz": "convert_int_sat_rtz",
+        "__shfl_down_sync": "uc_shfl_down_sync, a function written into the .cl file",
+        "not_a_name_of_cuda": None,
+    }
+    assert {name: describe(name) for name in expected} == expected
 
 
 @pytest.mark.filterwarnings("error")

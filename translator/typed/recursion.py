@@ -1,4 +1,4 @@
-"""Room for deep recursion, which a long sum needs, since it is a deep tree."""
+"""A higher recursion limit, since a long sum is a deep tree."""
 
 import sys
 import threading
@@ -12,7 +12,7 @@ _earlier_limits: list[int] = []
 
 @contextmanager
 def deep_recursion() -> Iterator[None]:
-    """The limit is the whole process's, so only the last thread to leave gives the caller's back."""
+    """Raise the recursion limit. It is the whole process's, so only the last thread to leave restores it."""
     with _turn:
         _earlier_limits.append(sys.getrecursionlimit())
         sys.setrecursionlimit(max(_earlier_limits[-1], _DEEPEST))

@@ -28,7 +28,7 @@ def problems(kernels: Iterable[n.Function]) -> list[str]:
 def _body(
     function: n.Function, body: list[n.Stmt], visible: set[n.Variable], jumps: Set[type]
 ) -> Iterator[tuple[n.Stmt | n.Expr, str]]:
-    """`visible` gains the body's declarations. `jumps` holds Break and Continue where they have a place to go."""
+    """Check statements, adding their declarations to `visible`. `jumps` has Break and Continue if they are allowed."""
     for statement in body:
         yield from ((statement, problem) for problem in _statement(function, statement, visible, jumps))
         if isinstance(statement, n.Declare):

@@ -47,7 +47,9 @@ def _declared() -> dict[str, str | None]:
     main = "".join(f"#include <{name}>\n" for name in HEADERS.extended)
     parsed = parse(HEADERS, "/names.cu", texts | {"/names.cu": main}, Settings())
     known: dict[str, str | None] = {}
-    for found in parsed.top_level:
+    for found in (
+        inner for top in parsed.top_level for inner in (top.children if top.kind == K.LINKAGE else [top])
+    ):
         is_own = found.kind in (K.FUNCTION, K.FUNCTION_TEMPLATE) and cuda_headers.is_own_header(
             found.place.file
         )

@@ -133,7 +133,7 @@ class Linker:
         )
 
     def _spell(self, type_: ClangType) -> str | None:
-        """As the translated host code would, at the end of the file."""
+        """Spell a type as the translated host code would at the end of the file. Return None if it cannot."""
         declaration = type_.declaration if type_.kind in (T.RECORD, T.ENUM) else None
         if declaration and (lambda_ := self.unit.parsed.host_lambdas.get(declaration.key)):
             types = [self._spell(member.type.unqualified) for member in type_.fields]
@@ -179,7 +179,7 @@ class Linker:
         return self.unit.spelling.between(start.start, start.end) if start and is_own else variable.name
 
     def macros(self) -> dict[str, str]:
-        """Those whose text neither the translation nor the compiler changes, so that the host can compare it."""
+        """Return the macros that the kernels depend on and whose text the host can compare, since translation leaves it alone."""
         job = self.sources.job
         values, rules, view = {}, job.target.rules, job.project.view(self.sources.path)
         given = job.settings.definitions

@@ -26,7 +26,7 @@ _OFFSETS = """\
 
 
 def program_path(job: Job, source: str) -> str:
-    """Beside the host file, under a name that no other file's kernels and none of the user's .cl files have."""
+    """Return the .cl file's path: beside the host file, and clashing with no other output or user's .cl file."""
     host = job.output_paths[source]
     stem, suffix = posixpath.splitext(host)
     path = f"{stem if suffix == job.target.suffix else host}.cl"
@@ -41,7 +41,7 @@ def delimiter_for(code: str) -> str:
 
 
 def program_text(source: str, printed: ClFile, delimiter: str | None) -> str:
-    """With a delimiter, the file is also a C++ string literal, which the host file includes."""
+    """Return the whole .cl file. With a delimiter it is also a C++ string literal, which the host file includes."""
     needs = sorted(printed.features) + ["shared virtual memory"] * any(
         k.follows_pointers for k in printed.kernels
     )

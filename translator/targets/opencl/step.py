@@ -104,7 +104,7 @@ def _output(module: Module, file: ClFile, passed: Globals, called: frozenset[str
     refusals = [*module.refusals, *([] if kernels_only else linker.refusals)]
     diagnostics = (
         *(sources.diagnostic(refusal.code, message_of(refusal), refusal.span) for refusal in refusals),
-        *front.unread_code(sources, parsed, module.symbols),
+        *front.parse_errors(sources, parsed, module.symbols),
         *front.lost_kernels(sources, parsed, module.symbols),
         *front.arms_not_taken(sources, parsed, "the .cl file"),
         *_needed_features(sources, file),

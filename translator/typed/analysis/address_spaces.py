@@ -82,7 +82,7 @@ def _substitute(value: int, interface: Sequence[int]) -> int:
 
 
 def solve(functions: Iterable[n.Function], shapes: Shapes) -> dict[n.Function, Solution]:
-    """`functions` are in an order that has callees first."""
+    """Infer the spaces in each function. `functions` must have callees first."""
     solutions: dict[n.Function, Solution] = {}
     for function in functions:
         solutions[function] = _Inference(shapes, solutions).solve(function)
@@ -142,7 +142,10 @@ class _Inference:
         return self._found.of[variable]
 
     def _flow(self, source: Slots, target: Slots, type_: t.Type) -> None:
-        """A pointer may widen as it is assigned. What it points to, and a struct's members, must match."""
+        """Add the edges of an assignment.
+
+        The pointer may widen; what it points to, and a struct's members, must match.
+        """
         self._edges += zip(source, target, strict=False)
         first = isinstance(type_, t.Pointer)
         self._edges += zip(target[first:], source[first:], strict=False)

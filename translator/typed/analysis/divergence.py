@@ -1,6 +1,8 @@
 """Which expressions of a module's kernels may differ between the threads of a block.
 
 int i = threadIdx.x; if (i < n) ...; if (n > 2) ...   ->   `i < n` diverges, and `n > 2` is uniform
+
+A load from a uniform address is taken to be uniform, unless it is volatile or decides on a `return`.
 """
 
 from collections import defaultdict
@@ -32,9 +34,9 @@ class Divergence:
         )
 
     def is_uniform(self, span: Span) -> bool:
-        """Whether the expression with just this span has one value in all threads that reach it, in every instance.
+        """Whether all expressions within a span have one value in the threads that reach them, in every instance.
 
-        False if the kernels hold no such expression: it may be in an `#if` arm that libclang did not read.
+        False if the kernels hold none there: the code may be folded away, or in an `#if` arm that was not read.
         """
         found = [
             known.splits(statement)
@@ -43,7 +45,7 @@ class Divergence:
             for function, known in self.functions.items()
             for statement in walk.statements(function.body)
             for part in walk.parts(statement.expression)
-            if part.span == span
+            if part.span and span.holds(part.span)
         ]
         return bool(found) and not any(found)
 

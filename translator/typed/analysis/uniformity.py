@@ -87,7 +87,7 @@ class Uniformity:
 
 
 def _polls(statement: n.Stmt) -> bool:
-    """`if (*done) return;` is a race that does no harm in CUDA, but threads may well see different values."""
+    """Whether this is like `if (*done) return;`, a benign race in CUDA in which threads may see different values."""
     parts = walk.parts(statement.expression) if isinstance(statement, n.If) else []
     loads = (part for part in parts if isinstance(part, n.Element | n.Ref) and not private_variable(part))
     return any(True for _ in loads) and any(isinstance(jump, n.Return) for jump in walk.exits_of(statement))

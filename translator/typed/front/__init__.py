@@ -1,1 +1,1 @@
-"""Sources a compiled file with libclang."""
+"""Parse a compiled file with libclang."""

@@ -36,7 +36,7 @@ def arms_of(context: Context) -> Iterator[Arm]:
 
 
 def device_arms(device: DeviceCode) -> list[Arm]:
-    """Those within or around device code that another -D could switch on or off."""
+    """Return the `#if` arms within or around device code that another -D could switch on or off."""
     context, runs = device.context, list(device.runs())
     return [
         arm
@@ -54,7 +54,7 @@ def _is_open(context: Context, arm: Arm) -> bool:
 
 
 def deciding_macros(files: Mapping[str, DeviceCode], defined: Set[str]) -> set[str]:
-    """The macros that the host must be built with as the kernels were translated."""
+    """Return the macros on which the kernels' code depends."""
     if not files:
         return set()
     view = next(iter(files.values())).context.view

@@ -45,7 +45,7 @@ class Cursor:
 
     @cached_property
     def key(self) -> int:
-        """The same for all declarations of one thing."""
+        """A number that is the same for all declarations of one entity."""
         return int(clang.getCanonicalCursor(self.raw).a or 0)
 
     @cached_property
@@ -101,7 +101,7 @@ class Cursor:
 
     @cached_property
     def template(self) -> "Cursor | None":
-        """What this is an instance of."""
+        """The template that this is an instance of."""
         return _cursor(clang.getSpecializedCursorTemplate(self.raw))
 
     @property
@@ -120,7 +120,7 @@ class Cursor:
 
     @cached_property
     def annotations(self) -> list[str]:
-        if not clang.Cursor_hasAttrs(self.raw):
+        if self.kind != K.FUNCTION_TEMPLATE and not clang.Cursor_hasAttrs(self.raw):
             return []
         return [child.name for child in self.children if child.kind == K.ANNOTATION]
 
@@ -161,7 +161,10 @@ class Cursor:
 
     @property
     def template_arguments(self) -> list["ClangType | int | None"]:
-        """None for those that libclang does not show: packs, templates and addresses. Numbers are signed."""
+        """An instance's arguments, with numbers signed.
+
+        libclang hides packs, templates and addresses, which are None.
+        """
         found: list[ClangType | int | None] = []
         for index in range(clang.Cursor_getNumTemplateArguments(self.raw)):
             kind = clang.Cursor_getTemplateArgumentKind(self.raw, index)
@@ -207,7 +210,7 @@ class Cursor:
 
 
 class ClangType:
-    """Always canonical: typedefs are seen through."""
+    """A type of libclang's, always canonical, so with typedefs resolved."""
 
     def __init__(self, raw: RawType) -> None:
         self.raw = clang.getCanonicalType(raw)

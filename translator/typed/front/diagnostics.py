@@ -26,7 +26,7 @@ def _at(device: DeviceCode, offset: int, code: Code, message: str) -> Diagnostic
     return Diagnostic.of(code, message, source.path, *source.position(offset))
 
 
-def unread_code(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[Diagnostic]:
+def parse_errors(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[Diagnostic]:
     """Report libclang's errors outside functions, and those in host functions that may hide a kernel's instance.
 
     Lowering reports those in the device functions that it reaches.
@@ -78,7 +78,9 @@ def lost_kernels(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[D
                 sources.source_of(e.place) == path and e.place.line in lines for e in parsed.errors
             )
             if is_lost and (has_error or syntax.taken(kernel.start) is Taken.ALWAYS):
-                message = f"libclang lost the kernel {kernel.declared.name} ({parsed.errors[0].message}). Mend that."
+                message = (
+                    f"libclang lost the kernel {kernel.declared.name} ({parsed.errors[0].message}). Fix that."
+                )
                 yield _at(
                     device, device.context.tokens.starts[kernel.declared.index], Code.DOES_NOT_PARSE, message
                 )

@@ -117,7 +117,7 @@ def _load() -> dict[str, Any]:
     folders = package.submodule_search_locations if package else None
     path = next((path for folder in folders or () for path in Path(folder).glob("native/libclang.*")), None)
     if path is None:
-        raise ToolchainError("the OpenCL target needs libclang: pip install 'libclang>=18,<19'")
+        raise ToolchainError("this needs libclang: pip install 'libclang>=18,<19'")
     library, functions = ctypes.CDLL(str(path)), {}
     for result, parameters, names in _SIGNATURES:
         for name in names.split():

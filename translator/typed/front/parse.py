@@ -49,7 +49,7 @@ class Error:
 
     @property
     def advice(self) -> str:
-        return f"libclang cannot read this ({self.message}). Mend it, or pass the -D and -I that it is built with."
+        return f"libclang cannot read this ({self.message}). Fix it, or pass the -D and -I that it is built with."
 
 
 @dataclass

@@ -1,4 +1,7 @@
-"""Make a CUDA file plain C++ for libclang. Every line keeps its number."""
+"""Make a CUDA file plain C++ for libclang. Every line keeps its number.
+
+k<<<1, 2>>>(x);   ->   k          (x);
+"""
 
 import re
 from collections.abc import Iterator
@@ -29,14 +32,14 @@ class Prepared:
     """Line -> why."""
 
     def refused_ptx_near(self, line: int) -> str | None:
-        """libclang may place its error at an operand, some lines into the statement."""
+        """Return why the PTX at or just above a line was refused. libclang may place its error at a later operand."""
         return next(
             (self.refused_ptx[at] for at in range(line, line - 8, -1) if at in self.refused_ptx), None
         )
 
 
 def virtual_path(path: str) -> str:
-    """libclang is given the texts, and never looks for the user's files itself."""
+    """Return the path under which libclang gets a file's text, so that it never opens the user's files itself."""
     return ROOT + re.sub(r'\.\.(?=/)|["\\\r\n]', lambda odd: f"%{ord(odd[0][0]):x}", path.lstrip("/"))
 
 
@@ -77,21 +80,21 @@ def _launches(context: Context) -> Iterator[Edit]:
 
 
 def _alignments(context: Context) -> Iterator[Edit]:
-    """C++ wants `alignas` ahead of `thread_local`, which `__shared__` stands for. C's spelling may come anywhere."""
+    """Respell `alignas` after `__shared__` as `_Alignas`, since C++ wants it ahead of `thread_local`."""
     for index in context.tokens.find("alignas"):
         if "__shared__" in context.texts[index - 3 : index]:
             yield context.replace(index, index, "_Alignas")
 
 
 def _lambdas(context: Context) -> Iterator[Edit]:
-    """C++ allows no attribute after a lambda's captures."""
+    """Blank the execution spaces after a lambda's captures, where C++ allows no attribute."""
     for index in (at for found in context.syntax.lambdas for at in found.specifiers):
         if context.view.spaces(frozenset([word := context.texts[index]])):
             yield context.replace(index, index, " " * len(word))
 
 
 def _templates(device: DeviceCode) -> Iterator[Edit]:
-    """libclang's tree has no instance that the code does not call, so each must make itself known."""
+    """Make each instance of a template kernel announce itself, since libclang lists only those that are called."""
     context = device.context
     texts, brackets = context.texts, context.syntax.brackets
     for function in device.kernels:

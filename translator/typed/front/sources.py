@@ -145,14 +145,14 @@ class Sources:
         )
 
     def unseen_instances(self, parsed: Parsed, found: Symbols) -> list[str]:
-        """All instances of each template that has more than the tree shows."""
+        """Return all announced instances of each template kernel of which libclang's tree lacks some."""
         names = {instance: _template_name(instance) for instance in parsed.announced}
         seen = Counter(kernel.name for kernel in found.kernels.values() if kernel.template)
         wanted = Counter(names.values())
         return sorted(instance for instance, name in names.items() if wanted[name] > seen[name])
 
     def asked_instance_at(self, place: Place) -> str | None:
-        """The user's instance that an added line names."""
+        """Return the `--instance` that the appended line at this place names, if it names one."""
         if not self.job.settings.instances:
             return None
         first = self.prepared[self.path].text.count("\n") + 3

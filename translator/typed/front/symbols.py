@@ -43,15 +43,14 @@ def _declarations(found: Symbols, cursors: Iterable[Cursor]) -> None:
         if cursor.kind in SCOPES:
             _declarations(found, cursor.children)
         elif cursor.kind == K.FUNCTION_TEMPLATE:
-            marks = (child.name for child in cursor.children if child.kind == K.ANNOTATION)
-            if "global" in marks and cursor.body:
+            if "global" in cursor.annotations and cursor.body:
                 found.templates.append(cursor)
         elif cursor.kind == K.VARIABLE and cursor.name.startswith(MACRO_PROBE):
             found.macro_probes.append(cursor)
         elif cursor.kind == K.VARIABLE:
             found.host_code.append(cursor)
-            marks_ = set(cursor.annotations)
-            if marks_ & _SPACES and "shared" not in marks_ and cursor.ask("isCursorDefinition"):
+            marks = set(cursor.annotations)
+            if marks & _SPACES and "shared" not in marks and cursor.ask("isCursorDefinition"):
                 found.variables.append(cursor)
         elif cursor.kind in FUNCTIONS and cursor.ask("isCursorDefinition"):
             if "global" in cursor.annotations:
@@ -67,7 +66,7 @@ def _runs_on_host(function: Cursor) -> bool:
 
 
 def _instances(found: Symbols, parsed: Parsed) -> None:
-    """Follow host code through the instances of its own templates."""
+    """Find the instances of template kernels by following calls from the host code."""
     waiting, seen = found.host_code[::-1], {cursor.key for cursor in found.host_code}
     while waiting:
         more = []

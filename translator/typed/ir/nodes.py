@@ -150,12 +150,12 @@ class Block(Stmt):
 
 
 class If(Stmt):
-    """Always with two bodies."""
+    """Its two bodies are the `then` and the `else`."""
 
 
 @dataclass(eq=False, kw_only=True)
 class Loop(Stmt):
-    """The bodies are the start, the loop's own, and the step."""
+    """Its three bodies are the initialization, the loop's body and the step. With no expression it is endless."""
 
     tests_last: bool = False
     unroll: int | None = None
@@ -167,7 +167,7 @@ class Switch(Stmt):
 
 
 class Case(Stmt):
-    """`default` has no expression."""
+    """A label in a switch. `default` has no expression."""
 
 
 class Return(Stmt):

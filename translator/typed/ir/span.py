@@ -12,3 +12,6 @@ class Span(NamedTuple):
     file: str
     start: int
     end: int
+
+    def holds(self, other: "Span") -> bool:
+        return self.file == other.file and self.start <= other.start and other.end <= self.end

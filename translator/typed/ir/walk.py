@@ -91,7 +91,10 @@ def replace_expressions(body: list[n.Stmt], change: Callable[[n.Expr], n.Expr]) 
 
 
 def inherit_spans(body: list[n.Stmt], around: Span) -> None:
-    """Give a span to each node that has none: a statement that of the code in it, or else of the code before it."""
+    """Give a span to each node that has none.
+
+    A statement takes that of the code in it, or else of the code before it.
+    """
     for statement in body:
         if statement.span is None:
             within = chain(

@@ -1,1 +1,4 @@
-"""From libclang's tree of C++ to typed C."""
+"""Lower libclang's tree of C++ to the IR, which is typed C.
+
+range.holds(3)   ->   Range_holds(&range, (temporary = 3, &temporary))
+"""

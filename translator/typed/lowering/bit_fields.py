@@ -3,7 +3,7 @@
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
-from translator.typed.lowering.conversions import as_lvalue, convert, stable
+from translator.typed.lowering.conversions import as_lvalue, convert, evaluate_once
 from translator.typed.lowering.state import Frame
 
 _WIDTH = 64
@@ -32,7 +32,7 @@ def read(owner: n.Expr, field: t.Field) -> n.Expr:
 
 def write(frame: Frame, owner: n.Expr, field: t.Field, operator: str, operands: list[n.Expr]) -> n.Expr:
     assert field.bits
-    effect, owner = stable(frame, as_lvalue(frame, owner))
+    effect, owner = evaluate_once(frame, as_lvalue(frame, owner))
     first, width = field.bits
     copy = b.ref(frame.temporary(field.type, field.name))
     result = b.ref(frame.temporary(field.type))
@@ -42,4 +42,4 @@ def write(frame: Frame, owner: n.Expr, field: t.Field, operator: str, operands: 
     merged = n.Operation(t.ULONG, [_apply(n.Cast(t.ULONG, [word]), "&", ~mask), placed], "|")
     load = b.assign(copy, convert(frame, read(owner, field), field.type))
     outcome = result if operator.startswith("p") else read(owner, field)
-    return b.sequence(effect, load, change, b.assign(word, merged), outcome)
+    return b.sequence(effect, load, change, b.assign(word, convert(frame, merged, word.type)), outcome)

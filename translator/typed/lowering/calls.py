@@ -18,7 +18,7 @@ _PASS_THROUGH = frozenset({"move", "forward", "as_const"})
 
 
 def _callee(cursor: Cursor) -> Cursor | None:
-    """libclang names the function of a plain call, but not one behind parentheses or a template argument."""
+    """Find the function that a call names, also behind parentheses or a template argument, where libclang does not."""
     found = cursor.referenced
     while (found is None or found.kind not in FUNCTIONS) and cursor.operands:
         cursor = cursor.operands[0]
@@ -57,7 +57,7 @@ def call(frame: Frame, cursor: Cursor) -> n.Expr:
         owner = expressions.owner_of(frame, access, record)
     if callee.name == "operator=" and callee.ask("CXXMethod_isDefaulted"):
         source = expressions.value_as(frame, arguments[0], record)
-        if lifetimes.is_bytes(frame.unit, record, lifetimes.copy_assignment):
+        if lifetimes.is_bytewise(frame.unit, record, lifetimes.copy_assignment):
             return b.assign(as_lvalue(frame, owner), source)
         return lifetimes.copy(frame, owner, source, lifetimes.copy_assignment)
     return invoke(frame, callee, address_of(frame, owner), arguments)
@@ -112,7 +112,10 @@ def invoke(frame: Frame, callee: Cursor, self_: n.Expr | None, arguments: list[C
 
 
 def convert_by_method(frame: Frame, value: n.Expr, wanted: t.Type) -> n.Expr:
-    """Within braces libclang does not show a class's conversion operator, so look for the only one."""
+    """Convert a value, by its class's only fitting conversion operator if need be.
+
+    libclang hides that within braces.
+    """
     if isinstance(value.type, t.Record):
         members = frame.unit.types.origins[value.type].declaration.children
         methods = [member for member in members if member.kind == K.CONVERSION]

@@ -86,7 +86,7 @@ def to_base(frame: Frame, value: n.Expr, base: t.Record) -> n.Expr:
 
 
 def address_of(frame: Frame, value: n.Expr) -> n.Expr:
-    """What a reference to a value holds. One that is no lvalue gets a temporary."""
+    """Return a pointer to a value, as binding a reference does. An rvalue is stored in a temporary first."""
     pointer = t.Pointer(value.type)
     if walk.is_lvalue(value):
         return b.address(value)
@@ -96,7 +96,7 @@ def address_of(frame: Frame, value: n.Expr) -> n.Expr:
         condition, *arms = value.operands
         return n.Select(pointer, [condition, *(address_of(frame, arm) for arm in arms)])
     if isinstance(value, n.Assign) and not value.operator.startswith("p"):
-        effect, target = stable(frame, value.operands[0])
+        effect, target = evaluate_once(frame, value.operands[0])
         changed = n.Assign(value.type, [target, *value.operands[1:]], value.operator)
         return b.sequence(effect, changed, b.address(target))
     if isinstance(value, n.Member | n.Element):
@@ -117,8 +117,8 @@ def as_lvalue(frame: Frame, value: n.Expr) -> n.Expr:
     return value if walk.is_lvalue(value) else b.dereference(address_of(frame, value))
 
 
-def stable(frame: Frame, target: n.Expr) -> tuple[n.Expr | None, n.Expr]:
-    """An lvalue that may be used twice, and what must be evaluated first."""
+def evaluate_once(frame: Frame, target: n.Expr) -> tuple[n.Expr | None, n.Expr]:
+    """Split an lvalue into its side effects, if any, and an lvalue that may be evaluated twice."""
     if not walk.has_effects(target):
         return None, target
     pointer = b.ref(frame.temporary(t.Pointer(target.type), "target"))

@@ -38,7 +38,7 @@ def declare_all(frame: Frame, cursor: Cursor) -> Body:
 
 
 def declare(frame: Frame, declaration: Cursor, start: n.Expr | None = None) -> Body:
-    """`start` overrules the declaration's initializer."""
+    """Lower a local variable's declaration. `start`, if given, replaces its initializer."""
     is_copied_table = (
         frame.unit.largest_table is None and declaration.type.is_const and declaration.type.kind == T.ARRAY
     )
@@ -59,7 +59,7 @@ def declare(frame: Frame, declaration: Cursor, start: n.Expr | None = None) -> B
         elif is_number and (start := _folded_call(frame, declaration, initializer)):
             pass
         else:
-            start, effect = initializers.initial(frame, b.ref(variable), initializer)
+            start, effect = initializers.initial_value(frame, b.ref(variable), initializer)
     if isinstance(variable.type, t.Array):
         variable.extents = variables.extents_of(frame, declaration)
         variable.alignment = variables.alignment_of(declaration)
@@ -112,7 +112,7 @@ def _declare_static(frame: Frame, declaration: Cursor) -> Body:
 
 
 def head(frame: Frame, children: list[Cursor]) -> tuple[Body, list[Cursor]]:
-    """What `if (int a = 1; a)` and `if (int a = 1)` declare, and the rest from the condition on."""
+    """Split the children of `if (int a = 1; a)` or `if (int a = 1)` into its declarations and the rest."""
     declared: Body = []
     while children[0].kind in (K.DECLARATIONS, K.VARIABLE):
         first, *children = children

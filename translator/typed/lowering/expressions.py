@@ -17,8 +17,8 @@ from translator.typed.lowering.conversions import (
     address_of,
     as_lvalue,
     convert,
+    evaluate_once,
     reinterpret,
-    stable,
     to_base,
 )
 from translator.typed.lowering.state import THIS, Frame
@@ -46,7 +46,7 @@ def value(frame: Frame, cursor: Cursor) -> n.Expr:
 
 
 def value_as(frame: Frame, cursor: Cursor, wanted: t.Type, is_reference: bool = False) -> n.Expr:
-    """What initializes a parameter, variable, member or result. A reference's `wanted` is a pointer."""
+    """Lower the initializer of a parameter, variable, member or result. For a reference, `wanted` is a pointer."""
     if not is_reference:
         return convert(frame, value(frame, cursor), wanted)
     assert isinstance(wanted, t.Pointer)
@@ -112,7 +112,7 @@ def _parentheses(frame: Frame, cursor: Cursor) -> n.Expr:
 
 
 def _unexposed(frame: Frame, cursor: Cursor) -> n.Expr:
-    """Mostly an implicit conversion."""
+    """Lower a node that libclang has no kind for, which is mostly an implicit conversion."""
     children, type_ = cursor.children, cursor.type
     if len(children) == 1 and children[0].is_expression and type_.kind not in (T.VOID, T.DEPENDENT):
         inner = value(frame, children[0])
@@ -122,7 +122,7 @@ def _unexposed(frame: Frame, cursor: Cursor) -> n.Expr:
         return convert(frame, inner, frame.type_of(cursor), is_implicit=not is_enum)
     if type_.kind == T.DEPENDENT:
         raise Refusal(
-            "libclang could not make sense of this. Mend the errors above.", code=Code.DOES_NOT_PARSE
+            "libclang could not make sense of this. Fix the errors above.", code=Code.DOES_NOT_PARSE
         )
     if len(children) == 1 and children[0].is_expression:
         return value(frame, children[0])
@@ -199,7 +199,7 @@ def _store(frame: Frame, cursor: Cursor, operator: str, operands: list[n.Expr]) 
         return bit_fields.write(frame, *_field(frame, cursor, cursor.referenced), operator, operands)
     target = as_lvalue(frame, value(frame, cursor))
     if target.type == t.BOOL and operator != "=" and operands:  # Stored as a byte, which must stay 0 or 1.
-        effect, target = stable(frame, target)
+        effect, target = evaluate_once(frame, target)
         result = n.Operation(operands[0].type, [target, *operands], operator[:-1])
         return b.sequence(effect, b.assign(target, n.Cast(t.BOOL, [result])))
     return n.Assign(target.type, [target, *operands], operator)
@@ -215,7 +215,7 @@ def _conditional(frame: Frame, cursor: Cursor) -> n.Expr:
 
 
 def _result_type(frame: Frame, cursor: Cursor, operands: list[n.Expr]) -> t.Type:
-    """Where an operand is a parameter that was written as an array, libclang calls the result one too."""
+    """Return an operator's type. libclang says array where an operand is a parameter that was written as one."""
     type_ = frame.type_of(cursor)
     pointers = (operand.type for operand in operands if isinstance(operand.type, t.Pointer))
     return next(pointers, type_) if isinstance(type_, t.Array) else type_

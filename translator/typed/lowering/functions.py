@@ -54,7 +54,7 @@ def lower(unit: Unit, declaration: Cursor) -> n.Function:
 
 
 def synthesize(caller: Frame, type_: t.Type, fill: Callable[[Frame, n.Expr], list[n.Stmt]]) -> n.Function:
-    """The default constructor of a class or an array, which the user did not write."""
+    """Make the default constructor of a class or an array whose user wrote none. `fill` gives its body."""
     unit = caller.unit
     known = unit.functions.get(type_)
     if isinstance(known, n.Function):
@@ -65,7 +65,7 @@ def synthesize(caller: Frame, type_: t.Type, fill: Callable[[Frame, n.Expr], lis
 
 
 def default_constructor_of_instance(unit: Unit, record: Cursor) -> Cursor:
-    """libclang lists no methods of a template's instance, but the file can be made to name one."""
+    """Find a template instance's default constructor. libclang lists none, so the next parse may have to name it."""
     found = unit.parsed.probed_constructors.get(record.key)
     if found is None:
         unit.unprobed.add(record.type.spelling)
@@ -75,7 +75,7 @@ def default_constructor_of_instance(unit: Unit, record: Cursor) -> Cursor:
 
 
 def _refuse_errors(unit: Unit, function: Cursor) -> None:
-    """libclang leaves out what it cannot read. An error within a library is reported at the user's call."""
+    """Refuse a function that has a parse error. One in a library is reported at the user's call."""
     if error := unit.parsed.error_within(function):
         raise Refusal(
             error.advice,

@@ -38,8 +38,8 @@ def is_plain_copy(constructor: Cursor) -> bool:
     return bool(copies and constructor.ask("CXXMethod_isDefaulted"))
 
 
-def initial(frame: Frame, target: n.Expr, cursor: Cursor) -> tuple[n.Expr | None, n.Expr | None]:
-    """The value that an object starts with, and the call that then constructs it in place."""
+def initial_value(frame: Frame, target: n.Expr, cursor: Cursor) -> tuple[n.Expr | None, n.Expr | None]:
+    """Lower an initializer to the value that the object starts with and the call that then constructs it in place."""
     inner = unwrapped(cursor)
     constructor = constructor_of(inner)
     if constructor is None or is_plain_copy(constructor):
@@ -50,14 +50,14 @@ def initial(frame: Frame, target: n.Expr, cursor: Cursor) -> tuple[n.Expr | None
         name = target.variable.name if isinstance(target, n.Ref) else None
         # `T()` zeroes and `T x;` does not. Only the text tells them apart, and a needless zero does no harm.
         is_bare = frame.unit.spelling.between(inner.start, inner.end) == name
-        return None if is_bare else b.zero(target.type), by_default(frame, target)
+        return None if is_bare else b.zero(target.type), default_construct(frame, target)
     if isinstance(target.type, t.Array):
         return None, _each_element(frame, target, constructor)
     return None, calls.invoke(frame, constructor, address_of(frame, target), inner.arguments)
 
 
 def initialize(frame: Frame, target: n.Expr, cursor: Cursor) -> list[n.Stmt]:
-    start, effect = initial(frame, target, cursor)
+    start, effect = initial_value(frame, target, cursor)
     return [*(b.store(target, start) if start else []), *([n.Evaluate(effect)] if effect else [])]
 
 
@@ -66,13 +66,13 @@ def construct(frame: Frame, cursor: Cursor, constructor: Cursor) -> n.Expr:
     lifetimes.refuse_destructor(frame, type_)
     if is_plain_copy(constructor):
         source = expressions.value_as(frame, cursor.arguments[0], type_)
-        if lifetimes.is_bytes(frame.unit, type_, lifetimes.copy_constructor):
+        if lifetimes.is_bytewise(frame.unit, type_, lifetimes.copy_constructor):
             return source
         return lifetimes.copy(frame, b.ref(frame.temporary(type_)), source, lifetimes.copy_constructor)
     if constructor.ask("CXXMethod_isDefaulted"):
         return _value_initialized(frame, type_)
     temporary = b.ref(frame.temporary(type_))
-    return b.sequence(initial(frame, temporary, cursor)[1], temporary)
+    return b.sequence(initial_value(frame, temporary, cursor)[1], temporary)
 
 
 def initializer_list(frame: Frame, array: n.Expr, record: t.Record) -> n.Expr:
@@ -85,7 +85,7 @@ def _characters(string: Cursor, array: t.Array) -> n.Expr:
 
 
 def braces(frame: Frame, cursor: Cursor, type_: t.Type) -> n.Expr:
-    """libclang shows the list as it was written, so braces that were left out are worked out here."""
+    """Lower a braced list. libclang shows it as written, so elided braces are worked out here."""
     items = deque(cursor.operands)
     if not isinstance(type_, t.Array | t.Record):
         return convert(frame, expressions.value(frame, items[0]), type_) if items else b.zero(type_)
@@ -165,7 +165,7 @@ def _members(frame: Frame, items: deque[Cursor], type_: t.Array | t.Record) -> n
 
 
 def _by_matching_constructor(frame: Frame, record: t.Record, arguments: list[Cursor]) -> n.Expr:
-    """Within braces libclang does not say which constructor is meant. Only a plain case is decided here."""
+    """Construct from arguments within braces, where libclang names no constructor. Refuse unless just one fits."""
     if not arguments:
         return _value_initialized(frame, record)
 
@@ -208,7 +208,7 @@ def _written_constructors(frame: Frame, record: t.Record) -> list[Cursor]:
 
 
 def _default_constructor(frame: Frame, record: t.Record) -> Cursor | None:
-    """The one that the user wrote, unless it is empty."""
+    """Return the default constructor that the user wrote, unless it is empty."""
     for found in _written_constructors(frame, record):
         if found.ask("CXXConstructor_isDefaultConstructor"):
             written = found.definition or found
@@ -243,11 +243,11 @@ def _value_initialized(frame: Frame, type_: t.Type) -> n.Expr:
     if isinstance(type_, t.Array):
         return _members(frame, deque(), type_)
     temporary = b.ref(frame.temporary(type_))
-    return b.sequence(b.assign(temporary, b.zero(type_)), by_default(frame, temporary), temporary)
+    return b.sequence(b.assign(temporary, b.zero(type_)), default_construct(frame, temporary), temporary)
 
 
-def by_default(frame: Frame, target: n.Expr) -> n.Expr | None:
-    """What constructs an object that has no initializer, if anything does."""
+def default_construct(frame: Frame, target: n.Expr) -> n.Expr | None:
+    """Return the call that constructs an object with no initializer, or None if it needs none."""
     record = target.type
     if not _needs_construction(frame, record):
         return None
@@ -285,7 +285,7 @@ def members_in_order(frame: Frame, target: n.Expr, written: dict[t.Field, Cursor
             body += initialize(frame, part, cursor)
         elif field.is_nested and declaration:
             body += members_in_order(frame, part, written)
-        elif not record.is_union and (effect := by_default(frame, part)):
+        elif not record.is_union and (effect := default_construct(frame, part)):
             body.append(n.Evaluate(effect))
     return body
 
@@ -297,7 +297,7 @@ def _each_element(frame: Frame, target: n.Expr, constructor: Cursor | None) -> n
         effect = (
             calls.invoke(inner, constructor, b.address(array), [])
             if constructor
-            else by_default(inner, array)
+            else default_construct(inner, array)
         )
         return [n.Evaluate(effect)]
 
@@ -311,7 +311,7 @@ def constant(frame: Frame, cursor: Cursor, type_: t.Type) -> n.Expr | None:
     """Lower an initializer that is made of literals alone. Return None for any other."""
     alone = Frame(frame.unit, frame.function, is_constant=True)
     try:
-        start, effect = initial(alone, b.ref(n.Variable("", type_)), cursor)
+        start, effect = initial_value(alone, b.ref(n.Variable("", type_)), cursor)
     except Refusal:
         return None
     kinds = n.Literal | n.Aggregate | n.Operation | n.Cast | n.Select

@@ -3,7 +3,7 @@
 __shfl_down_sync(~0u, x, 1)   ->   IntrinsicCall(SHUFFLE_DOWN, [~0u, x, 1u, 32])
 """
 
-from translator.cuda.intrinsics import INTRINSICS, LIBRARY_FUNCTIONS, Intrinsic, Op
+from translator.cuda.intrinsics import INTRINSICS, LIBRARY_FUNCTIONS, Intrinsic, Op, Trait
 from translator.typed.front.cuda_headers import is_own_header
 from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import METHODS, K, T
@@ -78,6 +78,8 @@ def call(frame: Frame, cursor: Cursor, callee: Cursor) -> n.Expr | None:
         return _mathematics(frame, cursor, intrinsic)
     operands = calls.bound_arguments(frame, callee, arguments)
     result = frame.unit.types.lower(callee.result_type)
+    if result == t.VOID:  # `tex2D(&texel, ...)` stores what `tex2D<T>(...)` returns.
+        intrinsic = intrinsic._replace(traits=intrinsic.traits | Trait.EFFECT)
     frame.unit.overloads[callee.key] = callee
     return n.IntrinsicCall(result, operands, intrinsic, callee.key)
 

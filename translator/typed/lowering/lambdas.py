@@ -15,7 +15,7 @@ from translator.typed.refusal import Refusal
 
 
 def captured(lambda_: Cursor) -> Iterator[tuple[Cursor, Cursor | None]]:
-    """Each field of the closure, and its variable; None is `this`. A field lies where its capture does."""
+    """Yield each field of a closure with the variable that it captures, or None for `this`, matched by their token."""
     at_token: dict[int, dict[int, Cursor]] = defaultdict(dict)
     for use in lambda_.descendants({K.NAME, K.VARIABLE_REF}):
         if use.referenced and use.referenced.kind in (K.VARIABLE, K.PARAMETER):

@@ -20,7 +20,7 @@ Finder = Callable[[Unit, t.Record], Cursor | None]
 
 
 def _within(unit: Unit, type_: t.Type) -> Iterator[t.Record]:
-    """A class that is more than plain data, and those that it holds."""
+    """Yield a class and those that it holds, leaving out plain data."""
     record = t.innermost(type_)
     if isinstance(record, t.Record) and not unit.types.origins[record].ask("isPODType"):
         yield record
@@ -34,7 +34,7 @@ def _written(unit: Unit, record: t.Record) -> list[Cursor]:
 
 
 def _destructor(unit: Unit, record: t.Record) -> Cursor | None:
-    """One that does something on the device."""
+    """Return a class's own destructor, if it runs on the device and is not empty."""
     found = next(
         (m for m in _written(unit, record) if m.kind == K.DESTRUCTOR and "device" in m.annotations), None
     )
@@ -107,14 +107,17 @@ def copy_assignment(unit: Unit, record: t.Record) -> Cursor | None:
     return next((m for m in _written(unit, record) if m.ask("CXXMethod_isCopyAssignmentOperator")), None)
 
 
-def is_bytes(unit: Unit, type_: t.Type, find: Finder) -> bool:
-    """Whether a generated copy is one of bytes. libclang hides a template instance's own, so those are taken to be."""
+def is_bytewise(unit: Unit, type_: t.Type, find: Finder) -> bool:
+    """Whether a generated copy only copies bytes.
+
+    That is assumed of template instances, whose methods libclang hides.
+    """
     origins = unit.types.origins
     return not any(find(unit, r) and not origins[r].declaration.template for r in _within(unit, type_))
 
 
 def copy(frame: Frame, target: n.Expr, source: n.Expr, find: Finder) -> n.Expr:
-    """Member by member, through a function that gives its target back."""
+    """Copy member by member, through a generated function that returns its target."""
     unit, key = frame.unit, (target.type, find)
     function = unit.functions.get(key)
     if not isinstance(function, n.Function):
@@ -137,7 +140,7 @@ def copy(frame: Frame, target: n.Expr, source: n.Expr, find: Finder) -> n.Expr:
 
 def _members(unit: Unit, to: n.Expr, of: n.Expr, find: Finder) -> list[n.Stmt]:
     type_ = to.type
-    if is_bytes(unit, type_, find):
+    if is_bytewise(unit, type_, find):
         return b.store(to, of)
     if isinstance(type_, t.Array):
         return [b.repeat(type_.length, lambda at: _members(unit, b.element(to, at), b.element(of, at), find))]

@@ -48,7 +48,7 @@ def for_loop(frame: Frame, cursor: Cursor) -> Body:
 
 
 def _place_parts(frame: Frame, loop: Cursor, head: list[Cursor]) -> list[Cursor | None]:
-    """libclang leaves out the missing parts of `for (;;)`. The text tells which, and in a macro the types do."""
+    """Tell apart the start, test and step of a `for` that lacks some: by its text, or in a macro by their types."""
     parts: list[Cursor | None] = [None, None, None]
     is_written = frame.unit.spelling.word_at(loop.start) == "for"
     tests = [at for at, part in enumerate(head) if part.is_expression and frame.type_of(part) == t.BOOL]
@@ -86,7 +86,7 @@ def range_loop(frame: Frame, cursor: Cursor) -> Body:
 
 
 def _iterate(frame: Frame, loop: Cursor, items: n.Expr) -> Body:
-    """Over a class whose `begin` and `end` give pointers."""
+    """Lower a range-for over a class whose `begin` and `end` return pointers."""
     members = (
         frame.unit.types.origins[items.type].declaration.children if isinstance(items.type, t.Record) else []
     )

@@ -28,7 +28,7 @@ def _decode(text: bytes) -> str:
 
 
 def _tidy(comment: str) -> str:
-    """With no indentation, and nothing at a line's end that would join it to the next."""
+    """Remove a comment's indentation, and anything at a line's end that would join it to the next."""
     first, *rest = (re.sub(r"(\\|\?\?/|\s)+$", "", line) for line in comment.strip().splitlines())
     if first.startswith("//"):
         return "\n".join([first, *("//" + line.strip().removeprefix("//") for line in rest)])
@@ -64,7 +64,7 @@ class Spelling:
         return name in self._macros
 
     def body_of(self, macro: str) -> str:
-        """Empty if it has several."""
+        """Return a macro's body, or "" if it has several definitions."""
         bodies = self._macros.get(macro, set())
         return next(iter(bodies)) if len(bodies) == 1 else ""
 
@@ -93,7 +93,7 @@ class Spelling:
         return 0 if not count else (count.isdigit() and int(count)) or None
 
     def comments(self, start: Place, end: Place) -> list[Stmt]:
-        """Those between two statements, but none from an `#if` arm, which may not have been taken."""
+        """Return the comments and blank lines between two statements, but none from an `#if` arm, which may be dead."""
         gap = self.between(start, end)
         if "/" not in gap:
             return [Comment(text="")] if _BLANK_LINE.search(gap) else []

@@ -39,7 +39,7 @@ def body_of(frame: Frame, cursor: Cursor) -> Body:
 
 
 def as_expression(frame: Frame, block: Cursor) -> n.Expr:
-    """GNU's `({ ... })`, as far as commas can say the same."""
+    """Lower GNU's `({ ... })` to a comma expression. One with control flow is refused."""
     *steps, last = block.children or [block]
     parts: list[n.Expr | None] = []
     for statement in (made for step in steps for made in lower(frame, step)):

@@ -36,14 +36,14 @@ def qualifiers_of(type_: ClangType) -> tuple[str, ...]:
 
 
 def pattern_of(declaration: Cursor) -> Cursor:
-    """libclang shows no members of a template's instance but its fields, so the template must do."""
+    """Return the template of a class instance, since libclang lists no members of an instance but its fields."""
     while not declaration.children and declaration.template is not None:
         declaration = declaration.template.definition or declaration.template
     return declaration
 
 
 def _refuse_long_double(type_: ClangType) -> None:
-    """As a value it is a double on the device, as in CUDA. In memory it has the host's format."""
+    """Refuse a long double in memory, which has the host's format. As a value it is a double, as in CUDA."""
     if type_.kind == T.LONG_DOUBLE:
         raise Refusal.of(Construct.STORED_LONG_DOUBLE)
 
@@ -89,7 +89,7 @@ class Types:
         return self._records[declaration.key]
 
     def bytes(self, length: int) -> t.Record:
-        """What `memcpy` copies, as one value."""
+        """Return a record of this many bytes, for a `memcpy` as one assignment."""
         members = [t.Field("bytes", t.Array(t.UCHAR, length), 0)]
         return self._bytes.setdefault(
             length, t.Record(f"{LIBRARY_PREFIX}bytes_{length}", length, 1, fields=members, may_alias=True)
@@ -112,7 +112,7 @@ class Types:
         return None
 
     def discover_base(self, derived: t.Record, base: t.Record) -> list[t.Field]:
-        """Code has converted a class to a base of it that is not among its members yet."""
+        """Return the fields that lead to a base class. A dependent base is added when code first converts to it."""
         if (known := self.path(derived, base)) is not None:
             return known
         open_ones = [record for record in self._with_bases(derived) if self.unknown_bases.get(record)]

@@ -108,7 +108,7 @@ def _dynamic_shared(type_: t.Type, declaration: Cursor) -> n.Expr:
 
 
 def alignment_of(declaration: Cursor) -> int:
-    """libclang shows that an alignment was asked for, but not which: 16 serves every load."""
+    """Return 16, which serves every load, if an alignment was asked for: libclang does not say which."""
     return 16 if any(child.kind == K.ALIGNED for child in declaration.children) else 0
 
 
@@ -150,7 +150,7 @@ def _make_table(frame: Frame, declaration: Cursor, variable: n.Variable, must: b
 
 
 def _instance_arguments(variable: Cursor) -> str:
-    """libclang shows those of a variable template's instance only in its symbol, as in `c:@mask>#f#VI3`."""
+    """Spell a variable template instance's arguments, which libclang shows only in its symbol: `c:@mask>#f#VI3`."""
     if variable.kind == K.VARIABLE:
         return ""
     arguments = []

@@ -78,17 +78,17 @@ def _pass_mask_on(function: n.Function, mask: n.Variable | None, callers: dict[n
 
 
 def _mask(function: n.Function, masking: Masking, callers: dict[n.Function, _Callers]) -> None:
-    known = masking.known
-    known.escape(function)
+    uniformity = masking.uniformity
+    uniformity.escape(function)
     own = {
         *function.parameters,
         *(s.variable for s in walk.statements(function.body) if isinstance(s, n.Declare)),
     }
     learned, rounds = None, count(1)
-    while learned != (learned := (len(known.varying & own), len(masking.split_loops))):
+    while learned != (learned := (len(uniformity.varying & own), len(masking.split_loops))):
         body = masking.run()
         if next(rounds) == _MOST_ROUNDS:
-            known.varying |= own
+            uniformity.varying |= own
     function.body = body
     if masking.root.is_partial or masking.hoisting.has_masks:
         for declared in masking.hoisting.cleared:
@@ -98,4 +98,4 @@ def _mask(function: n.Function, masking: Masking, callers: dict[n.Function, _Cal
     for call, scope in masking.hoisting.calls:
         callee = callers[call.function]
         callee.calls.append((call, scope))
-        callee.varying.update(known.varying_parameters(call))
+        callee.varying.update(uniformity.varying_parameters(call))

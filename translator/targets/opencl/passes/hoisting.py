@@ -68,7 +68,7 @@ def guarded(scope: Scope, body: Body) -> Body:
 
 @dataclass
 class Hoisting:
-    known: Uniformity
+    uniformity: Uniformity
     calls: list[tuple[n.Call, Scope | None]] = field(default_factory=list)
     """Each collective call, and the scope whose mask it runs under."""
     cleared: list[n.Declare] = field(default_factory=list)
@@ -79,7 +79,7 @@ class Hoisting:
         """A scope for the threads in which a condition holds, and the declaration of its mask."""
         self.has_masks = True
         scope = Scope(n.Variable(name, t.BOOL), outer, is_partial=True)
-        self.known.varying.add(scope.mask)
+        self.uniformity.varying.add(scope.mask)
         start = b.both(outer.condition, condition) if condition else outer.condition or b.number(1, t.BOOL)
         return scope, [n.Declare(start, variable=scope.mask)]
 
@@ -100,7 +100,7 @@ class Hoisting:
 
     def _splits(self, part: n.Expr) -> bool:
         arms = part.operands[1:] if is_conditional(part) else []
-        return any(map(holds_collective, arms)) and self.known.varies(part.operands[0])
+        return any(map(holds_collective, arms)) and self.uniformity.varies(part.operands[0])
 
     def _lift(self, part: n.Expr, scope: Scope, before: Body) -> n.Expr | None:
         if not holds_collective(part):
@@ -127,7 +127,7 @@ class Hoisting:
         assert first is not None
         yes, declared = self.narrow(scope, first, "taken")
         no, other = self.narrow(scope, b.negate(b.ref(yes.mask)), "not_taken")
-        self.known.learn(first, scope.is_partial)
+        self.uniformity.learn(first, scope.is_partial)
         is_or = isinstance(part, n.Operation) and part.operator == "||"
         arms = [no] if is_or else [yes, no][: len(part.operands) - 1]
         before += declared + (other if no in arms else [])
@@ -140,7 +140,7 @@ class Hoisting:
 
     def _argument(self, operand: n.Expr, scope: Scope, before: Body) -> n.Expr:
         if not scope.is_partial or is_harmless(operand):
-            self.known.learn(operand, in_some_threads=False)
+            self.uniformity.learn(operand, in_some_threads=False)
             return operand
         held = self._declare("argument", b.zero(operand.type), before)
         self._run(b.assign(held, operand), scope, before)
@@ -148,11 +148,11 @@ class Hoisting:
 
     def _declare(self, name: str, start: n.Expr, before: Body) -> n.Expr:
         variable = n.Variable(name, start.type)
-        self.known.varying.add(variable)
+        self.uniformity.varying.add(variable)
         before.append(n.Declare(start, variable=variable))
         return b.ref(variable)
 
     def _run(self, effect: n.Expr | None, scope: Scope, before: Body) -> None:
         if effect is not None and walk.has_effects(effect):
-            self.known.learn(effect, scope.is_partial)
+            self.uniformity.learn(effect, scope.is_partial)
             before += guarded(scope, [n.Evaluate(effect)])

@@ -32,7 +32,7 @@ _BLOCK_BARRIERS = frozenset({Op.BARRIER, Op.BARRIER_COUNT, Op.BARRIER_ALL, Op.BA
 
 @dataclass(frozen=True)
 class _Context:
-    """Where a statement stands."""
+    """The scope, loop and switch around a statement."""
 
     scope: Scope
     more_follows: bool
@@ -49,7 +49,7 @@ class Masking:
 
     function: n.Function
     any_thread: n.Function
-    known: Uniformity
+    uniformity: Uniformity
     mask: n.Variable | None
     """The parameter that says whether the caller's thread is active, if some call needs one."""
     split_loops: set[n.Loop] = field(default_factory=set)
@@ -58,7 +58,7 @@ class Masking:
     def run(self) -> Body:
         self.root = Scope(self.mask or n.Variable("active", t.BOOL), None, is_partial=self.mask is not None)
         self.root.variables.update(self.function.parameters)
-        self.hoisting = Hoisting(self.known)
+        self.hoisting = Hoisting(self.uniformity)
         self._result, self._labels = n.Variable("result", self.function.result), count(1)
         self._loops: list[n.Loop] = []
         body = self._block(self.function.body, _Context(self.root, more_follows=False))
@@ -110,11 +110,11 @@ class Masking:
         if (
             scope.is_partial
             and self._any_thread_may_run(statement, scope)
-            and not self.known.varies(statement.expression)
+            and not self.uniformity.varies(statement.expression)
         ):
             return [statement]
         is_lone_jump = jumps == [statement] and is_harmless(statement.expression)
-        split = self.known.follow(statement, in_some_threads=scope.is_partial and not is_lone_jump)
+        split = self.uniformity.follow(statement, in_some_threads=scope.is_partial and not is_lone_jump)
         to_flag = [jump for jump in jumps if self._needs_flag(jump, jump in split, around)]
         if not to_flag:
             is_for_all = is_lone_jump and (
@@ -131,7 +131,7 @@ class Masking:
         variable, start = statement.variable, statement.expression
         scope.variables.add(variable)
         is_harmless_here = not scope.is_partial or is_harmless(start)
-        self.known.follow(statement, in_some_threads=not is_harmless_here)
+        self.uniformity.follow(statement, in_some_threads=not is_harmless_here)
         if start is not None and is_harmless_here:
             return [statement]
         # An idle thread passes its variables to collective calls, and must not read them unset.
@@ -147,7 +147,7 @@ class Masking:
 
     def _is_uniform(self, condition: n.Expr | None, scope: Scope) -> bool:
         """Whether all threads, idle ones too, can evaluate a condition and agree."""
-        return not self.known.varies(condition) and (not scope.is_partial or is_harmless(condition))
+        return not self.uniformity.varies(condition) and (not scope.is_partial or is_harmless(condition))
 
     def _needs_flag(self, jump: n.Stmt, is_split: bool, around: _Context) -> bool:
         scope = around.scope
@@ -198,7 +198,7 @@ class Masking:
             return before + (
                 [] if isinstance(statement, n.Evaluate) and not expression else self._plain(rest, around)
             )
-        self.known.learn(expression, scope.is_partial)
+        self.uniformity.learn(expression, scope.is_partial)
         if self._is_uniform(expression, scope):
             inside = (
                 replace(around, switch=statement, breaks_to=scope)
@@ -253,7 +253,7 @@ class Masking:
             done: Body = [n.Block(bodies=[started + self._split_loop(loop, inside)])]
         else:
             for part in (n.Evaluate(loop.expression), *step):
-                self.known.follow(part, in_some_threads=False)
+                self.uniformity.follow(part, in_some_threads=False)
             kept = replace(loop, bodies=[started if is_simple else [], self._block(body, inside), step])
             done = [kept] if is_simple else [n.Block(bodies=[[*started, kept]])]
         self._loops.pop()
@@ -268,7 +268,7 @@ class Masking:
             turn, start = self.hoisting.narrow(running, None, "this_turn")
         test, condition = self.hoisting.lift(loop.expression, running, is_statement=False)
         if condition is not None:
-            self.known.learn(condition, in_some_threads=True)
+            self.uniformity.learn(condition, in_some_threads=True)
             test.append(n.Evaluate(b.assign(b.ref(running.mask), b.both(b.ref(running.mask), condition))))
         test.append(n.If(b.negate(n.Call(t.BOOL, [b.ref(running.mask)], self.any_thread)), [[n.Break()], []]))
         self.hoisting.note(test[-1].expression)

@@ -32,7 +32,7 @@ class MixesConstant(Refusal):
 
 
 def single_space(spaces: int) -> Space:
-    """A pointer that nothing was assigned to is taken as global, and one with several spaces is generic."""
+    """Choose one address space: global if nothing was assigned to the pointer, and generic if it has several."""
     if spaces & Space.CONSTANT and spaces != Space.CONSTANT:
         message = "a pointer here may point to a string or to other memory, which OpenCL C forbids."
         raise MixesConstant(f"{message} Use one pointer for each.")
@@ -159,7 +159,10 @@ class BodyPrinter:
         return c_ast.InitList(items or [_ZERO])
 
     def converted(self, value: n.Expr, wanted: Spaces, is_arm: bool = False) -> Node:
-        """A pointer changes its space only by becoming generic, or where it can be nothing but null."""
+        """Print a value for the wanted spaces.
+
+        A pointer changes space only by becoming generic, or if it must be null.
+        """
         node = self.value(value)
         if (
             not isinstance(value.type, t.Pointer)

@@ -69,7 +69,7 @@ class Declarations:
         extents: Sequence[Node] = (),
         is_stored: bool = False,
     ) -> Node:
-        """A bool that is stored, and so may be seen by the host, is a byte."""
+        """Make a declaration, or with no name a type name. A stored bool, which the host may see, becomes a byte."""
         declarator = self._declarator(name, type_, spaces, list(qualifiers), list(extents), is_stored)
         return (
             c_ast.Decl(name, [], [], [], [], declarator, None, None)
@@ -134,7 +134,7 @@ class Declarations:
         return [] if is_default else [f"__{space_word(space)}"]
 
     def record(self, record: t.Record, spaces: Spaces, is_needed_whole: bool = True) -> str:
-        """A struct has a variant for each combination of spaces that its pointers have."""
+        """Name a struct, and define it if need be. It has a variant for each combination of its pointers' spaces."""
         key, keyword = (record, spaces), "union" if record.is_union else "struct"
         is_linked = self.shapes.is_linked(record)
         if key not in self._records:
@@ -153,7 +153,7 @@ class Declarations:
         return self._records[key]
 
     def finish_records(self) -> None:
-        """Define those that so far were only pointed to."""
+        """Define the structs that so far were only pointed to."""
         while waiting := [key for key in self._records if key not in self._defined]:
             self.record(*waiting[0])
 

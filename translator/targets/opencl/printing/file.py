@@ -51,7 +51,7 @@ class _NeedsGeneric(Exception):
 
 
 def print_file(passed: Mapping[n.Function, list[n.Variable]], takes_offsets: bool) -> ClFile:
-    """`passed` has each kernel, and the variables that its last parameters stand for."""
+    """Print the kernels. `passed` has each one, and the variables that its last parameters point to."""
     punned = _punned_types(callees_first(passed))
     opaque, has_generic, refused = Space.GLOBAL, False, dict[n.Function, Refusal]()
     while True:
@@ -276,7 +276,7 @@ class _Printer:
 
 
 def _bytes_of(record: t.Record) -> t.Record:
-    """OpenCL C 1.2 takes no pointer within an argument, but does take its bytes."""
+    """Return a struct of plain words to pass a record in, since OpenCL C 1.2 takes no pointer within an argument."""
     word = t.ULONG if record.size % t.ULONG.size == 0 else t.UCHAR
     words = t.Field("words", t.Array(word, record.size // word.size), 0)
     return t.Record(f"{record.name}_bytes", record.size, word.size, fields=[words])

@@ -11,7 +11,7 @@ Node = Any
 
 @dataclass
 class CompoundLiteral:
-    """pycparser's own takes other arguments from one release to the next."""
+    """`(type){...}`. The arguments of pycparser's own node change from one release to the next."""
 
     type: Node
     init: Node

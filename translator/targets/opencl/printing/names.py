@@ -50,7 +50,7 @@ def unreserved(wanted: str) -> str:
 
 
 class Names:
-    """A name at file scope is chosen when it is first used, so it avoids the locals that are in scope then."""
+    """Chooses unique names. One at file scope is chosen at its first use, so it avoids the locals in scope then."""
 
     def __init__(self) -> None:
         self._file: set[str] = set()

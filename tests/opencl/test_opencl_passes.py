@@ -1,0 +1,77 @@
+"""The passes: exact output for golden/NAME.cu in golden/NAME.cl, valid IR after each, and what legalizing refuses."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.opencl import warp_kernels
+from tests.opencl.running import to_opencl
+from tests.typed.lowering import sources_of
+from translator.cuda.intrinsics import INTRINSICS, expand
+from translator.targets.opencl.device_names import describe
+from translator.targets.opencl.headers import HEADERS
+from translator.targets.opencl.step import run_passes
+from translator.typed.module import lower_file
+from translator.typed.validate import problems
+
+HERE = Path(__file__).parent
+GOLDEN = sorted((HERE / "golden").glob("*.cu"))
+PROGRAMS = [*GOLDEN, *sorted((HERE / "programs").glob("*.cu")), *sorted(HERE.parent.glob("programs/*.cu"))]
+TEXTS = {path.stem: path.read_text() for path in PROGRAMS} | {
+    "random": warp_kernels.program(seed=2, kernels=8)
+}
+
+
+@pytest.mark.parametrize("source", GOLDEN, ids=lambda path: path.stem)
+def test_the_output(source):
+    result = to_opencl(source.read_text(), kernels_only=True)
+    assert result.ok
+    assert result.files["input.cl"] == source.with_suffix(".cl").read_text()
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_the_ir_is_valid_after_lowering_and_after_each_pass(name):
+    files = {"main.cu": TEXTS[name], "check.h": (HERE.parent / "programs" / "check.h").read_text()}
+    with lower_file(sources_of(files, HEADERS), largest_table=1024) as module:
+        found = [problems(module.kernels)]
+        kernels = run_passes(module, after_each=lambda left: found.append(problems(left)))
+    assert kernels and module.refusals == []
+    assert found in ([[]] * 5, [[]] * 6)  # Kernels without a collective call need no masks.
+
+
+NO_ALLOCATION = "OpenCL C cannot allocate on the device. Allocate on the host, and pass the memory in."
+
+
+@pytest.mark.parametrize(
+    ("code", "column", "message"),
+    [
+        ("*n = clock64();", 6, "clock64: OpenCL C has no clock. Time the kernel with events."),
+        ("*n = clock();", 6, "clock: OpenCL C has no clock. Time the kernel with events."),
+        ("n = (int *)malloc(4);", 12, f"malloc: {NO_ALLOCATION}"),
+        ("n = new int;", 5, NO_ALLOCATION),
+        ("*n = __fmaf_rz(1, 2, *n);", 6, "__fmaf_rz: OpenCL's fma rounds only to nearest. Use fma."),
+        ("*n = rand();", 6, "rand has no OpenCL C form. Do without it in device code."),
+        ("__barrier_sync(1);", 1, "__barrier_sync has no OpenCL C form. Do without it in device code."),
+        ("printf((char *)n);", 1, "OpenCL's printf needs its format written in the call. Put the string there."),
+        ('printf("%s", (char *)n);', 1, "OpenCL's printf prints only string literals with %s. Print each character with %c."),
+        ('printf("%*d", 2, *n);', 1, "OpenCL's printf has no `*`, and needs an argument for each `%`. Change the format."),
+        ("cooperative_groups::sync(cooperative_groups::this_grid());", 1, "sync: OpenCL cannot make work-groups wait for each other. Split the kernel in two here."),
+    ],
+)  # fmt: skip
+def test_a_refusal_points_at_the_users_call_once_for_all_kernels(code, column, message):
+    text = f"#include <cooperative_groups.h>\n__device__ void f(int *n) {{\n{code}\n}}\n"
+    text += "__global__ void first(int *n) { f(n); }\n__global__ void second(int *n) { f(n); }\n"
+    result = to_opencl(text, kernels_only=True)
+    assert [(found.line, found.column, found.message) for found in result.diagnostics] == [
+        (3, column, message)
+    ]
+    assert result.files == {}
+
+
+def test_each_intrinsic_has_a_builtin_or_a_body_but_for_these():
+    refused = """
+        __barrier_sync{,_count} clock64 __fma{,f,f_ieee}_r{z,u,d} __h{eq,ne,lt,le,gt,ge}{,u}2_mask __hisnan2
+        h{,2}tanh_approx __float2bfloat16_r{u,d} __{short,ushort,int,uint,ll,ull}2bfloat16_r{z,u,d} __{,u}ll2half_r{z,u,d}
+    """
+    expected = {name for pattern in refused.split() for name in expand(pattern)}
+    assert {name for name in INTRINSICS if describe(name) is None} == expected
