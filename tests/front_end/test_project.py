@@ -1,6 +1,7 @@
-from translator.analysis.calls import device_symbols_from_other_units, kernels, reachable
+from translator.analysis.calls import CallGraph, defined_kernels
 from translator.analysis.facts import gather_facts
 from translator.analysis.includes import link_includes
+from translator.analysis.linkage import device_symbols_from_other_units
 from translator.analysis.project import Project
 from translator.source.file import SourceFile
 from translator.syntax.file import FileSyntax
@@ -50,8 +51,8 @@ def test_a_header_sees_its_includers_and_no_one_else():
 
 def test_kernels_and_calls_are_found_through_macros():
     whole = project()
-    assert [kernel.name for kernel in kernels(whole.view("app/main.cu"))] == ["step"]
-    assert {"helper", "elsewhere"} <= reachable(whole.view("app/main.cu"), ["step"])
+    assert [kernel.name for kernel in defined_kernels(whole.view("app/main.cu"))] == ["step"]
+    assert {"helper", "elsewhere"} <= CallGraph(whole.view("app/main.cu")).reachable(["step"])
     assert device_symbols_from_other_units(whole.view("app/main.cu")) == {"elsewhere", "ticks"}
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import translator
 from tests.robustness.subjects import SUBJECTS, VOCABULARY, check_lexer, check_syntax
 from tests.translating import make_tree, read_tree
-from translator.analysis.closure import Leading, closure, components
+from translator.analysis.closure import Reaching, closure, components
 from translator.errors import UsageError
 from translator.source.file import SourceFile
 from translator.source.tokens import tokenize
@@ -206,7 +206,7 @@ def test_translating_translated_code_changes_nothing(tmp_path, program, target):
 @given(st.lists(st.lists(st.integers(0, 7), max_size=3), min_size=8, max_size=8), st.permutations(range(8)))
 def test_the_quick_graph_searches_agree_with_the_plain_one(edges, order):
     reached = [closure([node], edges.__getitem__) for node in range(8)]
-    leading, leaders = Leading(edges.__getitem__, {0, 1}.__contains__), components(order, edges.__getitem__)
+    leading, leaders = Reaching(edges.__getitem__, {0, 1}.__contains__), components(order, edges.__getitem__)
     for one in order:
         assert (one in leading) == bool(reached[one] & {0, 1})
         together = {other for other in reached[one] if one in reached[other]}

@@ -1,49 +1,65 @@
-"""The call graph, by name: overloads of one name are one node."""
+"""The one call graph. Its nodes are names, so overloads share a node and each answer errs towards reaching more."""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
 
-from translator.analysis.closure import closure
+from translator.analysis.closure import Reaching, closure
 from translator.analysis.facts import FunctionFact
 from translator.analysis.project import View
 from translator.syntax.outline import Kind
 
 
-def kernels(view: View) -> list[FunctionFact]:
-    """The kernels that a file defines, itself or in what it includes."""
+class Edge(Enum):
+    CALL = auto()
+    """To what a function calls or launches, the macros it uses and the classes it may construct."""
+    MENTION = auto()
+    """To every token of a function or a typedef. It needs the facts that `Target.needs_device_facts` asks for."""
+
+
+class CallGraph:
+    """The functions and macros that one file sees. A macro has an edge of both kinds to each token of its body."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+
+    def definitions(self, name: str) -> list[FunctionFact]:
+        return [function for function in self.view.functions(name) if function.is_defined]
+
+    def is_overloaded(self, name: str) -> bool:
+        """Return whether a name has several definitions, or declarations that differ."""
+        same = self.view.functions(name)
+        signatures = {function.parameter_types for function in same if not function.is_defined}
+        return sum(function.is_defined for function in same) > 1 or len(signatures) > 1
+
+    def successors(self, name: str, edge: Edge = Edge.CALL) -> Iterator[str]:
+        view = self.view
+        for function in self.definitions(name):
+            if edge is Edge.MENTION:
+                yield from function.words
+            else:
+                yield from function.calls
+                yield from function.words & view.macro_names
+                yield from function.words & view.constructors
+        for declared in view.declarations(name):
+            if declared.kind is Kind.MACRO or (edge is Edge.MENTION and "typedef" in declared.words):
+                yield from declared.words
+
+    def certain_callees(self, name: str) -> frozenset[str]:
+        """Return the calls written in a function. An overloaded one has none, as it may be calling its namesake."""
+        functions = [] if self.is_overloaded(name) else self.view.functions(name)
+        return frozenset[str]().union(*(function.calls for function in functions))
+
+    def reachable(self, names: Iterable[str], edge: Edge = Edge.CALL) -> frozenset[str]:
+        """Return these names and all that they lead to."""
+        return closure(names, lambda name: self.successors(name, edge))
+
+    def reaching(self, is_goal: Callable[[str], bool], edge: Edge = Edge.CALL) -> Reaching[str]:
+        """Return the names that are a goal or lead to one. Do not store it in the graph: that would be a cycle."""
+        return Reaching(lambda name: self.successors(name, edge), is_goal)
+
+
+def defined_kernels(view: View) -> list[FunctionFact]:
+    """Return the kernels that a file defines, itself or in what it includes."""
     files = (view.project.files[path] for path in sorted(view.project.graph.below([view.path])))
     defined = (function for facts in files for function in facts.functions if function.is_defined)
     return [function for function in defined if "__global__" in view.spaces(function.specifiers)]
-
-
-def reachable(view: View, names: Iterable[str]) -> frozenset[str]:
-    """These names and all that they call, through the functions and macros that one file sees."""
-
-    def callees(name: str) -> Iterable[str]:
-        functions = (function.calls for function in view.functions(name))
-        macros = (found.words for found in view.declarations(name) if found.kind is Kind.MACRO)
-        return chain(*functions, *macros)
-
-    return closure(names, callees)
-
-
-def device_symbols_from_other_units(view: View) -> frozenset[str]:
-    """What the kernels of a compiled file use, but another compiled file defines."""
-    project = view.project
-    own = project.graph.below([view.path])
-    declared = (f for path in own for f in project.interface(path).functions if not f.is_defined)
-    on_device = {function.name for function in declared if "__device__" in view.spaces(function.specifiers)}
-    elsewhere = {
-        name
-        for name in on_device
-        if not any(function.is_defined and function.path in own for function in view.functions(name))
-        and any(function.is_defined for function in project.functions[name])
-    }
-    foreign = elsewhere and elsewhere & reachable(view, (kernel.name for kernel in kernels(view)))
-    for path in own:
-        for variable in project.interface(path).variables:
-            if variable.is_extern and variable.space != "shared":
-                defined_in = {v.path for v in project.variables[variable.name] if not v.is_extern}
-                if defined_in and defined_in.isdisjoint(own):
-                    foreign.add(variable.name)
-    return frozenset(foreign)

@@ -18,7 +18,7 @@ def closure(starts: Iterable[_Node], neighbours: Callable[[_Node], Iterable[_Nod
     return frozenset(seen)
 
 
-class Leading(Generic[_Node]):
+class Reaching(Generic[_Node]):
     """The nodes that are a goal or lead to one. However many are asked about, each is visited once."""
 
     def __init__(

@@ -11,6 +11,8 @@ from translator.syntax.launches import Launch
 
 ROW_INDICES = names_of(Op.THREAD_INDEX, Op.BLOCK_SIZE)
 """The variables whose y and z change when a block is launched as one row."""
+BLOCK_GROUPS = frozenset({"thread_block", "this_thread_block"})
+"""The cooperative groups whose `sync` is a barrier of the block."""
 
 
 class DeviceFacts(NamedTuple):

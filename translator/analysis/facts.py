@@ -49,7 +49,7 @@ class FunctionFact(NamedTuple):
     """Recorded only for declarations, which a definition may have to be matched with."""
     is_defined: bool
     calls: frozenset[str]
-    """The names that its body calls or launches."""
+    """The names that a definition calls or launches, also in default arguments and member initializers."""
     words: frozenset[str] = frozenset()
     """All the tokens of its parameters and body."""
     has_defaults: bool = False
@@ -131,6 +131,12 @@ class FileFacts:
         return frozenset(name.name for name in self.macros)
 
     @cached_property
+    def constructors(self) -> frozenset[str]:
+        return frozenset(
+            function.name for function in self.functions if function.scope[-1:] == (function.name,)
+        )
+
+    @cached_property
     def function_macros(self) -> frozenset[str]:
         return frozenset(name.name for name in self.macros if "(" in name.words or "##" in name.words)
 
@@ -171,7 +177,7 @@ def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFact
             () if f.body else parameter_types(syntax.brackets, f.parameters),
             f.body is not None,
             words.intersection(
-                [texts[at - 1] for at in within(openers, range((f.body or f.end) + 1, f.end))]
+                [texts[at - 1] for at in within(openers, range(f.parameters + 1, f.end if f.body else 0))]
             ),
             frozenset(texts[f.parameters : f.end] if with_device_facts else ()),
             "=" in texts[f.parameters : f.body or f.end],

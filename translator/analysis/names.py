@@ -10,11 +10,9 @@ from translator.lazy import cached_property
 from translator.source.tokens import is_word
 from translator.syntax.declarators import Declaration
 from translator.syntax.file import FileSyntax
-from translator.syntax.keywords import TYPE_KEYWORDS
+from translator.syntax.keywords import DEVICE_SPACES, TYPE_KEYWORDS
 from translator.syntax.lambdas import Lambda
 from translator.syntax.outline import Declared
-
-_DEVICE_SPACES = frozenset({"__device__", "__global__"})
 
 
 class _Cover:
@@ -118,7 +116,7 @@ class Names:
         return spaces or frozenset({"__host__"})
 
     def runs_on_device(self, index: int) -> bool:
-        return bool((self.spaces(index) or frozenset()) & _DEVICE_SPACES)
+        return bool((self.spaces(index) or frozenset()) & DEVICE_SPACES)
 
     def may_run_on_host(self, index: int) -> bool:
         spaces = self.spaces(index)

@@ -169,6 +169,11 @@ class View:
         """The classes whose default construction does something."""
         return _NO_WORDS.union(*(facts.constructed for facts in self._interfaces))
 
+    @cached_property
+    def constructors(self) -> frozenset[str]:
+        """The classes that declare a constructor or a destructor."""
+        return _NO_WORDS.union(*(facts.constructors for facts in self._interfaces))
+
     def includes_standard_header(self, name: str) -> bool:
         """In either spelling; but <cmath> lacks some of <math.h>."""
         spellings = [name] if name == "math.h" else [name, f"c{name.removesuffix('.h')}"]

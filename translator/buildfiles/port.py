@@ -19,6 +19,7 @@ from translator.rewrite.target import Target
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
+from translator.source.includes import included_headers
 from translator.source.scanner import COMMENT
 
 CUDA_SUFFIX = re.compile(r"\.cu(?![\w+-]|\.(?!(?:o|obj|d)\b)\w)", re.IGNORECASE)
@@ -26,8 +27,7 @@ CUDA_SUFFIX = re.compile(r"\.cu(?![\w+-]|\.(?!(?:o|obj|d)\b)\w)", re.IGNORECASE)
 _REACHES_OUT = re.compile(r"(?:\.\.|[)}])/\S*\.cu\b|(?i:vpath)")
 _MAIN = re.compile(r"main\s*\(")
 _BEFORE_MAIN = re.compile(r"\b(?:int|void|auto)\s+\Z")
-_INCLUDE = re.compile(r'#[ \t]*include[ \t]*["<]([^">\n]+)')
-_SYSTEM_HEADER = re.compile(r"#\s*include\s*<(?:\w+/)?(\w+)\.h>")
+_SYSTEM_HEADER = re.compile(r"(?:\w+/)?(\w+)\.h")
 
 _Answer = TypeVar("_Answer")
 
@@ -41,14 +41,12 @@ def _defines_main(text: str) -> bool:
 
 
 def _included_names(text: str) -> list[str]:
-    def starts_line(offset: int) -> bool:
-        return not text[text.rfind("\n", 0, offset) + 1 : offset].strip(" \t")
-
-    return [found[1] for found in _INCLUDE.finditer(text) if starts_line(found.start())]
+    return [header.name for header in included_headers(text)]
 
 
 def _system_header_stems(text: str) -> list[str]:
-    return _SYSTEM_HEADER.findall(text)
+    names = (header.name for header in included_headers(text) if not header.quoted)
+    return [found[1] for found in map(_SYSTEM_HEADER.fullmatch, names) if found]
 
 
 def joined(folder: str, name: str) -> str:
@@ -207,7 +205,7 @@ class Port:
     def includes(self, path: str) -> list[tuple[str, str]]:
         """Each include of a source that means another: as written, and as found."""
         if path not in self._includes:
-            names = (name.replace("\\", "/") for name in self.of_source(path, _included_names))
+            names = self.of_source(path, _included_names)
             folder = posixpath.dirname(path)
             found = (
                 (name, joined(folder, name) if is_standard_header(name) else self.find(folder, name))

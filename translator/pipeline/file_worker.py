@@ -142,7 +142,11 @@ class FileWorker:
         reads = Reads(set, texts={path})
         job, source = self.job.watched(reads), self._texts[path]
         inherited, syntax = self._inherited.get(path, frozenset()), self._syntax.get(path)
-        translate = keep_file if is_hip_file(path) else partial(rewrite_file, inherited=inherited)
+        translate = (
+            keep_file
+            if is_hip_file(path)
+            else partial(rewrite_file, passes=self._target.passes, inherited=inherited)
+        )
         try:
             output = self._within_limits(source, lambda source: translate(Context(job, source, syntax)))
         except Exception as error:

@@ -1,15 +1,12 @@
 """The CUDA libraries that a tree includes, and what each target makes of their headers."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from translator.rewrite.target import Target
 from translator.rules.model import Action
-from translator.source.scanner import COMMENT
-
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^">\r\n]+)', re.MULTILINE)
+from translator.source.includes import included_headers
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,7 @@ def libraries_used(texts: Mapping[str, str], targets: Sequence[Target]) -> list[
     """
     includers = defaultdict(set)
     for path, text in texts.items():
-        for header in _INCLUDE.findall(COMMENT.sub("", text)):
+        for header, _ in included_headers(text):
             includers[header].add(path)
     own = {path.rpartition("/")[2] for path in texts}
     headers = defaultdict(list)

@@ -1,8 +1,10 @@
 """What a pass is given: one file, its syntax, its view of the project, and helpers that build edits."""
 
+from collections.abc import Callable, Iterable
+
 from translator.analysis.names import Names
 from translator.lazy import cached_property
-from translator.rewrite.changes import Edit, Finding, Span
+from translator.rewrite.changes import Change, Edit, Finding, Span
 from translator.rewrite.job import Job, compiler_passes
 from translator.rewrite.protected import Protected
 from translator.rewrite.uses import Use, UseFinder
@@ -68,3 +70,6 @@ class Context:
 
     def finding(self, index: int, code: Code, message: str, once: bool = False) -> Finding:
         return Finding(self.tokens.starts[index], code, message, once)
+
+
+Pass = Callable[[Context], Iterable[Change]]

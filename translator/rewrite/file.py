@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from translator.analysis.files import is_hip_file
 from translator.rewrite.changes import Edit, Finding, Need, Pieces
-from translator.rewrite.context import Context
+from translator.rewrite.context import Context, Pass
 from translator.rewrite.edits import OverlapError, render
 from translator.rewrite.leftovers import find_leftovers
 from translator.rewrite.needs import include_needs, refuse_support_in_c
@@ -30,10 +30,12 @@ class FileOutput(NamedTuple):
     line_map: tuple[tuple[int, int], ...] = ()
 
 
-def rewrite_file(context: Context, inherited: frozenset[str] = frozenset()) -> FileOutput:
+def rewrite_file(
+    context: Context, passes: Iterable[Pass], inherited: frozenset[str] = frozenset()
+) -> FileOutput:
     """`inherited` are headers to include for the sake of the files that this one includes."""
     job, source = context.job, context.source
-    changes = [change for run_pass in job.target.passes for change in run_pass(context)]
+    changes = [change for run_pass in passes for change in run_pass(context)]
     edits = [
         edit
         for edit in changes

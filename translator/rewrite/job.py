@@ -9,13 +9,15 @@ from translator.analysis.files import is_cuda_file
 from translator.analysis.project import Project
 from translator.analysis.watched import Reads, WatchedMap, WatchedSet
 from translator.rewrite.settings import Settings
-from translator.rewrite.target import Target
+from translator.rewrite.target_facts import TargetFacts
 from translator.rules.model import Library, Rule
 from translator.rules.table import RuleTable
 from translator.syntax.conditions import DEFINED, UNDEFINED, Macros
 
 
-def compiler_passes(target: Target, settings: Settings, path: str, more: Macros) -> tuple[Macros, Macros]:
+def compiler_passes(
+    target: TargetFacts, settings: Settings, path: str, more: Macros
+) -> tuple[Macros, Macros]:
     """The macros known while a file is compiled for the host, and for the device."""
     device: dict[str, int | str] = {name: settings.value_of(m) for name, m in target.rules.macros.items()}
     device |= {**target.macros, **more, **settings.macros}
@@ -39,7 +41,7 @@ def renamed_files(output_paths: Mapping[str, str]) -> dict[str, str]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Job:
-    target: Target
+    target: TargetFacts
     settings: Settings
     project: Project
     output_paths: Mapping[str, str]

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 from translator.errors import UsageError
 from translator.lazy import cached_property
+from translator.source.includes import included_headers
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -17,7 +18,6 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _LINE_BREAK = re.compile(r"\r\n?|\n")
-_QUOTED_INCLUDE = re.compile(r'include\s*"([^"\n]+)"')
 _NEAR = 256
 """How far to look for a line break before listing them all, which only long lines repay."""
 
@@ -68,8 +68,8 @@ class SourceFile:
 
     @cached_property
     def quoted_includes(self) -> tuple[str, ...]:
-        """Return every name that looks like a quoted `#include`, even in comments and dead arms."""
-        return tuple(_QUOTED_INCLUDE.findall(self.text))
+        """Return the names that the file includes in quotes, in any `#if` arm."""
+        return tuple(header.name for header in included_headers(self.text) if header.quoted)
 
     @cached_property
     def data(self) -> bytes:

@@ -1,15 +1,13 @@
 """Preprocessor lines: includes, macro definitions and conditions."""
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from translator.source.includes import HEADER_NAME, HeaderName
 from translator.source.tokens import Tokens, is_word
 
 OPENS_CONDITION = frozenset({"if", "ifdef", "ifndef"})
 CONTINUES_CONDITION = frozenset({"elif", "elifdef", "elifndef", "else"})
-_SLASHES = re.compile(r"[\\/]+")
-_HEADER_NAME = re.compile(r'<[^>\r\n]*>|"[^"\r\n]*"')
 
 
 @dataclass(slots=True)  # Never changed; but there are many, and frozen ones are slow to make.
@@ -60,11 +58,10 @@ def read_directives(tokens: Tokens) -> list[Directive]:
 
 def read_include(text: str, tokens: Tokens, directive: Directive) -> Include | None:
     """None where a macro names the file."""
-    header = directive.operand and _HEADER_NAME.match(text, tokens.starts[directive.operand.start])
+    header = directive.operand and HEADER_NAME.match(text, tokens.starts[directive.operand.start])
     if not header:
         return None
-    name = _SLASHES.sub("/", header[0][1:-1].strip())
-    return Include(name, header[0][0] == '"', header.start(), header.end(), directive)
+    return Include(*HeaderName.of(header[0]), header.start(), header.end(), directive)
 
 
 def read_macro(tokens: Tokens, directive: Directive) -> Macro | None:

@@ -111,6 +111,11 @@ class Expressions:
         texts, marks = self._texts, self._brackets.tokens.find_unordered("(", ",")
         return frozenset([texts[at + 1] for at in marks if texts[at + 2] in {",", ")"}])
 
+    def lone_values(self) -> list[int]:
+        """Return the tokens that may name a function without calling it: `T<f>`, `= f;`, `&f,` and `::f}`."""
+        marks = self._brackets.tokens.find("<", "=", "&", "::")
+        return [at + 1 for at in marks if self._texts[at + 2] in (">", ",", ";", "}")]
+
     def member_of(self, index: int) -> str:
         """Return the `x` of `name.x`, or ""."""
         return self._texts[index + 2] if self._texts[index + 1] == "." else ""

@@ -22,7 +22,8 @@ ATTRIBUTES = frozenset(
 )
 """Words that take parentheses in a declaration without being what it declares."""
 
-EXECUTION_SPACES = frozenset({"__host__", "__device__", "__global__"})
+DEVICE_SPACES = frozenset({"__device__", "__global__"})
+EXECUTION_SPACES = DEVICE_SPACES | {"__host__"}
 MEMORY_SPACES = frozenset({"__device__", "__constant__", "__shared__", "__managed__"})
 INDEX_VARIABLES = names_of(Op.THREAD_INDEX, Op.BLOCK_INDEX, Op.BLOCK_SIZE, Op.GRID_SIZE)
 DEVICE_SYNTAX = (

@@ -138,7 +138,7 @@ def _read_included_oddities(tree: SourceTree) -> None:
     untried = [path for path in tree.others if not is_source_file(path)]
     while pending and untried:
         written = {name for source in pending for name in source.quoted_includes}
-        included = {name.replace("\\", "/").rpartition("/")[2] for name in written}
+        included = {name.rpartition("/")[2] for name in written}
         chosen = dict.fromkeys(path for path in untried if path.rpartition("/")[2] in included)
         untried = [path for path in untried if path not in chosen]
         tree.others = [path for path in tree.others if path not in chosen]

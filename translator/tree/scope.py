@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,10 +12,9 @@ from translator.analysis.files import is_source_file
 from translator.buildfiles.kinds import Kind, kind_of
 from translator.configuration.config import BASELINE_NAME, FILE_NAME, Config
 from translator.errors import UsageError
+from translator.source.includes import included_headers
 from translator.source.texts import Texts
 from translator.tree.discovery import SourceTree, absolute, common_root, read_tree
-
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^">\r\n]+)', re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,8 +110,8 @@ def with_included(tree: SourceTree, names: Iterable[str]) -> frozenset[str]:
         by_base_name[posixpath.basename(path)].append(path)
 
     def included(path: str) -> Iterator[str]:
-        for written in _INCLUDE.findall(texts.get(path, "")):
-            name = posixpath.normpath(written.replace("\\", "/"))
+        for written, _ in included_headers(texts.get(path, "")):
+            name = posixpath.normpath(written)
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
             alike = (
                 other for other in by_base_name[posixpath.basename(name)] if f"/{other}".endswith(f"/{name}")
@@ -202,7 +200,7 @@ def _neighbours(paths: Sequence[Path]) -> list[Path]:
 def _included_beside(path: str) -> Iterator[str]:
     folder, name = os.path.split(path)
     source = SourceTree(Path(folder)).read_outside(name)
-    for written in _INCLUDE.findall(source.text if source else ""):
-        found = os.path.join(folder, written.replace("\\", "/"))
+    for written, _ in included_headers(source.text if source else ""):
+        found = os.path.join(folder, written)
         if not os.path.isabs(written) and os.path.isfile(found):
             yield str(absolute(Path(found)))

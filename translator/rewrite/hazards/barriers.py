@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import takewhile
 
-from translator.analysis.closure import Leading
-from translator.analysis.device_code import DeviceCode
+from translator.analysis.device_calls import DeviceCallGraph
+from translator.analysis.device_facts import BLOCK_GROUPS
+from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
 from translator.rewrite.context import Context
 from translator.source.tokens import is_word, within
 from translator.syntax.arms import Taken
-from translator.syntax.outline import Kind
 
-VOTES = frozenset({"__syncthreads_or", "__syncthreads_and", "__syncthreads_count"})
-BARRIERS = VOTES | {"__syncthreads"}
-_BLOCK_GROUPS = frozenset({"thread_block", "this_thread_block"})
+VOTES = names_of(Op.BARRIER_ANY, Op.BARRIER_ALL, Op.BARRIER_COUNT)
+_BARRIERS = names_with(Trait.BARRIER, Scope.BLOCK)
+_ONLY_WAITS = names_of(Op.BARRIER, Op.FENCE) | {"do", "while"}
 
 
 class Barriers:
-    def __init__(self, context: Context, code: DeviceCode) -> None:
-        self._context, self._code = context, code
+    def __init__(self, context: Context, graph: DeviceCallGraph) -> None:
+        self._context, self._graph = context, graph
 
     def within(self, run: range) -> Sequence[int]:
         return within(self.places, run)
@@ -26,17 +26,17 @@ class Barriers:
     @cached_property
     def places(self) -> list[int]:
         context, texts = self._context, self._context.texts
-        named = (context.tokens.words & (self._code.names - self._code.kernels)) | (
+        named = (context.tokens.words & (self._graph.names - self._graph.kernels)) | (
             context.tokens.words & context.view.macro_names
         )
-        waiting = set(filter(Leading(self._callees, BARRIERS.__contains__).__contains__, named))
+        waiting = set(filter(self._graph.reaching(_BARRIERS.__contains__).__contains__, named))
         found = [
             index
-            for index in context.tokens.find_any(BARRIERS | waiting)
+            for index in context.tokens.find_any(_BARRIERS | waiting)
             if texts[index + 1] in ("(", "<") or context.view.is_macro(texts[index])
         ]
         found += (
-            at for at in context.tokens.find("sync") if _BLOCK_GROUPS.intersection(synced_group(context, at))
+            at for at in context.tokens.find("sync") if BLOCK_GROUPS.intersection(synced_group(context, at))
         )
         return sorted({index for index in found if context.syntax.taken(index) is not Taken.NEVER})
 
@@ -45,15 +45,8 @@ class Barriers:
         text, view = self._context.texts[index], self._context.view
         if view.is_macro(text):
             words = {word for word in view.expand([text]) if is_word(word) and not view.is_macro(word)}
-            return words <= {"__syncthreads", "do", "while", "__threadfence_block", "__threadfence"}
-        return text == "__syncthreads" or (text == "sync" and not self._code.definitions(text))
-
-    def _callees(self, caller: str) -> frozenset[str]:
-        functions = self._code.definitions(caller)
-        macros = (n.words for n in self._context.view.declarations(caller) if n.kind is Kind.MACRO)
-        used = (f.words & self._context.view.macro_names for f in functions)
-        syncs = any("sync" in f.calls and not f.words.isdisjoint(_BLOCK_GROUPS) for f in functions)
-        return frozenset(["__syncthreads"] * syncs).union(*(f.calls for f in functions), *used, *macros)
+            return words <= _ONLY_WAITS
+        return text in names_of(Op.BARRIER) or (text == "sync" and not self._graph.definitions(text))
 
 
 def synced_group(context: Context, index: int) -> list[str]:

@@ -9,9 +9,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import count
 
-from translator.analysis.device_code import DeviceCode, is_warp_word
+from translator.analysis.calls import Edge
+from translator.analysis.device_calls import DeviceCallGraph
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.barriers import VOTES
+from translator.rewrite.hazards.thread_words import is_varying_word
 from translator.syntax.declarators import Declaration
 from translator.syntax.statements import (
     JUMPS,
@@ -23,7 +25,6 @@ from translator.syntax.statements import (
     loop_parts,
 )
 
-_SEEDS = frozenset({"threadIdx", "thread_rank", "thread_index", "meta_group_rank"})
 _MOST_ROUNDS = 32
 """After these, all that a loop assigns is taken to vary. That is always safe, and else each might take a round."""
 
@@ -31,24 +32,19 @@ _Names = int
 """A set with one bit for each name. Every statement makes a new one, which for a `set` would be quadratic."""
 
 
-@lru_cache(maxsize=4096)
-def _is_seed(word: str) -> bool:
-    return word in _SEEDS or word.startswith("atomic") or is_warp_word(word)
-
-
 class Sources:
     """What a file's functions and macros bring into the expressions that use them."""
 
-    def __init__(self, context: Context, code: DeviceCode) -> None:
-        self.context, self.code = context, code
-        self.varying = code.reaching(_is_seed)
-        self.words_of = lru_cache(maxsize=None)(lambda macro: code.reached([macro]))
+    def __init__(self, context: Context, graph: DeviceCallGraph) -> None:
+        self.context, self.graph = context, graph
+        self.varying = graph.reaching(is_varying_word, Edge.MENTION)
+        self.words_of = lru_cache(maxsize=None)(lambda macro: graph.reachable([macro], Edge.MENTION))
 
 
 class Uniformity:
     def __init__(self, sources: Sources, body: Statement, parameters: Iterable[str]) -> None:
         """`parameters` are those that vary."""
-        self._sources, self._context, self._code = sources, sources.context, sources.code
+        self._sources, self._context, self._graph = sources, sources.context, sources.graph
         self._texts = sources.context.texts
         self._brackets, self._expressions = sources.context.syntax.brackets, sources.context.expressions
         self.varying: set[Statement] = set()
@@ -73,12 +69,14 @@ class Uniformity:
         return name in self._bits and bool(names >> self._bits[name] & 1)
 
     def _varies(self, run: range, tainted: _Names) -> bool:
-        texts, functions, index = self._texts, self._code.names, run.start
+        texts, functions, index = self._texts, self._graph.names, run.start
         while index < run.stop:
             text = texts[index]
             if text in VOTES or text == "sizeof":
                 index = call.closer if (call := self._expressions.call(index)) else index
-            elif _is_seed(text) or (self._is_in(text, tainted) and self._expressions.is_unqualified(index)):
+            elif is_varying_word(text) or (
+                self._is_in(text, tainted) and self._expressions.is_unqualified(index)
+            ):
                 return True
             elif (text in functions and texts[index + 1] in "(<") or text in self._context.view.macro_names:
                 words = () if text in functions else self._sources.words_of(text)
@@ -172,7 +170,7 @@ class Uniformity:
     def _evaluate(self, run: range, tainted: _Names, declaration: Declaration | None = None) -> _Names:
         """Return what varies after an expression, or after the declaration that the run is."""
         texts, expressions = self._texts, self._expressions
-        for index in (at for at in run if texts[at] in self._code.names):
+        for index in (at for at in run if texts[at] in self._graph.names):
             for position, argument in enumerate(call.arguments if (call := expressions.call(index)) else ()):
                 if self._varies(argument, tainted):
                     self.varying_arguments[texts[index]].add(position)

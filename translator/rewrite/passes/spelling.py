@@ -12,7 +12,7 @@ _LOOPS = frozenset({"for", "while", "do"})
 _NOT_A_SUFFIX = re.compile(r"(?!sv?$)([A-Za-z]|__)\w*")
 
 
-def mend_spelling(context: Context) -> Iterator[Change]:
+def rewrite_nvcc_extensions(context: Context) -> Iterator[Change]:
     if context.view.is_nvcc_code:
         for run_pass in (allow_narrowing, _drop_register, _drop_refused_pragmas, _part_strings_from_macros):
             yield from run_pass(context)

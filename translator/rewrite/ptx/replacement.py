@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from translator.rewrite.changes import Change, Edit, Span
 from translator.rewrite.context import Context
-from translator.rewrite.passes.assembly import Spellings
+from translator.rewrite.passes.assembly import Speller
 from translator.rewrite.ptx.carry import plan_carry
 from translator.rewrite.ptx.lowering import CARRY, lower
 from translator.rewrite.ptx.table import table
@@ -19,7 +19,7 @@ _LOOKS_LIKE_PTX = re.compile(
 )
 
 
-def replace_assembly(context: Context, spellings: Spellings) -> Iterator[Change]:
+def replace_assembly(context: Context, spell: Speller) -> Iterator[Change]:
     found = (read_assembly(context.syntax.brackets, at) for at in context.tokens.find(*ASM_KEYWORDS))
     assemblies = [one for one in found if one and context.syntax.is_code(one.first) and _is_ptx(context, one)]
     carry = plan_carry(context, {assembly.first: assembly.text or "" for assembly in assemblies})
@@ -29,7 +29,7 @@ def replace_assembly(context: Context, spellings: Spellings) -> Iterator[Change]
         yield _refusal(context, index, "it reads a carry that is set outside this function")
     for assembly in (assembly for assembly in assemblies if assembly.first not in carry.unset):
         try:
-            statements, needs = _respelled(_statements(context, assembly), spellings)
+            statements, needs = _respelled(_statements(context, assembly), spell)
         except PtxError as error:
             yield _refusal(context, assembly.first, str(error))
             continue
@@ -57,18 +57,16 @@ def _statements(context: Context, assembly: Assembly) -> list[str]:
     return lower(ptx, [binding.constraint for binding in assembly.bindings])
 
 
-def _respelled(statements: list[str], spellings: Spellings) -> tuple[list[str], tuple[str, ...]]:
-    headers = []
+def _respelled(statements: list[str], spell: Speller) -> tuple[list[str], tuple[str, ...]]:
+    headers: list[str] = []
 
-    def spell(match: re.Match[str]) -> str:
-        if match[0] not in spellings:
-            return match[0]
-        if (spelling := spellings[match[0]]) is None:
+    def respell(match: re.Match[str]) -> str:
+        if (spelling := spell(match[0])) is None:
             raise PtxError(f"the target has nothing like {match[0]}")
-        headers.append(spelling[1])
+        headers.extend(spelling[1])
         return spelling[0]
 
-    return [re.sub(r"\w+", spell, statement) for statement in statements], tuple(headers)
+    return [re.sub(r"\w+", respell, statement) for statement in statements], tuple(headers)
 
 
 def _refusal(context: Context, index: int, reason: str) -> Change:

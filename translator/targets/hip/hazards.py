@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from translator.analysis.calls import device_symbols_from_other_units
+from translator.analysis.linkage import device_symbols_from_other_units
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
@@ -69,7 +69,7 @@ def report_device_linking(context: Context) -> Iterator[Finding]:
         yield Finding(context.tokens.starts[places[0]] if places else 0, Code.NEEDS_DEVICE_LINKING, message)
 
 
-def report_unmended_warp_size(context: Context) -> Iterator[Finding]:
+def report_foreign_warp_size(context: Context) -> Iterator[Finding]:
     """Properties that this project fetches are mended; those that a library hands it are not."""
     if "warpSize" not in context.tokens.words or context.view.declarations("warpSize"):
         return

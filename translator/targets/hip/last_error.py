@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from translator.analysis.calls import reachable
+from translator.analysis.calls import CallGraph
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.codes import Code
@@ -79,7 +79,7 @@ def _only_asks(context: Context, name: str) -> bool:
     """Whether one of the user's macros or functions asks for the last error, with no launch of its own."""
     if not any(found.kind in (Kind.MACRO, Kind.FUNCTION) for found in context.view.declarations(name)):
         return False
-    called = reachable(context.view, [name])
+    called = CallGraph(context.view).reachable([name])
     launches = any(
         "__global__" in function.specifiers
         for callee in called

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from operator import attrgetter
 
-from translator.analysis.closure import Leading
+from translator.analysis.closure import Reaching
 from translator.cuda.intrinsics import Trait
 from translator.rewrite.job import Job
 from translator.rewrite.unit import UnitOutput
@@ -37,7 +37,7 @@ Globals = Mapping[n.Function, list[n.Variable]]
 
 def translate_unit(job: Job, texts: Mapping[str, SourceFile], source: SourceFile) -> UnitOutput:
     sources = Sources(job, texts, source.path, HEADERS)
-    called = called_on_host(list(sources.files.values()))
+    called = called_on_host(job.project.view(source.path), list(sources.files.values()))
     files = [job.project.files[path] for path in sources.files]
     has_variables = any(variable.space != "shared" for file in files for variable in file.variables)
     if not has_variables and not any("__global__" in file.words for file in files):
@@ -70,7 +70,7 @@ def run_passes(module: Module, after_each: Callable[[list[n.Function]], None] = 
     if any(Trait.COLLECTIVE in kernel.traits for kernel in kernels):
         refused = converge(kernels, legalizer.function(module.library_function("any_thread")))
         module.refusals += refused.values()
-        calls_refused = Leading(attrgetter("callees"), refused.__contains__)
+        calls_refused = Reaching(attrgetter("callees"), refused.__contains__)
         kernels = [kernel for kernel in kernels if kernel not in calls_refused]
         after_each(kernels)
     passed = pass_globals_as_parameters(kernels)

@@ -17,16 +17,16 @@ from translator.syntax.conditions import UNDEFINED
 from translator.targets import portable
 from translator.targets.portable.symbols import refuse_symbols_by_string
 from translator.targets.sycl import builtins, calls, groups, refusals
-from translator.targets.sycl.barriers import mend_divergent_barriers
+from translator.targets.sycl.barriers import predicate_divergent_barriers
 from translator.targets.sycl.collisions import keep_sycl_arms_off, rename_own_sycl
 from translator.targets.sycl.doubles import warn_of_double_literals
+from translator.targets.sycl.file_analysis import with_analysis
 from translator.targets.sycl.launches import rewrite_launches
 from translator.targets.sycl.local_memory import rewrite_shared_variables
-from translator.targets.sycl.lock_step import mend_lock_step, warn_of_lock_step
+from translator.targets.sycl.lock_step import order_lock_step_reads, warn_of_lock_step
 from translator.targets.sycl.overloads import keep_users_overloads
-from translator.targets.sycl.program import with_program
 from translator.targets.sycl.ptx import lower_ptx
-from translator.targets.sycl.qualifiers import drop_qualifiers
+from translator.targets.sycl.qualifiers import rewrite_qualifiers
 from translator.targets.sycl.variables import rewrite_device_variables
 
 TARGET = Target(
@@ -45,13 +45,13 @@ TARGET = Target(
         rename_own_sycl,
         keep_sycl_arms_off,
         keep_users_overloads,
-        with_program(
-            mend_divergent_barriers,
-            mend_lock_step,
+        with_analysis(
+            predicate_divergent_barriers,
+            order_lock_step_reads,
             rewrite_launches,
             rewrite_shared_variables,
             rewrite_device_variables,
-            drop_qualifiers,
+            rewrite_qualifiers,
             builtins.place_in_flat_launches,
             builtins.print_from_device,
             builtins.call_sycl_math,
@@ -67,7 +67,7 @@ TARGET = Target(
         apply_rules,
         rewrite_pasted_names,
         lower_ptx,
-        spelling.mend_spelling,
+        spelling.rewrite_nvcc_extensions,
         report_device_side_calls,
         refuse_symbols_by_string,
         warps.report_spin_locks,

@@ -8,7 +8,7 @@ from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.syntax.outline import Function, Kind
-from translator.targets.sycl.program import Program
+from translator.targets.sycl.file_analysis import FileAnalysis
 
 _ONLY_NAMES = frozenset({"decltype", "sizeof", "typeof", "__typeof__"})
 
@@ -23,9 +23,9 @@ def stands_as_value(context: Context, first: int, name: int, last: int) -> bool:
     return is_function and context.expressions.callee_name_around(name) not in _ONLY_NAMES
 
 
-def refuse_function_pointers(program: Program) -> Iterator[Finding]:
-    context = program.context
-    for index in context.tokens.find_any(program.code.names - program.code.kernels):
+def refuse_function_pointers(analysis: FileAnalysis) -> Iterator[Finding]:
+    context = analysis.context
+    for index in context.tokens.find_any(analysis.graph.names - analysis.graph.kernels):
         if not stands_as_value(context, index, index, index) or not context.names.runs_on_device(index):
             continue
         name = context.texts[index]
@@ -41,8 +41,8 @@ def refuse_function_pointers(program: Program) -> Iterator[Finding]:
             yield context.finding(index, Code.NOT_ON_DEVICE, message)
 
 
-def refuse_virtual_functions(program: Program) -> Iterator[Finding]:
-    context = program.context
+def refuse_virtual_functions(analysis: FileAnalysis) -> Iterator[Finding]:
+    context = analysis.context
     for function in context.syntax.outline.functions:
         declared = function.declared
         if "virtual" in declared.specifiers and context.names.runs_on_device(function.parameters):
@@ -52,11 +52,11 @@ def refuse_virtual_functions(program: Program) -> Iterator[Finding]:
             yield context.finding(declared.index, Code.NOT_ON_DEVICE, message)
 
 
-def refuse_recursion(program: Program) -> Iterator[Finding]:
-    context = program.context
-    callees_of = cache(partial(_callees, program))
-    cycles = components((function.declared.name for function in program.device_functions), callees_of)
-    for function in program.device_functions:
+def refuse_recursion(analysis: FileAnalysis) -> Iterator[Finding]:
+    context = analysis.context
+    callees_of = cache(partial(_callees, analysis))
+    cycles = components((function.declared.name for function in analysis.device_functions), callees_of)
+    for function in analysis.device_functions:
         name = function.declared.name
         callees = [callee for callee in callees_of(name) if _leads_back(context, function, callee, cycles)]
         calls = (
@@ -72,14 +72,14 @@ def refuse_recursion(program: Program) -> Iterator[Finding]:
             yield context.finding(call, Code.NOT_ON_DEVICE, message)
 
 
-def _callees(program: Program, name: str) -> frozenset[str]:
-    """None for an overloaded function, which may be calling its namesake."""
-    same = program.context.view.functions(name)
-    defined = [function for function in same if function.is_defined]
-    signatures = {function.parameter_types for function in same if not function.is_defined}
-    if len(defined) != 1 or len(signatures) > 1 or name in program.context.rules:
-        return frozenset()
-    return (defined[0].calls & program.code.names) - program.code.kernels
+def _callees(analysis: FileAnalysis, name: str) -> frozenset[str]:
+    """Return the device functions that one certainly calls. An overload of CUDA's own may be calling that."""
+    graph = analysis.graph
+    return (
+        frozenset()
+        if name in analysis.context.rules
+        else (graph.certain_callees(name) & graph.names) - graph.kernels
+    )
 
 
 def _leads_back(context: Context, function: Function, callee: str, cycles: Mapping[str, str]) -> bool:

@@ -9,32 +9,32 @@ from translator.source.codes import Code
 from translator.syntax.launches import Launch, kernel_start
 from translator.syntax.outline import Kind
 from translator.targets.sycl.calls import stands_as_value
-from translator.targets.sycl.program import Program
+from translator.targets.sycl.file_analysis import FileAnalysis
 
 _LAUNCH = ("uncuda/launch.hpp",)
 _POINTER = ("uncuda/launch_pointer.hpp",)
 
 
-def rewrite_launches(program: Program) -> Iterator[Change]:
-    context = program.context
+def rewrite_launches(analysis: FileAnalysis) -> Iterator[Change]:
+    context = analysis.context
     kernels: list[range] = []
     closers = {launch.closer for launch in context.syntax.launches}
     for launch in context.syntax.launches:
-        yield from _brackets(program, launch)
+        yield from _brackets(analysis, launch)
         if launch.opener - 3 not in closers and launch.kernel:  # Else another `#if` arm has the same kernel.
-            kernels += _with_other_arms(program, launch.kernel)
+            kernels += _with_other_arms(analysis, launch.kernel)
     macros = frozenset[str]().union(*(facts.device.launch_macros for facts in context.view.facts))
     for index in context.tokens.find_any(macros):
         start = kernel_start(context.syntax.brackets, index)
         if start < index and context.texts[start] != "define" and context.syntax.is_code(start):
             kernels.append(range(start, index))
     for kernel in kernels:
-        yield from _wrap(program, kernel)
-    yield from _enter_addresses(program, {index for kernel in kernels for index in kernel})
+        yield from _wrap(analysis, kernel)
+    yield from _enter_addresses(analysis, {index for kernel in kernels for index in kernel})
 
 
-def _brackets(program: Program, launch: Launch) -> Iterator[Change]:
-    context, tokens, texts = program.context, program.context.tokens, program.context.texts
+def _brackets(analysis: FileAnalysis, launch: Launch) -> Iterator[Change]:
+    context, tokens, texts = analysis.context, analysis.context.tokens, analysis.context.texts
     if launch.closer is None:
         message = "this launch's <<< has its >>> in another macro. Write both in one."
         yield context.finding(launch.opener, Code.CANNOT_ADAPT, message)
@@ -45,30 +45,30 @@ def _brackets(program: Program, launch: Launch) -> Iterator[Change]:
     # An argument keeps its own type where the kernel's are deduced, and NULL's is an integer.
     name = launched_name(context.syntax, launch.kernel)
     for run in context.syntax.brackets.arguments(launch.closer + 3) or []:
-        if texts[run.start : run.stop] == ["NULL"] and name and program.once(_is_template, texts[name]):
+        if texts[run.start : run.stop] == ["NULL"] and name and analysis.once(_is_template, texts[name]):
             yield context.replace(run.start, run.start, "nullptr")
 
 
-def _is_template(program: Program, name: str) -> bool:
-    return any("template" in function.specifiers for function in program.context.view.functions(name))
+def _is_template(analysis: FileAnalysis, name: str) -> bool:
+    return any("template" in function.specifiers for function in analysis.context.view.functions(name))
 
 
-def _with_other_arms(program: Program, kernel: range) -> Iterator[range]:
+def _with_other_arms(analysis: FileAnalysis, kernel: range) -> Iterator[range]:
     """`#if A` one kernel `#else` another `#endif <<<`."""
-    syntax = program.context.syntax
+    syntax = analysis.context.syntax
     while True:
         yield kernel
         earlier = range(kernel_start(syntax.brackets, kernel.start), kernel.start)
         name = (
             launched_name(syntax, earlier) if earlier and syntax.is_split(earlier[-1], kernel.start) else None
         )
-        if name is None or syntax.texts[name] not in program.code.kernels:
+        if name is None or syntax.texts[name] not in analysis.graph.kernels:
             return
         kernel = earlier
 
 
-def _wrap(program: Program, kernel: range) -> Iterator[Change]:
-    context = program.context
+def _wrap(analysis: FileAnalysis, kernel: range) -> Iterator[Change]:
+    context = analysis.context
     name = launched_name(context.syntax, kernel)
     if name is None and context.view.is_macro(context.texts[kernel.start]):
         name = kernel.start
@@ -76,8 +76,8 @@ def _wrap(program: Program, kernel: range) -> Iterator[Change]:
         before, after, needs = "uncuda::launch_pointer(", ")", _POINTER
     else:
         is_known = not context.expressions.is_pasted(name) and not context.names.is_local(name)
-        layout = program.layouts.of(context.texts[name] if is_known else "")
-        if is_known and name == kernel[-1] and program.once(_is_one_function, context.texts[name]):
+        layout = analysis.layouts.of(context.texts[name] if is_known else "")
+        if is_known and name == kernel[-1] and analysis.once(_is_one_function, context.texts[name]):
             before, after, needs = f"uncuda::launch{layout}<", ">", _LAUNCH
         else:
             before, after, needs = f"UNCUDA_LAUNCH{layout.upper()}(", ")", _LAUNCH
@@ -95,32 +95,31 @@ def _is_variable(context: Context, name: int) -> bool:
     return context.names.is_local(name) or (bool(declared) and all(d.kind is Kind.VARIABLE for d in declared))
 
 
-def _is_one_function(program: Program, name: str) -> bool:
-    same = program.context.view.functions(name)
-    is_single = (
-        sum(f.is_defined for f in same) <= 1
-        and len({f.parameter_types for f in same if not f.is_defined}) <= 1
-    )
+def _is_one_function(analysis: FileAnalysis, name: str) -> bool:
+    same = analysis.context.view.functions(name)
+    is_single = not analysis.graph.is_overloaded(name)
     is_plain = not any(f.has_defaults or "template" in f.specifiers for f in same)
-    return name in program.code.kernels and is_single and is_plain and not program.context.view.is_macro(name)
+    return (
+        name in analysis.graph.kernels and is_single and is_plain and not analysis.context.view.is_macro(name)
+    )
 
 
-def _enter_addresses(program: Program, launched: set[int]) -> Iterator[Change]:
-    context, texts = program.context, program.context.texts
+def _enter_addresses(analysis: FileAnalysis, launched: set[int]) -> Iterator[Change]:
+    context, texts = analysis.context, analysis.context.texts
     generated = (facts.device.generated for facts in context.view.facts)
-    for index in context.tokens.find_any(program.code.kernels.union(*generated)):
+    for index in context.tokens.find_any(analysis.graph.kernels.union(*generated)):
         first, last = context.expressions.qualified_start(index), context.expressions.template_end(index)
         if index in launched or not _is_address(context, first, index, last):
             continue
         name = texts[index]
-        if last == index and program.once(_is_template, name):
+        if last == index and analysis.once(_is_template, name):
             message = (
                 f"{name}: this takes the address of a kernel template. Write out its template arguments."
             )
             yield context.finding(index, Code.CANNOT_ADAPT, message)
         else:
             run = range(first - (texts[first - 1] == "&"), last + 1)
-            opening = f"uncuda::launchable{program.layouts.of(name)}<"
+            opening = f"uncuda::launchable{analysis.layouts.of(name)}<"
             yield context.replace(run.start, last, opening, context.span(run), ">", needs=_POINTER)
 
 

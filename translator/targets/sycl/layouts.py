@@ -3,8 +3,10 @@
 from enum import StrEnum
 from functools import cached_property
 
-from translator.analysis.device_code import DeviceCode
+from translator.analysis.calls import Edge
+from translator.analysis.device_calls import READS_ROWS, DeviceCallGraph
 from translator.analysis.project import View
+from translator.rewrite.hazards.thread_words import RANKS_IN_BLOCK, is_warp_word
 
 
 class Layout(StrEnum):
@@ -16,40 +18,52 @@ class Layout(StrEnum):
 
 
 class Layouts:
-    def __init__(self, view: View, code: DeviceCode) -> None:
-        self._view, self._code = view, code
+    def __init__(self, view: View, graph: DeviceCallGraph) -> None:
+        self._view, self._graph = view, graph
 
     def of(self, kernel: str) -> Layout:
         """A name that is no kernel's may stand for any of them."""
-        kernels = {kernel} if kernel in self._code.kernels else self._code.kernels
-        if kernels.isdisjoint(self._code.kernels_with_warps):
+        kernels = {kernel} if kernel in self._graph.kernels else self._graph.kernels
+        if kernels.isdisjoint(self._kernels_with_warps):
             return Layout.ANY
-        return Layout.WARPS if kernels.isdisjoint(self._code.kernels_reading_rows) else Layout.FLAT
+        return Layout.WARPS if kernels.isdisjoint(self._kernels_reading_rows) else Layout.FLAT
 
     def may_be_flat(self, name: str) -> bool:
         """Whether a function or macro may run in a flat launch, where its place must be worked out."""
         return name in self._flat_words or (name.startswith("operator") and bool(self._flat_words))
 
     @cached_property
+    def _kernels_with_warps(self) -> frozenset[str]:
+        """The kernels that need 32-wide sub-groups: those that reach a warp call or volatile memory."""
+        return self._graph.kernels_mentioning(lambda word: word == "volatile" or is_warp_word(word))
+
+    @cached_property
+    def _kernels_reading_rows(self) -> frozenset[str]:
+        """The kernels that may read a thread's y or z."""
+        if any(name.startswith("operator") for name in self._graph.row_readers):
+            return self._graph.kernels
+        return self._graph.kernels_mentioning((RANKS_IN_BLOCK | {READS_ROWS}).__contains__)
+
+    @cached_property
     def _flat_words(self) -> frozenset[str]:
-        code = self._code
+        graph = self._graph
         if self._launches_any_flat():
-            return code.reached_by_any
-        flat = {kernel for kernel in code.kernels if self.of(kernel) is Layout.FLAT}
-        flat |= code.external - code.kernels  # Their callers are out of sight.
-        return code.reached(flat) | code.reached_unnamed if flat else frozenset()
+            return graph.mentioned_on_device
+        flat = {kernel for kernel in graph.kernels if self.of(kernel) is Layout.FLAT}
+        flat |= graph.external - graph.kernels  # Their callers are out of sight.
+        return graph.reachable(flat, Edge.MENTION) | graph.mentioned_implicitly if flat else frozenset()
 
     def _launches_any_flat(self) -> bool:
         """Whether a macro or template, which may be given any kernel in its sight, launches flat."""
-        project, code = self._view.project, self._code
-        declared_in = {f.path for f in code.functions if not f.is_defined and f.name in code.external}
+        project, graph = self._view.project, self._graph
+        declared_in = {f.path for f in graph.functions if not f.is_defined and f.name in graph.external}
         for path in sorted(self._view.visible.union(*(project.view(path).visible for path in declared_in))):
             if launched := project.files[path].device.launched:
                 other = self if path == self._view.path else _layouts_at(project.view(path))
-                if not launched <= other._code.kernels and other.of("") is Layout.FLAT:
+                if not launched <= other._graph.kernels and other.of("") is Layout.FLAT:
                     return True
         return False
 
 
 def _layouts_at(view: View) -> Layouts:
-    return Layouts(view, DeviceCode(view))
+    return Layouts(view, DeviceCallGraph(view))

@@ -14,7 +14,7 @@ from translator.targets.sycl.declarations import (
     variable_uses,
     variables_in,
 )
-from translator.targets.sycl.program import Program
+from translator.targets.sycl.file_analysis import FileAnalysis
 
 _HEADER = ("uncuda/local.hpp",)
 _NOT_OF_THE_TYPE = MEMORY_SPACES | {"extern", "static"}
@@ -22,9 +22,9 @@ _ALIGNMENTS = frozenset({"__align__", "__builtin_align__", "alignas", "__attribu
 Parts = list[str | Span]
 
 
-def rewrite_shared_variables(program: Program) -> Iterator[Change]:
+def rewrite_shared_variables(analysis: FileAnalysis) -> Iterator[Change]:
     """`__shared__ float t[32];` becomes `auto &t = UNCUDA_LOCAL(float[32]);`."""
-    context = program.context
+    context = analysis.context
     declarations = [found for found in find_declarations(context) if "__shared__" in found.words]
     for declaration in declarations:
         yield from _rewrite(context, declaration)
@@ -32,7 +32,7 @@ def rewrite_shared_variables(program: Program) -> Iterator[Change]:
         context, [one.name for found in declarations for one in found.declarators]
     )
     for use in variable_uses(context, frozenset(variables_in(context, frozenset({"__shared__"})))):
-        if program.may_run_on_device(use.start):
+        if analysis.may_run_on_device(use.start):
             yield context.replace(use.start, use[-1], context.span(use), "()")
 
 

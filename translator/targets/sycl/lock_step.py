@@ -7,19 +7,19 @@ from itertools import pairwise
 from translator.rewrite.changes import Change
 from translator.rewrite.hazards.lock_step import declared_with, unordered_reads
 from translator.source.codes import Code
-from translator.targets.sycl.program import Program
+from translator.targets.sycl.file_analysis import FileAnalysis
 
 _WARP = ("uncuda/warp.hpp",)
 _REDUCTION_STEP = re.compile(r"(\w+)\[([\w.]+)\]\+=\1\[\2\+(?:1|2|4|8|16|32)\];")
 _LONGEST_GUARD = len("if(threadIdx.x<16&&blockSize>=32){}")
 
 
-def mend_lock_step(program: Program) -> Iterator[Change]:
-    context = program.context
+def order_lock_step_reads(analysis: FileAnalysis) -> Iterator[Change]:
+    context = analysis.context
     if "volatile" not in context.tokens.words:
         return
     everywhere = declared_with(context, "volatile", context.tokens.code)
-    bodies = (range(function.parameters, function.end) for function in program.device_functions)
+    bodies = (range(function.parameters, function.end) for function in analysis.device_functions)
     runs = [(run, declared_with(context, "volatile", run)) for run in bodies]
     runs += [(macro.body, everywhere) for macro in context.syntax.macros.values()]
     for run, names in runs:
@@ -29,10 +29,10 @@ def mend_lock_step(program: Program) -> Iterator[Change]:
             )
 
 
-def warn_of_lock_step(program: Program) -> Iterator[Change]:
+def warn_of_lock_step(analysis: FileAnalysis) -> Iterator[Change]:
     """Without `volatile` nothing shows which reads are meant, so only the classic reduction is named."""
-    context = program.context
-    for function in program.device_functions if "__shared__" in context.tokens.words else ():
+    context = analysis.context
+    for function in analysis.device_functions if "__shared__" in context.tokens.words else ():
         run = range(function.parameters, function.end)
         plain = declared_with(context, "__shared__", run) - declared_with(context, "volatile", run)
         text = "".join(context.texts[run.start : run.stop]) if plain else ""

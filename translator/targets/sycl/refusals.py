@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from translator.rewrite.changes import Finding
 from translator.source.codes import Code
-from translator.targets.sycl.program import Program
+from translator.targets.sycl.file_analysis import FileAnalysis
 
 _NO_WIDE_INTEGERS = "SYCL devices have no 128-bit integers. Use two 64-bit words, with __umul64hi."
 _FORBIDDEN = {
@@ -20,8 +20,8 @@ _MAY_BE_STATIC = frozenset({"const", "constexpr", "__shared__", "__device__", "_
 _BEFORE_A_DECLARATION = frozenset({"", ";", "}", "static", "extern"})
 
 
-def refuse_keywords(program: Program) -> Iterator[Finding]:
-    context, texts = program.context, program.context.texts
+def refuse_keywords(analysis: FileAnalysis) -> Iterator[Finding]:
+    context, texts = analysis.context, analysis.context.texts
     for index in context.tokens.find_any(_FORBIDDEN.keys()):
         is_placement = context.expressions.spells(index, "new", "(")
         is_allowed = is_placement or {texts[index - 1], texts[index]} in _ALLOWED_PAIRS
@@ -29,18 +29,18 @@ def refuse_keywords(program: Program) -> Iterator[Finding]:
             yield context.finding(index, Code.NOT_ON_DEVICE, f"{texts[index]}: {_FORBIDDEN[texts[index]]}")
 
 
-def refuse_static_locals(program: Program) -> Iterator[Finding]:
-    context = program.context
+def refuse_static_locals(analysis: FileAnalysis) -> Iterator[Finding]:
+    context = analysis.context
     message = "a SYCL kernel cannot have a static variable that changes. Make it a __device__ variable."
-    for function in program.device_functions:
+    for function in analysis.device_functions:
         for index in context.tokens.find_within("static", range(function.parameters, function.end)):
             declaration = context.syntax.declarations.at(index)
             if declaration and context.view.expand(declaration.words).isdisjoint(_MAY_BE_STATIC):
                 yield context.finding(index, Code.NOT_ON_DEVICE, message)
 
 
-def refuse_texture_references(program: Program) -> Iterator[Finding]:
-    context, texts = program.context, program.context.texts
+def refuse_texture_references(analysis: FileAnalysis) -> Iterator[Finding]:
+    context, texts = analysis.context, analysis.context.texts
     for index in context.tokens.find("texture", "surface"):
         kind = texts[index]
         declares = texts[index + 1] == "<" and texts[index - 1] in _BEFORE_A_DECLARATION

@@ -9,16 +9,15 @@ from translator.source.codes import Code
 from translator.syntax.declarators import Declaration, Declarator
 from translator.targets.portable.symbols import SYMBOL_CALLS
 from translator.targets.sycl.declarations import find_declarations, variable_uses, variables_in
-from translator.targets.sycl.program import Program
-from translator.targets.sycl.qualifiers import is_specifier, remove_tokens
+from translator.targets.sycl.file_analysis import FileAnalysis
 
 _HEADER = ("uncuda/variables.hpp",)
 _SPACES = frozenset({"__device__", "__constant__", "__managed__"})
 
 
-def rewrite_device_variables(program: Program) -> Iterator[Change]:
+def rewrite_device_variables(analysis: FileAnalysis) -> Iterator[Change]:
     """`__device__ int n;` becomes `int n; UNCUDA_DEVICE_GLOBAL(n);`, and a kernel's `n` becomes `UNCUDA_GLOBAL(n)`."""
-    context = program.context
+    context = analysis.context
     variables = {
         name: words
         for name, words in variables_in(context, _SPACES).items()
@@ -27,13 +26,10 @@ def rewrite_device_variables(program: Program) -> Iterator[Change]:
     names = frozenset(variables)
     for declaration in find_declarations(context):
         if declaration.declarators and "__shared__" not in declaration.words:
-            yield from _declare(program, declaration, names)
-    for index in context.tokens.find("__constant__", "__managed__"):
-        if is_specifier(context, index):
-            yield from remove_tokens(context, index, index)
+            yield from _declare(analysis, declaration, names)
     for use in variable_uses(context, names):
         is_managed = "__managed__" in variables[context.texts[use[-1]]]
-        if is_managed or program.may_run_on_device(use.start):
+        if is_managed or analysis.may_run_on_device(use.start):
             macro = "UNCUDA_MANAGED(" if is_managed else "UNCUDA_GLOBAL("
             yield context.replace(use.start, use[-1], macro, context.span(use), ")", needs=_HEADER)
 
@@ -50,11 +46,11 @@ def _is_plain_constant(context: Context, name: str) -> bool:
     return bool(context.view.variables(name))
 
 
-def _declare(program: Program, declaration: Declaration, variables: frozenset[str]) -> Iterator[Change]:
-    context = program.context
+def _declare(analysis: FileAnalysis, declaration: Declaration, variables: frozenset[str]) -> Iterator[Change]:
+    context = analysis.context
     for one in declaration.declarators:
         text = context.texts[one.name]
-        if refusal := _refusal(program, declaration, one, variables):
+        if refusal := _refusal(analysis, declaration, one, variables):
             message = f"{text}: this device variable {refusal}. Declare it plainly, and set it with a copy."
             yield context.finding(one.name, Code.CANNOT_ADAPT, message)
         elif text in variables and _is_global(context, declaration):
@@ -70,8 +66,10 @@ def _is_global(context: Context, declaration: Declaration) -> bool:
     )
 
 
-def _refusal(program: Program, declaration: Declaration, one: Declarator, variables: frozenset[str]) -> str:
-    context, texts = program.context, program.context.texts
+def _refusal(
+    analysis: FileAnalysis, declaration: Declaration, one: Declarator, variables: frozenset[str]
+) -> str:
+    context, texts = analysis.context, analysis.context.texts
     if not _is_global(context, declaration):
         is_plain = is_constant(declaration, one)
         return "" if is_plain else "is declared in a function, macro or template"
@@ -80,7 +78,7 @@ def _refusal(program: Program, declaration: Declaration, one: Declarator, variab
         return "is declared without its size"
     others = (rest & variables) - {texts[each.name] for each in declaration.declarators}
     holds_address = one.is_pointer or "&" in rest
-    if rest & program.code.names or (holds_address and others):
+    if rest & analysis.graph.names or (holds_address and others):
         return "starts with an address on the device, which the host cannot give it"
     return ""
 

@@ -5,10 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from posixpath import commonprefix, dirname
 
-from translator.analysis.closure import closure
-from translator.analysis.facts import FunctionFact
+from translator.analysis.device_calls import DeviceCallGraph
 from translator.rewrite.context import Context
 from translator.rewrite.device_only import DeviceCode
 from translator.rewrite.job import Job
@@ -115,26 +113,9 @@ class Sources:
 
     def units_that_define(self, names: Set[str]) -> set[str]:
         """The other compiled files with these device functions, and with those that they call."""
-        project, here = self.job.project, dirname(self.path) + "/"
-
-        def nearness(function: FunctionFact) -> int:
-            return len(commonprefix([here, dirname(function.path) + "/"]))
-
-        def definitions(name: str) -> list[FunctionFact]:
-            defined = [function for function in project.functions.get(name, ()) if function.is_defined]
-            on_device = [
-                f for f in defined if "__device__" in project.view(f.path).spaces(f.specifiers) or f.scope
-            ]
-            best = max(map(nearness, on_device), default=0)
-            return [function for function in on_device if nearness(function) == best]
-
-        def callees(name: str) -> Iterator[str]:
-            for function in definitions(name):
-                yield from filter(project.view(function.path).functions, function.calls)
-
-        outside = (
-            f for name in closure(names, callees) for f in definitions(name) if f.path not in self.files
-        )
+        project = self.job.project
+        linked = DeviceCallGraph(project.view(self.path)).linked_definitions(names)
+        outside = (function for function in linked if function.path not in self.files)
         return {path for function in outside for path in sorted(project.view(function.path).units)[:1]}
 
     def copied_to(self) -> frozenset[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
-from translator.rewrite.passes.spelling import mend_spelling
+from translator.rewrite.passes.spelling import rewrite_nvcc_extensions
 from translator.targets.hip.dialect import builtins, initializers, keywords, redeclarations, shared
 
 _PASSES = (
@@ -13,11 +13,11 @@ _PASSES = (
     redeclarations.repeat_execution_spaces,
     shared.bypass_constructors,
     keywords.drop_refused_keywords,
-    mend_spelling,
+    rewrite_nvcc_extensions,
 )
 
 
-def mend_nvcc_dialect(context: Context) -> Iterator[Change]:
+def rewrite_nvcc_dialect(context: Context) -> Iterator[Change]:
     if context.view.is_nvcc_code:
         for run_pass in _PASSES:
             yield from run_pass(context)

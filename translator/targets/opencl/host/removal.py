@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
+from translator.analysis.calls import CallGraph
 from translator.analysis.closure import closure
+from translator.analysis.project import View
 from translator.rewrite.changes import Change, Edit, Span
 from translator.rewrite.context import Context
 from translator.rewrite.device_only import DeviceCode
@@ -25,7 +25,7 @@ _LONGEST_COMMENT = 2000
 _NEEDS_ITS_BODY = frozenset({"constexpr", "auto", "consteval"})
 
 
-def called_on_host(files: Sequence[DeviceCode]) -> frozenset[str]:
+def called_on_host(unit: View, files: Sequence[DeviceCode]) -> frozenset[str]:
     """The device functions that the remaining code may call, or pass to a template."""
     called: set[str] = set()
     for device in files:
@@ -43,19 +43,16 @@ def called_on_host(files: Sequence[DeviceCode]) -> frozenset[str]:
         texts = context.texts
         called.update(texts[at - 1] for at in context.tokens.find("(", "<") if at not in gone)
         called.update(texts[at] for launch in context.syntax.launches for at in launch.kernel)
-        called.update(
-            texts[at + 1]
-            for at in context.tokens.find("<", "=", "&", "::")
-            if at not in gone and texts[at + 2] in (">", ",", ";", "}")
-        )
+        called.update(texts[at] for at in context.expressions.lone_values() if at not in gone)
     functions = [(device, function) for device in files for function in device.functions]
     called.update(f.declared.name for _, f in functions if f.is_structor)
-    calls_of = defaultdict[str, list[str]](list)
-    for device, function in functions:
-        if function.declared.specifiers & _NEEDS_ITS_BODY:
-            pairs = pairwise(device.context.texts[function.start : function.end])
-            calls_of[function.declared.name] += (callee for callee, after in pairs if after in "(<")
-    return closure(called, calls_of.__getitem__) & {function.declared.name for _, function in functions}
+    graph = CallGraph(unit)
+
+    def callees(name: str) -> Iterable[str]:
+        keeps_body = any(function.specifiers & _NEEDS_ITS_BODY for function in graph.definitions(name))
+        return graph.successors(name) if keeps_body else ()
+
+    return closure(called, callees) & {function.declared.name for _, function in functions}
 
 
 def _device_pass_arms(context: Context) -> Iterator[Arm]:

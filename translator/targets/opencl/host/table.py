@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from translator.analysis.calls import defined_kernels
 from translator.analysis.facts import FunctionFact
 from translator.analysis.files import is_cuda_file
 from translator.rewrite.changes import Change, Edit, Finding, Need
@@ -16,10 +17,7 @@ from translator.targets.opencl.host.units import KERNELS
 def append_table(context: Context) -> Iterator[Change]:
     path, project = context.source.path, context.job.project
     facts = context.job.unit_facts.get(path)
-    functions = (
-        function for below in project.graph.below([path]) for function in project.files[below].functions
-    )
-    kernels = [f for f in functions if f.is_defined and "__global__" in context.view.spaces(f.specifiers)]
+    kernels = defined_kernels(context.view)
     if not isinstance(facts, UnitFacts):
         yield from _refuse_kernels_in_plain_file(context, kernels) if path in project.units else ()
         return

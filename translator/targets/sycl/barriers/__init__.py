@@ -12,19 +12,19 @@ from translator.syntax.declarations import parameter_names
 from translator.syntax.outline import Function
 from translator.syntax.statements import Statement, TooDeep, read_statement
 from translator.targets.sycl.barriers.function import predicate_function
-from translator.targets.sycl.barriers.plan import Plan, Unmendable
-from translator.targets.sycl.program import Program
+from translator.targets.sycl.barriers.plan import CannotPredicate, Plan
+from translator.targets.sycl.file_analysis import FileAnalysis
 
 
-def mend_divergent_barriers(program: Program) -> Iterator[Change]:
-    context, barriers = program.context, Barriers(program.context, program.code)
-    if not program.device_functions or not barriers.places:
+def predicate_divergent_barriers(analysis: FileAnalysis) -> Iterator[Change]:
+    context, barriers = analysis.context, Barriers(analysis.context, analysis.graph)
+    if not analysis.device_functions or not barriers.places:
         return
     plans, varying = dict[Function, tuple[Statement, Uniformity]](), defaultdict[str, set[int]](set)
-    sources = Sources(context, program.code)
-    for function in reversed(program.device_functions):  # Callers mostly come after what they call.
+    sources = Sources(context, analysis.graph)
+    for function in reversed(analysis.device_functions):  # Callers mostly come after what they call.
         if barriers.within(range(function.body or 0, function.end)) and not _is_straight(
-            program, barriers, function
+            analysis, barriers, function
         ):
             try:
                 body = read_statement(context.syntax.brackets, function.body or 0, function.end)
@@ -34,7 +34,9 @@ def mend_divergent_barriers(program: Program) -> Iterator[Change]:
                 )
                 yield context.finding(function.declared.index, Code.LIMIT, message)
                 continue
-            uniformity = Uniformity(sources, body, _named(program, function, varying[function.declared.name]))
+            uniformity = Uniformity(
+                sources, body, _named(analysis, function, varying[function.declared.name])
+            )
             for callee, positions in uniformity.varying_arguments.items():
                 varying[callee] |= positions
             plans[function] = body, uniformity
@@ -42,10 +44,10 @@ def mend_divergent_barriers(program: Program) -> Iterator[Change]:
     changes, joined, waiting = dict[Function, list[Change]](), set[Function](), deque(plans)
     while waiting:
         function = waiting.popleft()
-        plan = Plan(program, barriers, function, *plans[function])
+        plan = Plan(analysis, barriers, function, *plans[function])
         try:
             predicate_function(plan, is_joined=function in joined)
-        except Unmendable as error:
+        except CannotPredicate as error:
             message = (
                 f"only some threads may reach a barrier here, which SYCL forbids, and uncuda cannot bring the others "
                 f"along because {error}. Let all threads reach it, and guard the work around it."
@@ -59,9 +61,9 @@ def mend_divergent_barriers(program: Program) -> Iterator[Change]:
         yield from found
 
 
-def _is_straight(program: Program, barriers: Barriers, function: Function) -> bool:
+def _is_straight(analysis: FileAnalysis, barriers: Barriers, function: Function) -> bool:
     """Whether it is a kernel that gets to each of its barriers with no branch or jump, which saves the analysis."""
-    context, body = program.context, function.body or 0
+    context, body = analysis.context, function.body or 0
     places = barriers.within(range(body, function.end))
     is_plain = all(
         context.texts[at] in names_of(Op.BARRIER)
@@ -75,10 +77,10 @@ def _is_straight(program: Program, barriers: Barriers, function: Function) -> bo
         .union(before)
         .isdisjoint(("return", "goto"))
     )
-    return is_plain and not may_jump and function.declared.name in program.code.kernels
+    return is_plain and not may_jump and function.declared.name in analysis.graph.kernels
 
 
-def _named(program: Program, function: Function, positions: set[int]) -> Iterator[str]:
+def _named(analysis: FileAnalysis, function: Function, positions: set[int]) -> Iterator[str]:
     """Yield the names of the parameters at these positions."""
-    names = parameter_names(program.context.syntax.brackets, function.parameters)
+    names = parameter_names(analysis.context.syntax.brackets, function.parameters)
     return (name for position, name in enumerate(names) if position in positions)

@@ -1,13 +1,14 @@
 """Have inactive work-items join a call that waits at a barrier, with no effect."""
 
+from translator.cuda.intrinsics import Op, names_of
 from translator.rewrite.changes import Span
 from translator.rewrite.hazards.barriers import VOTES
 from translator.syntax.declarations import parameters
 from translator.syntax.outline import Function
 from translator.syntax.statements import Statement, declarators_in
-from translator.targets.sycl.barriers.expressions import is_harmless
+from translator.targets.sycl.barriers.expressions import is_speculatable
 from translator.targets.sycl.barriers.guards import guard_value
-from translator.targets.sycl.barriers.plan import HEADER, Flags, Plan, Unmendable
+from translator.targets.sycl.barriers.plan import HEADER, CannotPredicate, Flags, Plan
 
 
 def join_call(plan: Plan, call: int, flag: str) -> range:
@@ -15,29 +16,33 @@ def join_call(plan: Plan, call: int, flag: str) -> range:
     context, texts = plan.context, plan.context.texts
     found = context.expressions.call(call)
     if found is None or context.view.is_macro(texts[call]):
-        raise Unmendable(call, f"the barrier is inside the macro {texts[call]}")
+        raise CannotPredicate(call, f"the barrier is inside the macro {texts[call]}")
     arguments = found.arguments
     if texts[call] in VOTES and arguments:
-        plan.around(arguments[0], f"!{flag} || (" if texts[call].endswith("and") else f"{flag} && (", ")")
+        plan.around(
+            arguments[0], f"!{flag} || (" if texts[call] in names_of(Op.BARRIER_ALL) else f"{flag} && (", ")"
+        )
     else:
         plan.joined.add(_helper(plan, call, len(arguments)))
         for argument in arguments:
             guard_value(plan, argument, flag)
         plan.changes.append(context.insert_before(found.closer, ", " * bool(arguments) + flag))
     first = context.expressions.object_start(call)
-    if not is_harmless(plan, range(first, call)) or context.expressions.is_member(first):
-        raise Unmendable(call, f"they would need the object that {texts[call]} is called on")
+    if not is_speculatable(plan, range(first, call)) or context.expressions.is_member(first):
+        raise CannotPredicate(call, f"they would need the object that {texts[call]} is called on")
     return range(first, found.closer + 1)
 
 
 def _helper(plan: Plan, call: int, argument_count: int) -> Function:
     context, name = plan.context, plan.context.texts[call]
-    here = plan.program.device_functions_named.get(name, [])
-    if len(here) != 1 or len(context.view.functions(name)) != 1 or name in plan.program.code.external:
-        raise Unmendable(call, f"the barrier is in {name}, which is overloaded or declared in another place")
+    here = plan.analysis.device_functions_named.get(name, [])
+    if len(here) != 1 or len(context.view.functions(name)) != 1 or name in plan.analysis.graph.external:
+        raise CannotPredicate(
+            call, f"the barrier is in {name}, which is overloaded or declared in another place"
+        )
     count = len(parameters(context.syntax.brackets, here[0].parameters))
     if count != argument_count or "..." in context.texts[here[0].parameters : here[0].body]:
-        raise Unmendable(call, f"the call leaves out arguments of {name}, which holds the barrier")
+        raise CannotPredicate(call, f"the call leaves out arguments of {name}, which holds the barrier")
     return here[0]
 
 
@@ -48,14 +53,14 @@ def join_statement(plan: Plan, statement: Statement, flags: Flags) -> None:
     if plan.barriers.is_plain(call) and not others:
         return
     if others or not {"?", "&&", "||", "{"}.isdisjoint(texts[head.start : call]):
-        raise Unmendable(call, "the barrier is within a larger expression")
+        raise CannotPredicate(call, "the barrier is within a larger expression")
     run = join_call(plan, call, flag)
     declared = declarators_in(context.syntax.brackets, statement)
-    plan.unsteady.update(texts[one.name] for one in declared)
+    plan.maybe_undefined.update(texts[one.name] for one in declared)
     if run == head or [one.initializer for one in declared] == [run]:
         return
     if statement.kind != "simple" or len(declared) > 1:
-        raise Unmendable(call, "the barrier is within a larger expression")
+        raise CannotPredicate(call, "the barrier is within a larger expression")
     result = plan.fresh("result")
     value = declared[0].initializer if declared else head
     ahead = Span(context.tokens.starts[head.start], context.tokens.starts[value.start])

@@ -6,20 +6,20 @@ from translator.syntax.keywords import TYPE_KEYWORDS
 from translator.targets.sycl.barriers.plan import Plan
 
 _TOUCHES_MEMORY = ASSIGNMENTS | {"[", "->", "++", "--"}
-_HARMLESS_CALLS = TYPE_KEYWORDS | {"sizeof", "min", "max", "static_cast", "reinterpret_cast", "size_t"}
+_PURE_CALLS = TYPE_KEYWORDS | {"sizeof", "min", "max", "static_cast", "reinterpret_cast", "size_t"}
 
 
-def is_harmless(plan: Plan, run: range) -> bool:
+def is_speculatable(plan: Plan, run: range) -> bool:
     """Whether any values will do: it reads no memory, divides by no variable, and changes nothing."""
-    return not any(_may_harm(plan, index, run) for index in run)
+    return not any(_may_trap_or_write(plan, index, run) for index in run)
 
 
-def is_steady(plan: Plan, run: range) -> bool:
+def is_defined_for_all(plan: Plan, run: range) -> bool:
     """Whether inactive work-items have the same values for it as if they were active."""
-    return plan.unsteady.isdisjoint(plan.context.view.expand(plan.context.texts[run.start : run.stop]))
+    return plan.maybe_undefined.isdisjoint(plan.context.view.expand(plan.context.texts[run.start : run.stop]))
 
 
-def _may_harm(plan: Plan, index: int, run: range) -> bool:
+def _may_trap_or_write(plan: Plan, index: int, run: range) -> bool:
     context, texts = plan.context, plan.context.texts
     text, is_called = texts[index], context.expressions.is_called(index)
     if text == "*":
@@ -30,7 +30,7 @@ def _may_harm(plan: Plan, index: int, run: range) -> bool:
     if context.view.is_macro(text):
         words = context.view.expand([text])
         divides = not words.isdisjoint("/%") and (is_called or not words.isdisjoint(plan.variables))
-        return divides or not words.isdisjoint(_TOUCHES_MEMORY | plan.program.code.names)
+        return divides or not words.isdisjoint(_TOUCHES_MEMORY | plan.analysis.graph.names)
     if text == ">":
-        return is_called and _HARMLESS_CALLS.isdisjoint(texts[run.start : index])
-    return text in _TOUCHES_MEMORY or (is_word(text) and is_called and text not in _HARMLESS_CALLS)
+        return is_called and _PURE_CALLS.isdisjoint(texts[run.start : index])
+    return text in _TOUCHES_MEMORY or (is_word(text) and is_called and text not in _PURE_CALLS)

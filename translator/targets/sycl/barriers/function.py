@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from translator.syntax.declarations import parameter_names
 from translator.syntax.statements import LOOPS, Statement, declarators_in
-from translator.targets.sycl.barriers.plan import Flag, Plan, Unmendable
+from translator.targets.sycl.barriers.plan import CannotPredicate, Flag, Plan
 from translator.targets.sycl.barriers.predication import predicate
-from translator.targets.sycl.program import Program
+from translator.targets.sycl.file_analysis import FileAnalysis
 
 
 def predicate_function(plan: Plan, is_joined: bool) -> None:
@@ -15,7 +15,7 @@ def predicate_function(plan: Plan, is_joined: bool) -> None:
     stop = max((at + 1 for at, statement in enumerate(statements) if plan.waits(statement)), default=0)
     early = (at for at, statement in enumerate(statements[:stop]) if _returns_early(plan, statement))
     first = 0 if is_joined else next(early, stop)
-    plan.unsteady.update(_changed_variables(plan))
+    plan.maybe_undefined.update(_changed_variables(plan))
     predicate(plan, statements[:first], ())
     if first < stop:
         while stop < len(statements) and _is_conditional(plan, statements[stop - 1].last):
@@ -29,7 +29,7 @@ def predicate_function(plan: Plan, is_joined: bool) -> None:
     partner = plan.context.syntax.brackets.partner
     braces = plan.context.tokens.find_within("{", plan.body.run)
     if plan.changes and any(partner.get(partner.get(brace, 0)) != brace for brace in braces):
-        raise Unmendable(plan.function.declared.index, "#if arms open its blocks")
+        raise CannotPredicate(plan.function.declared.index, "#if arms open its blocks")
 
 
 def _is_conditional(plan: Plan, index: int) -> bool:
@@ -41,7 +41,7 @@ def _declare(plan: Plan, flag: str, first: Statement, is_parameter: bool) -> Non
     context, opener = plan.context, plan.function.parameters
     if is_parameter:
         closer = context.syntax.brackets.partner[opener]
-        plan.unsteady.update(filter(None, parameter_names(context.syntax.brackets, opener)))
+        plan.maybe_undefined.update(filter(None, parameter_names(context.syntax.brackets, opener)))
         plan.before(closer, ", " * (closer > opener + 1) + f"bool {flag} = true")
     elif _is_conditional(plan, first.first):
         plan.changes.insert(0, context.insert_after(plan.body.first, f" bool {flag} = true;"))
@@ -78,11 +78,11 @@ def _may_be_referred_to(plan: Plan, index: int) -> bool:
     callee = context.expressions.callee_name_around(index) if texts[index - 1] in ("(", ",") else ""
     if context.view.is_macro(callee):
         return not context.view.expand([callee]).isdisjoint(("=", "+=", "-=", "++", "--"))
-    return callee == ">" or plan.program.once(_may_take_reference, callee)
+    return callee == ">" or plan.analysis.once(_may_take_reference, callee)
 
 
-def _may_take_reference(program: Program, callee: str) -> bool:
-    return any("&" in function.words for function in program.code.definitions(callee))
+def _may_take_reference(analysis: FileAnalysis, callee: str) -> bool:
+    return any("&" in function.words for function in analysis.graph.definitions(callee))
 
 
 def _returns_early(plan: Plan, statement: Statement, is_in_waiting_loop: bool = False) -> bool:

@@ -5,8 +5,8 @@ from itertools import groupby
 from translator.syntax.expressions import ASSIGNMENTS
 from translator.syntax.keywords import TYPE_KEYWORDS
 from translator.syntax.statements import JUMPS, Statement, declaration_in, escaping_jumps, is_constexpr_if
-from translator.targets.sycl.barriers.expressions import is_harmless, is_steady
-from translator.targets.sycl.barriers.plan import HEADER, Flags, Plan, Unmendable
+from translator.targets.sycl.barriers.expressions import is_defined_for_all, is_speculatable
+from translator.targets.sycl.barriers.plan import HEADER, CannotPredicate, Flags, Plan
 
 _ONLY_DECLARES = frozenset(
     {"__shared__", "static", "constexpr", "typedef", "using", "static_assert", "extern"}
@@ -15,7 +15,7 @@ _ONLY_DECLARES = frozenset(
 
 def guard_value(plan: Plan, run: range, flag: str) -> None:
     texts, brackets = plan.context.texts, plan.context.syntax.brackets
-    if not run or is_harmless(plan, run):
+    if not run or is_speculatable(plan, run):
         return
     if texts[run.start] == "{":
         for item in brackets.split(run.start, run[-1]):
@@ -33,10 +33,10 @@ def guard_declaration(plan: Plan, statement: Statement, flag: str) -> bool:
     for value, same in groupby(declaration.declarators, lambda one: one.initializer):
         one, *others = same  # The names of a structured binding share their initializer.
         is_constructed = one.initialized_by == "("
-        if not is_harmless(plan, value) or not is_steady(plan, value):
-            plan.unsteady.update(texts[each.name] for each in (one, *others))
+        if not is_speculatable(plan, value) or not is_defined_for_all(plan, value):
+            plan.maybe_undefined.update(texts[each.name] for each in (one, *others))
         if is_constructed and any(map(plan.context.view.is_class, texts[declaration.run.start : one.name])):
-            raise Unmendable(one.name, f"they would run the constructor of {texts[one.name]}")
+            raise CannotPredicate(one.name, f"they would run the constructor of {texts[one.name]}")
         if value and texts[value.start] != "[":  # A lambda does nothing until it is called.
             for part in brackets.split(value.start, value[-1]) if is_constructed else [value]:
                 guard_value(plan, part, flag)
@@ -47,7 +47,7 @@ def guard_statement(plan: Plan, statement: Statement, flags: Flags) -> None:
     """For a statement with no barrier."""
     context, texts, flag = plan.context, plan.context.texts, flags[-1].name
     if statement.kind == "label":
-        raise Unmendable(statement.first, "of a label")
+        raise CannotPredicate(statement.first, "of a label")
     if statement.kind == "simple" and (not statement.head or guard_declaration(plan, statement, flag)):
         return
     _refuse_unguardable_macros(plan, statement)
@@ -71,7 +71,7 @@ def _refuse_unguardable_macros(plan: Plan, statement: Statement) -> None:
         jumps = words & ({"return", "goto"} if words & {"for", "while", "switch"} else JUMPS)
         declares = words & (TYPE_KEYWORDS | {"__shared__"}) and "=" in words and "{" not in words
         if jumps or (declares and index == statement.first):
-            raise Unmendable(index, f"the macro {texts[index]} jumps or declares")
+            raise CannotPredicate(index, f"the macro {texts[index]} jumps or declares")
 
 
 def _is_expression(plan: Plan, branch: Statement) -> bool:
@@ -100,7 +100,7 @@ def _is_last(jump: Statement, statement: Statement) -> bool:
 def _leave(plan: Plan, jump: Statement, flags: Flags, label: str) -> None:
     depth = max((depth for depth, flag in enumerate(flags) if flag.jump == jump.kind), default=None)
     if depth is None or jump.head:
-        raise Unmendable(jump.first, f"of this {jump.kind}")
+        raise CannotPredicate(jump.first, f"of this {jump.kind}")
     cleared = "".join(f"{flag.name} = " for flag in flags[depth:]) + "false;"
     plan.changes.append(
         plan.context.replace(jump.first, jump.last, f"{{ {cleared} goto {label}; }}" if label else cleared)

@@ -15,12 +15,12 @@ from translator.rewrite.hazards.uniformity import Uniformity
 from translator.syntax.declarations import parameters
 from translator.syntax.outline import Function
 from translator.syntax.statements import Statement, declaration_in
-from translator.targets.sycl.program import Program
+from translator.targets.sycl.file_analysis import FileAnalysis
 
 HEADER = ("uncuda/active.hpp",)
 
 
-class Unmendable(Exception):
+class CannotPredicate(Exception):
     def __init__(self, index: int, reason: str) -> None:
         super().__init__(reason)
         self.index = index
@@ -40,7 +40,7 @@ Flags = tuple[Flag, ...]
 
 @dataclass
 class Plan:
-    program: Program
+    analysis: FileAnalysis
     barriers: Barriers
     function: Function
     body: Statement
@@ -48,13 +48,13 @@ class Plan:
     changes: list[Change] = field(default_factory=list)
     joined: set[Function] = field(default_factory=set)
     """The helpers that inactive work-items must call too."""
-    unsteady: set[str] = field(default_factory=set)
+    maybe_undefined: set[str] = field(default_factory=set)
     """The variables whose value an inactive work-item may lack."""
     _numbers: dict[str, Iterator[int]] = field(default_factory=lambda: defaultdict(lambda: count(1)))
 
     @cached_property
     def context(self) -> Context:
-        return self.program.context
+        return self.analysis.context
 
     @cached_property
     def variables(self) -> frozenset[str]:
@@ -133,6 +133,6 @@ class Plan:
 
     def around(self, run: range, opening: str, closing: str, needs: tuple[str, ...] = ()) -> None:
         if not run:
-            raise Unmendable(run.start, "an expression is missing")
+            raise CannotPredicate(run.start, "an expression is missing")
         self.changes.append(self.context.insert_before(run.start, opening, needs))
         self.after(run[-1], closing)

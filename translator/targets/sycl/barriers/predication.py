@@ -13,8 +13,8 @@ from translator.syntax.statements import (
 )
 from translator.targets.sycl.barriers import guards
 from translator.targets.sycl.barriers.calls import join_call, join_statement
-from translator.targets.sycl.barriers.expressions import is_harmless, is_steady
-from translator.targets.sycl.barriers.plan import HEADER, Flag, Flags, Plan, Unmendable
+from translator.targets.sycl.barriers.expressions import is_defined_for_all, is_speculatable
+from translator.targets.sycl.barriers.plan import HEADER, CannotPredicate, Flag, Flags, Plan
 
 
 def predicate(plan: Plan, statements: Sequence[Statement], flags: Flags) -> None:
@@ -29,7 +29,7 @@ def predicate(plan: Plan, statements: Sequence[Statement], flags: Flags) -> None
         elif statement.kind in LOOPS:
             _loop(plan, statement, flags)
         elif statement.children and (flags or statement in plan.uniformity.varying):
-            raise Unmendable(statement.first, f"it is inside {plan.context.texts[statement.first]}")
+            raise CannotPredicate(statement.first, f"it is inside {plan.context.texts[statement.first]}")
         elif statement.children:
             predicate(plan, statement.children, flags)
         elif flags:
@@ -58,15 +58,19 @@ def _is_shared(plan: Plan, statement: Statement, condition: range, flags: Flags)
         call = join_call(plan, calls[0], flags[-1].name)
         rest = [range(condition.start, call.start), range(call.stop, condition.stop)]
         is_vote = len(calls) == 1 and texts[calls[0]] in VOTES and statement not in plan.uniformity.varying
-        if not is_vote or not all(is_harmless(plan, run) and is_steady(plan, run) for run in rest):
-            raise Unmendable(calls[0], "the barrier is within a condition")
+        if not is_vote or not all(
+            is_speculatable(plan, run) and is_defined_for_all(plan, run) for run in rest
+        ):
+            raise CannotPredicate(calls[0], "the barrier is within a condition")
         return True
     if statement in plan.uniformity.varying:
         if calls and any(plan.waits(child) for child in statement.children):
-            raise Unmendable(calls[0], "the barrier is within a condition")
+            raise CannotPredicate(calls[0], "the barrier is within a condition")
         return bool(calls)
     is_constant = is_constexpr_if(plan.context.syntax.brackets, statement)
-    return not flags or is_constant or (is_harmless(plan, condition) and is_steady(plan, condition))
+    return (
+        not flags or is_constant or (is_speculatable(plan, condition) and is_defined_for_all(plan, condition))
+    )
 
 
 def _branch(plan: Plan, branch: Statement, flags: Flags) -> None:
@@ -99,19 +103,19 @@ def _loop(plan: Plan, loop: Statement, flags: Flags) -> None:
     context, body, outer = plan.context, loop.children[0], flags[-1].name if flags else ""
     start, condition, step = loop_parts(context.syntax.brackets, loop)
     jumps = list(escaping_jumps(body))
-    is_left = any(flags or _parts_the_group(plan, jump, body) for jump in jumps)
+    is_left = any(flags or _splits_the_group(plan, jump, body) for jump in jumps)
     is_counted = not flags or (
-        (not start or guards.guard_declaration(plan, loop, outer)) and _steps_steadily(plan, loop, step)
+        (not start or guards.guard_declaration(plan, loop, outer)) and _steps_for_all(plan, loop, step)
     )
     if not is_left and is_counted and _is_shared(plan, loop, condition, flags):
         _body(plan, body, flags)
         return
     if (start and start == loop.head) or plan.barriers.within(loop.head):
-        raise Unmendable(loop.first, "of this loop's head")
+        raise CannotPredicate(loop.first, "of this loop's head")
     looping = plan.fresh("looping")
     plan.before(loop.first, f"{{ bool {looping} = {outer or 'true'}; ", HEADER)
     if start and (declared := declarators_in(context.syntax.brackets, loop)):
-        plan.unsteady.update(context.texts[one.name] for one in declared)
+        plan.maybe_undefined.update(context.texts[one.name] for one in declared)
     elif start and flags:
         plan.around(start, f"{outer} ? (void)(", ") : void()")
     inner, opening = (*flags, Flag(looping, "break")), ""
@@ -128,7 +132,7 @@ def _loop(plan: Plan, loop: Statement, flags: Flags) -> None:
     plan.after(loop.last, " }")
 
 
-def _parts_the_group(plan: Plan, jump: Statement, body: Statement) -> bool:
+def _splits_the_group(plan: Plan, jump: Statement, body: Statement) -> bool:
     """A `continue` does so before a barrier, or in a branch that has one and so gets a flag for it to clear."""
     if jump not in plan.uniformity.varying or jump.kind != "continue":
         return jump in plan.uniformity.varying and jump.kind == "break"
@@ -136,9 +140,13 @@ def _parts_the_group(plan: Plan, jump: Statement, body: Statement) -> bool:
     return bool(plan.barriers.within(range(jump.first, body.last))) or any(map(plan.waits, around))
 
 
-def _steps_steadily(plan: Plan, loop: Statement, step: range) -> bool:
+def _steps_for_all(plan: Plan, loop: Statement, step: range) -> bool:
     """Whether the step changes only the loop's own counters, from values that inactive work-items have too."""
     texts = plan.context.texts
     own = {texts[one.name] for one in declarators_in(plan.context.syntax.brackets, loop)}
     changes_own = {texts[at] for at in plan.context.expressions.assigned_names(step)} <= own
-    return changes_own and is_steady(plan, step) and not {"[", "->", "("} & set(texts[step.start : step.stop])
+    return (
+        changes_own
+        and is_defined_for_all(plan, step)
+        and not {"[", "->", "("} & set(texts[step.start : step.stop])
+    )

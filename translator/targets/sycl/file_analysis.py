@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, TypeVar, TypeVarTuple
 
-from translator.analysis.device_code import DeviceCode
+from translator.analysis.device_calls import DeviceCallGraph
 from translator.rewrite.changes import Change
-from translator.rewrite.context import Context
-from translator.rewrite.target import Pass
+from translator.rewrite.context import Context, Pass
 from translator.syntax.arms import Taken
 from translator.syntax.outline import Function
 from translator.targets.sycl.layouts import Layouts
@@ -17,14 +16,16 @@ _Answer = TypeVar("_Answer")
 _Arguments = TypeVarTuple("_Arguments")
 
 
-class Program:
+class FileAnalysis:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.code = DeviceCode(context.view)
-        self.layouts = Layouts(context.view, self.code)
+        self.graph = DeviceCallGraph(context.view)
+        self.layouts = Layouts(context.view, self.graph)
         self._answers: dict[tuple[object, ...], Any] = {}
 
-    def once(self, question: Callable[["Program", *_Arguments], _Answer], *arguments: *_Arguments) -> _Answer:
+    def once(
+        self, question: Callable[["FileAnalysis", *_Arguments], _Answer], *arguments: *_Arguments
+    ) -> _Answer:
         """For what is asked at each use of a name, and goes through all its namesakes or all its uses."""
         if (key := (question, *arguments)) not in self._answers:
             self._answers[key] = question(self, *arguments)
@@ -53,14 +54,14 @@ class Program:
         """In a device function, or in a macro that one uses."""
         macro = self.context.syntax.macro_at(index)
         return self.context.names.runs_on_device(index) or (
-            macro is not None and index in macro.body and macro.name in self.code.reached_by_any
+            macro is not None and index in macro.body and macro.name in self.graph.mentioned_on_device
         )
 
 
-def with_program(*passes: Callable[[Program], Iterable[Change]]) -> Pass:
+def with_analysis(*passes: Callable[[FileAnalysis], Iterable[Change]]) -> Pass:
     def run(context: Context) -> Iterator[Change]:
-        program = Program(context)
+        analysis = FileAnalysis(context)
         for run_pass in passes:
-            yield from run_pass(program)
+            yield from run_pass(analysis)
 
     return run

@@ -1,4 +1,4 @@
-"""Output that depends on reading declarations and lambdas rightly."""
+"""Small inputs beside their whole output, for what depends on declarations, lambdas and intrinsics."""
 
 import pytest
 
@@ -62,3 +62,16 @@ def test_an_attribute_before_a_kernel_is_no_lambda():
         "[[maybe_unused]] __global__ void k(int *p) { *p = 1; }\n", "opencl", "a.cu"
     )
     assert (result.diagnostics, result.files["a.cl"].count("__kernel void k(")) == ((), 1)
+
+
+@pytest.mark.parametrize(
+    ("ptx", "sycl"),
+    [
+        ('"membar.gl;"', "uncuda::fence()"),
+        ('"trap;"', "uncuda::trap()"),
+        ('"mov.u32 %0, %%tid.y;" : "=r"(n)', "n = unsigned(uncuda::flat_local_id().y)"),
+        ('"mov.u32 %0, %%ctaid.x;" : "=r"(n)', "n = unsigned(uncuda::group_id().x)"),
+    ],
+)
+def test_lowered_ptx_is_spelled_as_the_rules_say(ptx, sycl):
+    assert to_sycl(f"__device__ void f(int n) {{ asm({ptx}); }}") == f"void f(int n) {{ {sycl}; }}"

@@ -1,0 +1,135 @@
+"""The call graph of device code, which goes on into the files that are linked with this one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from posixpath import commonprefix, dirname
+
+from translator.analysis.calls import CallGraph, Edge
+from translator.analysis.closure import closure
+from translator.analysis.device_facts import BLOCK_GROUPS
+from translator.analysis.facts import FunctionFact
+from translator.analysis.linkage import external_functions
+from translator.analysis.project import View
+from translator.cuda.intrinsics import Op, names_of
+from translator.lazy import cached_property
+from translator.syntax.keywords import DEVICE_SPACES
+
+READS_ROWS = "threadIdx.y"
+"""A node that each function or macro mentions which reads more of `threadIdx` or `blockDim` than x."""
+
+_Node = tuple[str, str]
+"""A file, and a name as that file sees it."""
+
+
+class DeviceCallGraph(CallGraph):
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self._definitions: dict[str, list[FunctionFact]] = {}
+        self._linked_words: dict[tuple[str, Edge], frozenset[str]] = {}
+        self._other_graphs: dict[str, DeviceCallGraph] = {}
+
+    @cached_property
+    def functions(self) -> list[FunctionFact]:
+        """The device functions and kernels that the file sees, declarations too."""
+        every = (function for facts in self.view.facts for function in facts.functions)
+        return [function for function in every if self._is_on_device(function)]
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(function.name for function in self.functions)
+
+    @cached_property
+    def kernels(self) -> frozenset[str]:
+        return frozenset(f.name for f in self.functions if "__global__" in self.view.spaces(f.specifiers))
+
+    @cached_property
+    def external(self) -> frozenset[str]:
+        """The device functions that one compiled file declares and another defines."""
+        return external_functions(self.view, self.functions)
+
+    def definitions(self, name: str) -> list[FunctionFact]:
+        """Return those in sight; for a function that is only declared, those of the nearest other file."""
+        if name not in self.names:
+            return []
+        if name not in self._definitions:
+            in_sight = [f for f in super().definitions(name) if f.scope or self._is_on_device(f)]
+            self._definitions[name] = in_sight or self._nearest_definitions(name)
+        return self._definitions[name]
+
+    def successors(self, name: str, edge: Edge = Edge.CALL) -> Iterator[str]:
+        """A function of another file leads straight to all that it reaches there."""
+        yield from self._successors_in_sight(name, edge)
+        if name in self.names:
+            if (name, edge) not in self._linked_words:
+                nodes = self._across_files(self._out_of_sight(name), edge)
+                self._linked_words[name, edge] = frozenset(word for _, word in nodes)
+            yield from self._linked_words[name, edge]
+
+    def linked_definitions(self, names: Iterable[str]) -> list[FunctionFact]:
+        """Return the definitions of these functions and of all that they call, in whichever file."""
+        starts = ((function.path, name) for name in names for function in self._nearest_definitions(name))
+        nodes = sorted(self._across_files(starts, Edge.CALL))
+        return [function for path, name in nodes for function in self._graph_at(path).definitions(name)]
+
+    @cached_property
+    def mentioned_implicitly(self) -> frozenset[str]:
+        """What operators, functors and device lambdas mention. Any kernel may call them without naming them."""
+        view = self.view
+        marks = {"__device__"}.union(name.name for name in view.macros_with(frozenset({"__device__"})))
+        words = (
+            f.words
+            for facts in view.facts
+            for f in facts.functions
+            if not marks.isdisjoint(f.words) or (f.name.startswith("operator") and f.name in self.names)
+        )
+        return self.reachable(frozenset[str]().union(*words) - self.kernels, Edge.MENTION)
+
+    @cached_property
+    def mentioned_on_device(self) -> frozenset[str]:
+        """Every token that device code may reach."""
+        return self.reachable(self.names, Edge.MENTION) | self.mentioned_implicitly
+
+    @cached_property
+    def row_readers(self) -> frozenset[str]:
+        return frozenset[str]().union(*(facts.device.row_readers for facts in self.view.facts))
+
+    def kernels_mentioning(self, is_wanted: Callable[[str], bool]) -> frozenset[str]:
+        """Return the kernels that may reach such a token."""
+        if any(map(is_wanted, self.mentioned_implicitly)):
+            return self.kernels
+        return frozenset(filter(self.reaching(is_wanted, Edge.MENTION).__contains__, self.kernels))
+
+    def _is_on_device(self, function: FunctionFact) -> bool:
+        return not DEVICE_SPACES.isdisjoint(self.view.spaces(function.specifiers))
+
+    def _successors_in_sight(self, name: str, edge: Edge) -> Iterator[str]:
+        yield from super().successors(name, edge)
+        if edge is Edge.MENTION and name in self.row_readers:
+            yield READS_ROWS
+        if any("sync" in f.calls and not f.words.isdisjoint(BLOCK_GROUPS) for f in self.definitions(name)):
+            yield from names_of(Op.BARRIER)
+
+    def _out_of_sight(self, name: str) -> Iterator[_Node]:
+        return ((f.path, name) for f in self.definitions(name) if f.path not in self.view.visible)
+
+    def _across_files(self, starts: Iterable[_Node], edge: Edge) -> frozenset[_Node]:
+        def successors(node: _Node) -> Iterator[_Node]:
+            graph = self._graph_at(node[0])
+            yield from graph._out_of_sight(node[1])
+            yield from ((node[0], word) for word in graph._successors_in_sight(node[1], edge))
+
+        return closure(starts, successors)
+
+    def _graph_at(self, path: str) -> "DeviceCallGraph":
+        if path not in self._other_graphs:
+            self._other_graphs[path] = DeviceCallGraph(self.view.project.view(path))
+        return self._other_graphs[path]
+
+    def _nearest_definitions(self, name: str) -> list[FunctionFact]:
+        """Return the project's device definitions whose folder shares most with this file's."""
+        here, same = dirname(self.view.path) + "/", self.view.project.functions.get(name, ())
+        ranks = {path: len(commonprefix([here, dirname(path) + "/"])) for path in {f.path for f in same}}
+        for _, alike in groupby(sorted(same, key=lambda f: -ranks[f.path]), lambda f: ranks[f.path]):
+            if found := [f for f in alike if f.is_defined and name in self._graph_at(f.path).names]:
+                return found
+        return []
