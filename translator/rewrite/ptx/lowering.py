@@ -93,7 +93,7 @@ class _Emitter:
         if vector and opcode.startswith("mov.b") and len(operands) == 2:
             yield from self._pack(opcode[4:], *operands)
         elif vector and (plain := re.sub(r"\.v[24]\b", "", opcode)) != opcode:
-            yield from self._each_element(plain, operands, vector)
+            yield from self._vector_access(plain, operands, vector)
         else:
             yield from self._scalar(opcode, operands)
 
@@ -119,6 +119,24 @@ class _Emitter:
             yield _assign(self._register(target.items[1]), filled(meaning.predicate_code), "pred")
             target = target.items[0]
         yield _assign(self._register(target), value, meaning.result)
+
+    def _vector_access(self, opcode: str, operands: Sequence[Operand], vector: Operand) -> Iterator[str]:
+        """Lower a vector load or store. A volatile one stays one access, since it may hold a value and its flag."""
+        stem, _, element = opcode.rpartition(".")
+        is_volatile = "volatile" in meaning_of(opcode).code
+        if is_volatile and (width := bit_width(element) * len(vector.items)) <= 64:
+            type_, whole = f"b{width}", replace(vector, kind="name", text="%whole", items=())
+            inner = _Emitter(self.registers | {whole.text: _Register("ptx_whole", type_, True)})
+            access = inner._scalar(f"{stem}.{type_}", [whole if o is vector else o for o in operands])
+            if vector is operands[0]:
+                lines = [*access, *inner._pack(type_, vector, whole)]
+            else:
+                lines = [*inner._pack(type_, whole, vector), *access]
+            yield f"{{ {cpp_type(type_)} ptx_whole; {'; '.join(lines)}; }}"
+        elif re.search(r"\.(volatile|relaxed)", opcode):
+            raise PtxError("no portable access moves 16 volatile bytes at once")
+        else:
+            yield from self._each_element(opcode, operands, vector)
 
     def _each_element(self, opcode: str, operands: Sequence[Operand], vector: Operand) -> Iterator[str]:
         """A vector load or store, one element at a time."""

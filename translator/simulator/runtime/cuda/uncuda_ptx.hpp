@@ -89,8 +89,8 @@ template <class Integer> Integer add_with_carry(Integer x, Integer y, bool carry
 }
 template <class Integer> Integer subtract_with_borrow(Integer x, Integer y, bool borrow_in, bool borrow_out) {
     using Unsigned = std::make_unsigned_t<Integer>;
-    __int128 difference = wide(Unsigned(x)) - Unsigned(y) - (borrow_in && lane.carry);
-    if (borrow_out) lane.carry = difference < 0;
+    __int128 difference = wide(Unsigned(x)) - Unsigned(y) - (borrow_in && !lane.carry);
+    if (borrow_out) lane.carry = difference >= 0; // The one flag is set when nothing is borrowed.
     return difference;
 }
 
@@ -145,7 +145,7 @@ inline u32 permute(u32 low, u32 high, u32 selectors) {
 template <class To, class From> To convert(From value, Rounding mode, bool whole, bool saturating) {
     if constexpr (std::is_integral<To>::value && std::is_integral<From>::value)
         return saturating ? clamp_to<To>(value) : To(value);
-    else if constexpr (std::is_integral<To>::value) return saturate<To>(whole_number(mode, value));
+    else if constexpr (std::is_integral<To>::value) return to_integer<To>(mode, value);
     else if (whole) return To(whole_number(mode, value));
     else if constexpr (std::is_floating_point<To>::value) return rounded_cast<To>(mode, +value);
     else return To(value, mode);

@@ -129,7 +129,7 @@ UNCUDA_DIRECTED_ROUNDINGS(UNCUDA_ARITHMETIC, double, __d, fma)
 
 #define UNCUDA_TO_INTEGER(suffix, mode, Real, name, Integer)                                           \
     inline Integer __##Real##2##name##_##suffix(Real x) {                                              \
-        return uncuda_sim::saturate<Integer>(uncuda_sim::whole_number(uncuda_sim::Rounding::mode, x)); \
+        return uncuda_sim::to_integer<Integer>(uncuda_sim::Rounding::mode, x);                         \
     }
 #define UNCUDA_TO_REAL(suffix, mode, Real, name, From)                        \
     inline Real __##name##2##Real##_##suffix(From x) {                        \

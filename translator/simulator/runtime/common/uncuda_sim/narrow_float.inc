@@ -15,7 +15,7 @@ struct alignas(2) NARROW {
     NARROW() = default;
     constexpr NARROW(NARROW_RAW raw) : __x(raw.x) {}
     template <class Number, std::enable_if_t<std::is_arithmetic<Number>::value || std::is_enum<Number>::value, int> = 0>
-    NARROW(Number value) : __x(uncuda_sim::encode<NARROW_MANTISSA>(double(value))) {}
+    NARROW(Number value) : __x(uncuda_sim::encode<NARROW_MANTISSA>(uncuda_sim::sticky_double(value))) {}
     template <class Other, class = decltype(Other::__x), class = std::enable_if_t<!std::is_same<Other, NARROW>::value>>
     explicit NARROW(Other other) : NARROW(float(other)) {}
     operator NARROW_RAW() const { return {__x}; }
@@ -23,7 +23,7 @@ struct alignas(2) NARROW {
     template <class Integer,
               std::enable_if_t<std::is_integral<Integer>::value && !std::is_same<Integer, bool>::value, int> = 0>
     explicit operator Integer() const {
-        return uncuda_sim::saturate<Integer>(operator float());
+        return uncuda_sim::to_integer<Integer>(uncuda_sim::Rounding::zero, operator float());
     }
 };
 
@@ -156,11 +156,12 @@ inline NARROW NARROW_NAME(__ushort_as_, )(unsigned short bits) { return NARROW_R
 #if !UNCUDA_AMD || NARROW_MANTISSA == 10
 #define NARROW_FROM(suffix, mode, name, Number)                                                    \
     inline NARROW NARROW_NAME(__##name##2, _##suffix)(Number value) {                              \
-        return NARROW_RAW{uncuda_sim::encode<NARROW_MANTISSA>(value, uncuda_sim::Rounding::mode)}; \
+        const double exact = uncuda_sim::sticky_double(value);                                     \
+        return NARROW_RAW{uncuda_sim::encode<NARROW_MANTISSA>(exact, uncuda_sim::Rounding::mode)}; \
     }
 #define NARROW_TO(suffix, mode, name, Integer)                                                                    \
     inline Integer NARROW_NAME(__, 2##name##_##suffix)(NARROW value) {                                            \
-        return uncuda_sim::saturate<Integer>(uncuda_sim::whole_number(uncuda_sim::Rounding::mode, float(value))); \
+        return uncuda_sim::to_integer<Integer>(uncuda_sim::Rounding::mode, float(value));                         \
     }
 #define NARROW_INTEGER(name, Integer)            \
     UNCUDA_ROUNDINGS(NARROW_FROM, name, Integer) \

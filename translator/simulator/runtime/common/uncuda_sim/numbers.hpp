@@ -65,6 +65,12 @@ template <class Integer, class Value> Integer saturate(Value value) {
                                                 : Integer(value);
 }
 
+// A NaN gives 0, unless either type has 64 bits: then NVIDIA's GPUs give just the top bit.
+template <class Integer, class Real> Integer to_integer(Rounding mode, Real value) {
+    if (value != value && (sizeof(Integer) == 8 || sizeof(Real) == 8)) return Integer(1ull << (8 * sizeof(Integer) - 1));
+    return saturate<Integer>(whole_number(mode, value));
+}
+
 template <class Value> Value unit_interval(Value value) { return value > 1 ? Value(1) : value > 0 ? value : Value(0); }
 
 constexpr int half_mantissa = 10, bfloat16_mantissa = 7;
@@ -83,6 +89,13 @@ template <int Mantissa> unsigned short encode(double value, Rounding mode = Roun
     kept += mode == Rounding::nearest ? rest > tie || (rest == tie && kept & 1) : rest && outwards;
     Bits magnitude = (Bits(exponent - 1) << Mantissa) + kept;
     return sign | (magnitude < infinity ? magnitude : mode == Rounding::nearest || outwards ? infinity : infinity - 1);
+}
+
+// A double for any number, which rounds to 16 bits as that does: of a wide integer, the lowest bits become one.
+template <class Number> double sticky_double(Number value) {
+    if constexpr (std::is_integral<Number>::value && sizeof(Number) == 8)
+        if (double(value) > 0x1p52 || double(value) < -0x1p52) return (value & ~Number(4095)) | Number(value & 4095 ? 2048 : 0);
+    return double(value);
 }
 
 template <int Mantissa> float decode(unsigned short bits) {
