@@ -51,7 +51,7 @@ def test_launches_find_their_kernels_and_a_missing_feature_is_named(tmp_path):
     program = build(PROGRAMS / "launches.cu", tmp_path)
     assert outcome(run(program)) == ("PASS\nAssertion `value > 0` failed.\ncudaErrorAssert\n", "")
     without_svm = run(program, UNCUDA_OPENCL_BUFFERS="1")
-    reason = "follow follows device pointers that are not its arguments, which needs shared virtual memory"
+    reason = "each follows device pointers that are not its arguments, which needs shared virtual memory"
     assert (without_svm.returncode, without_svm.stderr) == (1, f"OpenCL: {reason}\n")
     no_device = run(program, UNCUDA_OPENCL_DEVICE="no such device")
     assert no_device.stderr.splitlines()[0] == "OpenCL: no device was found that matches UNCUDA_OPENCL_DEVICE"
