@@ -6,14 +6,15 @@ from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+from translator.compiling.translation import translate_and_compile
 from translator.errors import UsageError
 from translator.pipeline.result import Result
 from translator.pipeline.translation import Progress, translate_sources
 from translator.rewrite.settings import DEFAULT_ARCH
 from translator.source.file import SourceFile
 from translator.tree.compile_commands import Database
-from translator.tree.discovery import read_tree
-from translator.tree.translation import Options, PathLike, listed, mirrored, translate_read_tree
+from translator.tree.discovery import SourceTree, read_tree
+from translator.tree.translation import Options, PathLike, listed, mirrored
 from translator.tree.writing import locked_in_place, write_in_place, write_tree
 
 
@@ -29,6 +30,7 @@ def translate(
     rules: Sequence[PathLike] = (),
     kernels_only: bool = False,
     instances: Sequence[str] = (),
+    compile: bool = False,
 ) -> Result:
     """Translate one text to "hip", "sycl" or "opencl". Nothing is written, and only `rules` are read.
 
@@ -47,8 +49,13 @@ def translate(
         rules=rules,
         kernels_only=kernels_only,
         instances=instances,
+        compile=compile,
     )
     result = translate_sources([source], options.target(target), options.settings(Database()))
+    if compile:
+        from translator.compiling.checking import compile_result
+
+        result = compile_result(SourceTree(Path.cwd(), [source]), result, target, options, 1, None)
     if kernels_only:
         return result
     name, mark = result.paths[source.path], text[: len(text) - len(source.text)]
@@ -73,6 +80,7 @@ def translate_tree(
     build_files: bool = True,
     kernels_only: bool = False,
     instances: Sequence[str] = (),
+    compile: bool = False,
     cache: bool = False,
     jobs: int = 1,
     progress: Progress | None = None,
@@ -94,6 +102,7 @@ def translate_tree(
         build_files: Translate Makefiles and CMake files too.
         kernels_only: For OpenCL, give only the `.cl` files.
         instances: For OpenCL, instances of template kernels that nothing launches, such as `scale<float>`.
+        compile: Check the output with the target's compiler. Raises `ToolchainError` if that is missing.
         cache: Use the cache on disk, as the command does.
         jobs: Processes to use. Keep to 1 in a program with threads, since more are forked.
         progress: Called in this thread with the steps done and the steps in all.
@@ -113,11 +122,12 @@ def translate_tree(
         build_files=build_files,
         kernels_only=kernels_only,
         instances=instances,
+        compile=compile,
         cache=cache,
     )
     with locked_in_place(paths) if in_place else nullcontext():
         tree = read_tree(paths, listed(exclude), folder)
-        result = translate_read_tree(tree, target, options, jobs, progress)
+        result = translate_and_compile(tree, target, options, jobs, progress)
         if in_place:
             write_in_place(mirrored(tree, options), result)
         elif folder is not None:

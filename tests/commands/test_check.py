@@ -32,7 +32,7 @@ def test_text_shows_the_place(cli, here):
     assert heading.startswith("src/a.cu:2:2: error[UC102]: cudaFrobnicate: ")
     assert line == "     2 |     cudaFrobnicate(); // \ufffd[2J caf\ufffd"
     assert carets == "       |     ^^^^^^^^^^^^^^"
-    assert done.err == "uncuda: checked 1 file for hip: 1 error, 0 warnings, 0 notes\n"
+    assert done.err == "uncuda: checked 1 file for hip: 1 error, 0 warnings, 0 notes; nothing was compiled\n"
 
 
 def test_no_color_wins(cli, monkeypatch):

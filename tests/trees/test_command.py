@@ -14,7 +14,7 @@ int main() { k<<<1, 32>>>(nullptr); return cudaDeviceSynchronize(); }
 def test_stdin_to_stdout_stands_alone(tmp_path):
     done = uncuda("translate", "-", "--to", "hip", stdin=PROGRAM.encode())
     assert done.returncode == 0
-    assert done.stderr == b"uncuda: 1 file, 3 rewrites, 0 errors, 0 warnings, 0 notes\n"
+    assert done.stderr == b"uncuda: 1 file, 3 rewrites, 0 errors, 0 warnings, 0 notes; nothing was compiled\n"
     (tmp_path / "alone.hip").write_bytes(done.stdout)
     hipcc("alone.hip", cwd=tmp_path)
 

@@ -1,49 +1,60 @@
-"""The include folders and macros that the root's build file gives to nvcc."""
+"""The include folders, macros and C++ standard that a build file gives to nvcc."""
 
-from typing import NamedTuple
+import posixpath
+import re
+from collections import defaultdict
+from typing import TYPE_CHECKING
 
 from translator.buildfiles.flag_reader import unquoted
+from translator.buildfiles.kinds import Hints
 from translator.buildfiles.macros import definition_in
 from translator.buildfiles.port import Port, joined
 from translator.source.file import SourceFile
 
+if TYPE_CHECKING:
+    from translator.buildfiles.make.commands import Command
 
-class Hints(NamedTuple):
-    include_dirs: list[str]
-    defines: list[str]
-    """The macros that the default build surely gives to every CUDA file."""
+_CMAKE_STANDARD = re.compile(r"(?:(?:CUDA|CXX)_STANDARD |(?:cuda|cxx)_std_|-std=c\+\+)([12]\d)\b")
 
 
-def hints_of(port: Port, source: SourceFile) -> Hints:
+def hints_by_unit(port: Port, source: SourceFile) -> dict[str, Hints]:
+    """Return the hints for each source that a Makefile compiles, and under "" those for any CUDA file.
+
+    The macros are only those that the default build surely gives.
+    """
     with port.guarded(source):
-        return (_cmake_hints if source.path == "CMakeLists.txt" else _makefile_hints)(port, source)
-    return Hints([], [])
+        if source.path.endswith("CMakeLists.txt"):
+            return {"": _cmake_hints(port, source)}
+        return _makefile_hints(port, source)
+    return {"": Hints([], [])}
 
 
-def _makefile_hints(port: Port, source: SourceFile) -> Hints:
+def _makefile_hints(port: Port, source: SourceFile) -> dict[str, Hints]:
     from translator.buildfiles.make.commands import Driver
     from translator.buildfiles.make.job import Job
     from translator.buildfiles.make.reading import Makefile
 
-    job = Job(Makefile(port, source, {}))
-    commands = [
-        command
-        for command in job.compilations
-        if command.driver is Driver.NVCC
-        and job.graph.is_built(command.line)
-        and (any(name.endswith(".cu") for name in command.inputs) or "--x=cu" in command.settings)
-    ]
-    values = [
-        {
-            name: [flag.value for flag in command.default_flags if flag.name == name]
-            for name in ("--include-path", "--define-macro")
-        }
-        for command in commands
-    ]
-    folders = (unquoted(folder) for flags in values for folder in flags["--include-path"])
-    macros = [flags["--define-macro"] for flags in values] or [[]]
-    shared = (definition_in(macro) for macro in macros[0] if all(macro in others for others in macros))
-    return _hints(list(folders), list(shared))
+    job, folder = Job(Makefile(port, source, {})), posixpath.dirname(source.path)
+    commands: dict[str, list[Command]] = defaultdict(list, {"": []})
+    for command in job.compilations:
+        if job.graph.is_built(command.line):
+            is_cuda = any(name.endswith(".cu") for name in command.inputs) or "--x=cu" in command.settings
+            commands[""] += [command] * (is_cuda and command.driver is Driver.NVCC)
+            for path in filter(None, (port.find(folder, name) for name in command.inputs)):
+                commands[path].append(command)
+    return {path: _shared_hints(folder, own) for path, own in commands.items()}
+
+
+def _shared_hints(folder: str, commands: list["Command"]) -> Hints:
+    def values(name: str) -> list[list[str]]:
+        return [[flag.value for flag in command.default_flags if flag.name == name] for command in commands]
+
+    folders = [unquoted(value) for own in values("--include-path") for value in own]
+    macros = values("--define-macro") or [[]]
+    shared = [definition_in(macro) for macro in macros[0] if all(macro in others for others in macros)]
+    standards = [unquoted(own[-1]) for own in values("--std") if own and "++" in own[-1]]
+    is_cuda = any("--x=cu" in command.settings for command in commands)
+    return _hints(folder, folders, shared, max(standards, default=""))._replace(is_cuda=is_cuda)
 
 
 def _cmake_hints(port: Port, source: SourceFile) -> Hints:
@@ -61,7 +72,7 @@ def _cmake_hints(port: Port, source: SourceFile) -> Hints:
         if command.name.endswith("include_directories")
         for value in command.values
         for folder in job.expand(value)
-        if port.exists(folder)
+        if port.exists(joined(job.folder, folder))
     ]
     general = (
         command
@@ -70,18 +81,20 @@ def _cmake_hints(port: Port, source: SourceFile) -> Hints:
         and not any("$<" in value and "COMPILE_LANGUAGE:CUDA>:" not in value for value in command.values)
         and not any("_FLAGS_" in value for value in command.values[:2])
     )
-    return _hints(folders, [macro for command in general for macro in macros_of(job, command)])
+    years = [year for command in commands for year in _CMAKE_STANDARD.findall(" ".join(command.values))]
+    macros = [macro for command in general for macro in macros_of(job, command)]
+    return _hints(job.folder, folders, macros, f"c++{max(years)}" if years else "")
 
 
-def _hints(folders: list[str], macros: list[str]) -> Hints:
+def _hints(base: str, folders: list[str], macros: list[str], standard: str) -> Hints:
     """Return the hints, without absolute folders and values that are not known."""
     known_folders = (
-        joined("", folder) for folder in folders if folder[:1] not in "/" and not _is_unknown(folder)
+        joined(base, folder) for folder in folders if folder[:1] not in "/" and not _is_unknown(folder)
     )
     known_macros = (
         m for m in macros if not _is_unknown(m) and m.partition("=")[0].isidentifier() and m.isascii()
     )
-    return Hints(list(dict.fromkeys(known_folders)), list(dict.fromkeys(known_macros)))
+    return Hints(list(dict.fromkeys(known_folders)), list(dict.fromkeys(known_macros)), standard)
 
 
 def _is_unknown(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
 from translator.targets import TARGET_NAMES
 
@@ -16,6 +17,17 @@ class Kind(Enum):
     OTHER = auto()
     """Of a build system that is not translated."""
     SCRIPT = auto()
+
+
+class Hints(NamedTuple):
+    """What a build gives to nvcc."""
+
+    include_dirs: list[str]
+    defines: list[str]
+    standard: str = ""
+    """As after `-std=`."""
+    is_cuda: bool = False
+    """Whether `-x cu` makes the file CUDA, whatever its suffix."""
 
 
 _NAMES = {

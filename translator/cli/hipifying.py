@@ -41,7 +41,9 @@ class Hipify:
         """Translate the files, and return the exit status."""
         tree, named = self._read(files)
         included = with_included(tree, named).difference(named)
-        options = self.request.options("hip", keep_names=True, build_files=False, own_names=self.own_names)
+        options = self.request.options(
+            "hip", keep_names=True, build_files=False, compile=False, own_names=self.own_names
+        )
         target = options.target("hip")
         result = self.request.translate(tree, "hip", options, included.union(named))
         diagnostics = [*self._about(named, result), *_left_to_do(tree, included, result)]

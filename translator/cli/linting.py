@@ -27,6 +27,7 @@ class Lint:
     _files: int = 0
     _skipped: int = 0
     _accepted: int = 0
+    _compiled: int = 0
 
     def examine(self, flags: Mapping[str, Any], sources: Sequence[Path]) -> None:
         """Check the sources, each under the configuration that is nearest to it."""
@@ -55,6 +56,7 @@ class Lint:
         for target in targets if scope.chosen != frozenset() else ():
             result = request.translate(scope.tree, target, request.options(target), scope.chosen)
             result = adjusted(scope.tree, result, config.severities, keep_errors=False)
+            self._compiled += len(result.compiled)
             findings += findings_of(scope.tree, result.diagnostics, target)
         if self.writes_baseline:
             baseline = baseline.renewed(findings, scope.files(), targets)
@@ -89,6 +91,7 @@ class Lint:
             *[f"{output.counted(self._skipped, 'file')} outside the project skipped"] * bool(self._skipped),
         ]
         output.tell(
-            f"checked {output.counted(self._files, 'file')} for {', '.join(targets)}: {', '.join(counts)}"
+            f"checked {output.counted(self._files, 'file')} for {', '.join(targets)}: {', '.join(counts)}; "
+            + output.compiled(self._compiled)
         )
         return output.exit_status(diagnostics, (Severity.ERROR, Severity.WARNING))

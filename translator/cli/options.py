@@ -44,6 +44,18 @@ NoBuildFiles = Annotated[
         "--no-build-files", help="Leave Makefiles and CMake files as they are.", rich_help_panel=_READING
     ),
 ]
+Compile = Annotated[
+    bool,
+    typer.Option(
+        "--compile", help="Check the output with the target's own compiler.", rich_help_panel=_RUNNING
+    ),
+]
+NoCompile = Annotated[
+    bool,
+    typer.Option(
+        "--no-compile", help="Compile nothing, whatever uncuda.toml says.", rich_help_panel=_RUNNING
+    ),
+]
 ConfigFile = Annotated[
     Path | None,
     typer.Option(

@@ -55,6 +55,10 @@ def by_severity(diagnostics: Iterable[Diagnostic]) -> list[str]:
     return [counted(counts[severity], severity) for severity in Severity]
 
 
+def compiled(files: int) -> str:
+    return f"{counted(files, 'file')} compiled" if files else "nothing was compiled"
+
+
 def print_diagnostics(diagnostics: Iterable[Diagnostic], root: Path) -> None:
     lines = (printable(str(replace(found, path=from_here(root / found.path)))) for found in diagnostics)
     sys.stderr.write("".join(f"{line}\n" for line in lines))
@@ -70,5 +74,5 @@ def report(result: Result, root: Path, files: int, label: str = "") -> int:
     """Print the diagnostics and a summary, and return the exit status."""
     print_diagnostics(result.diagnostics, root)
     counts = [counted(files, "file"), counted(result.rewrites, "rewrite"), *by_severity(result.diagnostics)]
-    tell(label + ", ".join(counts))
+    tell(f"{label}{', '.join(counts)}; {compiled(len(result.compiled))}")
     return exit_status(result.diagnostics)

@@ -56,7 +56,8 @@ def report(
     if not (tree.sources or tree.diagnostics):
         raise UsageError("there is no source file to report on: look at the paths, and at what is excluded")
     options = {
-        name: request.options(name) for name in request.targets(config.values.get("targets") or TARGET_NAMES)
+        name: request.options(name, compile=False)
+        for name in request.targets(config.values.get("targets") or TARGET_NAMES)
     }
     results = {}
     for name in options:

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from translator.cli.output import progress_bar
+from translator.compiling.translation import translate_and_compile
 from translator.configuration.config import Config, find_config, read_config
 from translator.configuration.values import known_target, parse_arch
 from translator.errors import UsageError
 from translator.pipeline.result import Result
 from translator.source.file import SourceFile
 from translator.tree.discovery import SourceTree, common_root
-from translator.tree.translation import Options, translate_read_tree
+from translator.tree.translation import Options
 
 STDIN = Path("-")
 _STDIN_NAME = "stdin.cu"
@@ -62,6 +63,8 @@ class Request(NamedTuple):
             given["arch"] = parse_arch(given["arch"])
         if "no_build_files" in given:
             given["build_files"] = False
+        if "no_compile" in given:
+            given["compile"] = False
         defaults = Options(build_files=True, cache=self.uses_cache)
         return replace(defaults, **self.config.options(target, given) | fixed)
 
@@ -69,7 +72,7 @@ class Request(NamedTuple):
         self, tree: SourceTree, target: str, options: Options, only: Collection[str] | None = None
     ) -> Result:
         with progress_bar(f"Translating to {target}") as progress:
-            return translate_read_tree(tree, target, options, self.jobs, progress, only)
+            return translate_and_compile(tree, target, options, self.jobs, progress, only)
 
 
 def read_stdin(sources: Sequence[Path]) -> SourceTree:

@@ -59,6 +59,8 @@ def translate(
     rules: shared.Rules = None,
     instances: shared.Instances = None,
     no_build_files: shared.NoBuildFiles = False,
+    compile: shared.Compile = False,
+    no_compile: shared.NoCompile = False,
     config_file: shared.ConfigFile = None,
     no_config: shared.NoConfig = False,
     no_cache: shared.NoCache = False,

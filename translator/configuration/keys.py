@@ -65,6 +65,7 @@ OF_A_TARGET: Mapping[str, Reader] = {
     "target-version": _checked(parse_version),
     "rules": _many(_existing_path),
     "build-files": _switch,
+    "compile": _switch,
     "kernels-only": _switch,
     "instances": _many(_text),
 }

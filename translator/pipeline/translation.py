@@ -246,14 +246,18 @@ def _result(
     unit_paths: Iterable[str],
     notes: Iterable[Diagnostic],
 ) -> Result:
-    units = [output for path in unit_paths if (output := run.unit_records[path].output)]
+    by_source = {path: output for path in unit_paths if (output := run.unit_records[path].output)}
+    units, origins = (
+        by_source.values(),
+        {name: path for path, unit in by_source.items() for name in unit.files},
+    )
     unit_files = {path: text for unit in units for path, text in unit.files.items()}
     diagnostics = {*notes}.union(
         *(run.summaries[path].faults for path in run.graph.below(chosen)),
         *(unit.diagnostics for unit in units),
     )
     if settings.kernels_only:
-        return Result(unit_files, tuple(sorted(diagnostics)))
+        return Result(unit_files, tuple(sorted(diagnostics)), origins=origins, includes=run.graph)
     records, paths = {path: run.file_records[path] for path in chosen}, run.output_paths
     diagnostics.update(*(record.diagnostics for record in records.values()))
     headers = frozenset[str]().union(*(record.headers for record in records.values()))
@@ -268,4 +272,6 @@ def _result(
         build_flags=tuple(flag for code, flag in target.build_flags.items() if code.label in codes),
         rewrites=sum(record.rewrites for record in records.values()),
         line_maps={path: record.line_map for path, record in records.items() if record.line_map},
+        origins=origins,
+        includes=run.graph,
     )

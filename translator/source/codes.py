@@ -37,6 +37,7 @@ class Code(Enum):
     NOT_ON_DEVICE = "UC112", Severity.ERROR
     DOES_NOT_PARSE = "UC113", Severity.ERROR
     BUILD_FILE = "UC114", Severity.ERROR
+    DOES_NOT_COMPILE = "UC115", Severity.ERROR
 
     BEHAVES_DIFFERENTLY = "UC201", Severity.WARNING
     COMPUTE_CAPABILITY = "UC202", Severity.WARNING

@@ -1,34 +1,54 @@
-"""Build a program with a real compiler, for the targets that run on a real driver."""
+"""Run real compilers: to check one file, or to build a program that runs on a real driver."""
 
 import os
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from translator.toolchains.toolchain import BuildInputs, CompileError
+from translator.errors import ToolchainError
+from translator.toolchains.toolchain import BuildInputs, Command, CompileError
 
+SYNTAX_ONLY = ("-fsyntax-only", "-H", "-ftemplate-backtrace-limit=0", "-ftabstop=1")
+"""With -ftabstop=1, g++ counts a tab as one column, as clang does."""
 _COMPILE_SECONDS = 1800
 _QUOTED_LINES = 20
 
 
-def run_compiler(command: Sequence[str], work: Path, environment: Mapping[str, str]) -> None:
-    name = Path(command[0]).name
+def run_compiler(command: Sequence[str], work: Path, environment: Mapping[str, str], name: str = "") -> str:
+    """Run a compiler in the folder `work`, and return its messages. Raise `CompileError` if it fails."""
+    name = name or Path(command[0]).name
     try:
         done = subprocess.run(
             command,
             cwd=work,
-            env={**os.environ, **environment},
+            env={**os.environ, **environment, "LC_ALL": "C"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            text=True,
-            errors="replace",
             timeout=_COMPILE_SECONDS,
         )
     except subprocess.TimeoutExpired as error:
-        raise CompileError(f"{name} did not finish in {_COMPILE_SECONDS} s") from error
+        message = f"{name} did not finish in {_COMPILE_SECONDS} s"
+        raise CompileError(message, name, message, work) from error
+    except OSError as error:
+        raise ToolchainError(f"cannot run {command[0]}: {error.strerror}") from error
+    output = os.fsdecode(done.stderr)
     if done.returncode:
-        complaint = "\n".join(done.stderr.splitlines()[:_QUOTED_LINES])
-        raise CompileError(f"{name} refuses the translation:\n{complaint}")
+        complaint = "\n".join(output.splitlines()[:_QUOTED_LINES])
+        raise CompileError(f"{name} refuses the translation:\n{complaint}", name, output, work)
+    return output
+
+
+def version_of(program: str) -> str:
+    """Return a text that changes when a program is replaced."""
+    status = Path(program).stat()
+    return f"{program} {status.st_size} {status.st_mtime_ns}"
+
+
+def syntax_command(compiler: Sequence[str], unit: BuildInputs, is_c: bool) -> Command:
+    """Return the command that checks one file with a compiler that takes g++'s flags."""
+    language = [compiler[0], "-x", "c"] if is_c else [*compiler, *(unit.flags or ()), "-x", "c++"]
+    options = [*(f"-I{folder}" for folder in unit.include_dirs), *(f"-D{define}" for define in unit.defines)]
+    return Command(Path(compiler[0]).name, [*language, *SYNTAX_ONLY, *options, str(unit.units[0])])
 
 
 def build(

@@ -5,12 +5,20 @@ from pathlib import Path
 
 from translator import simulator
 from translator.cache import cached, digest
+from translator.errors import ToolchainError
 from translator.toolchains.toolchain import BuildInputs, CompileError, Executable, Tool, first_line_with
 
 IN_ORDER = {"UNCUDA_SIM_THREADS": "1"}
 WITHOUT_KERNELS = {"UNCUDA_SKIP_KERNELS": "1"}
 # The watch for stalled kernels reads the clock, so it must rest while the clock is warped.
 WITHOUT_WATCHDOG = {"UNCUDA_SIM_STALL_SECONDS": str(10**9)}
+_REMEDY = "install g++ or clang++ (Debian: apt-get install g++), or name one in UNCUDA_CXX"
+
+
+def host_compiler_path() -> str:
+    if path := simulator.find_compiler():
+        return str(path)
+    raise ToolchainError(f"no C++ compiler was found: {_REMEDY}")
 
 
 def host_compiler() -> Tool:
@@ -18,7 +26,7 @@ def host_compiler() -> Tool:
     return Tool(
         name="C++ compiler",
         purpose="builds programs for the simulator",
-        remedy="install g++ or clang++ (Debian: apt-get install g++), or name one in UNCUDA_CXX",
+        remedy=_REMEDY,
         path=str(path) if path else None,
         version=first_line_with("", [str(path), "--version"]) if path else "",
     )
@@ -35,7 +43,7 @@ def simulate(program: BuildInputs, label: str, lanes: int = 32) -> Executable:
             arch=program.arch,
         )
     except simulator.BuildError as error:
-        raise CompileError(f"{label}: {error}") from error
+        raise CompileError(f"{label}: {error}", "the simulator", str(error), Path()) from error
     return Executable(label, path, fault_status=simulator.FAULT_STATUS)
 
 

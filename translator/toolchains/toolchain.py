@@ -1,4 +1,4 @@
-"""What a target must provide for its translations to be verified."""
+"""What a target must provide for its translations to be compiled and verified."""
 
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
@@ -43,14 +43,35 @@ class Executable:
     """The exit status with which the runtime, not the program, reports a failure."""
 
 
+@dataclass(frozen=True)
+class Command:
+    compiler: str
+    """Its name in messages."""
+    arguments: Sequence[str]
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
 class CompileError(Exception):
-    """A compiler refused the code. The message quotes it."""
+    """A compiler refused the code. `output` is what it printed, with paths that start from `folder`."""
+
+    def __init__(self, message: str, compiler: str, output: str, folder: Path) -> None:
+        super().__init__(message)
+        self.compiler, self.output, self.folder = compiler, output, folder
 
 
 class Toolchain(Protocol):
     """Methods raise `CompileError` for code that does not build, and `ToolchainError` for a missing tool."""
 
     def tools(self) -> Sequence[Tool]: ...
+
+    def compiler_versions(self) -> Sequence[str]:
+        """Return texts that change with the compilers of `syntax_check`, and raise if one is missing."""
+
+    def syntax_check(self, unit: BuildInputs, is_c: bool, work: Path) -> Command:
+        """Return the command that checks one file, to be run in the empty folder `work`.
+
+        It prints its errors as clang does, and each header that it reads as `-H` does.
+        """
 
     def executables(self, program: BuildInputs, work: Path) -> Iterator[Executable]:
         """Build the program for each way in which it is to be run."""

@@ -22,10 +22,10 @@ def build_hints(tree: SourceTree, target_name: str) -> tuple[list[str], list[str
         if not mentions_cuda(source.text) and source.path == "CMakeLists.txt":
             continue
         from translator.buildfiles.flag_reader import read_flags
-        from translator.buildfiles.hints import hints_of
+        from translator.buildfiles.hints import hints_by_unit
 
         port = port_of(tree, target_name)
-        folders, defines = hints_of(port, source)
+        folders, defines, *_ = hints_by_unit(port, source)[""]
         anywhere = (flag for line in source.text.splitlines() for flag in read_flags(line.split()))
         written = (flag.value for flag in anywhere if flag.name == "--include-path")
         folders += map(posixpath.normpath, filter(_LITERAL_FOLDER.fullmatch, written))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from translator.buildfiles.kinds import Hints
 from translator.errors import UsageError
 
 _MACROS = ("--define-macro", "--undefine-macro")
@@ -20,6 +21,8 @@ class Database:
     defines: list[str] = field(default_factory=list)
     """The macros that every command defines, since one translation serves them all."""
     undefines: list[str] = field(default_factory=list)
+    commands: dict[Path, Hints] = field(default_factory=dict, compare=False)
+    """Each file's own macros and standard."""
 
 
 def read_database(path: Path) -> Database:
@@ -32,6 +35,12 @@ def read_database(path: Path) -> Database:
                 _flags(entry["arguments"] if "arguments" in entry else shlex.split(entry["command"]))
             )
             database.files.append(folder / entry["file"])
+            database.commands[folder / entry["file"]] = Hints(
+                [],
+                [value for flag, value in flags if flag == "--define-macro"],
+                dict(flags).get("--std", ""),
+                ("--x", "cu") in flags,
+            )
             database.include_dirs += [folder / value for flag, value in flags if flag in _FOLDERS]
             macros.append({(flag, value) for flag, value in flags if flag in _MACROS})
     except OSError as error:
@@ -45,7 +54,7 @@ def read_database(path: Path) -> Database:
 
 
 def _flags(words: list[str]) -> Iterator[tuple[str, str]]:
-    """Yield the long name and the value of each flag that sets a macro or an include folder."""
+    """Yield the long name and the value of each flag that sets a macro, an include folder or the language."""
     from translator.buildfiles import nvcc
     from translator.buildfiles.flag_reader import host_flags, read_flags, split_list
 
@@ -53,5 +62,5 @@ def _flags(words: list[str]) -> Iterator[tuple[str, str]]:
     for flag in read_flags(words):
         if flag.name == "--compiler-options":
             yield from _flags(host_flags(flag).split())
-        elif flag.name in (*_MACROS, *_FOLDERS):
+        elif flag.name in (*_MACROS, *_FOLDERS, "--std", "--x"):
             yield from ((flag.name, value) for value in (split_list(flag.value) if is_nvcc else [flag.value]))

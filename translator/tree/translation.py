@@ -19,7 +19,7 @@ from translator.syntax.conditions import DEFINED, UNDEFINED, integer_value
 from translator.targets import target_named
 from translator.tree.build_files import with_build_files
 from translator.tree.build_hints import build_hints
-from translator.tree.cache import cache_for
+from translator.tree.cache import DiskCache, cache_for
 from translator.tree.compile_commands import Database, read_database
 from translator.tree.discovery import SourceTree
 
@@ -43,6 +43,11 @@ class Options:
     own_names: Sequence[str] = ()
     """Names that look like CUDA's, and that no source declares."""
     cache: bool = False
+    compile: bool = False
+    """Check the output with the target's compiler."""
+
+    def database(self) -> Database:
+        return Database() if self.compile_commands is None else read_database(Path(self.compile_commands))
 
     def target(self, name: str) -> Target:
         target = target_named(known_target(name))
@@ -84,8 +89,8 @@ def translate_read_tree(
 
     With `only`, the result covers those files, and the others are context.
     """
-    cache = (tree.cache or cache_for(tree.root, tree.named)) if options.cache and tree.named else None
-    settings, given_dirs = _settings(tree, target, options)
+    cache = cache_of(tree, options)
+    settings, given_dirs = tree_settings(tree, target, options)
     # A build file is judged by the whole translation.
     needs_build_files = options.build_files and (only is None or not set(tree.others).isdisjoint(only))
     with with_saved_memos(cache, target):
@@ -108,13 +113,15 @@ def translate_read_tree(
     return replace(result, diagnostics=tuple(d for d in diagnostics if only is None or d.path in only))
 
 
-def _settings(tree: SourceTree, target: str, options: Options) -> tuple[Settings, tuple[str, ...]]:
+def cache_of(tree: SourceTree, options: Options) -> DiskCache | None:
+    return (tree.cache or cache_for(tree.root, tree.named)) if options.cache and tree.named else None
+
+
+def tree_settings(tree: SourceTree, target: str, options: Options) -> tuple[Settings, tuple[str, ...]]:
     """Return the settings, with the hints of the root's build file added, and the include folders that the user
     gave.
     """
-    database = (
-        Database() if options.compile_commands is None else read_database(Path(options.compile_commands))
-    )
+    database = options.database()
     folders = [*map(Path, listed(options.include_dirs)), *database.include_dirs]
     given_dirs = tuple(map(tree.relative, folders))
     given = options.settings(database)

@@ -1,17 +1,20 @@
 """The steps of one verification, and the verdict that they add up to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from translator.errors import ToolchainError
+from translator.pipeline.result import Result
 from translator.source.diagnostics import Diagnostic
 from translator.targets import target_named
 from translator.toolchains.simulation import simulate
-from translator.toolchains.toolchain import BuildInputs, Toolchain
+from translator.toolchains.toolchain import BuildInputs, CompileError, Toolchain
 from translator.verification.comparison import Rules
 from translator.verification.execution import Scratch
 from translator.verification.reference import Reference
+from translator.verification.subject import Subject
 from translator.verification.trials import Trial
 from translator.verification.verdict import Outcome, Verdict
 
@@ -30,6 +33,7 @@ class Judge:
     _checks: list[str] = field(default_factory=list)
     _notes: list[str] = field(default_factory=list)
     _diagnostics: Sequence[Diagnostic] = ()
+    _locate: Callable[[CompileError], Iterable[Diagnostic]] | None = None
     _reference: Reference | None = None
 
     def examine(self, trial: Trial, work: Path) -> None:
@@ -38,16 +42,20 @@ class Judge:
         Raise `Concluded`, `CompileError` or `ToolchainError` unless the translation does the same.
         """
         toolchain = target_named(self.target).toolchain()
-        translation = trial.translation(self.target, self.translated, self._keep_diagnostics)
+        translation = trial.translation(self.target, self.translated, self._keep_translation)
         scratch = Scratch(work, trial.inputs, trial.arguments, self.timeout)
         rules = replace(self.rules, buffers=trial.buffers)
         self._reference = reference = Reference(simulate(trial.original, ORIGINAL), scratch, rules)
         self._checks.append(f"{ORIGINAL} runs to its end")
-        for executable in toolchain.executables(translation, work):
-            reference.require_same(executable)
-            self._checks.append(f"{executable.label} does the same")
-        self._checks.append(reference.require_evidence(trial.has_kernels))
-        self._compile_for_hardware(toolchain, translation, work)
+        try:
+            for executable in toolchain.executables(translation, work):
+                reference.require_same(executable)
+                self._checks.append(f"{executable.label} does the same")
+            self._checks.append(reference.require_evidence(trial.has_kernels))
+            self._compile_for_hardware(toolchain, translation, work)
+        except CompileError as failure:
+            self._diagnostics = sorted([*self._diagnostics, *(self._locate(failure) if self._locate else ())])
+            raise
 
     def verdict(self, outcome: Outcome, detail: str = "") -> Verdict:
         notes = [*self._reference.notes, *self._notes] if self._reference else self._notes
@@ -56,8 +64,8 @@ class Judge:
             outcome, detail, tuple(self._checks), tuple(notes), tuple(ignored), tuple(self._diagnostics)
         )
 
-    def _keep_diagnostics(self, diagnostics: Sequence[Diagnostic]) -> None:
-        self._diagnostics = diagnostics
+    def _keep_translation(self, subject: Subject, result: Result) -> None:
+        self._diagnostics, self._locate = result.diagnostics, partial(subject.locate, result=result)
 
     def _compile_for_hardware(self, toolchain: Toolchain, translation: BuildInputs, work: Path) -> None:
         try:

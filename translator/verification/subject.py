@@ -8,11 +8,13 @@ from pathlib import Path
 from translator.analysis.facts import FileFacts, gather_facts
 from translator.analysis.files import is_standard_header, is_unit_file
 from translator.analysis.includes import IncludeGraph, link_includes
+from translator.compiling.locating import Locator
 from translator.pipeline.result import Result
+from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.syntax.file import FileSyntax
 from translator.toolchains.simulation import store
-from translator.toolchains.toolchain import BuildInputs
+from translator.toolchains.toolchain import BuildInputs, CompileError
 from translator.tree.discovery import SourceTree, absolute, read_tree
 from translator.tree.translation import Options, translate_read_tree
 from translator.verification.verdict import Concluded, Outcome, UnusableSources
@@ -82,6 +84,11 @@ class Subject:
         out = store(result.files)
         program = self.built_from([out / unit for unit in units], [*self._mirrored_dirs(out), out])
         return replace(program, flags=result.build_flags)
+
+    def locate(self, failure: CompileError, result: Result) -> set[Diagnostic]:
+        """Return a compiler's errors in the stored translation, at the lines of the sources."""
+        sources = {source.path: source for source in self.tree.sources}
+        return set(Locator(sources, result, store(result.files).resolve()).diagnostics(failure))
 
     def finished_by_hand(self, folder: Path) -> "Subject":
         """Return the subject for a hand-finished folder. Its includes never resolve into the original."""

@@ -10,7 +10,6 @@ from typing import Any
 
 from translator.errors import UsageError
 from translator.pipeline.result import Result
-from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.toolchains.simulation import store
 from translator.toolchains.toolchain import BuildInputs
@@ -22,7 +21,7 @@ from translator.verification.signature import DRIVER, Kernel
 from translator.verification.subject import Subject
 
 Extent = int | Sequence[int]
-Report = Callable[[Sequence[Diagnostic]], None]
+Report = Callable[[Subject, Result], None]
 _LARGEST_EXTENT = 2**32 - 1
 
 
@@ -30,7 +29,7 @@ _LARGEST_EXTENT = 2**32 - 1
 class Trial:
     original: BuildInputs
     translation: Callable[[str, Path | None, Report], BuildInputs]
-    """Given the target and any hand-finished folder; passes the translator's diagnostics to `Report`."""
+    """Given the target and any hand-finished folder; passes what was translated to `Report`."""
     inputs: Mapping[str, Path]
     arguments: Sequence[str]
     has_kernels: bool
@@ -42,7 +41,7 @@ def program_trial(subject: Subject, sources: Sequence[Path], arguments: Sequence
         if translated:
             return subject.finished_by_hand(translated).program()
         result = subject.translate(target)
-        report(result.diagnostics)
+        report(subject, result)
         return subject.translated_program(result, result.units)
 
     if any("\0" in argument for argument in arguments):
@@ -96,7 +95,7 @@ def _driven_translation(
     result = subject.translate(target)
     driver = result.paths[DRIVER]
     if not translated:
-        report(result.diagnostics)
+        report(subject, result)
         return subject.translated_program(result, [driver])
     finished = subject.finished_by_hand(translated)
     counterpart = _counterpart(result, kernel, translated)

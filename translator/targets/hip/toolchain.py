@@ -7,9 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from translator.errors import ToolchainError
-from translator.toolchains.native import run_compiler
+from translator.toolchains.native import SYNTAX_ONLY, run_compiler, version_of
 from translator.toolchains.simulation import host_compiler, simulate, store
-from translator.toolchains.toolchain import BuildInputs, Executable, Tool, first_line_with, include_name
+from translator.toolchains.toolchain import (
+    BuildInputs,
+    Command,
+    Executable,
+    Tool,
+    first_line_with,
+    include_name,
+)
 
 _LANES = (64, 32)
 _GPU = "gfx90a"
@@ -25,6 +32,14 @@ class Hip:
         purpose = f"checks that HIP compiles and links for {_GPU}"
         return host_compiler(), Tool("hipcc", purpose, _REMEDY, path, version)
 
+    def compiler_versions(self) -> Sequence[str]:
+        return [version_of(_hipcc())]
+
+    def syntax_check(self, unit: BuildInputs, is_c: bool, work: Path) -> Command:
+        command = [_hipcc(), f"--offload-arch={_GPU}", *SYNTAX_ONLY, "-ferror-limit=0"]
+        flags = ["-D__HIP_PLATFORM_AMD__"] if is_c else unit.flags or []
+        return Command("hipcc", [*command, *flags, *_inputs(unit, work, keeps_c=is_c)], _amd())
+
     def executables(self, program: BuildInputs, work: Path) -> Iterator[Executable]:
         if not any(unit.suffix == ".hip" for unit in program.units):
             # One .hip file makes the simulator read all as HIP, so code that is still CUDA cannot pass.
@@ -33,14 +48,17 @@ class Hip:
             yield simulate(program, f"HIP on the simulator at {lanes} lanes", lanes)
 
     def compile_for_hardware(self, program: BuildInputs, work: Path) -> str:
-        hipcc = _find_hipcc()
-        if not hipcc:
-            raise ToolchainError(f"hipcc is not installed: {_REMEDY}")
         across_files = ["-fgpu-rdc"] * (len(program.units) > 1)
-        command = [hipcc, f"--offload-arch={_GPU}", "-std=c++17", "-O1", "-w"]
+        command = [_hipcc(), f"--offload-arch={_GPU}", "-std=c++17", "-O1", "-w"]
         command += across_files if program.flags is None else program.flags
         run_compiler([*command, *_inputs(program, work), "-o", "program"], work, _amd())
         return f"hipcc compiles and links it for {_GPU}"
+
+
+def _hipcc() -> str:
+    if path := _find_hipcc():
+        return path
+    raise ToolchainError(f"hipcc is not installed: {_REMEDY}")
 
 
 def _find_hipcc() -> str | None:
@@ -53,7 +71,7 @@ def _amd() -> dict[str, str]:
     return {**os.environ, "HIP_PLATFORM": "amd"}
 
 
-def _inputs(program: BuildInputs, work: Path) -> list[str]:
+def _inputs(program: BuildInputs, work: Path, keeps_c: bool = True) -> list[str]:
     """Write a wrapper for each unit, and return hipcc's arguments.
 
     hipcc runs a shell, so users' paths and macros reach it only through files.
@@ -68,7 +86,7 @@ def _inputs(program: BuildInputs, work: Path) -> list[str]:
     preamble = "".join(f"#define {name} {value if equals else 1}\n" for name, equals, value in macros)
     for number, unit in enumerate(program.units):
         (work / f"folder{number}").symlink_to(unit.parent.resolve())
-        name = f"unit{number}{'.c' if unit.suffix == '.c' else '.hip'}"
+        name = f"unit{number}{'.c' if keeps_c and unit.suffix == '.c' else '.hip'}"
         text = f'{preamble}#include "folder{number}/{include_name(unit.name)}"\n'
         (work / name).write_text(text, encoding="utf-8", errors="surrogateescape")
         words.append(name)

@@ -12,11 +12,12 @@ from pathlib import Path
 
 from translator.errors import ToolchainError
 from translator.toolchains.installed import driver_environment, installed_prefix
-from translator.toolchains.native import build
-from translator.toolchains.simulation import host_compiler
-from translator.toolchains.toolchain import BuildInputs, Executable, Tool
+from translator.toolchains.native import build, syntax_command, version_of
+from translator.toolchains.simulation import host_compiler, host_compiler_path
+from translator.toolchains.toolchain import BuildInputs, Command, Executable, Tool
 
 _REMEDY = "install an OpenCL driver and the loader's headers (scripts/install-toolchains does)"
+_PROBE = (sys.executable, "-I", "-S", str(Path(__file__).with_name("probe.py")))
 _PROBE_SECONDS = 60
 _NEEDS = re.compile(r"^// Optional features that they need: (.*)\.$", re.MULTILINE)
 # The simulator never fuses a multiplication with an addition, and a chaotic program would show it.
@@ -38,17 +39,20 @@ class OpenCl:
             "OpenCL driver", "runs OpenCL programs", _REMEDY, "libOpenCL" if names else None, names
         )
 
+    def compiler_versions(self) -> Sequence[str]:
+        return [version_of(_compiler()), *(driver.name for driver in _drivers_with(frozenset()))]
+
+    def syntax_check(self, unit: BuildInputs, is_c: bool, work: Path) -> Command:
+        [path] = unit.units
+        if path.suffix != ".cl":
+            return syntax_command([_compiler()], unit, is_c)
+        needed = _features_of(path)
+        driver = _drivers_with(needed)[0]
+        return Command(driver.name, [*_PROBE, str(path), *needed], driver.environment)
+
     def executables(self, program: BuildInputs, work: Path) -> Iterator[Executable]:
-        compiler, needed = host_compiler(), needed_features(program.units)
-        able = [driver for driver in drivers() if needed <= driver.features]
-        if not compiler.path:
-            raise ToolchainError(f"no C++ compiler was found: {compiler.remedy}")
-        if not able:
-            lack = f" that has {', '.join(sorted(needed))}" if drivers() else ""
-            raise ToolchainError(f"no OpenCL device was found{lack}: {_REMEDY}")
-        if not _has_headers(compiler.path):
-            raise ToolchainError(f"CL/cl.h was not found: {_REMEDY}")
-        path = build([compiler.path, *_FLAGS], program, work / "opencl-program", ["-lOpenCL"])
+        compiler, able = _compiler(), _drivers_with(needed_features(program.units))
+        path = build([compiler, *_FLAGS], program, work / "opencl-program", ["-lOpenCL"])
         for driver in able:
             yield Executable(f"OpenCL on {driver.name}", path, {**driver.environment, **_EXACT})
 
@@ -59,8 +63,27 @@ class OpenCl:
 def needed_features(units: Sequence[Path]) -> frozenset[str]:
     """Return the features that the .cl files beside these units list in their first lines."""
     files = (path for unit in units for path in unit.parent.glob("*.cl") if path.name.startswith(unit.stem))
-    lists = (found for path in files for found in _NEEDS.findall(path.read_text(errors="replace")))
+    return frozenset[str]().union(*map(_features_of, files))
+
+
+def _features_of(kernels: Path) -> frozenset[str]:
+    lists = _NEEDS.findall(kernels.read_text(errors="replace"))
     return frozenset(name for listed in lists for name in listed.split(", ")) - {"none"}
+
+
+def _compiler() -> str:
+    """Return the host's C++ compiler, if it finds OpenCL's headers."""
+    path = host_compiler_path()
+    if not _has_headers(path):
+        raise ToolchainError(f"CL/cl.h was not found: {_REMEDY}")
+    return path
+
+
+def _drivers_with(needed: frozenset[str]) -> list[Driver]:
+    if able := [driver for driver in drivers() if needed <= driver.features]:
+        return able
+    lack = f" that has {', '.join(sorted(needed))}" if drivers() else ""
+    raise ToolchainError(f"no OpenCL device was found{lack}: {_REMEDY}")
 
 
 def drivers() -> list[Driver]:
@@ -79,15 +102,14 @@ def probe(vendors: str | None, device: str = "") -> Driver | None:
     environment = {
         name: text for name, text in (("OCL_ICD_VENDORS", vendors), ("UNCUDA_OPENCL_DEVICE", device)) if text
     }
-    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("probe.py"))]
     try:
         done = subprocess.run(
-            command, env=os.environ | environment, capture_output=True, timeout=_PROBE_SECONDS
+            _PROBE, env=os.environ | environment, capture_output=True, timeout=_PROBE_SECONDS
         )
         found = json.loads(done.stdout.splitlines()[-1])
     except (subprocess.TimeoutExpired, ValueError, IndexError):
         return None
-    return Driver(found["name"], frozenset(found["features"]), environment) if found else None
+    return Driver(found["name"], frozenset(found["features"]), environment)
 
 
 @cache

@@ -3,13 +3,14 @@
 import os
 import shutil
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from translator.errors import ToolchainError
 from translator.toolchains.installed import driver_environment, installed_prefix
-from translator.toolchains.native import build
+from translator.toolchains.native import build, syntax_command, version_of
 from translator.toolchains.simulation import host_compiler
-from translator.toolchains.toolchain import BuildInputs, Executable, Tool, first_line_with
+from translator.toolchains.toolchain import BuildInputs, Command, Executable, Tool, first_line_with
 
 FLAGS = (
     "-fsycl",
@@ -28,10 +29,16 @@ class Sycl:
         version = first_line_with("", [path, "--version"]) if path else ""
         return host_compiler(), Tool("SYCL compiler", "builds SYCL programs", _REMEDY, path, version)
 
+    def compiler_versions(self) -> Sequence[str]:
+        return [version_of(_compiler())]
+
+    def syntax_check(self, unit: BuildInputs, is_c: bool, work: Path) -> Command:
+        # Only icpx knows -fp-model, which has no bearing on what compiles.
+        flags = [flag for flag in unit.flags or () if not flag.startswith("-fp-model")]
+        return syntax_command([_compiler(), "-ferror-limit=0"], replace(unit, flags=flags), is_c)
+
     def executables(self, program: BuildInputs, work: Path) -> Iterator[Executable]:
-        compiler = find_compiler()
-        if not compiler:
-            raise ToolchainError(f"no SYCL compiler was found: {_REMEDY}")
+        compiler = _compiler()
         environment = run_environment(compiler)
         selector = environment["ONEAPI_DEVICE_SELECTOR"]
         lister = shutil.which("sycl-ls", path=Path(compiler).parent)
@@ -46,6 +53,12 @@ class Sycl:
 
     def compile_for_hardware(self, program: BuildInputs, work: Path) -> None:
         return None
+
+
+def _compiler() -> str:
+    if path := find_compiler():
+        return path
+    raise ToolchainError(f"no SYCL compiler was found: {_REMEDY}")
 
 
 def find_compiler() -> str | None:
