@@ -3,7 +3,7 @@
 import pytest
 
 import translator
-from tests.translating import hip_code
+from tests.translating import found, hip_code
 
 
 def to_sycl(text):
@@ -75,3 +75,17 @@ def test_an_attribute_before_a_kernel_is_no_lambda():
 )
 def test_lowered_ptx_is_spelled_as_the_rules_say(ptx, sycl):
     assert to_sycl(f"__device__ void f(int n) {{ asm({ptx}); }}") == f"void f(int n) {{ {sycl}; }}"
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "__shared__ DECLARE(s);",
+        "__shared__ T s(1);",
+        "__shared__ ALIGN(16) int s[4];",
+        "__shared__ int s[4] ALIGN(16);",
+    ],
+)
+def test_shared_memory_that_sycl_cannot_rewrite_is_reported(declaration):
+    text = f"#define ALIGN(n) __align__(n)\n__global__ void k() {{\n{declaration} }}\n"
+    assert found(translator.translate(text, "sycl", "a.cu")) == [("UC104", 3)]

@@ -88,7 +88,7 @@ class Catalog(Mapping[str, FileFacts]):
         return len(self._packed)
 
     def words(self, headers: Iterable[str]) -> LookupSet:
-        """Those of every file, and these headers as `<name>`."""
+        """Return the words of every file, and these headers as `<name>`."""
         return _Words(
             [_joined(f"<{name}>" for name in headers), *(one.words for one in self._packed.values())]
         )

@@ -45,7 +45,7 @@ class Reaching(Generic[_Node]):
 
 
 def components(starts: Iterable[_Node], neighbours: Callable[[_Node], Iterable[_Node]]) -> dict[_Node, _Node]:
-    """Gives the same value to two nodes if each leads to the other. This is Kosaraju's method."""
+    """Return the strongly connected components, as a representative for each node, by Kosaraju's method."""
     before: dict[_Node, list[_Node]] = {}
     finished: list[_Node] = []
     path: list[tuple[list[_Node], Iterator[_Node]]] = [([], iter(starts))]

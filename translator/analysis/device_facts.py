@@ -47,7 +47,7 @@ def gather_device_facts(syntax: FileSyntax) -> DeviceFacts:
 
 
 def launched_name(syntax: FileSyntax, kernel: range) -> int | None:
-    """The last word of `ns::kernel<T>`; None for an expression that is no name."""
+    """Return the last word of `ns::kernel<T>`; None for an expression that is no name."""
     texts, index, found = syntax.texts, kernel.start, None
     if texts[index] == "(" and syntax.brackets.partner.get(index) == kernel.stop - 1:
         return launched_name(syntax, range(index + 1, kernel.stop - 1))

@@ -96,12 +96,12 @@ class FileFacts:
     device: DeviceFacts
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Named tuples are slow to pickle, and their columns are quick."""
+        """Pickle the named tuples as columns, which is much quicker."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         return _from_columns, (values | {name: [*zip(*values[name], strict=True)] for name in _ROW_TYPES},)
 
     def interface(self) -> "FileFacts":
-        """Without what an edit within a function's body may change."""
+        """Return the facts without those that an edit within a function's body may change."""
         none = frozenset[str]()
         functions = (f._replace(calls=none, words=none) if f.is_defined else f for f in self.functions)
         return replace(self, words=none, members=none, lone_arguments=none, functions=tuple(functions))
@@ -156,7 +156,7 @@ def _from_columns(values: dict[str, Any]) -> FileFacts:
 
 
 def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFacts:
-    """Without device facts, `device` and each function's `words` are left empty."""
+    """Return a file's facts. Without device facts, `device` and each function's `words` are left empty."""
     texts, path = syntax.texts, syntax.source.path
     headers = tuple(
         Header(

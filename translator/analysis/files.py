@@ -29,7 +29,7 @@ def is_hip_file(path: str) -> bool:
 
 
 def is_unit_file(path: str) -> bool:
-    """Whether a compiler would be given this file, unless another includes it."""
+    """Return whether a compiler would be given this file, unless another includes it."""
     return _suffix(path) in _UNIT_SUFFIXES
 
 

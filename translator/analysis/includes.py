@@ -36,11 +36,11 @@ class IncludeGraph(NamedTuple):
         return frozenset[str]().union(*self.unresolved.values())
 
     def below(self, paths: Iterable[str]) -> frozenset[str]:
-        """These files and all that they include."""
+        """Return these files and all that they include."""
         return closure(paths, lambda path: self.included.get(path, ()))
 
     def above(self, *paths: str) -> frozenset[str]:
-        """These files and all that include them."""
+        """Return these files and all that include them."""
         return closure(paths, lambda path: self.includers.get(path, ()))
 
     def watched(self, reads: Reads) -> "IncludeGraph":

@@ -58,7 +58,7 @@ def _is_defined_elsewhere(view: View, name: str) -> bool:
 
 
 def _is_declared_elsewhere(view: View, name: str, scopes: Set[Scope]) -> bool:
-    """A prototype may be written out in the file that uses it, with no header."""
+    """Return whether another file has a prototype of this function, with no header between the two."""
     same = view.project.functions[name]
     defined_in = {other.path for other in same if other.is_defined}
     return any(

@@ -36,7 +36,7 @@ class Names:
         self._declarations: dict[str, tuple[frozenset[str], list[Name]]] = {}
 
     def is_local(self, index: int) -> bool:
-        """Whether a parameter or local variable of this name is in scope."""
+        """Return whether a parameter or local variable of this name is in scope."""
         syntax, name = self._syntax, self._syntax.texts[index]
         macro = syntax.macro_at(index)
         if macro and name in (macro.parameters or ()):
@@ -57,7 +57,7 @@ class Names:
         return index in self._local_scopes[name, run.start]
 
     def in_own_scope(self, index: int) -> bool:
-        """Whether one of the user's namespaces or classes supplies this unqualified name."""
+        """Return whether one of the user's namespaces or classes supplies this unqualified name."""
         scopes, _ = self._scoped_and_global(self._syntax.texts[index])
         if not scopes:
             return False
@@ -69,7 +69,7 @@ class Names:
         return self._scoped_and_global(self._syntax.texts[index])[1]
 
     def _scoped_and_global(self, word: str) -> tuple[frozenset[str], list[Name]]:
-        """The namespaces and classes that declare a word, and its distinct declarations outside them."""
+        """Return the namespaces and classes that declare a word, and its distinct declarations outside them."""
         if word not in self._declarations:
             names = self._view.declarations(word)
             scopes = frozenset(name.scope[-1] for name in names if name.scope)
@@ -94,7 +94,7 @@ class Names:
         return declaration
 
     def spaces(self, index: int) -> frozenset[str] | None:
-        """Where the code at a token runs; None outside functions, as in most macros."""
+        """Return the execution spaces of the code at a token; None outside functions, as in most macros."""
         function = self._syntax.function_at(index)
         if function is None:
             return None

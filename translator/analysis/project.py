@@ -48,7 +48,7 @@ class Project:
         self._views: dict[str, View] = {}
 
     def watched(self, reads: Reads) -> "Project":
-        """The same project, noting each look-up. `pipeline.staleness` must know every table named here."""
+        """Return a copy that records each look-up. `pipeline.staleness` must know every table named here."""
         twin = object.__new__(Project)
         vars(twin).update(vars(self))
         twin._reads, twin._views, twin.graph = reads, {}, self.graph.watched(reads)
@@ -59,16 +59,16 @@ class Project:
         return twin
 
     def interface(self, path: str) -> FileFacts:
-        """For a caller that reads only what `FileFacts.interface` keeps, which most edits leave alone."""
+        """Return a file's facts to a caller that reads only what `FileFacts.interface` keeps."""
         self._reads["interfaces"].add(path)
         return self._catalog[path]
 
     def headers_of(self, paths: Iterable[str]) -> frozenset[str]:
-        """The headers from beyond the project that these files may include."""
+        """Return the headers from beyond the project that these files may include."""
         return _NO_WORDS.union(*[self.graph.unresolved.get(path, ()) for path in paths])
 
     def forget_views(self) -> None:
-        """They refer back to the project, so only a garbage collection would free either."""
+        """Drop the cached views. They refer back to the project, so only a garbage collection would free either."""
         self._views.clear()
 
     def view(self, path: str) -> "View":
@@ -150,7 +150,7 @@ class View:
         return not all(words.isdisjoint(facts.macro_words) for facts in self._interfaces)
 
     def macros_with(self, words: frozenset[str]) -> list[Name]:
-        """Those whose body holds any of these tokens."""
+        """Return the macros whose body holds any of these tokens."""
         files = (facts for facts in self._interfaces if not words.isdisjoint(facts.macro_words))
         return [name for facts in files for name in facts.macros if not words.isdisjoint(name.words)]
 
@@ -175,12 +175,12 @@ class View:
         return _NO_WORDS.union(*(facts.constructors for facts in self._interfaces))
 
     def includes_standard_header(self, name: str) -> bool:
-        """In either spelling; but <cmath> lacks some of <math.h>."""
+        """Return whether a C header is included, in either spelling. <cmath> does not count for <math.h>."""
         spellings = [name] if name == "math.h" else [name, f"c{name.removesuffix('.h')}"]
         return name in STANDARD_HEADERS and not self.system_headers.isdisjoint(spellings)
 
     def is_passed_to_macro(self, word: str) -> bool:
-        """Whether the word is a whole argument of some call, so that a macro could paste it."""
+        """Return whether the word is a whole argument of some call, so that a macro could paste it."""
         return any(word in facts.lone_arguments for facts in self.facts)
 
     def declarations(self, name: str) -> list[Name]:
@@ -215,7 +215,7 @@ class View:
         return [item for table in map(of_file, files) if name in table for item in table[name]]
 
     def expand(self, words: Iterable[str]) -> frozenset[str]:
-        """These words, and all that they stand for through the user's macros, typedefs and base classes."""
+        """Return these words, and all that they stand for through the user's macros, typedefs and base classes."""
         found = fresh = frozenset(words)
         for depth in count():
             declared = filter(self._declared.__contains__, fresh)
@@ -232,7 +232,7 @@ class View:
         return self._meanings[word]
 
     def spaces(self, specifiers: frozenset[str]) -> frozenset[str]:
-        """The execution spaces that a function's specifiers name, directly or through macros."""
+        """Return the execution spaces that a function's specifiers name, directly or through macros."""
         if specifiers not in self._spaces:
             macros = self.macro_names & specifiers
             self._spaces[specifiers] = (
@@ -241,7 +241,7 @@ class View:
         return self._spaces[specifiers]
 
     def is_class(self, word: str) -> bool:
-        """Whether a word names a struct, class or enum of the user's, rather than a typedef."""
+        """Return whether a word names a struct, class or enum of the user's, rather than a typedef."""
         return any(name.kind is Kind.TYPE and "typedef" not in name.words for name in self.declarations(word))
 
     def is_macro(self, word: str) -> bool:

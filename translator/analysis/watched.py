@@ -39,7 +39,7 @@ class WatchedMap(Mapping[_Key, _Value]):
 
 
 class LookupSet(Set[str]):
-    """A set that is cheap to ask and dear to list, so its operations go through the other operand."""
+    """A set that is cheap to query and expensive to list, so its operations go through the other operand."""
 
     @classmethod
     def _from_iterable(cls, items: Iterable[Any]) -> frozenset[Any]:

@@ -39,12 +39,12 @@ class Context:
         return Protected(self.source, self.tokens)
 
     def counts(self, offset: int) -> bool:
-        """Whether the code at an offset may be compiled, and is ours to judge."""
+        """Return whether the code at an offset may be compiled, and is not switched off by `uncuda: off`."""
         is_dead = self.syntax.arms.at(offset).taken is Taken.NEVER
         return not is_dead and not self.protected.touches(offset, offset)
 
     def waits_for_a_flag(self, index: int) -> bool:
-        """Whether a token is under an `#ifdef DEBUG` that nothing in the project defines."""
+        """Return whether a token is under an `#ifdef DEBUG` that nothing in the project defines."""
         directive = self.syntax.arms.at(self.tokens.starts[index]).directive
         flag = self.texts[directive.operand.start] if directive and directive.kind == "ifdef" else ""
         known = (self.job.project.names, self.job.settings.macros, self.rules.guards, self.rules)

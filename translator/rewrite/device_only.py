@@ -39,7 +39,7 @@ class DeviceCode:
         ]
 
     def runs(self) -> Iterator[range]:
-        """All that a device may run, including what the host runs too."""
+        """Yield the tokens of all code that a device may run, including what the host runs too."""
         for function in self.context.syntax.outline.functions:
             if not self.spaces(function).isdisjoint(("__device__", "__global__")):
                 yield range(function.start, function.end + 1)

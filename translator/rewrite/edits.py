@@ -29,7 +29,7 @@ class Rendering:
     """For each of those spans, its offset in `text`."""
 
     def line_map(self, source: SourceFile) -> tuple[tuple[int, int], ...]:
-        """Each source line where lines begin to shift by a new amount, and its line in the output."""
+        """Return each source line where lines begin to shift by a new amount, with its line in the output."""
         if not self.applied:
             return ()
         old, new = _line_counter(source.text, source.newline), _line_counter(self.text, source.newline)
@@ -51,7 +51,7 @@ class Rendering:
 
 
 def _line_counter(text: str, newline: str) -> Callable[[int], int]:
-    """The line of each offset; quick where each is near the one before."""
+    """Return a function from offset to line, which is quick where each offset is near the one before."""
     mark, line, done = newline[-1], 1, 0
 
     def line_of(offset: int) -> int:
@@ -70,7 +70,7 @@ class _Node:
 
 
 def render(text: str, edits: Iterable[Edit]) -> Rendering:
-    """An edit within another applies only if a Span of the outer one carries it.
+    """Apply edits to a text. An edit within another applies only if a Span of the outer one carries it.
 
     Of edits with one span the first is the outer, and insertions at one place keep their order.
     """
@@ -113,7 +113,7 @@ def _nest(whole: Edit, edits: Iterable[Edit]) -> _Node:
 
 
 def _contents(text: str, span: Span, owner: _Node) -> list[tuple[int, int] | _Node]:
-    """A span as alternating stretches of source and the edits between them."""
+    """Return a span as alternating stretches of source and the edits between them."""
     if not owner.inner:
         return [(span.start, span.end)] if span.start < span.end else []
     contents: list[tuple[int, int] | _Node] = []

@@ -33,7 +33,7 @@ class FileOutput(NamedTuple):
 def rewrite_file(
     context: Context, passes: Iterable[Pass], inherited: frozenset[str] = frozenset()
 ) -> FileOutput:
-    """`inherited` are headers to include for the sake of the files that this one includes."""
+    """Run the passes on a file. `inherited` are headers that it must include for the files that it includes."""
     job, source = context.job, context.source
     changes = [change for run_pass in passes for change in run_pass(context)]
     edits = [
@@ -73,7 +73,7 @@ def rewrite_file(
 
 
 def keep_file(context: Context) -> FileOutput:
-    """HIP's `warpSize` and `__shfl` are not CUDA's, so a HIP file stays as it is. CUDA in it is still an error."""
+    """Leave a HIP file as it is, since its `warpSize` and `__shfl` are not CUDA's, but report any CUDA in it."""
     source, diagnostics = context.source, []
     for use in context.uses:
         offset = context.tokens.starts[use.first]
@@ -87,7 +87,7 @@ def keep_file(context: Context) -> FileOutput:
 
 
 def _has_its_prelude(context: Context) -> bool:
-    """Whether only HIP files that include the prelude compile this one, as in a tree that is translated already."""
+    """Return whether only HIP files that include the prelude compile this one, as in a translated tree."""
     job, units = context.job, context.view.units
     return bool(units) and all(
         is_hip_file(u) and job.target.prelude in job.project.headers_of([u]) for u in units
@@ -115,7 +115,7 @@ def _without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:
 
 
 def _markers(context: Context, findings: list[Finding]) -> Iterator[Edit]:
-    """A searchable comment after the last token of each line with an error, so that lines keep their numbers."""
+    """Add a searchable comment to the end of each line with an error, so that lines keep their numbers."""
     source, ends = context.source, sorted(context.tokens.ends) if findings else []
     codes = defaultdict(set)
     for finding in findings:

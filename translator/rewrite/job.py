@@ -18,7 +18,7 @@ from translator.syntax.conditions import DEFINED, UNDEFINED, Macros
 def compiler_passes(
     target: TargetFacts, settings: Settings, path: str, more: Macros
 ) -> tuple[Macros, Macros]:
-    """The macros known while a file is compiled for the host, and for the device."""
+    """Return the macros known while a file is compiled for the host, and for the device."""
     device: dict[str, int | str] = {name: settings.value_of(m) for name, m in target.rules.macros.items()}
     device |= {**target.macros, **more, **settings.macros}
     if is_cuda_file(path):
@@ -55,7 +55,7 @@ class Job:
     """What the target's unit step found in each compiled file."""
 
     def watched(self, reads: Reads) -> "Job":
-        """The job for one file, noting what is looked up: the cache redoes the file if any of that changes."""
+        """Return the job for one file, recording each look-up: the cache redoes the file if any of them changes."""
         return Job(
             self.target,
             self.settings,
@@ -72,7 +72,7 @@ class Job:
         return frozenset([rule.library for rules in map(for_header, headers) for rule in rules])
 
     def absent_guards(self, headers: frozenset[str]) -> Macros:
-        """The guards of libraries that are not among `headers`, so that code for those libraries is dead."""
+        """Return the guards of libraries that are not among `headers`, so that code for those libraries is dead."""
         return _absent_guards(self.target.rules, self.libraries(headers))
 
     def enables(self, rule: Rule) -> bool:

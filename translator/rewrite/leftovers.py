@@ -11,7 +11,7 @@ from translator.source.codes import Code
 
 
 def find_leftovers(context: Context, rendering: Rendering) -> Iterator[Finding]:
-    """Judge by what reached the output, not by what the passes meant to do."""
+    """Report each CUDA name that reached the output unchanged, such as a `cudaUnheardOf()` that has no rule."""
     starts = context.tokens.starts
     for use in context.uses:
         is_kept = use.plain_rule.action is Action.KEEP

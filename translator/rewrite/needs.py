@@ -20,7 +20,10 @@ _CONFIGURES_HEADERS = re.compile(
 
 
 def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
-    """A header that only one `#if` arm needs goes into that arm: other compilers may read the rest."""
+    """Turn each Need into an `#include`.
+
+    One that only an `#if` arm needs goes there: other compilers may read the rest.
+    """
     places = defaultdict(list)
     for need in needs:
         if not context.view.includes_standard_header(need.header):
@@ -48,6 +51,7 @@ def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
 
 
 def refuse_support_in_c(context: Context, needs: Iterable[Need]) -> Iterator[Finding]:
+    """Report a `.c` file whose translation needs one of the support headers, which are C++."""
     if not (needs := [need for need in needs if is_support_header(need.header)]):
         return
     job, view, syntax = context.job, context.view, context.syntax
@@ -96,7 +100,7 @@ def _present(
 
 
 def _ahead_of_the_target(context: Context, opening: list[Directive]) -> list[Directive]:
-    """The opening lines before any of the target's headers, which can depend on the prelude coming first."""
+    """Return the opening lines before any of the target's headers, which can depend on the prelude coming first."""
     job, prefix = context.job, f"{context.job.target.name}/"
     targets = {
         i.directive for i in context.syntax.includes if job.header_rule(i.name) or i.name.startswith(prefix)
@@ -105,7 +109,7 @@ def _ahead_of_the_target(context: Context, opening: list[Directive]) -> list[Dir
 
 
 def _opening_lines(context: Context, arm: Arm) -> list[Directive]:
-    """The directives that may stay ahead of a new include: guards, feature macros and system headers."""
+    """Return the directives that may stay ahead of a new include: guards, feature macros and system headers."""
     directives, texts = context.syntax.directives, context.texts
     opening = [arm.directive] if arm.directive else []
     position = directives.index(arm.directive) + 1 if arm.directive else 0
@@ -129,7 +133,7 @@ def _opening_lines(context: Context, arm: Arm) -> list[Directive]:
 
 
 def _after_line(context: Context, offset: int) -> int:
-    """The start of the line after a directive; or the end of its last token, where a comment runs on from it."""
+    """Return the start of the line after a directive; or the end of its last token, where a comment runs on from it."""
     end = context.source.line_end(offset)
     rest = context.source.text[offset:end]
     runs_on = rest.count("/*") > rest.count("*/") or rest.rstrip().endswith("\\")
@@ -137,7 +141,7 @@ def _after_line(context: Context, offset: int) -> int:
 
 
 def _before_first_token(context: Context) -> int:
-    """The start of the file, or the end of its opening comments, unless those describe the first declaration."""
+    """Return the start of the file, or the end of its opening comments if they do not describe a declaration."""
     tokens, text = context.tokens, context.source.text
     first = min(tokens.starts[run.start] for run in (tokens.code, *tokens.directives[:1]) if run)
     line = context.source.line_start(first)

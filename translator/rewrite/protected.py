@@ -23,7 +23,7 @@ class Protected:
 
 
 def _is_in_token(tokens: Tokens, offset: int) -> bool:
-    """The same words in a string switch nothing."""
+    """Return whether an offset lies within a token, such as a string, rather than in a comment."""
     after = bisect_right(tokens.directives, offset, key=lambda line: tokens.starts[line.start])
     for run in (tokens.code, *tokens.directives[max(after - 1, 0) : after]):
         index = bisect_right(tokens.starts, offset, run.start, run.stop) - 1

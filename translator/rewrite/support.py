@@ -55,7 +55,7 @@ def _included_by(text: str) -> list[str]:
 
 
 def support_files(target: str, wanted: Iterable[str], arch: int) -> dict[str, str]:
-    """The wanted headers and all that they include."""
+    """Return the wanted headers and all that they include."""
     files: dict[str, str] = {}
     waiting = sorted(wanted)
     while waiting:
@@ -67,7 +67,7 @@ def support_files(target: str, wanted: Iterable[str], arch: int) -> dict[str, st
 
 @remembered
 def words_of_header(target: str, name: str, arch: int) -> frozenset[str]:
-    """Those of its code, and of all that it includes."""
+    """Return the words in the code of a support header, and of all that it includes."""
     return frozenset[str]().union(*map(_words_of_code, support_files(target, [name], arch).values()))
 
 

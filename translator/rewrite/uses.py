@@ -52,7 +52,7 @@ class UseFinder:
         return [*(use for index in starts for use in self._uses_at(index)), *self._member_uses()]
 
     def _matters(self, word: str) -> bool:
-        """False for the many names that are kept and ask for nothing that the file lacks."""
+        """Return False for the many names that are kept and ask for nothing that the file lacks."""
         return word in self._rules.members or any(
             rule.action is not Action.KEEP
             or rule.advice
@@ -62,7 +62,7 @@ class UseFinder:
         )
 
     def _member_uses(self) -> Iterator[Use]:
-        """`.name` subjects: members of CUDA's structs, known by name alone unless the user has one too."""
+        """Yield the uses of members of CUDA's structs, which are known by name alone unless the user has one too."""
         members = self._view.project.files[self._view.path].members
         wanted = {name for name in members & self._rules.fields if not self._view.declarations(name)}
         for index in self._syntax.tokens.find_any(wanted):
@@ -102,7 +102,7 @@ class UseFinder:
         return is_known or any(name.kind is Kind.NAMESPACE for name in self._view.declarations(word))
 
     def _uses_at(self, first: int) -> Iterator[Use]:
-        """The longest qualified name that has a rule. If that is kept, its namespace may still be renamed."""
+        """Yield the longest qualified name that has a rule. If that is kept, its namespace may still be renamed."""
         texts, last = self._texts, self._expressions.qualified_end(first)
         head = texts[first]
         if last == first and not self._open_namespaces:
@@ -118,7 +118,7 @@ class UseFinder:
             prefixes, shortest = [head, *opened], first
         for end in range(last, shortest - 1, -2):
             for prefix in prefixes:
-                name = "::".join([prefix, *texts[first + 2 : end + 1 : 2]])
+                name = prefix + "".join(texts[first + 1 : end + 1])
                 if use := self._use(name, first, end):
                     yield use
                     if use.rules[-1].action is not Action.KEEP:

@@ -54,7 +54,7 @@ class Arms:
     _arms: list[Arm] = field(default_factory=list)
 
     def at(self, offset: int) -> Arm:
-        """The innermost arm around an offset. A condition belongs to the arm around its group."""
+        """Return the innermost arm around an offset. A condition belongs to the arm around its group."""
         position = bisect_right(self._offsets, offset)
         return self._arms[position - 1] if position else self.whole_file
 
@@ -132,7 +132,7 @@ def _learn(tokens: Tokens, directive: Directive, arm: Arm, known: list[dict[str,
 
 
 def _include_guard(tokens: Tokens, directives: Sequence[Directive]) -> Directive | None:
-    """The `#ifndef X` that, with `#define X` next, wraps all the file's code."""
+    """Return the `#ifndef X` that, with `#define X` next, wraps all the file's code."""
     lines = [directive for directive in directives if directive.kind != "pragma"]
     if len(lines) < 3 or lines[1].kind != "define" or lines[0].code_after != tokens.code.start:
         return None

@@ -34,12 +34,12 @@ class Brackets:
     has_uneven_macro: bool = False
 
     def after(self, index: int) -> int:
-        """The next token, past all that this one opens. Never an earlier one, so a scan of any text ends."""
+        """Return the next token, past all that this one opens. Never an earlier one, so a scan of any text ends."""
         partner = self.partner.get(index, index)
         return (partner if partner > index else index) + 1
 
     def close_angle(self, opener: int) -> int | None:
-        """The `>` that closes a `<`, if it is read as the start of template arguments."""
+        """Return the `>` that closes a `<`, if it is read as the start of template arguments."""
         depth, index = 0, opener
         while index < opener + _LONGEST_TEMPLATE_ARGUMENTS:
             text = self.texts[index]
@@ -56,7 +56,7 @@ class Brackets:
         return None
 
     def split(self, opener: int, closer: int, separator: str = ",") -> list[range]:
-        """The arguments between two brackets. A comma within `name<...>` does not separate."""
+        """Return the arguments between two brackets. A comma within `name<...>` does not separate."""
         texts, parts, first, index = self.texts, [], opener + 1, opener + 1
         while index < closer:
             if texts[index] == separator:
@@ -70,13 +70,13 @@ class Brackets:
         return [*parts, range(first, closer)] if parts or first < closer else []
 
     def arguments(self, opener: int) -> list[range] | None:
-        """The arguments of the call whose `(` is at `opener`; None if there is no such call."""
+        """Return the arguments of the call whose `(` is at `opener`; None if there is no such call."""
         if self.texts[opener] != "(" or opener not in self.partner:
             return None
         return self.split(opener, self.partner[opener])
 
     def enclosing(self, index: int) -> int | None:
-        """The nearest opening bracket around a token."""
+        """Return the nearest opening bracket around a token."""
         texts, before = self.texts, index - 1
         for _ in range(_STEPS_WORTH_A_TABLE):
             if (text := texts[before]) in OPENERS:

@@ -64,7 +64,7 @@ class Expression(NamedTuple):
         return frozenset(own).union(*(operand.names for operand in self.operands))
 
     def value(self, macros: Macros) -> int | None:
-        """The value, or None where it hangs on a macro that is not known."""
+        """Return the value, or None where it depends on a macro that is not known."""
         if self.kind == "number":
             return integer_value(self.text)
         if self.kind == "defined":
@@ -99,7 +99,7 @@ def integer_value(literal: str) -> int | None:
 
 @remembered
 def parse_condition(text: str) -> Expression | None:
-    """None for what only macro expansion would turn into an expression."""
+    """Parse an `#if` expression. Return None for what only macro expansion would turn into one."""
     from lark import LarkError
 
     try:

@@ -72,7 +72,10 @@ class Declarations:
         ):
             return None
         places, opener = [index], self._brackets.enclosing(index)
-        if opener and texts[opener] != "{":  # It may be that of `(*name)[3]` or `auto [name, other]`.
+        is_nested = (
+            opener and texts[opener] == "(" and before != "," and texts[self._brackets.after(opener)] in "(["
+        )
+        if opener and (is_nested or texts[opener] == "["):  # `(*name)[3]`, or `auto [name, other]`.
             places.append(opener)
         for declaration in filter(None, map(self.at, places)):
             position = bisect_right(declaration.declarators, index, key=lambda one: one.name) - 1

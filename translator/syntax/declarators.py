@@ -28,7 +28,7 @@ SPECIFIERS = TYPE_KEYWORDS.union(
 )
 _GIVES_A_TYPE = frozenset({"decltype", "typeof", "__typeof__"})
 _DECLARES_NO_VARIABLE = frozenset({"using", "namespace", "static_assert"})
-_NEVER_A_NAME = STATEMENT_KEYWORDS | ASM_KEYWORDS | {"operator", "this"}
+_NEVER_A_NAME = STATEMENT_KEYWORDS | ASM_KEYWORDS | _DECLARES_NO_VARIABLE | {"operator", "this"}
 _OPERATORS = frozenset({"*", "&", "&&", "..."})
 _STARTS_INITIALIZER = frozenset("=:({")
 _FOLLOWS_TEMPLATE_ARGUMENTS = _OPERATORS | {"(", "::", "{", ",", ")", ">", ";"}

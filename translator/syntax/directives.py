@@ -57,7 +57,7 @@ def read_directives(tokens: Tokens) -> list[Directive]:
 
 
 def read_include(text: str, tokens: Tokens, directive: Directive) -> Include | None:
-    """None where a macro names the file."""
+    """Read an `#include` line. Return None where a macro names the file."""
     header = directive.operand and HEADER_NAME.match(text, tokens.starts[directive.operand.start])
     if not header:
         return None
@@ -76,7 +76,7 @@ def read_macro(tokens: Tokens, directive: Directive) -> Macro | None:
 
 
 def condition_text(tokens: Tokens, directive: Directive) -> str:
-    """The operand with comments and continuations blanked, so that offsets into it still hold."""
+    """Return the operand with comments and continuations blanked, so that offsets into it still hold."""
     pieces, done = [], tokens.starts[directive.operand.start]
     for index in directive.operand:
         pieces.append(tokens.texts[index].rjust(tokens.ends[index] - done))

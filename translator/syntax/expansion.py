@@ -51,7 +51,7 @@ class Expansions:
     def _use(
         self, syntax: FileSyntax, index: int, parameters: tuple[str, ...], depth: int, at: int
     ) -> tuple[_Size, int]:
-        """The size of the macro use at `index`, and the index after it."""
+        """Return the size of the macro use at `index`, and the index after it."""
         MACRO_DEPTH.check(depth, at)
         name = syntax.texts[index]
         own = self._size_of(name, depth, at)

@@ -35,7 +35,7 @@ class FileSyntax:
         self._passes = passes
 
     def knowing(self, passes: Sequence[Macros]) -> "FileSyntax":
-        """The syntax under other macros. It keeps the views built so far, if the file names none that differ."""
+        """Return the syntax under other macros. It keeps the views built so far, if the file names none that differ."""
         pairs = zip(self._passes, passes, strict=True)
         differing = [name for old, new in pairs for name, _ in old.items() ^ new.items()]
         same = FileSyntax(self.source, passes, self.tokens)
@@ -71,7 +71,7 @@ class FileSyntax:
         return [self._within_its_macro(launch) for launch in found if self.is_code(launch.opener)]
 
     def _within_its_macro(self, launch: Launch) -> Launch:
-        """In `#define CONFIG(b, t) <<<b, t>>>`, the macro's head is not the kernel."""
+        """Keep a launch's kernel within its macro's body: in `#define CONFIG(b, t) <<<b, t>>>` there is none."""
         macro = self.macro_at(launch.opener)
         if macro and launch.kernel.start < macro.body.start:
             return launch._replace(kernel=range(min(macro.body.start, launch.opener), launch.opener))
@@ -172,7 +172,7 @@ class FileSyntax:
         return blocks[position].scope if position >= 0 else ()
 
     def is_code(self, index: int) -> bool:
-        """False for the words of an `#include`, `#error` or `#pragma`."""
+        """Return False for the words of an `#include`, `#error` or `#pragma`."""
         directive = self.directive_at(index)
         return directive is None or (directive.kind in _HOLDS_CODE and index in directive.operand)
 
@@ -210,7 +210,7 @@ class FileSyntax:
         return self.tokens.code_before[position - 1] if position else 0
 
     def is_split(self, first: int, last: int) -> bool:
-        """Whether a directive stands between two tokens."""
+        """Return whether a directive stands between two tokens."""
         code_after = self.tokens.code_before
         return bisect_right(code_after, first) != bisect_right(code_after, last)
 
@@ -218,7 +218,7 @@ class FileSyntax:
         return self.arms.at(self.tokens.starts[index]).taken if self.arms.has_doubt else Taken.ALWAYS
 
     def span(self, run: range) -> tuple[int, int]:
-        """The offsets that enclose a run of tokens."""
+        """Return the offsets that enclose a run of tokens."""
         start = self.tokens.starts[run.start]
         return start, self.tokens.ends[run[-1]] if run else start
 

@@ -126,7 +126,7 @@ class Outline:
                 start = index
 
     def _top_level(self, start: int, stop: int) -> list[int]:
-        """The tokens of a declaration, with each bracketed group and template argument list as its opener."""
+        """Return the tokens of a declaration, with each bracketed group and template argument list as its opener."""
         texts, partner, indices, index = self.brackets.texts, self.brackets.partner, [], start
         while index < stop:
             indices.append(index)
@@ -166,7 +166,7 @@ class Outline:
         return self.blocks[-1]
 
     def _definition(self, head: list[int], opener: int, closer: int, block: Block) -> bool:
-        """Read what braces that are no namespace or class belong to; true if they end the declaration."""
+        """Read a function's or an enumeration's braces. Return whether they end the declaration."""
         texts, parameters = self.brackets.texts, self._parameters(head)
         if parameters is None and "enum" in (words := [texts[index] for index in head]):
             self._enumeration(head[words.index("enum") + 1 :], opener, closer, block)
@@ -212,7 +212,7 @@ class Outline:
             self._add(name, kind or Kind.VARIABLE, block, specifiers)
 
     def _parameters(self, head: list[int]) -> int | None:
-        """The `(` of the parameter list, if this head declares a function."""
+        """Return the `(` of the parameter list, if this head declares a function."""
         texts, found = self.brackets.texts, None
         for position, index in enumerate(head):
             if (text := texts[index]) not in _BEARS_ON_PARAMETERS:

@@ -85,7 +85,7 @@ def read_statement(brackets: Brackets, first: int, stop: int, depth: int = 0) ->
 
 
 def _after_prefix(brackets: Brackets, index: int) -> int:
-    """Past a `_Pragma(...)`, or a macro for one, that stands before a loop."""
+    """Skip a `_Pragma(...)`, or a macro for one, that stands before a loop."""
     texts = brackets.texts
     if not is_word(texts[index]) or texts[index] in STATEMENT_KEYWORDS:
         return index

@@ -41,7 +41,7 @@ class Barriers:
         return sorted({index for index in found if context.syntax.taken(index) is not Taken.NEVER})
 
     def is_plain(self, index: int) -> bool:
-        """Whether the token does nothing but wait, like `__syncthreads` or a macro for it alone."""
+        """Return whether the token does nothing but wait, like `__syncthreads` or a macro for it alone."""
         text, view = self._context.texts[index], self._context.view
         if view.is_macro(text):
             words = {word for word in view.expand([text]) if is_word(word) and not view.is_macro(word)}

@@ -19,7 +19,7 @@ def declared_with(context: Context, qualifier: str, run: range) -> set[str]:
 
 
 def unordered_reads(context: Context, name: str, run: range) -> Iterator[range]:
-    """Each `name[i]` that reads what another lane may write as `name[j]`, with no barrier between the two."""
+    """Yield each `name[i]` that reads what another lane may write as `name[j]`, with no barrier between the two."""
     texts = context.texts
     accesses = [found for at in context.tokens.find_within(name, run) if (found := _access(context, at))]
     written = {access for access in accesses if context.expressions.is_assigned(access)}
@@ -44,7 +44,7 @@ def unordered_reads(context: Context, name: str, run: range) -> Iterator[range]:
 
 
 def _is_value(context: Context, access: range) -> bool:
-    """False where the element itself is meant: for a member, its address, or a reference."""
+    """Return whether an element is read, rather than used for a member, its address or a reference."""
     expressions, initialized = context.expressions, context.syntax.declarations.initialized_by(access.start)
     if expressions.is_addressed(access.start) or (initialized and initialized[1].is_reference):
         return False

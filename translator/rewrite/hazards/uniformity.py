@@ -86,7 +86,7 @@ class Uniformity:
         return False
 
     def _run(self, statement: Statement, tainted: _Names, is_partial: bool) -> _Names:
-        """What varies after a statement. `is_partial`: whether only some threads get here."""
+        """Return what varies after a statement. `is_partial` says that only some threads get here."""
         kind, head = statement.kind, statement.head
         if kind == "{":
             return self._block(statement, tainted, is_partial)
@@ -146,7 +146,7 @@ class Uniformity:
         return tainted | self._names(self._assigned(loop) if varies or breaks else ())
 
     def _assigned(self, statement: Statement) -> set[str]:
-        """The variables from outside a statement that it assigns."""
+        """Return the variables from outside a statement that it assigns."""
         places = self._expressions.assigned_names(statement.head)
         names = {self._texts[at] for at in places if self._is_own(at)}
         for child in reversed(statement.children):
@@ -161,7 +161,7 @@ class Uniformity:
         return self._declared_by.get(statement, set())
 
     def _is_own(self, root: int) -> bool:
-        """Whether a write through this name changes the thread's own variable."""
+        """Return whether a write through this name changes the thread's own variable."""
         name, after = self._texts[root], self._texts[root + 1]
         is_stored_to = self._texts[root - 1] == "*" and self._expressions.starts_statement(root - 1)
         is_through_pointer = after in ("[", "->") or is_stored_to

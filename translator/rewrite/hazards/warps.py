@@ -19,7 +19,7 @@ _LANE_NUMBER = re.compile(r"threadIdx\.x(%(32|warpSize|2)|&(31|0x1[fF]|1))(?![\w
 
 
 def report_spin_locks(context: Context) -> Iterator[Finding]:
-    """`while (atomicCAS(&lock, 0, 1) != 0);`: the lane that wins waits at the loop's end for those that lost."""
+    """Report `while (atomicCAS(&lock, 0, 1) != 0);`, where the lane that wins waits for those that lost."""
     for index in context.tokens.find_any(names_with(Trait.LOCKS)):
         keyword = context.expressions.callee_around(index)
         if keyword and context.texts[keyword] == "while" and is_empty_loop(context.syntax.brackets, keyword):
@@ -31,7 +31,7 @@ def report_spin_locks(context: Context) -> Iterator[Finding]:
 
 
 def report_split_warp_calls(context: Context) -> Iterator[Finding]:
-    """Since Volta, the lanes in an `if` can meet those in its `else`. Other hardware runs one branch at a time."""
+    """Report `if (lane) __syncwarp(); else __syncwarp();`. Only on NVIDIA's GPUs can the two branches meet."""
     calls = [index for index in context.tokens.find_any(_TAKES_A_MASK) if _is_whole(context, index)]
     if len(calls) < 2:
         return
@@ -50,7 +50,7 @@ def report_split_warp_calls(context: Context) -> Iterator[Finding]:
 
 
 def report_full_width_shifts(context: Context) -> Iterator[Finding]:
-    """`~0u >> (32 - lane)` shifts by 32 in lane 0, which gives 0 on NVIDIA's hardware and no shift on others."""
+    """Report `~0u >> (32 - lane)`. In lane 0 that gives 0 on NVIDIA's hardware, and no shift on others."""
     texts = context.texts
     for width in context.tokens.find("32", *names_of(Op.WARP_SIZE)):
         if not (shift := context.expressions.shift_by_difference(width)):
@@ -81,7 +81,7 @@ def _is_all_lanes(context: Context, run: range) -> bool:
 
 
 def _depends_on_lane(context: Context, run: range) -> bool:
-    """Whether an expression holds `threadIdx.x % 32` or the like, itself or through variables of its function."""
+    """Return whether an expression holds `threadIdx.x % 32` or the like, itself or through variables of its function."""
     texts, function = context.texts, context.syntax.function_at(run.start)
 
     def spelled(index: int, depth: int) -> str:

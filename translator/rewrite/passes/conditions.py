@@ -13,6 +13,7 @@ _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 
 
 def decide_conditions(context: Context) -> Iterator[Change]:
+    """`#if __CUDA_ARCH__ >= 700` becomes `#if defined(__HIP_DEVICE_COMPILE__)` on HIP, with the old test as a comment."""
     macros, guards, texts = context.rules.macros, context.rules.guards, context.texts
     if context.tokens.words.isdisjoint(macros) and context.tokens.words.isdisjoint(guards):
         return
@@ -37,7 +38,7 @@ def decide_conditions(context: Context) -> Iterator[Change]:
 def _decide(
     context: Context, directive: Directive, text: str, expression: Expression, is_tested: bool
 ) -> Iterator[Edit]:
-    """Replace each largest test that hangs on decided macros alone. Where the number matters, leave it."""
+    """Replace each largest test that depends on decided macros alone. Where the number matters, leave it."""
     macros, names = context.rules.macros, expression.names
     if names.isdisjoint(macros):
         return

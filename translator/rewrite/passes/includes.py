@@ -18,7 +18,7 @@ from translator.syntax.keywords import DEVICE_SYNTAX
 
 
 def output_header(job: Job, name: str) -> str:
-    """What a header from beyond the project is called after translation."""
+    """Return what a header from beyond the project is called after translation."""
     rule = job.header_rule(name)
     if rule is None or rule.action is not Action.REPLACE:
         return name
@@ -27,7 +27,7 @@ def output_header(job: Job, name: str) -> str:
 
 
 def remove_line(source: SourceFile, directive: Directive) -> list[Edit]:
-    """No edit where the line holds a comment too."""
+    """Return the edit that removes a directive's line; none where the line holds a comment too."""
     start, end = source.line_start(directive.start), source.line_end(directive.end)
     if source.text[start:end].strip() != source.text[directive.start : directive.end]:
         return []
@@ -35,6 +35,7 @@ def remove_line(source: SourceFile, directive: Directive) -> list[Edit]:
 
 
 def rewrite_includes(context: Context) -> Iterator[Change]:
+    """`#include <cuda_fp16.h>` becomes the target's header, and `#include "a.cu"` follows the file's new name."""
     written: set[tuple[Arm, str]] = set()
     for include in context.syntax.includes:
         arm = context.syntax.arms.at(include.start)
@@ -54,10 +55,11 @@ def rewrite_includes(context: Context) -> Iterator[Change]:
 
 
 def _tests_for_headers(context: Context) -> Iterator[Change]:
-    """`__has_include(<cuda_fp16.h>)` would silently turn false."""
+    """Rename the header in `__has_include(<cuda_fp16.h>)`, which would else silently turn false."""
     for index in context.tokens.find("__has_include"):
-        closer = context.syntax.brackets.partner.get(index + 1, index)
-        name = "".join(context.texts[index + 2 : closer]).strip('<>"')
+        if (call := context.expressions.call(index)) is None:
+            continue
+        closer, name = call.closer, "".join(context.texts[call.opener + 1 : call.closer]).strip('<>"')
         if (header := output_header(context.job, name)) != name:
             yield context.replace(
                 index, closer, "1" if is_support_header(header) else f"__has_include(<{header}>)"
@@ -103,7 +105,7 @@ def _project_header(context: Context, include: Include, path: str) -> Iterator[C
 
 
 def _cuda_in_outside_header(context: Context, path: str) -> str | None:
-    """Something in a header, or in what it includes, that translation would have had to change."""
+    """Return a name or header that translation would have changed in a header, or in what it includes."""
     job, project = context.job, context.job.project
     files = project.graph.below([path]) & project.outside
     words = frozenset[str]().union(*(project.files[file].words for file in files))
@@ -135,7 +137,7 @@ def _respell(include: Include, name: str) -> Edit:
 
 
 def _file_names_in_strings(context: Context) -> Iterator[Change]:
-    """A string that names a renamed file: a macro for `#include`, or a file that is read at run time."""
+    """Rename `"a.cu"` in a macro for `#include`, and report it elsewhere: the program may open that file."""
     if '.cu"' not in context.source.text:
         return
     computed = {

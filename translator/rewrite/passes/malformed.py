@@ -9,6 +9,7 @@ from translator.syntax.arms import Taken
 
 
 def report_malformed(context: Context) -> Iterator[Finding]:
+    """Report the first bracket, `#if`, comment or launch that never ends, as in `void f() {`."""
     for offset, problem in _problems(context):
         yield Finding(
             offset, Code.MALFORMED, f"{problem}. Check that the file is whole and that it compiles."

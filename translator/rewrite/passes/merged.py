@@ -11,6 +11,7 @@ from translator.syntax.declarations import parameter_types
 
 
 def report_merged_cases(context: Context) -> Iterator[Change]:
+    """Report `case cudaSuccess:` beside `case CUDA_SUCCESS:`, which would both be `case hipSuccess:`."""
     seen: dict[tuple[int | None, Arm, str], str] = {}
     for use in context.uses:
         new_name = use.rules[0].new_name
@@ -24,7 +25,7 @@ def report_merged_cases(context: Context) -> Iterator[Change]:
 
 
 def report_merged_overloads(context: Context) -> Iterator[Change]:
-    """`check(cudaError_t)` and `check(CUresult)` would both be `check(hipError_t)`."""
+    """Report `check(cudaError_t)` beside `check(CUresult)`, which would both be `check(hipError_t)`."""
     syntax, new_names = context.syntax, {use.name: use.plain_rule.new_name for use in context.uses}
     if not any(new_names.values()):
         return

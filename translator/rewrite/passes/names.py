@@ -13,7 +13,7 @@ _OPERATORS_WITHIN_A_NAME = frozenset({"::", ".", "->", "##"})
 
 
 def apply_rules(context: Context) -> Iterator[Change]:
-    """What no rule fits is left as it is, for the closing scan to report."""
+    """`cudaFree(p)` becomes `hipFree(p)` on HIP. What no rule fits is left for the closing scan to report."""
     for use in context.uses:
         offset = context.tokens.starts[use.first]
         for rule in use.rules:
@@ -29,7 +29,7 @@ def apply_rules(context: Context) -> Iterator[Change]:
 
 
 def rule_findings(context: Context, rule: Rule, subject: str, offset: int) -> tuple[Finding, ...]:
-    """What the user must know of a rule that was applied."""
+    """Return the advice of a rule that was applied, and any version that it needs."""
     findings = []
     if rule.advice:
         is_warning = rule.advice.code.severity is not Severity.ERROR
@@ -106,7 +106,7 @@ def _fill(
 
 
 def _needs_parentheses(context: Context, run: range, follows_cast: bool) -> bool:
-    """A comma between template arguments would split a macro's argument; a cast binds only a simple operand."""
+    """Return whether an argument has a comma that a macro would split at, or is too complex to follow a cast."""
     index = run.start + (context.texts[run.start] in "&*")
     while index < run.stop:
         text = context.texts[index]

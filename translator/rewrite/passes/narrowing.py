@@ -13,7 +13,7 @@ _CONSTANT_WORDS = frozenset({"true", "false", "NULL", "nullptr"})
 
 
 def allow_narrowing(context: Context) -> Iterator[Change]:
-    """Without types, any list that holds more than small literals may narrow."""
+    """Include narrowing.hpp for `int a[] = {n};`. Without types, any list of more than small literals may narrow."""
     texts, partner, done = context.texts, context.syntax.brackets.partner, 0
     for opener in context.tokens.find("{"):
         if opener < done or texts[opener - 1] == ")":

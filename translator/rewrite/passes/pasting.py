@@ -29,7 +29,7 @@ def rewrite_pasted_names(context: Context) -> Iterator[Change]:
 
 
 def _names_in_pieces(context: Context) -> Iterator[Change]:
-    """`CONCAT(cuda, Free)`: here the macro is general, and its user supplies every piece."""
+    """Report `CONCAT(cuda, Free)`, where the macro is general and its user supplies every piece."""
     texts, view = context.texts, context.view
     if not view.has_macro_with(_PASTE):
         return
@@ -77,7 +77,7 @@ def _rewrite(context: Context, macro: Macro, pieces: range) -> Iterator[Change]:
 
 
 def _names_it_can_spell(context: Context, words: list[str | None]) -> Iterator[tuple[Rule, list[str | None]]]:
-    """Each CUDA name that the pieces make with words of the project; None marks a fixed piece."""
+    """Yield each CUDA name that the pieces make with words of the project; None marks a fixed piece."""
     for name, filled in _fitting_names(context.rules, tuple(words)):
         if not all(context.view.is_passed_to_macro(word) for word in filled if word):
             continue

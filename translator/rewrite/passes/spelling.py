@@ -13,31 +13,32 @@ _NOT_A_SUFFIX = re.compile(r"(?!sv?$)([A-Za-z]|__)\w*")
 
 
 def rewrite_nvcc_extensions(context: Context) -> Iterator[Change]:
+    """Rewrite what nvcc accepts and clang does not: `register int i;` becomes `int i;`."""
     if context.view.is_nvcc_code:
         for run_pass in (allow_narrowing, _drop_register, _drop_refused_pragmas, _part_strings_from_macros):
             yield from run_pass(context)
 
 
 def _drop_register(context: Context) -> Iterator[Change]:
-    """It is gone in C++17."""
+    """Remove `register`, which C++17 no longer has."""
     if not context.view.is_macro("register"):
         yield from map(context.remove, filter(context.syntax.is_code, context.tokens.find("register")))
 
 
 def _drop_refused_pragmas(context: Context) -> Iterator[Change]:
-    """nvcc ignores an `unroll` of zero, or one that no loop follows."""
+    """Remove a `#pragma unroll` of zero, or one that no loop follows. nvcc ignores those."""
     texts = context.texts
     for index in context.tokens.find("unroll"):
         directive = context.syntax.directive_at(index)
         if directive and directive.kind == "pragma" and index == directive.operand.start:
             statement = texts[directive.code_after]
             may_loop = statement in _LOOPS or context.view.is_macro(statement) or statement.isupper()
-            if texts[index + 1 : index + 3] == ["0", ""] or not may_loop:
+            if context.expressions.spells(index, "unroll", "0", "") or not may_loop:
                 yield from remove_line(context.source, directive)
 
 
 def _part_strings_from_macros(context: Context) -> Iterator[Change]:
-    """In `"%"PRIu64`, clang reads the macro as the literal's suffix."""
+    """`"%"PRIu64` becomes `"%" PRIu64`, or clang would read the macro as the literal's suffix."""
     tokens = context.tokens
     for string in [text for text in tokens.distinct if '"' in text and text[-1] == '"']:
         for index in tokens.find(string):

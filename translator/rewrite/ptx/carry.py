@@ -13,7 +13,7 @@ _FIRST_CARRY_INSTRUCTION = re.compile(r"\b(?:(?P<sets>add|sub|mad\.lo|mad\.hi)\.
 
 
 def sets_carry_first(text: str) -> bool | None:
-    """Whether PTX sets the carry before it reads it; None if it does neither."""
+    """Return whether PTX sets the carry before it reads it; None if it does neither."""
     first = _FIRST_CARRY_INSTRUCTION.search(text)
     return bool(first["sets"]) if first else None
 
@@ -29,7 +29,7 @@ class CarryPlan:
 
 
 def plan_carry(context: Context, statements: Mapping[int, str]) -> CarryPlan:
-    """`statements` holds the PTX of each `asm`, by its first token."""
+    """Decide which statements share a carry variable. `statements` holds the PTX of each `asm`, by its first token."""
     plan, syntax = CarryPlan(), context.syntax
     events = {at: sets for at, text in statements.items() if (sets := sets_carry_first(text)) is not None}
     calls = _macro_calls(context) if _macros_pass_carry(context) else None
@@ -51,13 +51,13 @@ def plan_carry(context: Context, statements: Mapping[int, str]) -> CarryPlan:
 
 
 def _macro_sets_first(words: Iterable[str]) -> bool | None:
-    """A macro's words have no order, so one that sets the carry anywhere is taken to start with that."""
+    """Return whether a macro sets the carry anywhere; None if it has no carry. Its words have no order."""
     outcomes = {sets_carry_first(word) for word in words if word.endswith('"')} - {None}
     return any(outcomes) if outcomes else None
 
 
 def _macros_pass_carry(context: Context) -> bool:
-    """Whether some macro, like `ADDC(d, a, b)`, relies on a carry from whatever came before it."""
+    """Return whether some macro, like `ADDC(d, a, b)`, relies on a carry from whatever came before it."""
     macros = context.view.macros_with(ASM_KEYWORDS)
     return any(_macro_sets_first(name.words) is False for name in macros)
 

@@ -19,7 +19,7 @@ class _Register:
 
 
 def lower(ptx: Ptx, constraints: Sequence[str]) -> list[str]:
-    """Each bound expression is evaluated once, and all inputs are read before any output is written."""
+    """Return C++ for PTX. Each bound expression is evaluated once, and all inputs are read before any output is set."""
     types = [_constraint_type(constraint) for constraint in constraints]
     direct = _statements(ptx, [_Register(f"%{n}", type_, False) for n, type_ in enumerate(types)])
     mentions = sorted(map(int, re.findall(r"%(\d+)", " ".join(direct))))
@@ -54,7 +54,7 @@ def _statements(ptx: Ptx, bound: list[_Register]) -> list[str]:
 
 
 def _convert(register: _Register, wanted: str) -> str:
-    """A register's bits as a PTX type: an expression that binds as tightly as a cast."""
+    """Return a register's bits as a PTX type, in an expression that binds as tightly as a cast."""
     have, code = cpp_type(register.type), register.code
     if register.type.startswith("f") != wanted.startswith("f"):
         exact = code if register.is_declared else _cast(have, code)
@@ -139,7 +139,7 @@ class _Emitter:
             yield from self._each_element(opcode, operands, vector)
 
     def _each_element(self, opcode: str, operands: Sequence[Operand], vector: Operand) -> Iterator[str]:
-        """A vector load or store, one element at a time."""
+        """Lower a vector load or store, one element at a time."""
         size = bit_width(opcode.rpartition(".")[2]) // 8 if re.search(r"\.[busf]\d+$", opcode) else 0
         for position, element in enumerate(vector.items):
             step = Operand("number", str(position * size))
@@ -150,7 +150,7 @@ class _Emitter:
             yield from self._scalar(opcode, [element if operand is vector else operand for operand in moved])
 
     def _pack(self, type_: str, target: Operand, source: Operand) -> Iterator[str]:
-        """`mov.b64 %0, {lo, hi}` and its reverse."""
+        """Lower `mov.b64 %0, {lo, hi}` and its reverse."""
         whole, parts = cpp_type(type_), (source if source.kind == "vector" else target).items
         width = bit_width(type_) // len(parts)
         if source.kind == "vector":

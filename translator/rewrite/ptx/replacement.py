@@ -20,6 +20,7 @@ _LOOKS_LIKE_PTX = re.compile(
 
 
 def replace_assembly(context: Context, spell: Speller) -> Iterator[Change]:
+    """Replace each `asm` statement that holds PTX with C++, or report why it has no portable form."""
     found = (read_assembly(context.syntax.brackets, at) for at in context.tokens.find(*ASM_KEYWORDS))
     assemblies = [one for one in found if one and context.syntax.is_code(one.first) and _is_ptx(context, one)]
     carry = plan_carry(context, {assembly.first: assembly.text or "" for assembly in assemblies})
@@ -39,7 +40,7 @@ def replace_assembly(context: Context, spell: Speller) -> Iterator[Change]:
 
 
 def _is_ptx(context: Context, assembly: Assembly) -> bool:
-    """Host code has assembly of its own, and so has the host side of a function that runs on both."""
+    """Tell PTX from the assembly of host code, and from that on the host side of a function that runs on both."""
     if assembly.text is not None and not assembly.text.strip() and not assembly.bindings:
         return False  # A barrier to the optimizer, in any assembly language.
     written = context.syntax.text(range(assembly.first, assembly.last))

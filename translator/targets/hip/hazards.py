@@ -25,6 +25,7 @@ _HIP_MACROS = frozenset({"__HIPCC__", "__HIP__", "__HIP_PLATFORM_AMD__", "__HIP_
 
 
 def report_compute_capability(context: Context) -> Iterator[Finding]:
+    """Report `properties.major >= 7`, since AMD's GPUs number their generations differently."""
     places = [use.first for use in context.uses if use.name in _CAPABILITY_ATTRIBUTES]
     if "major" in context.tokens.words and _knows_properties(context):
         members = filter(context.expressions.is_member, context.tokens.find("major"))
@@ -46,6 +47,7 @@ def _knows_properties(context: Context) -> bool:
 
 
 def report_address_arithmetic(context: Context) -> Iterator[Finding]:
+    """Report `address + 4` on a `CUdeviceptr`, which is a `void *` in HIP."""
     texts = context.texts
     declared = map(context.syntax.declarations.specified_by, context.tokens.find("CUdeviceptr"))
     addresses = {texts[one.name] for each in declared for one in each if not one.is_pointer}
@@ -59,6 +61,7 @@ def report_address_arithmetic(context: Context) -> Iterator[Finding]:
 
 
 def report_device_linking(context: Context) -> Iterator[Finding]:
+    """Report a kernel that uses a `__device__` function or variable of another file, which takes -fgpu-rdc."""
     project = context.job.project
     if len(project.units) < 2 or context.source.path not in project.units or not context.view.is_nvcc_code:
         return
@@ -70,7 +73,7 @@ def report_device_linking(context: Context) -> Iterator[Finding]:
 
 
 def report_foreign_warp_size(context: Context) -> Iterator[Finding]:
-    """Properties that this project fetches are mended; those that a library hands it are not."""
+    """Report `properties.warpSize` if a library fetched the properties. Only the project's own calls get 32."""
     if "warpSize" not in context.tokens.words or context.view.declarations("warpSize"):
         return
     if not context.job.project.words.isdisjoint(_PROPERTY_SOURCES):
@@ -85,6 +88,7 @@ def report_foreign_warp_size(context: Context) -> Iterator[Finding]:
 
 
 def report_wider_alignment(context: Context) -> Iterator[Finding]:
+    """Report `struct { int n; double4 v; }`, whose offsets change with HIP's 32-byte alignment."""
     if context.tokens.words.isdisjoint(_ALIGNED_WIDER):
         return
     members = [
@@ -107,7 +111,7 @@ def report_wider_alignment(context: Context) -> Iterator[Finding]:
 
 
 def report_hip_only_arms(context: Context) -> Iterator[Finding]:
-    """Arms written for HIP by hand come alive, and may assume other warps than the translated code."""
+    """Report `#ifdef __HIPCC__` in warp code. That arm is now taken, and may assume another warp size."""
     if not any("warp" in header for use in context.uses for header in use.rules[0].needs):
         return
     for index in context.tokens.find_any(_HIP_MACROS):

@@ -16,7 +16,7 @@ _FAILS_IN_CORRECT_PROGRAMS = ("cudaMalloc", "cudaHostAlloc", "cudaHostRegister",
 
 
 def keep_last_errors(context: Context) -> Iterator[Change]:
-    """Where a function asks only after another call, keep the status of its launches and unchecked allocations."""
+    """`k<<<1, 1>>>();` becomes `k<<<1, 1>>>(), uncuda::keep_last_error();` if another call precedes the check."""
     syntax = context.syntax
     launches = {launch.end for launch in syntax.launches if launch.end}
     calls = (use.first for use in context.uses if use.name.startswith(_FAILS_IN_CORRECT_PROGRAMS))
@@ -35,7 +35,7 @@ def keep_last_errors(context: Context) -> Iterator[Change]:
 
 
 def _keep_in_body(context: Context, ends: set[int], launches: set[int], stop: int) -> Iterator[Change]:
-    """`ends` are the closing parentheses of the calls that may fail."""
+    """Do that within one function or macro. `ends` are the closing parentheses of the calls that may fail."""
     texts = context.texts
     unasked: list[int] = []
     hidden: list[int] = []
@@ -76,7 +76,7 @@ def _keep_in_body(context: Context, ends: set[int], launches: set[int], stop: in
 
 
 def _only_asks(context: Context, name: str) -> bool:
-    """Whether one of the user's macros or functions asks for the last error, with no launch of its own."""
+    """Return whether one of the user's macros or functions asks for the last error, with no launch of its own."""
     if not any(found.kind in (Kind.MACRO, Kind.FUNCTION) for found in context.view.declarations(name)):
         return False
     called = CallGraph(context.view).reachable([name])

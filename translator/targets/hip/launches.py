@@ -7,6 +7,7 @@ from translator.rewrite.context import Context
 
 
 def join_launch_brackets(context: Context) -> Iterator[Change]:
+    """`k<< <1, 2>> >()` becomes `k<<<1, 2>>>()`."""
     tokens = context.tokens
     for launch in context.syntax.launches:
         for first in filter(None, (launch.opener, launch.closer)):

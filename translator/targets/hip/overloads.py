@@ -18,6 +18,7 @@ _COMPLEX_HEADERS = ("cuComplex.h", "cublas", "cufft", "cusparse", "cusolver")
 
 
 def prefer_users_overloads(context: Context) -> Iterator[Change]:
+    """`float2 operator+(float2 a, float2 b)` gets `UNCUDA_PREFERRED` after it, so that it wins over HIP's."""
     overloaded = {use.first: use for use in context.uses if use.is_overloaded}
     for function in context.syntax.outline.functions:
         declared, use = function.declared, overloaded.get(function.declared.index)
@@ -34,7 +35,7 @@ def prefer_users_overloads(context: Context) -> Iterator[Change]:
 
 
 def _join_support_namespace(context: Context, function: Function, use: Use) -> Iterator[Change]:
-    """Calls are renamed to `uncuda::name`, so the overload must be found there."""
+    """Put an overload into `namespace uncuda`, since its calls are renamed to `uncuda::name`."""
     rule = use.plain_rule
     yield context.insert_before(function.start, "namespace uncuda { ", rule.needs)
     yield context.replace(use.first, use.first, (rule.new_name or "").removeprefix(_NAMESPACE))
@@ -47,7 +48,7 @@ def _parameter_types(context: Context, function: Function) -> list[frozenset[str
 
 
 def _collides_with_operator(context: Context, function: Function) -> bool:
-    """HIP has operators of its own between vectors, and between complex numbers and anything."""
+    """Return whether HIP has this operator too: between vectors, or between a complex number and anything."""
     name = function.declared.name
     if not name.startswith("operator"):
         return False

@@ -13,6 +13,7 @@ _RUNTIME_API = "hip/hip_runtime_api.h"
 
 
 def include_runtime(context: Context) -> Iterator[Need]:
+    """Add `#include <hip/hip_runtime.h>` to each `.cu` file, and to other files that use CUDA without it."""
     view, project, path = context.view, context.job.project, context.source.path
     if is_cuda_file(path) and path in project.units:
         if context.tokens.code or context.syntax.includes:
@@ -37,7 +38,7 @@ def include_runtime(context: Context) -> Iterator[Need]:
 
 
 def _is_device_syntax(context: Context, index: int) -> bool:
-    """Plain C++ may have a `gridDim` of its own, or define `__host__` away."""
+    """Return whether a word is CUDA's. Plain C++ may have a `gridDim` of its own, or define `__host__` away."""
     word, directive = context.texts[index], context.syntax.directive_at(index)
     if directive is not None and (directive.kind != "define" or index == directive.operand.start):
         return False

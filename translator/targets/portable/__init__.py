@@ -12,7 +12,7 @@ RUNTIME = "uncuda/runtime.hpp"
 
 
 def include_runtime(context: Context) -> Iterator[Need]:
-    """nvcc includes its runtime header unasked, and with it several of C's."""
+    """Add `#include "uncuda/runtime.hpp"` to each `.cu` file, for the headers that nvcc includes unasked."""
     is_unit = is_cuda_file(context.source.path) and context.source.path in context.view.units
     if is_unit and (context.tokens.code or context.syntax.includes):
         yield Need(RUNTIME, 0)

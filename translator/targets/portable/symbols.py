@@ -13,6 +13,7 @@ SYMBOL_CALLS = frozenset(
 
 
 def refuse_symbols_by_string(context: Context) -> Iterator[Change]:
+    """Report `cudaMemcpyToSymbol("table", ...)`, which names its variable by a string."""
     for use in context.uses:
         if use.name in SYMBOL_CALLS:
             arguments = context.syntax.brackets.arguments(use.last + 1) or []

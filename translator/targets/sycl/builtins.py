@@ -21,6 +21,7 @@ _REAL_LITERAL = re.compile(r"(?:\d*\.\d*(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)([fF]?
 
 
 def place_in_flat_launches(analysis: FileAnalysis) -> Iterator[Change]:
+    """`threadIdx` becomes `uncuda::flat_local_id()` in code that may be launched as one row."""
     context = analysis.context
     indices = names_of(*FLAT_INDICES)
     for use in context.uses:
@@ -35,7 +36,7 @@ def place_in_flat_launches(analysis: FileAnalysis) -> Iterator[Change]:
 
 
 def print_from_device(analysis: FileAnalysis) -> Iterator[Change]:
-    """The rules know neither `std::printf` nor where a macro is used."""
+    """`std::printf`, and `printf` in a macro that kernels use, become `uncuda::printf`. The rules see neither."""
     context = analysis.context
     for index in context.tokens.find("printf"):
         first = index - 2 * (context.expressions.qualifier(index) == "std")
@@ -45,7 +46,7 @@ def print_from_device(analysis: FileAnalysis) -> Iterator[Change]:
 
 
 def call_sycl_math(analysis: FileAnalysis) -> Iterator[Change]:
-    """`sycl::sqrt` itself, where all the arguments plainly have the type that it must be given."""
+    """`sqrtf(x)` becomes `sycl::sqrt(x)` where all the arguments plainly have the type that it must be given."""
     context = analysis.context
     for use in context.uses:
         called = (use.plain_rule.new_name or "").removeprefix("uncuda::")
@@ -64,7 +65,7 @@ def call_sycl_math(analysis: FileAnalysis) -> Iterator[Change]:
 
 
 def _type_of(analysis: FileAnalysis, function: Function, run: range) -> str:
-    """float or double, for arithmetic on literals and on variables of the function; else ""."""
+    """Return float or double for arithmetic on literals and on variables of the function; else ""."""
     context, texts, types, index = analysis.context, analysis.context.texts, set(), run.start
     while index < run.stop:
         text = texts[index]

@@ -14,7 +14,7 @@ _ONLY_NAMES = frozenset({"decltype", "sizeof", "typeof", "__typeof__"})
 
 
 def stands_as_value(context: Context, first: int, name: int, last: int) -> bool:
-    """Whether a function's name, with its qualifiers and template arguments, is a whole operand."""
+    """Return whether a function's name, with its qualifiers and template arguments, is a whole operand."""
     texts = context.texts
     if not context.expressions.is_whole_operand(range(first, last + 1)):
         return False
@@ -24,6 +24,7 @@ def stands_as_value(context: Context, first: int, name: int, last: int) -> bool:
 
 
 def refuse_function_pointers(analysis: FileAnalysis) -> Iterator[Finding]:
+    """Report `auto f = twice;` in device code, since a kernel cannot call through a pointer."""
     context = analysis.context
     for index in context.tokens.find_any(analysis.graph.names - analysis.graph.kernels):
         if not stands_as_value(context, index, index, index) or not context.names.runs_on_device(index):
@@ -42,6 +43,7 @@ def refuse_function_pointers(analysis: FileAnalysis) -> Iterator[Finding]:
 
 
 def refuse_virtual_functions(analysis: FileAnalysis) -> Iterator[Finding]:
+    """Report `__device__ virtual int f();`."""
     context = analysis.context
     for function in context.syntax.outline.functions:
         declared = function.declared
@@ -53,6 +55,7 @@ def refuse_virtual_functions(analysis: FileAnalysis) -> Iterator[Finding]:
 
 
 def refuse_recursion(analysis: FileAnalysis) -> Iterator[Finding]:
+    """Report `__device__ int f(int n) { return f(n - 1); }`, and longer cycles of calls."""
     context = analysis.context
     callees_of = cache(partial(_callees, analysis))
     cycles = components((function.declared.name for function in analysis.device_functions), callees_of)

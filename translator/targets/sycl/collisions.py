@@ -11,7 +11,7 @@ _COMPILER_MACROS = frozenset({"SYCL_LANGUAGE_VERSION", "CL_SYCL_LANGUAGE_VERSION
 
 
 def rename_own_sycl(context: Context) -> Iterator[Change]:
-    """A global name `sycl` of the user's."""
+    """A global `int sycl;` of the user's becomes `int sycl_;`."""
     if any(not declared.scope for declared in context.view.declarations("sycl")) and _is_cuda_yet(context):
         places = filter(context.syntax.is_code, context.tokens.find("sycl"))
         yield from (
@@ -20,7 +20,7 @@ def rename_own_sycl(context: Context) -> Iterator[Change]:
 
 
 def keep_sycl_arms_off(context: Context) -> Iterator[Change]:
-    """Arms written for a SYCL port by hand assume its types, which the translated CUDA does not have."""
+    """`#ifdef SYCL_LANGUAGE_VERSION` becomes `#ifdef NEVER_SYCL_LANGUAGE_VERSION`: that arm assumes a port by hand."""
     for index in context.tokens.find_any(_COMPILER_MACROS):
         name = context.texts[index]
         if context.syntax.directive_at(index) and context.syntax.is_code(index) and _is_cuda_yet(context):

@@ -10,7 +10,7 @@ from translator.syntax.outline import Kind
 
 
 def space_macros(context: Context) -> frozenset[str]:
-    """The user's macros that stand for a memory space and other specifiers alone."""
+    """Return the user's macros that stand for a memory space and other specifiers alone."""
     return frozenset(
         macro.name
         for macro in context.view.macros_with(MEMORY_SPACES)
@@ -29,7 +29,7 @@ def find_declarations(context: Context) -> Iterator[Declaration]:
 
 
 def variables_in(context: Context, spaces: frozenset[str]) -> dict[str, frozenset[str]]:
-    """The variables of these spaces that are declared outside functions and that the file names, with specifiers."""
+    """Return the global variables of these spaces that the file names, each with its specifiers."""
     view, macros = context.view, space_macros(context)
     return {
         name.name: words
@@ -42,7 +42,7 @@ def variables_in(context: Context, spaces: frozenset[str]) -> dict[str, frozense
 
 
 def variable_uses(context: Context, names: frozenset[str]) -> Iterator[range]:
-    """Each mention, with its qualifiers, in a function or macro where no nearer declaration hides the variable."""
+    """Yield each use of these variables, with its qualifiers, in a function or macro where nothing hides it."""
     texts, syntax = context.texts, context.syntax
     for index in context.tokens.find_any(names):
         function, macro = syntax.function_at(index), syntax.macro_at(index)

@@ -16,7 +16,7 @@ _ARITHMETIC = frozenset("+ - * / += -= *= /= < > <= >=".split())
 
 
 def warn_of_double_literals(analysis: FileAnalysis) -> Iterator[Finding]:
-    """Once a file. A template is left out, since it may well be used with double."""
+    """Report the file's first `x * 0.5` in a kernel with no other double. A template may well be used with double."""
     context = analysis.context
     if not analysis.device_functions:
         return

@@ -26,7 +26,7 @@ class FileAnalysis:
     def once(
         self, question: Callable[["FileAnalysis", *_Arguments], _Answer], *arguments: *_Arguments
     ) -> _Answer:
-        """For what is asked at each use of a name, and goes through all its namesakes or all its uses."""
+        """Memoize a question that is asked at each use of a name and would else make the pass quadratic."""
         if (key := (question, *arguments)) not in self._answers:
             self._answers[key] = question(self, *arguments)
         answer: _Answer = self._answers[key]
@@ -51,7 +51,7 @@ class FileAnalysis:
         return dict(named)
 
     def may_run_on_device(self, index: int) -> bool:
-        """In a device function, or in a macro that one uses."""
+        """Return whether a token is in a device function, or in a macro that one uses."""
         macro = self.context.syntax.macro_at(index)
         return self.context.names.runs_on_device(index) or (
             macro is not None and index in macro.body and macro.name in self.graph.mentioned_on_device

@@ -12,6 +12,7 @@ _WARP_SIZE = 32
 
 
 def refuse_grid_sync(context: Context) -> Iterator[Finding]:
+    """Report `this_grid().sync()`, since work-groups cannot wait for each other."""
     message = "SYCL's work-groups cannot wait for each other. Split the kernel here, and launch both parts."
     for index in context.tokens.find("sync"):
         if not _GRID.isdisjoint(synced_group(context, index)):
@@ -19,6 +20,7 @@ def refuse_grid_sync(context: Context) -> Iterator[Finding]:
 
 
 def warn_of_wide_tiles(context: Context) -> Iterator[Finding]:
+    """Report `tiled_partition<64>(block)`, whose tiles wait for the whole block in SYCL."""
     message = (
         "a tile of several warps waits for its whole block in SYCL. "
         "Check that all tiles of a block make the same calls."

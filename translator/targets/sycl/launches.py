@@ -16,6 +16,7 @@ _POINTER = ("uncuda/launch_pointer.hpp",)
 
 
 def rewrite_launches(analysis: FileAnalysis) -> Iterator[Change]:
+    """`k<<<1, 32>>>(p)` becomes `uncuda::launch<k>(1, 32)(p)`, and `&k` becomes `uncuda::launchable<&k>`."""
     context = analysis.context
     kernels: list[range] = []
     closers = {launch.closer for launch in context.syntax.launches}
@@ -54,7 +55,7 @@ def _is_template(analysis: FileAnalysis, name: str) -> bool:
 
 
 def _with_other_arms(analysis: FileAnalysis, kernel: range) -> Iterator[range]:
-    """`#if A` one kernel `#else` another `#endif <<<`."""
+    """Yield a launch's kernel, and those that earlier `#if` arms put before the same `<<<`."""
     syntax = analysis.context.syntax
     while True:
         yield kernel

@@ -22,14 +22,14 @@ class Layouts:
         self._view, self._graph = view, graph
 
     def of(self, kernel: str) -> Layout:
-        """A name that is no kernel's may stand for any of them."""
+        """Return a kernel's layout. A name that is no kernel's may stand for any of them."""
         kernels = {kernel} if kernel in self._graph.kernels else self._graph.kernels
         if kernels.isdisjoint(self._kernels_with_warps):
             return Layout.ANY
         return Layout.WARPS if kernels.isdisjoint(self._kernels_reading_rows) else Layout.FLAT
 
     def may_be_flat(self, name: str) -> bool:
-        """Whether a function or macro may run in a flat launch, where its place must be worked out."""
+        """Return whether a function or macro may run in a flat launch, where its place must be worked out."""
         return name in self._flat_words or (name.startswith("operator") and bool(self._flat_words))
 
     @cached_property
@@ -54,7 +54,7 @@ class Layouts:
         return graph.reachable(flat, Edge.MENTION) | graph.mentioned_implicitly if flat else frozenset()
 
     def _launches_any_flat(self) -> bool:
-        """Whether a macro or template, which may be given any kernel in its sight, launches flat."""
+        """Return whether a macro or template, which may be given any kernel in its sight, launches flat."""
         project, graph = self._view.project, self._graph
         declared_in = {f.path for f in graph.functions if not f.is_defined and f.name in graph.external}
         for path in sorted(self._view.visible.union(*(project.view(path).visible for path in declared_in))):

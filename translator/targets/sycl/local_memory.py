@@ -19,6 +19,9 @@ from translator.targets.sycl.file_analysis import FileAnalysis
 _HEADER = ("uncuda/local.hpp",)
 _NOT_OF_THE_TYPE = MEMORY_SPACES | {"extern", "static"}
 _ALIGNMENTS = frozenset({"__align__", "__builtin_align__", "alignas", "__attribute__"})
+_UNREADABLE = (
+    "uncuda cannot tell this __shared__ variable's name from its type. Write `__shared__ TYPE NAME;`."
+)
 Parts = list[str | Span]
 
 
@@ -28,6 +31,9 @@ def rewrite_shared_variables(analysis: FileAnalysis) -> Iterator[Change]:
     declarations = [found for found in find_declarations(context) if "__shared__" in found.words]
     for declaration in declarations:
         yield from _rewrite(context, declaration)
+    for index in filter(context.syntax.is_used, context.tokens.find("__shared__")):
+        if context.syntax.variables_specified_by(index) is None:
+            yield context.finding(index, Code.CANNOT_ADAPT, _UNREADABLE)
     yield from _capture_by_reference(
         context, [one.name for found in declarations for one in found.declarators]
     )
@@ -48,11 +54,13 @@ def _rewrite(context: Context, declaration: Declaration) -> Iterator[Change]:
         or syntax.is_split(first, end - 1)
         or not all(_is_plain(context, one) for one in variables)
     ):
-        message = (
-            "uncuda cannot tell this __shared__ variable's name from its type. Write `__shared__ TYPE NAME;`."
-        )
-        yield context.finding(first, Code.CANNOT_ADAPT, message)
+        yield context.finding(first, Code.CANNOT_ADAPT, _UNREADABLE)
         return
+    for index in (at for at in declaration.run if context.view.is_macro(texts[at])):
+        if any(name.words & _ALIGNMENTS for name in context.view.declarations(texts[index])):
+            message = f"{texts[index]} hides this __shared__ variable's alignment. Write __align__(N) here."
+            yield context.finding(index, Code.CANNOT_ADAPT, message)
+            return
     kept, alignment = _without_specifiers(context, range(first, end))
     start, first_name = declaration.specifiers.stop, texts[variables[0].name]
     base = _spans(context, [index for index in kept if index < start])
@@ -78,7 +86,7 @@ def _rewrite(context: Context, declaration: Declaration) -> Iterator[Change]:
 
 
 def _is_plain(context: Context, variable: Declarator) -> bool:
-    """Shared memory has no initializer, so what looks like one is a macro's argument or a mistake."""
+    """Return whether a variable has a whole name and no initializer, which would be a macro's argument or a mistake."""
     return not variable.initialized_by and not context.expressions.is_pasted(variable.name)
 
 
@@ -125,7 +133,7 @@ def _without_specifiers(context: Context, run: range) -> tuple[list[int], Parts]
 
 
 def _spans(context: Context, indices: list[int]) -> Parts:
-    """Each stretch of neighbouring tokens, as it was written."""
+    """Return each stretch of neighbouring tokens, as it was written."""
     runs: list[range] = []
     for index in indices:
         if runs and runs[-1].stop == index:

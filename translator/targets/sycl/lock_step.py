@@ -15,6 +15,7 @@ _LONGEST_GUARD = len("if(threadIdx.x<16&&blockSize>=32){}")
 
 
 def order_lock_step_reads(analysis: FileAnalysis) -> Iterator[Change]:
+    """`v[t] += v[t + 1];` on volatile memory becomes `v[t] += uncuda::in_step(v[t + 1]);` where lanes may race."""
     context = analysis.context
     if "volatile" not in context.tokens.words:
         return
@@ -30,7 +31,7 @@ def order_lock_step_reads(analysis: FileAnalysis) -> Iterator[Change]:
 
 
 def warn_of_lock_step(analysis: FileAnalysis) -> Iterator[Change]:
-    """Without `volatile` nothing shows which reads are meant, so only the classic reduction is named."""
+    """Report `s[t] += s[t + 2]; s[t] += s[t + 1];`. Without `volatile`, only this classic reduction is recognized."""
     context = analysis.context
     for function in analysis.device_functions if "__shared__" in context.tokens.words else ():
         run = range(function.parameters, function.end)

@@ -12,6 +12,7 @@ _NAMESPACE = "uncuda::"
 
 
 def keep_users_overloads(context: Context) -> Iterator[Change]:
+    """The user's own `double atomicAdd(double *, double)` takes the support function's name and `UNCUDA_PREFERRED`."""
     declared_at = {function.declared.index: function for function in context.syntax.outline.functions}
     for use in context.uses:
         if not use.is_overloaded or not (use.plain_rule.new_name or "").startswith(_NAMESPACE):
@@ -26,7 +27,7 @@ def keep_users_overloads(context: Context) -> Iterator[Change]:
 
 
 def _join_support_namespace(context: Context, function: Function, use: Use) -> Iterator[Change]:
-    """Calls are renamed to `uncuda::name`, so the overload must be found there."""
+    """Add a `using` for an overload to `namespace uncuda`, since its calls are renamed to `uncuda::name`."""
     name = (use.plain_rule.new_name or "").removeprefix(_NAMESPACE)
     around = (
         block.closer for block in context.syntax.outline.blocks if block.opener < use.first < block.closer

@@ -21,6 +21,7 @@ _BEFORE_A_DECLARATION = frozenset({"", ";", "}", "static", "extern"})
 
 
 def refuse_keywords(analysis: FileAnalysis) -> Iterator[Finding]:
+    """Report `new`, `delete`, `alloca` and `__int128` in device code."""
     context, texts = analysis.context, analysis.context.texts
     for index in context.tokens.find_any(_FORBIDDEN.keys()):
         is_placement = context.expressions.spells(index, "new", "(")
@@ -30,6 +31,7 @@ def refuse_keywords(analysis: FileAnalysis) -> Iterator[Finding]:
 
 
 def refuse_static_locals(analysis: FileAnalysis) -> Iterator[Finding]:
+    """Report `static int calls;` in a device function."""
     context = analysis.context
     message = "a SYCL kernel cannot have a static variable that changes. Make it a __device__ variable."
     for function in analysis.device_functions:
@@ -40,6 +42,7 @@ def refuse_static_locals(analysis: FileAnalysis) -> Iterator[Finding]:
 
 
 def refuse_texture_references(analysis: FileAnalysis) -> Iterator[Finding]:
+    """Report `texture<float> t;`, which CUDA 12 removed."""
     context, texts = analysis.context, analysis.context.texts
     for index in context.tokens.find("texture", "surface"):
         kind = texts[index]

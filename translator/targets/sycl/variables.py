@@ -35,7 +35,7 @@ def rewrite_device_variables(analysis: FileAnalysis) -> Iterator[Change]:
 
 
 def _is_plain_constant(context: Context, name: str) -> bool:
-    """Kernels may read a constant of the host's, so one that no symbol call names needs no copy on the device."""
+    """Return whether a variable is a constant that no symbol call names. Kernels may read the host's copy of that."""
     for variable in context.view.variables(name):
         view = context.job.project.view(variable.path)
         if variable.function is None and (
@@ -84,7 +84,7 @@ def _refusal(
 
 
 def _companion(context: Context, declaration: Declaration, one: Declarator) -> str:
-    """The macro that declares the device's copy, with the variable's own linkage."""
+    """Return the macro that declares the device's copy, with the variable's own linkage."""
     words, name = declaration.words, context.texts[one.name]
     kind = "MANAGED" if "__managed__" in words else "DEVICE"
     if "extern" in words and not one.initializer:

@@ -18,6 +18,7 @@ _PASSES = (
 
 
 def rewrite_nvcc_dialect(context: Context) -> Iterator[Change]:
+    """Run this package's passes, on a file that nvcc compiles."""
     if context.view.is_nvcc_code:
         for run_pass in _PASSES:
             yield from run_pass(context)

@@ -14,7 +14,7 @@ _ZERO = re.compile(r"0(\.0*)?[fFuU]?")
 
 
 def complete_vector_initializers(context: Context) -> Iterator[Change]:
-    """`float4 v{1}` means 1, 0, 0, 0 to nvcc, and four ones to HIP."""
+    """`float4 v{1}` becomes `float4 v{1, 0, 0, 0}`, since HIP would fill it with four ones."""
     texts = context.texts
     lengths = _vector_lengths(context)
     for index in context.tokens.find_any(lengths.keys()):
@@ -28,7 +28,7 @@ def complete_vector_initializers(context: Context) -> Iterator[Change]:
 
 
 def _vector_lengths(context: Context) -> dict[str, int]:
-    """The vector types of this file, with the user's typedefs and macros for them."""
+    """Return the vector types of this file, with the user's typedefs and macros for them."""
     lengths = {}
     for word in context.tokens.words & VECTOR_TYPES | context.tokens.words & context.view.vector_aliases:
         if word in VECTOR_TYPES and not context.view.declarations(word):

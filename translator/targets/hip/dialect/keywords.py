@@ -8,6 +8,7 @@ from translator.syntax.vectors import VECTOR_TYPES
 
 
 def drop_refused_keywords(context: Context) -> Iterator[Change]:
+    """`struct float4 v;` becomes `float4 v;`, and `__device__ __shared__` becomes `__shared__`."""
     texts, tokens, view = context.texts, context.tokens, context.view
     refused = [
         # HIP's vector types are aliases.

@@ -14,6 +14,7 @@ _BEFORE_A_STATEMENT = frozenset({";", "{", "}", ")", "else"})
 
 
 def rewrite_launches(context: Context) -> Iterator[Change]:
+    """`k<<<1, 32>>>(p);` becomes `uncuda::launch(1, 32), k(p);`."""
     by_opener = {launch.opener: launch for launch in context.syntax.launches}
     followers: set[Launch] = set()
     for launch in context.syntax.launches:
@@ -71,7 +72,7 @@ def _launch(context: Context, choices: list[Launch], arguments: range) -> Iterat
 
 
 def _brackets_from_macros(context: Context) -> Iterator[Change]:
-    """In `kernel SHAPE(grid, block)(arguments)` the macro now makes the `uncuda::launch`, so it moves ahead."""
+    """`k SHAPE(1, 32)(p)` becomes `(SHAPE(1, 32), k(p))`, since the macro now makes the `uncuda::launch`."""
     texts, partner = context.texts, context.syntax.brackets.partner
     bracketed = {
         macro.name
@@ -100,14 +101,14 @@ def _brackets_from_macros(context: Context) -> Iterator[Change]:
 
 
 def _in_macro_call(context: Context, opener: int | None) -> bool:
-    """There a bare comma would separate arguments."""
+    """Return whether a bracket lies within parentheses, where a bare comma might separate a macro's arguments."""
     while opener is not None and context.texts[opener] != "(":
         opener = context.syntax.brackets.enclosing(opener)
     return opener is not None
 
 
 def _launches_by_pointer(context: Context) -> Iterator[Change]:
-    """The kernel's type says what its arguments are, so a cast to `void *` must go."""
+    """Drop the cast in `cudaLaunchKernel((void *)k, ...)`, since the kernel's type says what its arguments are."""
     texts = context.texts
     for use in (use for use in context.uses if use.name == "cudaLaunchKernel"):
         kernel = (context.syntax.brackets.arguments(use.last + 1) or [range(0)])[0]

@@ -34,7 +34,7 @@ def respell_alignments(context: Context) -> Iterator[Change]:
 
 
 def refuse_aliases_of_their_own_name(context: Context) -> Iterator[Change]:
-    """nvcc takes `using Config = Config<T>;` within a class. g++ does not."""
+    """Report `using Config = Config<T>;` within a class, which nvcc takes and g++ does not."""
     for index in context.tokens.find("using"):
         name = context.texts[index + 1]
         if context.expressions.spells(
@@ -56,7 +56,7 @@ def _spelling(context: Context, index: int) -> str:
 
 
 def _is_private_variable(context: Context, index: int) -> bool:
-    """Each compiled file has its own copy of a device variable, unless some file declares it `extern`."""
+    """Return whether a device variable needs `static`. Each file has its own, unless one declares it `extern`."""
     syntax, texts = context.syntax, context.texts
     is_global = not syntax.function_at(index) and not syntax.directive_at(index)
     declaration = syntax.variables_specified_by(index) if is_global else None

@@ -26,7 +26,7 @@ _NEEDS_ITS_BODY = frozenset({"constexpr", "auto", "consteval"})
 
 
 def called_on_host(unit: View, files: Sequence[DeviceCode]) -> frozenset[str]:
-    """The device functions that the remaining code may call, or pass to a template."""
+    """Return the device functions that the remaining code may call, or pass to a template."""
     called: set[str] = set()
     for device in files:
         context, gone = device.context, set[int]()
@@ -68,6 +68,7 @@ def _device_pass_arms(context: Context) -> Iterator[Arm]:
 
 
 def remove_device_code(context: Context) -> Iterator[Change]:
+    """Remove `__device__ int f() { ... }`. If host code names it, its body becomes `{ uncuda::device_only(); }`."""
     if not context.view.is_nvcc_code:
         return
     device, source = DeviceCode(context), context.source
@@ -131,7 +132,7 @@ def _function(context: Context, function: Function, is_called: bool) -> Iterator
 
 
 def _whole_lines(context: Context, start: int, end: int) -> tuple[int, int]:
-    """With the comment above and the blank line below, where nothing else shares the lines."""
+    """Widen a span to the comment above and the blank line below, where nothing else shares its lines."""
     source, text = context.source, context.source.text
     line = source.line_start(start)
     if text[line:start].strip() or text[end : source.line_end(end)].strip():
@@ -152,7 +153,7 @@ def _whole_lines(context: Context, start: int, end: int) -> tuple[int, int]:
 
 
 def _last_token_end(tokens: Tokens, offset: int) -> int:
-    """At or before an offset; 0 if there is none."""
+    """Return the end of the last token at or before an offset; 0 if there is none."""
     directives = (
         range(tokens.directives[0].start, tokens.directives[-1].stop) if tokens.directives else range(0)
     )

@@ -15,6 +15,7 @@ from translator.targets.opencl.host.units import KERNELS, facts_around
 
 
 def write_stubs(context: Context) -> Iterator[Change]:
+    """`__global__ void k(int *p) { ... }` gets the body `{ uncuda::enqueue(uncuda_program(), __func__, p); }`."""
     device = DeviceCode(context)
     for kernel in device.kernels:
         if kernel.body is not None:
@@ -57,7 +58,7 @@ def _stub(context: Context, kernel: Function, line: int) -> str:
 
 
 def _from_tokens(context: Context, kernel: Function) -> Definition:
-    """For a kernel that a macro defines, or that libclang did not see."""
+    """Read the parameters of a kernel that a macro defines, or that libclang did not see."""
     texts, brackets, keys = context.texts, context.syntax.brackets, []
     names = parameter_names(brackets, kernel.parameters)
     angle = next((at + 1 for at in range(kernel.start, kernel.parameters) if texts[at] == "template"), None)
@@ -69,7 +70,7 @@ def _from_tokens(context: Context, kernel: Function) -> Definition:
 
 
 def _closure(context: Context, found: Lambda) -> Iterator[Change]:
-    """A device lambda's code is in the .cl file. The host only gathers its captures."""
+    """Replace a device lambda with `uncuda::capture<line, column>(captures)`. Its code is in the .cl file."""
     run = found.run
     line, column = context.source.position(context.tokens.starts[run.start])
     place = context.source.path, line, column

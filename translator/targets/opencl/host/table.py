@@ -15,6 +15,7 @@ from translator.targets.opencl.host.units import KERNELS
 
 
 def append_table(context: Context) -> Iterator[Change]:
+    """Append `uncuda_program()`, which includes the .cl file and lists its kernels, to a compiled file."""
     path, project = context.source.path, context.job.project
     facts = context.job.unit_facts.get(path)
     kernels = defined_kernels(context.view)

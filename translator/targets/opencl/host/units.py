@@ -7,6 +7,6 @@ KERNELS = "uncuda/kernels.hpp"
 
 
 def facts_around(context: Context) -> list[UnitFacts]:
-    """Of each compiled file that this file is part of."""
+    """Return the facts of each compiled file that this file is part of."""
     paths = sorted(context.job.project.graph.above(context.source.path))
     return [facts for path in paths if isinstance(facts := context.job.unit_facts.get(path), UnitFacts)]

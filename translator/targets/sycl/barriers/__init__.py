@@ -17,6 +17,7 @@ from translator.targets.sycl.file_analysis import FileAnalysis
 
 
 def predicate_divergent_barriers(analysis: FileAnalysis) -> Iterator[Change]:
+    """Before a barrier, `if (t >= n) return;` becomes `bool active = true; if (active && t >= n) active = false;`."""
     context, barriers = analysis.context, Barriers(analysis.context, analysis.graph)
     if not analysis.device_functions or not barriers.places:
         return
@@ -62,7 +63,7 @@ def predicate_divergent_barriers(analysis: FileAnalysis) -> Iterator[Change]:
 
 
 def _is_straight(analysis: FileAnalysis, barriers: Barriers, function: Function) -> bool:
-    """Whether it is a kernel that gets to each of its barriers with no branch or jump, which saves the analysis."""
+    """Return whether a kernel gets to each of its barriers with no branch or jump, which saves the analysis."""
     context, body = analysis.context, function.body or 0
     places = barriers.within(range(body, function.end))
     is_plain = all(

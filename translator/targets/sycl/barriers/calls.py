@@ -47,7 +47,7 @@ def _helper(plan: Plan, call: int, argument_count: int) -> Function:
 
 
 def join_statement(plan: Plan, statement: Statement, flags: Flags) -> None:
-    """For a simple statement or a return that holds one barrier."""
+    """Let inactive work-items take part in the one barrier of a simple statement or a return."""
     context, texts, flag, head = plan.context, plan.context.texts, flags[-1].name, statement.head
     call, *others = plan.barriers.within(statement.run)
     if plan.barriers.is_plain(call) and not others:

@@ -10,12 +10,12 @@ _PURE_CALLS = TYPE_KEYWORDS | {"sizeof", "min", "max", "static_cast", "reinterpr
 
 
 def is_speculatable(plan: Plan, run: range) -> bool:
-    """Whether any values will do: it reads no memory, divides by no variable, and changes nothing."""
+    """Return whether an expression reads no memory, divides by no variable and changes nothing."""
     return not any(_may_trap_or_write(plan, index, run) for index in run)
 
 
 def is_defined_for_all(plan: Plan, run: range) -> bool:
-    """Whether inactive work-items have the same values for it as if they were active."""
+    """Return whether inactive work-items have the same values for an expression as if they were active."""
     return plan.maybe_undefined.isdisjoint(plan.context.view.expand(plan.context.texts[run.start : run.stop]))
 
 

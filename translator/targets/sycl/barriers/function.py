@@ -10,7 +10,7 @@ from translator.targets.sycl.file_analysis import FileAnalysis
 
 
 def predicate_function(plan: Plan, is_joined: bool) -> None:
-    """`is_joined`: inactive work-items of a caller call it too, and say so in a last parameter."""
+    """Plan a function's edits. With `is_joined`, inactive work-items call it too, and say so in a last parameter."""
     statements = plan.body.children
     stop = max((at + 1 for at, statement in enumerate(statements) if plan.waits(statement)), default=0)
     early = (at for at, statement in enumerate(statements[:stop]) if _returns_early(plan, statement))
@@ -50,7 +50,7 @@ def _declare(plan: Plan, flag: str, first: Statement, is_parameter: bool) -> Non
 
 
 def _changed_variables(plan: Plan) -> Iterator[str]:
-    """Those that change after their declaration, but for the counters of loops that hold a barrier."""
+    """Yield the variables that change after their declaration, but for the counters of loops with a barrier."""
     context, texts, brackets = plan.context, plan.context.texts, plan.context.syntax.brackets
     exempt: set[int] = set()
     for statement in plan.body.walk():
@@ -70,7 +70,7 @@ def _changed_variables(plan: Plan) -> Iterator[str]:
 
 
 def _may_be_referred_to(plan: Plan, index: int) -> bool:
-    """By a reference that it initializes, or by a function or macro that it is passed to."""
+    """Return whether a variable initializes a reference, or goes to a function or macro that may change it."""
     context, texts = plan.context, plan.context.texts
     if texts[index - 1] == "=":
         found = context.syntax.declarations.initialized_by(index)
@@ -86,7 +86,7 @@ def _may_take_reference(analysis: FileAnalysis, callee: str) -> bool:
 
 
 def _returns_early(plan: Plan, statement: Statement, is_in_waiting_loop: bool = False) -> bool:
-    """Whether only some threads return in it, and the others still have a barrier ahead."""
+    """Return whether only some threads return in a statement, while the others have a barrier ahead."""
     context, texts = plan.context, plan.context.texts
     has_barrier_ahead = is_in_waiting_loop or bool(
         plan.barriers.within(range(statement.last, plan.body.last))

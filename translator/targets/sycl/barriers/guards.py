@@ -44,7 +44,7 @@ def guard_declaration(plan: Plan, statement: Statement, flag: str) -> bool:
 
 
 def guard_statement(plan: Plan, statement: Statement, flags: Flags) -> None:
-    """For a statement with no barrier."""
+    """Put a statement that has no barrier under `if (flag)`, and turn its jumps into cleared flags."""
     context, texts, flag = plan.context, plan.context.texts, flags[-1].name
     if statement.kind == "label":
         raise CannotPredicate(statement.first, "of a label")
@@ -89,7 +89,7 @@ def join_condition(plan: Plan, run: range, flag: str, opening: str = "", closing
 
 
 def _is_last(jump: Statement, statement: Statement) -> bool:
-    """Whether nothing of the statement would run after the jump."""
+    """Return whether nothing of the statement would run after the jump."""
     if statement.kind == "{":
         return bool(statement.children) and _is_last(jump, statement.children[-1])
     return jump is statement or (

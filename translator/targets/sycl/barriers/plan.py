@@ -76,7 +76,7 @@ class Plan:
         return bool(self.barriers.within(statement.run))
 
     def merged(self) -> list[Change]:
-        """Insertions at one place become one, since two alike would count as the same."""
+        """Return the changes with the insertions at one place joined, since two alike would count as the same."""
         merged: list[Change] = []
         positions: dict[int, tuple[int, Edit]] = {}
         for change in self.changes:
@@ -103,7 +103,7 @@ class Plan:
         return frozenset(self.context.texts[self.function.start : self.function.end])
 
     def before(self, index: int, text: str, needs: tuple[str, ...] = ()) -> None:
-        """Ahead of a token, and of the `#pragma` that belongs to it."""
+        """Insert text ahead of a token, and of the `#pragma` that belongs to it."""
         context = self.context
         last = bisect_right(context.tokens.code_before, index) - 1
         directive = context.syntax.directives[last] if last >= 0 else None
@@ -115,13 +115,13 @@ class Plan:
             self.changes.append(context.insert_before(index, text, needs))
 
     def line_before(self, index: int, text: str) -> None:
-        """On a line of its own, if the token starts one."""
+        """Insert text ahead of a token, on a line of its own if the token starts one."""
         source, start = self.context.source, self.context.tokens.starts[index]
         margin = source.text[source.line_start(start) : start]
         self.before(index, text + (" " if margin.strip() else source.newline + margin))
 
     def line_after(self, index: int, text: str) -> None:
-        """On a line of its own, if the token ends one."""
+        """Insert text after a token, on a line of its own if the token ends one."""
         source, tokens = self.context.source, self.context.tokens
         end, following = tokens.ends[index], tokens.starts[index + 1]
         margin = source.text[source.line_start(following) : following]

@@ -37,7 +37,7 @@ def predicate(plan: Plan, statements: Sequence[Statement], flags: Flags) -> None
 
 
 def _body(plan: Plan, body: Statement, flags: Flags, opening: str = "") -> None:
-    """A lone statement gets braces if it is changed, since it may become several."""
+    """Predicate the body of a branch or loop. A lone statement gets braces if it changes, as it may become several."""
     start = len(plan.changes)
     is_block = body.kind == "{"
     if not is_block:
@@ -52,7 +52,7 @@ def _body(plan: Plan, body: Statement, flags: Flags, opening: str = "") -> None:
 
 
 def _is_shared(plan: Plan, statement: Statement, condition: range, flags: Flags) -> bool:
-    """Whether the whole group, inactive work-items too, can decide a condition as it stands."""
+    """Return whether the whole group, inactive work-items too, can decide a condition as it stands."""
     texts, calls = plan.context.texts, plan.barriers.within(condition)
     if calls and flags:
         call = join_call(plan, calls[0], flags[-1].name)
@@ -133,7 +133,7 @@ def _loop(plan: Plan, loop: Statement, flags: Flags) -> None:
 
 
 def _splits_the_group(plan: Plan, jump: Statement, body: Statement) -> bool:
-    """A `continue` does so before a barrier, or in a branch that has one and so gets a flag for it to clear."""
+    """Return whether only some threads take a `break`, or a `continue` before a barrier or in a branch with one."""
     if jump not in plan.uniformity.varying or jump.kind != "continue":
         return jump in plan.uniformity.varying and jump.kind == "break"
     around = (inner for inner in body.walk() if inner.kind == "if" and jump.first in inner.run)
@@ -141,7 +141,7 @@ def _splits_the_group(plan: Plan, jump: Statement, body: Statement) -> bool:
 
 
 def _steps_for_all(plan: Plan, loop: Statement, step: range) -> bool:
-    """Whether the step changes only the loop's own counters, from values that inactive work-items have too."""
+    """Return whether the step changes only the loop's own counters, from values that inactive work-items have too."""
     texts = plan.context.texts
     own = {texts[one.name] for one in declarators_in(plan.context.syntax.brackets, loop)}
     changes_own = {texts[at] for at in plan.context.expressions.assigned_names(step)} <= own
