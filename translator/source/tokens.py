@@ -128,8 +128,9 @@ def tokenize(text: str) -> Tokens:
     if is_respelled:
         starts = starts[:]
         texts = [_respelled(text[start:end]) for start, end in zip(starts, ends, strict=True)]
-    places: dict[str, list[int]] = defaultdict(list)
-    deque(map(list.append, map(places.__getitem__, texts), count()), maxlen=0)  # The loop runs in C.
+    # Arrays, since an int object for each token would add a quarter to the peak memory.
+    places: dict[str, array[int]] = defaultdict(array("I").__copy__)
+    deque(map(array.append, map(places.__getitem__, texts), count()), maxlen=0)  # The loop runs in C.
     return Tokens(texts, starts, ends, code, directives, code_before, dict(places))
 
 
