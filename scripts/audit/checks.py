@@ -57,9 +57,9 @@ class Audit:
 
     def accepts(self, wanted: Type, given: Type) -> bool:
         """Whether an argument of CUDA's type, once that type is translated, converts without harm."""
-        renamed = next(
-            (rule.new_name for rule in self.rules[given.base.rpartition(":")[2]] if rule.new_name), None
-        )
+        # A type of our own support code is chosen only in projects that never hand it to HIP.
+        renames = (rule for rule in self.rules[given.base.rpartition(":")[2]] if not rule.unless)
+        renamed = next((rule.new_name for rule in renames if rule.new_name), None)
         given = self.hip.resolve(Type(renamed or given.base, given.pointers, given.is_const))
         wanted = self.hip.resolve(wanted)
         if given.pointers and given.is_const and not wanted.is_const:

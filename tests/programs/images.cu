@@ -9,7 +9,8 @@ __global__ void sample(cudaTextureObject_t smooth, cudaTextureObject_t tiled, cu
     EXPECT(inside.x == 1 && inside.y == 0.2f && outside.x == 0);
 }
 
-__global__ void paint(cudaSurfaceObject_t surface) {
+// Handles are integers, and may be kept as such.
+__global__ void paint(unsigned long long surface) {
     surf2Dwrite(surf2Dread<float>(surface, 8, 1) + 100, surface, 4, 0);
     EXPECT(surf2Dread<float>(surface, 400, 0, cudaBoundaryModeZero) == 0 && surf2Dread<float>(surface, 400, 0, cudaBoundaryModeClamp) == 3);
 }
@@ -23,7 +24,7 @@ cudaResourceDesc resource_of(cudaArray_t array) {
 
 cudaTextureObject_t texture_of(cudaArray_t array, const cudaTextureDesc &sampling) {
     const cudaResourceDesc resource = resource_of(array);
-    cudaTextureObject_t texture = 0;
+    unsigned long long texture = 0;
     cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
     return texture;
 }

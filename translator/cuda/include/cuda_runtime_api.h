@@ -79,6 +79,10 @@ cudaError_t cudaHostRegister(void *, size_t, unsigned), cudaHostUnregister(void 
 cudaError_t cudaMemGetInfo(size_t *, size_t *), cudaPointerGetAttributes(cudaPointerAttributes *, const void *);
 cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int);
 cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0);
+cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, cudaMemLocation);
+cudaError_t cudaMemPrefetchAsync(const void *, size_t, cudaMemLocation, unsigned, cudaStream_t = 0);
+cudaError_t cudaMemAdvise_v2(const void *, size_t, cudaMemoryAdvise, cudaMemLocation);
+cudaError_t cudaMemPrefetchAsync_v2(const void *, size_t, cudaMemLocation, unsigned, cudaStream_t = 0);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t, const volatile void *, size_t = 0, unsigned = cudaMemAttachSingle);
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *, int), cudaMemPoolTrimTo(cudaMemPool_t, size_t);
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *);

@@ -31,6 +31,31 @@ enum cudaSharedCarveout {
     cudaSharedmemCarveoutMaxShared = 100
 };
 
+enum cudaMemLocationType {
+    cudaMemLocationTypeInvalid,
+    cudaMemLocationTypeNone = 0,
+    cudaMemLocationTypeDevice,
+    cudaMemLocationTypeHost,
+    cudaMemLocationTypeHostNuma,
+    cudaMemLocationTypeHostNumaCurrent
+};
+struct cudaMemLocation {
+    cudaMemLocationType type;
+    int id;
+};
+
+// CUDA 12 gave the forms with a location a suffix, and CUDA 13 gave them the plain names.
+#define UNCUDA_LOCATED_HINTS(suffix)                                                                            \
+    inline cudaError_t cudaMemAdvise##suffix(const void *, size_t, cudaMemoryAdvise, cudaMemLocation) {         \
+        return uncuda_sim::accept_hint();                                                                       \
+    }                                                                                                           \
+    inline cudaError_t cudaMemPrefetchAsync##suffix(const void *, size_t, cudaMemLocation, unsigned,            \
+                                                    cudaStream_t = nullptr) {                                   \
+        return uncuda_sim::accept_hint();                                                                       \
+    }
+UNCUDA_LOCATED_HINTS()
+UNCUDA_LOCATED_HINTS(_v2)
+
 constexpr unsigned cudaDeviceBlockingSync = cudaDeviceScheduleBlockingSync;
 
 inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }

@@ -20,6 +20,12 @@ constexpr unsigned hipHostMallocDefault = 0, hipHostMallocPortable = 1, hipHostM
                    hipHostMallocWriteCombined = 4, hipHostMallocCoherent = 0x40000000,
                    hipHostMallocNonCoherent = 0x80000000;
 
+enum hipMemLocationType { hipMemLocationTypeInvalid, hipMemLocationTypeDevice };
+struct hipMemLocation {
+    hipMemLocationType type;
+    int id;
+};
+
 UNCUDA_ALLOCATOR(HostMalloc, pinned, unsigned = 0)
 inline hipError_t hipHostFree(void *pointer) { return hipFreeHost(pointer); }
 inline hipError_t hipInit(unsigned flags) {
