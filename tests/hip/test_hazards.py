@@ -18,9 +18,6 @@ CHECK = (
     [
         (PROPERTIES % "if (p.major >= 7) g();", ["UC202"]),
         (PROPERTIES % 'std::cout << p.major << "." << p.minor;', []),
-        ("__device__ void f(int *l) { while (atomicCAS(l, 0, 1) != 0); }", ["UC204"]),
-        ("__device__ void f(int *l) { do {} while (atomicExch(l, 1)); }", ["UC204"]),
-        ("__device__ void f(int *l, int v) { do { v = *l; } while (atomicCAS(l, v, 2 * v) != v); }", []),
         ("struct Body { int id; double4 place; };", ["UC201"]),
         ("struct Pair { double4 a, b; }; struct View { int count; double4 *all; };", []),
         (LANE % "use(0xffffffff >> (32 - lane));", ["UC201"]),

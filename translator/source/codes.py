@@ -51,6 +51,7 @@ class Code(Enum):
     NO_INSTANCE = "UC210", Severity.WARNING
     BUILD_FILE_DOUBT = "UC211", Severity.WARNING
     LOCK_STEP = "UC212", Severity.WARNING
+    TRAP = "UC213", Severity.WARNING
 
     NEEDS_VERSION = "UC301", Severity.NOTE
     NEEDS_FEATURE = "UC302", Severity.NOTE

@@ -155,14 +155,6 @@ def _first_block_end(brackets: Brackets, index: int) -> int:
     return brackets.after(index) - 1
 
 
-def is_empty_loop(brackets: Brackets, keyword: int) -> bool:
-    """Return whether a `while` has no body: `while (x);`, `while (x) {}` or `do {} while (x);`."""
-    texts, after = brackets.texts, brackets.after(keyword + 1)
-    if texts[keyword - 1] == "}" and texts[brackets.partner.get(keyword - 1, 1) - 1] == "do":
-        return texts[keyword - 2] == "{"
-    return texts[after] == ";" or texts[after : after + 2] == ["{", "}"]
-
-
 def loop_around(brackets: Brackets, run: range) -> range:
     """Return the body of the innermost loop around a run; an empty run if there is none."""
     texts, start = brackets.texts, run.start

@@ -9,25 +9,13 @@ from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.source.tokens import is_word, within
-from translator.syntax.statements import if_else_at, is_empty_loop
+from translator.syntax.statements import if_else_at
 
 _TAKES_A_MASK = frozenset(name for name in names_with(Trait.COLLECTIVE, Scope.WARP) if "sync" in name)
 _ALL_LANES = re.compile(r"0[xX][fF]{8}[uU]?|~0[uU]?|-1")
 _LONGEST_VALUE = 16
 _LANE_BOUND = re.compile(r"threadIdx\.x(?:<|>=)(\d{1,9})")
 _LANE_NUMBER = re.compile(r"threadIdx\.x(%(32|warpSize|2)|&(31|0x1[fF]|1))(?![\w.])")
-
-
-def report_spin_locks(context: Context) -> Iterator[Finding]:
-    """Report `while (atomicCAS(&lock, 0, 1) != 0);`, where the lane that wins waits for those that lost."""
-    for index in context.tokens.find_any(names_with(Trait.LOCKS)):
-        keyword = context.expressions.callee_around(index)
-        if keyword and context.texts[keyword] == "while" and is_empty_loop(context.syntax.brackets, keyword):
-            message = (
-                "a spin lock deadlocks on other GPUs if two threads of one wavefront or sub-group compete for it. "
-                "Let one thread in 64 take it, or do the locked work inside the loop."
-            )
-            yield context.finding(keyword, Code.SPIN_LOCK, message)
 
 
 def report_split_warp_calls(context: Context) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from translator.rewrite.building import BuildFacts
-from translator.rewrite.hazards import warps
+from translator.rewrite.hazards import traps, waiting, warps
 from translator.rewrite.passes.assembly import lower_inline_ptx
 from translator.rewrite.passes.conditions import decide_conditions
 from translator.rewrite.passes.device_calls import report_device_side_calls
@@ -12,6 +12,7 @@ from translator.rewrite.passes.malformed import report_malformed
 from translator.rewrite.passes.merged import report_merged_cases, report_merged_overloads
 from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
+from translator.rewrite.passes.returns import add_missing_returns
 from translator.rewrite.target import Target
 from translator.source.codes import Code
 from translator.syntax.conditions import DEFINED, UNDEFINED
@@ -56,7 +57,9 @@ TARGET = Target(
         hazards.report_foreign_warp_size,
         hazards.report_wider_alignment,
         hazards.report_hip_only_arms,
-        warps.report_spin_locks,
+        add_missing_returns,
+        traps.report_traps,
+        waiting.report_waiting_loops,
         warps.report_split_warp_calls,
         warps.report_full_width_shifts,
     ),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from translator.rewrite.building import BuildFacts
-from translator.rewrite.hazards import warps
+from translator.rewrite.hazards import traps, waiting, warps
 from translator.rewrite.job import Job
 from translator.rewrite.passes import spelling
 from translator.rewrite.passes.conditions import decide_conditions
@@ -13,6 +13,7 @@ from translator.rewrite.passes.malformed import report_malformed
 from translator.rewrite.passes.merged import report_merged_cases
 from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
+from translator.rewrite.passes.returns import add_missing_returns
 from translator.rewrite.target import Target
 from translator.rewrite.unit import UnitOutput
 from translator.source.file import SourceFile
@@ -58,7 +59,9 @@ TARGET = Target(
         rewrite_pasted_names,
         spelling.rewrite_nvcc_extensions,
         report_merged_cases,
-        warps.report_spin_locks,
+        add_missing_returns,
+        traps.report_traps,
+        waiting.report_waiting_loops,
         warps.report_split_warp_calls,
         warps.report_full_width_shifts,
         table.append_table,

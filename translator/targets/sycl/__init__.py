@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from translator.rewrite.building import BuildFacts
-from translator.rewrite.hazards import warps
+from translator.rewrite.hazards import traps, waiting, warps
 from translator.rewrite.passes import spelling
 from translator.rewrite.passes.conditions import decide_conditions
 from translator.rewrite.passes.device_calls import report_device_side_calls
@@ -12,6 +12,7 @@ from translator.rewrite.passes.malformed import report_malformed
 from translator.rewrite.passes.merged import report_merged_cases
 from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
+from translator.rewrite.passes.returns import add_missing_returns
 from translator.rewrite.target import Target
 from translator.syntax.conditions import UNDEFINED
 from translator.targets import portable
@@ -70,7 +71,9 @@ TARGET = Target(
         spelling.rewrite_nvcc_extensions,
         report_device_side_calls,
         refuse_symbols_by_string,
-        warps.report_spin_locks,
+        add_missing_returns,
+        traps.report_traps,
+        waiting.report_waiting_loops,
         warps.report_split_warp_calls,
         warps.report_full_width_shifts,
         groups.refuse_grid_sync,

@@ -1,0 +1,131 @@
+"""Functions that reach their end without a `return`. nvcc runs them; clang drops the code that calls them."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from translator.rewrite.changes import Change
+from translator.rewrite.context import Context
+from translator.rewrite.hazards.traps import ENDS_THE_PROGRAM
+from translator.source.codes import Code
+from translator.syntax.keywords import BUILTIN_TYPES
+from translator.syntax.outline import Function
+from translator.syntax.statements import LOOPS, Statement, TooDeep, escaping_jumps, loop_parts, read_statement
+from translator.syntax.vectors import VECTOR_TYPES
+
+_PLAIN_TYPES = (BUILTIN_TYPES - {"void", "auto"}) | VECTOR_TYPES | {"size_t", "cudaError_t"}
+_SIZED_INTEGER = re.compile(r"u?int\d+_t")
+_MAY_BE_VOID = frozenset({"void", "auto", "decltype", "typename"})
+_LEAVES = ENDS_THE_PROGRAM | {
+    "return",
+    "throw",
+    "__trap",
+    "__builtin_unreachable",
+    "__VA_ARGS__",
+}
+
+
+def add_missing_returns(context: Context) -> Iterator[Change]:
+    """`int log(int *p) { *p = 1; }` becomes `int log(int *p) { *p = 1; return {}; }`.
+
+    A function that returns on some paths is left alone unless a call drops its result: other calls need a value.
+    """
+    if context.source.path.endswith(".c"):
+        return
+    for function in context.syntax.outline.functions:
+        name = function.declared.name
+        if not function.body or name == "main" or function.is_structor:
+            continue
+        returned = _return_type(context, function)
+        run = range(function.body, function.end)
+        if not returned or (
+            context.tokens.has_within("return", run) and not _is_result_dropped(context, function)
+        ):
+            continue
+        try:
+            body = read_statement(context.syntax.brackets, function.body, function.end)
+        except TooDeep:
+            continue
+        if not _may_complete(context, body):
+            continue
+        if returned == "other":
+            message = f"{name} can end without a return, and other compilers then drop the code that calls it. Add one."
+            yield context.finding(function.declared.index, Code.BEHAVES_DIFFERENTLY, message)
+        elif context.syntax.is_split(function.end - 1, function.end):
+            yield context.insert_before(function.end, "return {}; ")
+        else:
+            yield context.insert_after(function.end - 1, " return {};")
+
+
+def _return_type(context: Context, function: Function) -> str:
+    """Return "plain" for a type that `{}` gives, "other" for the rest, and "" for one that may be void."""
+    view, texts = context.view, context.texts
+    last = context.expressions.qualified_start(function.declared.index) - 1
+    if texts[last : last + 2] == [">", "::"]:  # A member of a class template.
+        owners = (at for at in range(function.start, last) if context.expressions.template_end(at) == last)
+        last = context.expressions.qualified_start(next(owners, function.start)) - 1
+    if (end := context.syntax.after_parameters(function)) and texts[end + 1] == "->" and function.body:
+        last = function.body - 1
+    elif last < function.start:
+        return ""
+    while last > function.start and (texts[last] in ("const", "inline") or texts[last].startswith("__")):
+        last -= 1
+    if texts[last] in ("*", "&"):
+        return "plain" if texts[last] == "*" else "other"
+    words = view.expand([texts[last]]) - {"typedef"}
+    if not words.isdisjoint(_MAY_BE_VOID) or context.expressions.qualifier(last) == ">":
+        return ""
+    if view.is_class(texts[last]) or _is_template_parameter(context, function, texts[last]):
+        return "other"
+    is_plain = any(word in _PLAIN_TYPES or _SIZED_INTEGER.fullmatch(word) for word in words)
+    return "plain" if is_plain and words.isdisjoint(("<", "(", "&")) else ""
+
+
+def _is_template_parameter(context: Context, function: Function, word: str) -> bool:
+    head = range(function.start, context.syntax.first_specifier(function))
+    return context.tokens.has_within(word, head)
+
+
+def _is_result_dropped(context: Context, function: Function) -> bool:
+    """Return whether a call in this file is a whole statement, or other files may hold such a call."""
+    expressions, name = context.expressions, function.declared.name
+    for index in context.tokens.find(name):
+        start = expressions.object_start(index)
+        start -= 3 * expressions.follows(start, "(", "void", ")")
+        call = expressions.call(index)
+        if call and expressions.starts_statement(start) and expressions.spells(call.closer, ")", ";"):
+            return True
+    others = (facts for facts in context.view.facts if facts.path != context.source.path)
+    is_shared = "constexpr" not in function.declared.specifiers and any(
+        name in facts.words for facts in others
+    )
+    return is_shared and _return_type(context, function) == "plain"
+
+
+def _may_complete(context: Context, statement: Statement) -> bool:
+    """Return whether control can pass from a statement to the one after it."""
+    kind, children = statement.kind, statement.children
+    if kind == "{":
+        parts = [child for child in children if child.head or child.kind != "simple"]
+        after_label = max((at for at, child in enumerate(parts) if child.kind == "label"), default=0)
+        is_split = context.syntax.is_split(statement.first, statement.last)
+        reached = parts[after_label:] if not is_split else parts[-1:]
+        return all(_may_complete(context, child) for child in reached)
+    if kind == "if":
+        return len(children) == 1 or any(_may_complete(context, child) for child in children)
+    if kind in LOOPS or kind == "switch":
+        breaks = escaping_jumps(children[0], frozenset({"break"}))
+        pairs = (pair for inner in statement.walk() if inner.kind == "{" for pair in pairwise(inner.children))
+        if set(breaks).difference(second for first, second in pairs if first.kind == "return"):
+            return True
+        if kind in ("switch", "do"):
+            lacks_default = kind == "switch" and not context.tokens.has_within("default", statement.run)
+            return lacks_default or _may_complete(context, children[0])
+        return context.syntax.text(loop_parts(context.syntax.brackets, statement)[1]) not in ("", "1", "true")
+    if kind in ("simple", "macro"):
+        words = context.view.expand(context.texts[index] for index in statement.run)
+        macro = context.syntax.macro_at(statement.first)
+        return words.isdisjoint(_LEAVES) and not (
+            macro and context.texts[statement.first] in (macro.parameters or ())
+        )
+    return kind == "label"
