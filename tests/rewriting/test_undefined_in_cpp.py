@@ -13,6 +13,7 @@ struct Gate { volatile int open; int *lock; __device__ bool is_open() { return o
 __device__ bool try_lock(int *l) { return atomicExch(l, 1) == 0; }
 __device__ int peek(int *p) { return atomicAdd(p, 0); }
 __device__ int fresh(int *p) { return *(volatile int *)p; }
+__device__ int draw(volatile int *state) { return state[0] = state[0] * 5 + 1; }
 __device__ int plain(int *p) { return *p; }
 """
 WAITS = [
@@ -57,6 +58,7 @@ DO_NOT_WAIT = [
     "__shared__ volatile int again; do { again = 0; __syncthreads(); if (p[n]--) again = 1; } while (again);",
     "volatile int i = 0; while (i < n) i = i + 1;",
     "while (plain(p) < n) ++*p;",
+    "while (draw(v) % 4);",
     "do { atomicExch(p, 1); } while (0);",
 ]
 

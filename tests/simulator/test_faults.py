@@ -72,6 +72,26 @@ def test_the_sanitizer_accepts_what_is_ordered_or_harmless(simulate):
     assert (done.returncode, done.stdout, done.stderr) == (0, "finished\n", "")
 
 
+@pytest.mark.parametrize(
+    ("case", "phrase"),
+    [
+        ("wide_shift", "a 32-bit value is shifted by 32"),
+        ("long_shift", "a 64-bit value is shifted by 64"),
+        ("below_zero", "-2.5 is out of the range of 'unsigned int'"),
+        ("too_large", "1e+12 is out of the range of 'int'"),
+        ("narrow", "-3 is out of the range of 'unsigned char'"),
+    ],
+)
+def test_arithmetic_that_only_nvidia_defines(simulate, case, phrase):
+    source = FAULTS / "arithmetic.cu"
+    assert_reported(simulate(source, case, sanitize=True), source, case, phrase)
+
+
+def test_arithmetic_that_all_processors_agree_on(simulate):
+    done = simulate(FAULTS / "arithmetic.cu", "harmless", sanitize=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "54\n", "")
+
+
 NAIVE_PORT = """
 #define HIP_ENABLE_WARP_SYNC_BUILTINS
 #include <hip/hip_runtime.h>

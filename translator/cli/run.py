@@ -27,7 +27,7 @@ def run(
     arch: Annotated[str, typer.Option("--arch", metavar="ARCH", help="Such as 800 or sm_80.")] = "800",
     warp_size: Annotated[int, typer.Option(help="Lanes in a warp: 32, or for HIP also 64.")] = 32,
     sanitize: Annotated[
-        bool, typer.Option("--sanitize", help="Report bad memory accesses and shared-memory races.")
+        bool, typer.Option("--sanitize", help="Report bad accesses, races, shifts and casts.")
     ] = False,
 ) -> None:
     """Run a CUDA or HIP program on the CPU, with no GPU and no SDK. The exit status is the program's."""

@@ -45,6 +45,7 @@ _SANITIZE = {
         "-tsan-instrument-read-before-write",
     ),
 }
+_CHECK_ARITHMETIC = ("-fsanitize=shift-exponent,float-cast-overflow",)
 _GPU_CODE = re.compile(r"\b__(?:global|device|shared|constant|managed)__\b|<<\s*<")
 _DEFINE = re.compile(r"[A-Za-z_]\w*(?:\([\w\s,.]*\))?(?:=.*)?")
 
@@ -54,11 +55,15 @@ def build(
     *,
     warp_size: int = 32,
     sanitize: bool = False,
+    check_arithmetic: bool = False,
     include_dirs: Sequence[Path] = (),
     defines: Sequence[str] = (),
     arch: int = 800,
 ) -> Path:
-    """Build the CUDA or HIP program in `sources`, files or folders, and return its cached executable."""
+    """Build the CUDA or HIP program in `sources`, files or folders, and return its cached executable.
+
+    `check_arithmetic` is the part of `sanitize` that stops at shifts and casts that C++ leaves undefined.
+    """
     if warp_size not in (32, 64):
         raise UsageError(f"the warp size must be 32 or 64, not {warp_size}")
     if not 100 <= arch < 10000 or arch % 10:
@@ -84,6 +89,7 @@ def build(
         Compiler.find(),
         hip_front(warp_size, arch) if program.is_hip else cuda_front(arch),
         sanitize,
+        sanitize or check_arithmetic,
         (*(f"-I{folder}" for folder in folders), *(f"-D{define}" for define in defines)),
     ).build(units)
 
@@ -101,6 +107,7 @@ class _Builder:
     compiler: Compiler
     front: Front
     sanitize: bool
+    check_arithmetic: bool
     user_options: tuple[str, ...]
 
     def build(self, candidates: Sequence[Path]) -> Path:
@@ -125,7 +132,14 @@ class _Builder:
     @cached_property
     def _code_options(self) -> tuple[str, ...]:
         clang = self.compiler.is_clang
-        return (*_CODE, *_LANGUAGE, *_LENIENCY[clang], *(_SANITIZE[clang] if self.sanitize else ("-O2",)))
+        checks = _CHECK_ARITHMETIC if self.check_arithmetic else ()
+        return (
+            *_CODE,
+            *_LANGUAGE,
+            *_LENIENCY[clang],
+            *checks,
+            *(_SANITIZE[clang] if self.sanitize else ("-O2",)),
+        )
 
     def _front_options(self, gpu: bool) -> list[str]:
         macros = [

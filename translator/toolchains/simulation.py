@@ -32,12 +32,13 @@ def host_compiler() -> Tool:
     )
 
 
-def simulate(program: BuildInputs, label: str, lanes: int = 32) -> Executable:
+def simulate(program: BuildInputs, label: str, lanes: int = 32, check_arithmetic: bool = False) -> Executable:
     try:
         path = simulator.build(
             program.units,
             warp_size=lanes,
             sanitize=program.sanitize,
+            check_arithmetic=check_arithmetic,
             include_dirs=program.include_dirs,
             defines=program.defines,
             arch=program.arch,

@@ -87,7 +87,9 @@ def verify(
         rules=[Path(path) for path in listed(rules)],
     )
     values = [args] if isinstance(args, str) else list(args)
-    judge = Judge(target, finished, comparison, timeout, vendor_compiler)
+    judge = Judge(
+        target, finished, comparison, timeout, vendor_compiler, check_arithmetic=sanitize is not False
+    )
     with tempfile.TemporaryDirectory(prefix="uncuda-", ignore_cleanup_errors=True) as folder:
         work = Path(folder)
         try:

@@ -30,6 +30,8 @@ class Judge:
     rules: Rules
     timeout: float
     vendor_compiler: bool
+    check_arithmetic: bool
+    """Whether to stop the original at a shift or cast for which the simulator lacks CUDA's result."""
     _checks: list[str] = field(default_factory=list)
     _notes: list[str] = field(default_factory=list)
     _diagnostics: Sequence[Diagnostic] = ()
@@ -45,7 +47,8 @@ class Judge:
         translation = trial.translation(self.target, self.translated, self._keep_translation)
         scratch = Scratch(work, trial.inputs, trial.arguments, self.timeout)
         rules = replace(self.rules, buffers=trial.buffers)
-        self._reference = reference = Reference(simulate(trial.original, ORIGINAL), scratch, rules)
+        original = simulate(trial.original, ORIGINAL, check_arithmetic=self.check_arithmetic)
+        self._reference = reference = Reference(original, scratch, rules)
         self._checks.append(f"{ORIGINAL} runs to its end")
         try:
             for executable in toolchain.executables(translation, work):

@@ -45,7 +45,7 @@ def _outlives_kernel_errors(context: Context) -> bool:
     view, syntax = context.view, context.syntax
     if any(not facts.words.isdisjoint(_KERNEL_ERRORS) for facts in view.facts):
         return True
-    ending = CallGraph(view).reaching(ENDS_THE_PROGRAM.__contains__)
+    ending = CallGraph(view).reaching((ENDS_THE_PROGRAM | {"assert"}).__contains__)
     for index in context.tokens.find_any(_WAITS | {"cudaMemcpy", "cudaGetLastError", "cudaPeekAtLastError"}):
         function = syntax.function_at(index)
         if function is None or context.expressions.starts_statement(index):
@@ -53,14 +53,15 @@ def _outlives_kernel_errors(context: Context) -> bool:
         checker = context.expressions.callee_name_around(index)
         statement = _up_to_next_statement(context, index, function.end)
         words = {checker, *(context.texts[at] for at in statement)}
-        if not any(word in ending or word == "assert" for word in words):
+        if not any(word in ending for word in words):
             return True
+    exiting = CallGraph(view).reaching(ENDS_THE_PROGRAM.__contains__)
     waits_here = not context.tokens.words.isdisjoint(_WAITS | {"cudaMemcpy"})
     project = view.project
     paths = view.visible if waits_here or view.path not in project.units else project.units
     others = (project.files[path] for path in sorted(paths) if path != view.path)
     return any(
-        not function.calls.isdisjoint(_WAITS) and not any(callee in ending for callee in function.calls)
+        not function.calls.isdisjoint(_WAITS) and not any(callee in exiting for callee in function.calls)
         for facts in others
         if "cudaSuccess" in facts.words
         for function in facts.functions

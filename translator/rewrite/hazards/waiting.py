@@ -10,6 +10,7 @@ from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.source.tokens import is_word
+from translator.syntax.outline import Function
 from translator.syntax.statements import LOOPS, Statement, TooDeep, escaping_jumps, loop_parts, read_statement
 
 _LOCKS = names_with(Trait.LOCKS)
@@ -90,41 +91,30 @@ class _Polls:
     def is_polling_function(self, name: str) -> bool:
         """Return whether a function or macro of the user's tries a lock, or reads memory afresh."""
         if name not in self._functions:
-            reached = self._calls.reachable([name])
-            self._functions[name] = not reached.isdisjoint(self._readers) or (
-                len(reached & _COUNTS) > 0 and name in self._adding_zero
-            )
+            self._functions[name] = not self._calls.reachable([name]).isdisjoint(self._readers)
         return self._functions[name]
 
     @cached_property
     def _readers(self) -> frozenset[str]:
-        """The intrinsics that poll, and the functions that may: they have volatile memory or PTX."""
-        context = self.context
-        functions = map(context.syntax.function_at, context.tokens.find("volatile", *_ASM))
-        own = {
-            f.declared.name
-            for f in set(filter(None, functions))
-            if any(self._reads_afresh(index) for index in range(f.parameters, f.end))
-        }
-        members = {
-            f.declared.name
-            for f in context.syntax.outline.functions
-            if f.body and f.declared.is_member and context.tokens.has_within("return", range(f.body, f.end))
-            if any(
-                "volatile" in found.words
-                for word in set(context.texts[f.body : f.end])
-                for found in context.view.declarations(word)
-            )
-        }
-        return _LOCKS.union(names_of(Op.LOAD_UNCACHED), own, members, ["volatile"])
+        """The intrinsics that poll, and the functions and macros that do so by other means."""
+        view, syntax = self.context.view, self.context.syntax
+        functions = (f.declared.name for f in syntax.outline.functions if self._only_reads(f))
+        macros = (m.name for m in view.macros_with(_COUNTS | {"volatile"}) if _is_reading_macro(m.words))
+        return _LOCKS.union(names_of(Op.LOAD_UNCACHED), functions, macros)
 
-    @cached_property
-    def _adding_zero(self) -> frozenset[str]:
-        """The functions and macros of this file that read with `atomicAdd(p, 0)`."""
-        syntax = self.context.syntax
-        places = [index for index in self.context.tokens.find_any(_COUNTS) if self.adds_zero(index)]
-        functions = (f.declared.name for f in map(syntax.function_at, places) if f)
-        return frozenset([*functions, *(macro.name for macro in map(syntax.macro_at, places) if macro)])
+    def _only_reads(self, function: Function) -> bool:
+        """Return whether a function reads memory afresh, and writes to no array or pointer."""
+        context, texts = self.context, self.context.texts
+        if not function.body or not context.names.runs_on_device(function.body):
+            return False
+        written = context.expressions.assigned_names(range(function.body, function.end))
+        if any(
+            context.expressions.is_dereference(at - 1) if texts[at - 1] == "*" else texts[at + 1] == "["
+            for at in written
+            if not context.syntax.declarations.named_at(at)
+        ):
+            return False
+        return any(map(self._reads_afresh, range(function.parameters, function.end)))
 
     def adds_zero(self, index: int) -> bool:
         call = self.context.expressions.call(index)
@@ -133,7 +123,15 @@ class _Polls:
     def _reads_afresh(self, index: int) -> bool:
         text = self.context.texts[index]
         is_type = text == "volatile" and not any(self.context.expressions.follows(index, asm) for asm in _ASM)
-        return is_type or bool(_READING_PTX.match(text))
+        is_declared_so = any("volatile" in found.words for found in self.context.view.declarations(text))
+        is_atomic_read = text in _COUNTS and self.adds_zero(index)
+        return is_type or is_declared_so or is_atomic_read or bool(_READING_PTX.match(text))
+
+
+def _is_reading_macro(words: frozenset[str]) -> bool:
+    if not words.isdisjoint(_ASM):
+        return any(map(_READING_PTX.match, words))
+    return "volatile" in words or "0" in words
 
 
 class _Loop:
@@ -218,6 +216,10 @@ class _Loop:
         if text == "volatile":
             return self._is_fixed(self._operand_after_cast(index))
         operand = range(context.expressions.object_start(index), context.expressions.subscripted(index).stop)
+        if context.expressions.is_whole_argument(operand) and context.view.functions(
+            context.expressions.callee_name_around(index)
+        ):
+            return False  # The function that it is passed to decides.
         return self._is_fixed(operand) and self._polls.is_volatile(text, self._scope)
 
     def _operand_after_cast(self, keyword: int) -> range:

@@ -7,6 +7,7 @@ from translator.simulator.lowering.launches import lower_kernel, lower_launches
 from translator.simulator.lowering.linkage import keep_device_names_private
 from translator.simulator.lowering.lockstep import add_positions
 from translator.simulator.lowering.ptx import lower_ptx
+from translator.simulator.lowering.rotations import exempt_rotations
 from translator.simulator.lowering.sides import merge_sides
 from translator.simulator.lowering.tokens import parse, render
 from translator.simulator.lowering.variables import lower_variables
@@ -24,6 +25,7 @@ def lower(
     for function in functions:
         lower_ptx(function.body, allowed=not front.compiles_all_units)
         lower_device_calls(function)
+        exempt_rotations(function)
     lower_launches(unit, {function.name for function in functions if function.is_kernel})
     lower_variables(unit, sanitize)
     for function in functions:

@@ -78,6 +78,7 @@ Status issue(Ordering ordering, std::function<Status()> work);
 
 // report.cpp
 std::string describe_thread(Coordinates thread);
+bool is_library_line(const std::string &line);
 std::string source_line(const void *return_address);
 std::string calling_source_line();
 void flush_device_output();

@@ -52,15 +52,6 @@ std::string output_of(std::vector<std::string> command) {
     return output;
 }
 
-bool is_library_line(const std::string &line) {
-    size_t name = line.rfind('/');
-    bool support_header = name != std::string::npos && name >= 7 && line.compare(name - 7, 7, "/uncuda") == 0 &&
-                          line.find(".hpp:", name) != std::string::npos;
-    for (const char *folder : {"/simulator/runtime/", "/include/c++/", "/usr/include/"})
-        if (line.find(folder) != std::string::npos) return true;
-    return support_header;
-}
-
 // The innermost frame that is the user's own.
 std::string first_user_line(void *const *return_addresses, int count) {
     std::vector<std::string> command{"addr2line", "-i", "-e", "/proc/" + std::to_string(getpid()) + "/exe"};
@@ -101,6 +92,15 @@ void on_crash(int number) {
 }
 
 } // namespace
+
+bool is_library_line(const std::string &line) {
+    size_t name = line.rfind('/');
+    bool support_header = name != std::string::npos && name >= 7 && line.compare(name - 7, 7, "/uncuda") == 0 &&
+                          line.find(".hpp:", name) != std::string::npos;
+    for (const char *folder : {"/simulator/runtime/", "/include/c++/", "/usr/include/"})
+        if (line.find(folder) != std::string::npos) return true;
+    return support_header;
+}
 
 std::string source_line(const void *return_address) {
     void *address = const_cast<void *>(return_address);
