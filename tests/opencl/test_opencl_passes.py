@@ -50,6 +50,7 @@ NO_ALLOCATION = "OpenCL C cannot allocate on the device. Allocate on the host, a
         ("n = (int *)malloc(4);", 12, f"malloc: {NO_ALLOCATION}"),
         ("n = new int;", 5, NO_ALLOCATION),
         ("*n = __fmaf_rz(1, 2, *n);", 6, "__fmaf_rz: OpenCL's fma rounds only to nearest. Use fma."),
+        ("++*(__fp16 *)n;", 4, "OpenCL C has no type like `__fp16`. Use another type in device code."),
         ("*n = rand();", 6, "rand has no OpenCL C form. Do without it in device code."),
         ("__barrier_sync(1);", 1, "__barrier_sync has no OpenCL C form. Do without it in device code."),
         ("printf((char *)n);", 1, "OpenCL's printf needs its format written in the call. Put the string there."),

@@ -95,7 +95,6 @@ class T(IntEnum):
     LONG_DOUBLE = 23
     NULLPTR = 24
     DEPENDENT = 26
-    HALF = 31
     POINTER = 101
     REFERENCE = 103
     RVALUE_REFERENCE = 104

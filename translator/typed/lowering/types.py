@@ -140,13 +140,12 @@ class Types:
             _refuse_long_double(type_.pointee)
             if type_.pointee.kind == T.FUNCTION:
                 raise Refusal.of(Construct.FUNCTION_POINTER)
-            to = t.HALF if type_.pointee.kind == T.HALF else self.lower(type_.pointee)
-            return t.Pointer(to, qualifiers_of(type_.pointee))
+            return t.Pointer(self.lower(type_.pointee), qualifiers_of(type_.pointee))
         if type_.kind in (T.ARRAY, T.OPEN_ARRAY):
             _refuse_long_double(type_.element)
             return t.Array(self.lower(type_.element), max(type_.ask("getArraySize"), 0))
         if type_.kind == T.RECORD:
-            return self.record(type_)
+            return t.HALF if type_.spelling.endswith("uncuda_device::f16") else self.record(type_)
         if type_.kind == T.ENUM:
             declaration = type_.declaration
             integer = self.lower(declaration.enum_type)
