@@ -36,7 +36,7 @@ def test_the_ir_is_valid_after_lowering_and_after_each_pass(name):
         found = [problems(module.kernels)]
         kernels = run_passes(module, after_each=lambda left: found.append(problems(left)))
     assert kernels and module.refusals == []
-    assert found in ([[]] * 5, [[]] * 6)  # Kernels without a collective call need no masks.
+    assert found in ([[]] * 6, [[]] * 7)  # Kernels without a collective call need no masks.
 
 
 NO_ALLOCATION = "OpenCL C cannot allocate on the device. Allocate on the host, and pass the memory in."

@@ -33,6 +33,10 @@ def test_the_programs_that_the_other_targets_run(source, tmp_path):
     )
 
 
+def test_casts_clamp_and_masks_reach_the_full_width(tmp_path):
+    assert outcome(run(build(PROGRAMS / "ranges.cu", tmp_path))) == ("PASS\n", "")
+
+
 def test_divergent_warp_calls_need_no_optional_feature_and_have_no_race(tmp_path):
     program = build(PROGRAMS / "divergence.cu", tmp_path)
     assert outcome(run(program, on="old")) == ("PASS\n", "")

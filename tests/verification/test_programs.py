@@ -159,3 +159,17 @@ def test_bad_requests_are_usage_errors(programs, options, message):
 def test_the_original_cannot_be_its_own_translation(programs):
     with pytest.raises(UsageError, match="is the original itself"):
         verify(programs / "rows", "hip", translated=programs / "rows")
+
+
+def test_a_shift_that_only_nvidia_defines_is_named_and_is_no_pass(tmp_path):
+    require("g++")
+    (tmp_path / "main.cu").write_text(
+        "__global__ void mask(int bits) {\n"
+        '  printf("%x\\n", (1u << bits) - 1);\n'
+        "}\n"
+        "int main() { mask<<<1, 1>>>(32); cudaDeviceSynchronize(); }\n"
+    )
+    verdict = verify(tmp_path, "hip", vendor_compiler=False)
+    assert verdict.outcome == "nothing to compare"
+    assert "main.cu:2: a 32-bit value is shifted by 32" in verdict.detail
+    assert verify(tmp_path, "hip", vendor_compiler=False, sanitize=False).ok
