@@ -139,7 +139,13 @@ def test_a_missing_return_is_added_at_the_mark(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["struct A { A(int); }; A f() {}", "int &f() {}", "template <class T> T f(T) {}"]
+    "text",
+    [
+        "struct A { A(int); }; A f() {}",
+        "int &f() {}",
+        'long f() { asm("rdtsc"); }',
+        "template <class T> T f(T) {}",
+    ],
 )
 def test_a_missing_return_whose_value_cannot_be_made_up_is_reported(text):
     assert found(to_hip(text)) == [("UC201", 1)]

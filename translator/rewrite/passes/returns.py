@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import pairwise
 
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.traps import ENDS_THE_PROGRAM
 from translator.source.codes import Code
-from translator.syntax.keywords import BUILTIN_TYPES
+from translator.syntax.arms import Taken
+from translator.syntax.keywords import ASM_KEYWORDS, BUILTIN_TYPES
 from translator.syntax.outline import Function
 from translator.syntax.statements import LOOPS, Statement, TooDeep, escaping_jumps, loop_parts, read_statement
 from translator.syntax.vectors import VECTOR_TYPES
@@ -32,29 +34,44 @@ def add_missing_returns(context: Context) -> Iterator[Change]:
     """
     if context.source.path.endswith(".c"):
         return
+    is_dropped = cache(partial(_is_result_dropped, context))
     for function in context.syntax.outline.functions:
-        name = function.declared.name
-        if not function.body or name == "main" or function.is_structor:
+        name, body = function.declared.name, range(function.body or function.end, function.end)
+        if not body or name == "main" or function.is_structor:
+            continue
+        returns = context.tokens.find_within("return", body)
+        if returns and _is_unconditional(context, returns[-1], body):
             continue
         returned = _return_type(context, function)
-        run = range(function.body, function.end)
-        if not returned or (
-            context.tokens.has_within("return", run) and not _is_result_dropped(context, function)
+        if not returned or not _may_reach_end(context, body):
+            continue
+        may_be_shared = returned == "plain" and "constexpr" not in function.declared.specifiers
+        if returns and not is_dropped(name) and not (may_be_shared and _is_named_elsewhere(context, name)):
+            continue
+        on_host = context.names.may_run_on_host(body.start)
+        # The host's assembly may leave the result in a register.
+        if returned == "other" or (
+            on_host and any(context.tokens.has_within(asm, body) for asm in ASM_KEYWORDS)
         ):
-            continue
-        try:
-            body = read_statement(context.syntax.brackets, function.body, function.end)
-        except TooDeep:
-            continue
-        if not _may_complete(context, body):
-            continue
-        if returned == "other":
             message = f"{name} can end without a return, and other compilers then drop the code that calls it. Add one."
-            yield context.finding(function.declared.index, Code.BEHAVES_DIFFERENTLY, message)
+            if context.syntax.taken(body.start) is Taken.ALWAYS or returned == "other":
+                yield context.finding(function.declared.index, Code.BEHAVES_DIFFERENTLY, message)
         elif context.syntax.is_split(function.end - 1, function.end):
             yield context.insert_before(function.end, "return {}; ")
         else:
             yield context.insert_after(function.end - 1, " return {};")
+
+
+def _is_unconditional(context: Context, keyword: int, body: range) -> bool:
+    follows_statement = any(context.expressions.follows(keyword, mark) for mark in ";{}")
+    return follows_statement and context.syntax.brackets.enclosing(keyword) == body.start
+
+
+def _may_reach_end(context: Context, body: range) -> bool:
+    try:
+        return _may_complete(context, read_statement(context.syntax.brackets, body.start, body.stop))
+    except TooDeep:
+        return False
 
 
 def _return_type(context: Context, function: Function) -> str:
@@ -86,20 +103,20 @@ def _is_template_parameter(context: Context, function: Function, word: str) -> b
     return context.tokens.has_within(word, head)
 
 
-def _is_result_dropped(context: Context, function: Function) -> bool:
-    """Return whether a call in this file is a whole statement, or other files may hold such a call."""
-    expressions, name = context.expressions, function.declared.name
+def _is_result_dropped(context: Context, name: str) -> bool:
+    """Return whether a call in this file is a whole statement."""
+    expressions = context.expressions
     for index in context.tokens.find(name):
         start = expressions.object_start(index)
         start -= 3 * expressions.follows(start, "(", "void", ")")
         call = expressions.call(index)
         if call and expressions.starts_statement(start) and expressions.spells(call.closer, ")", ";"):
             return True
-    others = (facts for facts in context.view.facts if facts.path != context.source.path)
-    is_shared = "constexpr" not in function.declared.specifiers and any(
-        name in facts.words for facts in others
-    )
-    return is_shared and _return_type(context, function) == "plain"
+    return False
+
+
+def _is_named_elsewhere(context: Context, name: str) -> bool:
+    return any(name in facts.words for facts in context.view.facts if facts.path != context.source.path)
 
 
 def _may_complete(context: Context, statement: Statement) -> bool:
