@@ -1,7 +1,7 @@
 """The one call graph. Its nodes are names, so overloads share a node and each answer errs towards reaching more."""
 
-from collections.abc import Callable, Iterable, Iterator
-from enum import Enum, auto
+from collections.abc import Callable, Iterable
+from enum import IntEnum, auto
 
 from translator.analysis.closure import Reaching, closure
 from translator.analysis.facts import FunctionFact
@@ -9,7 +9,7 @@ from translator.analysis.project import View
 from translator.syntax.outline import Kind
 
 
-class Edge(Enum):
+class Edge(IntEnum):
     CALL = auto()
     """To what a function calls or launches, the macros it uses and the classes it may construct."""
     MENTION = auto()
@@ -28,21 +28,20 @@ class CallGraph:
     def is_overloaded(self, name: str) -> bool:
         """Return whether a name has several definitions, or declarations that differ."""
         same = self.view.functions(name)
-        signatures = {function.parameter_types for function in same if not function.is_defined}
-        return sum(function.is_defined for function in same) > 1 or len(signatures) > 1
+        declarations = [function for function in same if not function.is_defined]
+        differ = len(declarations) > 1 and len({function.parameter_types for function in declarations}) > 1
+        return differ or len(same) - len(declarations) > 1
 
-    def successors(self, name: str, edge: Edge = Edge.CALL) -> Iterator[str]:
-        view = self.view
-        for function in self.definitions(name):
-            if edge is Edge.MENTION:
-                yield from function.words
-            else:
-                yield from function.calls
-                yield from function.words & view.macro_names
-                yield from function.words & view.constructors
+    def successors(self, name: str, edge: Edge = Edge.CALL) -> frozenset[str]:
+        view, functions = self.view, self.definitions(name)
+        if edge is Edge.MENTION:
+            groups = [function.words for function in functions]
+        else:
+            groups = [f.calls | f.words & view.macro_names | f.words & view.constructors for f in functions]
         for declared in view.declarations(name):
             if declared.kind is Kind.MACRO or (edge is Edge.MENTION and "typedef" in declared.words):
-                yield from declared.words
+                groups.append(declared.words)
+        return frozenset[str]().union(*groups)
 
     def certain_callees(self, name: str) -> frozenset[str]:
         """Return the calls written in a function. An overloaded one has none, as it may be calling its namesake."""

@@ -25,14 +25,15 @@ class DeviceCallGraph(CallGraph):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self._definitions: dict[str, list[FunctionFact]] = {}
-        self._linked_words: dict[tuple[str, Edge], frozenset[str]] = {}
+        self._successors: dict[Edge, dict[str, frozenset[str]]] = {edge: {} for edge in Edge}
         self._other_graphs: dict[str, DeviceCallGraph] = {}
 
     @cached_property
     def functions(self) -> list[FunctionFact]:
         """The device functions and kernels that the file sees, declarations too."""
-        every = (function for facts in self.view.facts for function in facts.functions)
-        return [function for function in every if self._is_on_device(function)]
+        every = [function for facts in self.view.facts for function in facts.functions]
+        marks = set(filter(self._names_a_device_space, {function.specifiers for function in every}))
+        return [function for function in every if function.specifiers in marks]
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -52,18 +53,20 @@ class DeviceCallGraph(CallGraph):
         if name not in self.names:
             return []
         if name not in self._definitions:
-            in_sight = [f for f in super().definitions(name) if f.scope or self._is_on_device(f)]
+            in_sight = [
+                f for f in super().definitions(name) if f.scope or self._names_a_device_space(f.specifiers)
+            ]
             self._definitions[name] = in_sight or self._nearest_definitions(name)
         return self._definitions[name]
 
-    def successors(self, name: str, edge: Edge = Edge.CALL) -> Iterator[str]:
+    def successors(self, name: str, edge: Edge = Edge.CALL) -> frozenset[str]:
         """A function of another file leads straight to all that it reaches there."""
-        yield from self._successors_in_sight(name, edge)
-        if name in self.names:
-            if (name, edge) not in self._linked_words:
-                nodes = self._across_files(self._out_of_sight(name), edge)
-                self._linked_words[name, edge] = frozenset(word for _, word in nodes)
-            yield from self._linked_words[name, edge]
+        found = self._successors[edge]
+        if name not in found:
+            found[name] = self._successors_in_sight(name, edge)
+            if name in self.names:
+                found[name] |= {word for _, word in self._across_files(self._out_of_sight(name), edge)}
+        return found[name]
 
     def linked_definitions(self, names: Iterable[str]) -> list[FunctionFact]:
         """Return the definitions of these functions and of all that they call, in whichever file."""
@@ -99,15 +102,18 @@ class DeviceCallGraph(CallGraph):
             return self.kernels
         return frozenset(filter(self.reaching(is_wanted, Edge.MENTION).__contains__, self.kernels))
 
-    def _is_on_device(self, function: FunctionFact) -> bool:
-        return not DEVICE_SPACES.isdisjoint(self.view.spaces(function.specifiers))
+    def _names_a_device_space(self, specifiers: frozenset[str]) -> bool:
+        return not DEVICE_SPACES.isdisjoint(self.view.spaces(specifiers))
 
-    def _successors_in_sight(self, name: str, edge: Edge) -> Iterator[str]:
-        yield from super().successors(name, edge)
+    def _successors_in_sight(self, name: str, edge: Edge) -> frozenset[str]:
+        if not self.view.declarations(name):
+            return frozenset()
+        found = super().successors(name, edge)
         if edge is Edge.MENTION and name in self.row_readers:
-            yield READS_ROWS
-        if any("sync" in f.calls and not f.words.isdisjoint(BLOCK_GROUPS) for f in self.definitions(name)):
-            yield from names_of(Op.BARRIER)
+            found |= {READS_ROWS}
+        if "sync" in found and any(not f.words.isdisjoint(BLOCK_GROUPS) for f in self.definitions(name)):
+            found |= names_of(Op.BARRIER)
+        return found
 
     def _out_of_sight(self, name: str) -> Iterator[_Node]:
         return ((f.path, name) for f in self.definitions(name) if f.path not in self.view.visible)

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 
 from translator.analysis.device_facts import DeviceFacts, gather_device_facts
 from translator.lazy import cached_property
+from translator.source.file import SourceFile
 from translator.source.tokens import within
 from translator.syntax.arms import Taken
 from translator.syntax.declarations import parameter_types
@@ -45,14 +47,25 @@ class FunctionFact(NamedTuple):
     path: str
     scope: Scope
     specifiers: frozenset[str]
-    parameter_types: tuple[str, ...]
-    """Recorded only for declarations, which a definition may have to be matched with."""
+    parameter_list: str
+    """Its tokens, with blanks between. Recorded only for declarations, which a definition may have to match."""
     is_defined: bool
     calls: frozenset[str]
     """The names that a definition calls or launches, also in default arguments and member initializers."""
     words: frozenset[str] = frozenset()
     """All the tokens of its parameters and body."""
     has_defaults: bool = False
+
+    @property
+    def parameter_types(self) -> tuple[str, ...]:
+        return _types_in(self.parameter_list)
+
+
+@lru_cache(maxsize=4096)
+def _types_in(parameter_list: str) -> tuple[str, ...]:
+    """Read a prototype's parameters only now, since few are ever compared."""
+    syntax = FileSyntax(SourceFile("", parameter_list))
+    return parameter_types(syntax.brackets, syntax.tokens.code.start)
 
 
 class Variable(NamedTuple):
@@ -174,7 +187,7 @@ def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFact
             path,
             f.declared.scope,
             f.declared.specifiers,
-            () if f.body else parameter_types(syntax.brackets, f.parameters),
+            "" if f.body else " ".join(texts[f.parameters : syntax.brackets.after(f.parameters)]),
             f.body is not None,
             words.intersection(
                 [texts[at - 1] for at in within(openers, range(f.parameters + 1, f.end if f.body else 0))]

@@ -204,7 +204,7 @@ class Declarations:
         seen = set[str]()
         while index < run.stop:
             if (text := texts[index]) not in _MAY_END_A_STATEMENT:
-                index = brackets.after(index)
+                index = brackets.after(index) if text == "[" else index + 1
                 continue
             stop = following = brackets.after(index)
             if text == "template" and texts[index + 1] == "<" and (angle := brackets.close_angle(index + 1)):

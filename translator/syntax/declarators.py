@@ -30,6 +30,7 @@ _GIVES_A_TYPE = frozenset({"decltype", "typeof", "__typeof__"})
 _DECLARES_NO_VARIABLE = frozenset({"using", "namespace", "static_assert"})
 _NEVER_A_NAME = STATEMENT_KEYWORDS | ASM_KEYWORDS | _DECLARES_NO_VARIABLE | {"operator", "this"}
 _OPERATORS = frozenset({"*", "&", "&&", "..."})
+_OPENS = frozenset("([{<")
 _STARTS_INITIALIZER = frozenset("=:({")
 _FOLLOWS_TEMPLATE_ARGUMENTS = _OPERATORS | {"(", "::", "{", ",", ")", ">", ";"}
 _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({"=", "?", "&&", "||"})
@@ -195,9 +196,10 @@ def _declarator(brackets: Brackets, start: int, stop: int, words: frozenset[str]
         elif _starts_name(text):
             end = _after_name(brackets, index)
             if _is_declared_name(brackets, index, end, stop, is_builtin):
-                names = [
-                    max(at for at in _top_level(brackets, index, end) if at == index or is_word(texts[at]))
-                ]
+                pieces = _top_level(
+                    brackets, index, end
+                )  # The last word of `Box<T>::name` or `prefix##name`.
+                names = [at for at in pieces if at == index or is_word(texts[at])][-1:]
             index = end
         else:
             return []
@@ -259,8 +261,12 @@ def _is_declared_name(brackets: Brackets, start: int, end: int, stop: int, is_bu
 
 def _is_macro_specifier(brackets: Brackets, opener: int, stop: int) -> bool:
     """Return whether these are the parentheses of a macro such as `ALIGN(16) float x` or `VECTOR(4) x`."""
-    texts, after = brackets.texts, brackets.after(opener)
-    if texts[opener] != "(" or after >= stop or texts[after] in FOLLOWS_PARAMETERS:
+    texts = brackets.texts
+    if (
+        texts[opener] != "("
+        or (after := brackets.after(opener)) >= stop
+        or texts[after] in FOLLOWS_PARAMETERS
+    ):
         return False
     return is_word(texts[after]) or texts[after] == "*"
 
@@ -321,7 +327,7 @@ def _top_level(brackets: Brackets, index: int, stop: int) -> list[int]:
     indices = []
     while index < stop:
         indices.append(index)
-        index = _skip(brackets, index)
+        index = _skip(brackets, index) if brackets.texts[index] in _OPENS else index + 1
     return indices
 
 
@@ -334,6 +340,7 @@ def _skip(brackets: Brackets, index: int) -> int:
 
 
 def _item_end(brackets: Brackets, index: int, stop: int) -> int:
-    while index < stop and brackets.texts[index] not in (",", ";"):
-        index = _skip(brackets, index)
+    texts = brackets.texts
+    while index < stop and (text := texts[index]) not in (",", ";"):
+        index = _skip(brackets, index) if text in _OPENS else index + 1
     return min(index, stop)

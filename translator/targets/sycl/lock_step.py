@@ -22,7 +22,8 @@ def order_lock_step_reads(analysis: FileAnalysis) -> Iterator[Change]:
     everywhere = declared_with(context, "volatile", context.tokens.code)
     bodies = (range(function.parameters, function.end) for function in analysis.device_functions)
     runs = [(run, declared_with(context, "volatile", run)) for run in bodies]
-    runs += [(macro.body, everywhere) for macro in context.syntax.macros.values()]
+    macros = (macro.body for macro in context.syntax.macros.values())
+    runs += [(run, everywhere.intersection(context.texts[run.start : run.stop])) for run in macros]
     for run, names in runs:
         for read in (read for name in sorted(names) for read in unordered_reads(context, name, run)):
             yield context.replace(
