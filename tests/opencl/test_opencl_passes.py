@@ -7,7 +7,7 @@ import pytest
 from tests.opencl import warp_kernels
 from tests.opencl.running import to_opencl
 from tests.typed.lowering import sources_of
-from translator.cuda.intrinsics import INTRINSICS, expand
+from translator.cuda.intrinsics import INTRINSICS
 from translator.targets.opencl.device_names import describe
 from translator.targets.opencl.headers import HEADERS
 from translator.targets.opencl.step import run_passes
@@ -36,7 +36,7 @@ def test_the_ir_is_valid_after_lowering_and_after_each_pass(name):
         found = [problems(module.kernels)]
         kernels = run_passes(module, after_each=lambda left: found.append(problems(left)))
     assert kernels and module.refusals == []
-    assert found in ([[]] * 6, [[]] * 7)  # Kernels without a collective call need no masks.
+    assert len(found) > 2 and found == [[]] * len(found)
 
 
 NO_ALLOCATION = "OpenCL C cannot allocate on the device. Allocate on the host, and pass the memory in."
@@ -49,7 +49,6 @@ NO_ALLOCATION = "OpenCL C cannot allocate on the device. Allocate on the host, a
         ("*n = clock();", 6, "clock: OpenCL C has no clock. Time the kernel with events."),
         ("n = (int *)malloc(4);", 12, f"malloc: {NO_ALLOCATION}"),
         ("n = new int;", 5, NO_ALLOCATION),
-        ("*n = __fmaf_rz(1, 2, *n);", 6, "__fmaf_rz: OpenCL's fma rounds only to nearest. Use fma."),
         ("++*(__fp16 *)n;", 4, "OpenCL C has no type like `__fp16`. Use another type in device code."),
         ("*n = rand();", 6, "rand has no OpenCL C form. Do without it in device code."),
         ("__barrier_sync(1);", 1, "__barrier_sync has no OpenCL C form. Do without it in device code."),
@@ -70,9 +69,5 @@ def test_a_refusal_points_at_the_users_call_once_for_all_kernels(code, column, m
 
 
 def test_each_intrinsic_has_a_builtin_or_a_body_but_for_these():
-    refused = """
-        __barrier_sync{,_count} clock64 __fma{,f,f_ieee}_r{z,u,d} __h{eq,ne,lt,le,gt,ge}{,u}2_mask __hisnan2
-        h{,2}tanh_approx __float2bfloat16_r{u,d} __{short,ushort,int,uint,ll,ull}2bfloat16_r{z,u,d} __{,u}ll2half_r{z,u,d}
-    """
-    expected = {name for pattern in refused.split() for name in expand(pattern)}
+    expected = {"__barrier_sync", "__barrier_sync_count", "clock64"}
     assert {name for name in INTRINSICS if describe(name) is None} == expected

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from translator.cuda.intrinsics import Intrinsic, Op, Rounding, Trait
+from translator.cuda.intrinsics import Op, Rounding, Trait
 from translator.targets.opencl.printing.literals import TYPE_NAMES
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
@@ -57,11 +57,6 @@ NAMESPACE = "uncuda_opencl::"
 LOCAL_BARRIER, IS_ACTIVE = f"{NAMESPACE}local_barrier", f"{NAMESPACE}is_active"
 """The second stands for the caller's mask, until the convergence pass puts that in."""
 _ROUNDINGS = {Rounding.NEAREST: "_rte", Rounding.ZERO: "_rtz", Rounding.UP: "_rtp", Rounding.DOWN: "_rtn"}
-
-
-def has_builtin(intrinsic: Intrinsic) -> bool:
-    is_directed_fma = intrinsic.op is Op.FUSED_MULTIPLY_ADD and intrinsic.rounding is not Rounding.NEAREST
-    return intrinsic.op in BUILTINS and not is_directed_fma
 
 
 def traits_of_external(call: n.ExternalCall) -> Trait:

@@ -4,7 +4,7 @@ from functools import cache
 
 from translator.cuda.intrinsics import INTRINSICS, Op, Trait
 from translator.rewrite.settings import DEFAULT_ARCH, Settings
-from translator.targets.opencl.builtins import BUILTINS, builtin_for, has_builtin
+from translator.targets.opencl.builtins import BUILTINS, builtin_for
 from translator.targets.opencl.headers import HEADERS
 from translator.typed.front import cuda_headers
 from translator.typed.front.cursor import Cursor
@@ -61,7 +61,7 @@ def _declared() -> dict[str, str | None]:
 
 def _builtin(function: Cursor) -> str | None:
     intrinsic, types = intrinsic_of(function), Types()
-    if intrinsic is None or not has_builtin(intrinsic):
+    if intrinsic is None or intrinsic.op not in BUILTINS:
         return None
     operands = [b.zero(types.lower(parameter.type)) for parameter in function.arguments]
     return builtin_for(n.IntrinsicCall(types.lower(function.result_type), operands, intrinsic)).name

@@ -24,7 +24,6 @@ _CONSTRUCTS = {
 }
 _OPS = {
     Op.CLOCK: "{}: " + _NO_CLOCK,
-    Op.FUSED_MULTIPLY_ADD: "{}: OpenCL's fma rounds only to nearest. Use fma.",
     Op.GRID_BARRIER: "sync: OpenCL cannot make work-groups wait for each other. Split the kernel in two here.",
 }
 _FUNCTIONS = {"malloc": _NO_ALLOCATION, "free": _NO_FREEING, "clock": _NO_CLOCK}

@@ -20,6 +20,7 @@ from translator.targets.opencl.passes.globals import pass_globals_as_parameters
 from translator.targets.opencl.passes.legalize import Legalizer
 from translator.targets.opencl.passes.lock_step import keep_in_step
 from translator.targets.opencl.passes.ranges import clamp_casts_and_masks
+from translator.targets.opencl.passes.unset_values import zero_unset_operands
 from translator.targets.opencl.passes.volatile_atomics import make_volatile_accesses_atomic
 from translator.targets.opencl.printing.bodies import MixesConstant
 from translator.targets.opencl.printing.declarations import FP64
@@ -65,7 +66,7 @@ def run_passes(module: Module, after_each: Callable[[list[n.Function]], None] = 
     kernels, refusals = legalizer.kernels()
     module.refusals += refusals
     after_each(kernels)
-    for run in (clamp_casts_and_masks, keep_in_step, make_volatile_accesses_atomic):
+    for run in (zero_unset_operands, clamp_casts_and_masks, keep_in_step, make_volatile_accesses_atomic):
         run(kernels)
         after_each(kernels)
     if any(Trait.COLLECTIVE in kernel.traits for kernel in kernels):

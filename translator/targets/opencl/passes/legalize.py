@@ -74,7 +74,7 @@ class Legalizer:
         if body := self.module.body_of(call):
             body.implements = op
             return n.Call(body.result, call.operands, self.function(body))
-        if not builtins.has_builtin(call.intrinsic):
+        if op not in builtins.BUILTINS:
             raise refusals.of_intrinsic(call.intrinsic)
         call.operands = legalize_printf(call.operands) if op is Op.PRINT else list(map(_exact, call.operands))
         return call

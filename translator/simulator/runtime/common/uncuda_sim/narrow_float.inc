@@ -53,7 +53,7 @@ struct alignas(4) NARROW2 {
     NARROW_PAIRED(name, name2)
 #define NARROW_TERNARY(name, name2, result)                                                 \
     inline NARROW name(NARROW left, NARROW right, NARROW addend) {                          \
-        double x = ::fma(double(float(left)), double(float(right)), double(float(addend))); \
+        double x = uncuda_sim::sticky_sum(double(float(left)) * float(right), float(addend)); \
         return result;                                                                      \
     }                                                                                       \
     inline NARROW2 name2(NARROW2 left, NARROW2 right, NARROW2 addend) {                     \

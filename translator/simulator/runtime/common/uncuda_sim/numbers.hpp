@@ -98,6 +98,12 @@ template <class Number> double sticky_double(Number value) {
     return double(value);
 }
 
+// A sum that rounds to 16 bits as the exact one does: it is odd whenever it lies between two doubles.
+inline double sticky_sum(double x, double y) {
+    const double sum = x + y, lost = __builtin_fabs(x) > __builtin_fabs(y) ? y - (sum - x) : x - (sum - y);
+    return (lost < 0 || lost > 0) && !(bit_cast<Bits>(sum) & 1) ? __builtin_nextafter(sum, lost * __builtin_inf()) : sum;
+}
+
 template <int Mantissa> float decode(unsigned short bits) {
     if (Mantissa == bfloat16_mantissa) return bit_cast<float>(unsigned(bits) << 16);
     unsigned shifted = (bits & 0x7fffu) << 13;

@@ -3,6 +3,7 @@
 #pragma once
 #include "integers.hpp"
 #include "reals.hpp"
+#include "rounding.hpp"
 #include "atomics.hpp"
 #include "collectives.hpp"
 #include "libc.hpp"
