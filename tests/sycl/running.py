@@ -14,7 +14,12 @@ def compile_sycl(*arguments, cwd):
     assert done.returncode == 0, done.stderr[-4000:]
 
 
-def run_sycl(out, units):
+def build_sycl(out, units):
+    """Return the program, and the environment that it runs in."""
     compile_sycl(*units, "-o", "program", cwd=out)
-    environment = os.environ | run_environment(find_compiler())
-    return subprocess.run([out / "program"], env=environment, capture_output=True, text=True, timeout=300)
+    return out / "program", os.environ | run_environment(find_compiler())
+
+
+def run_sycl(out, units):
+    program, environment = build_sycl(out, units)
+    return subprocess.run([program], env=environment, capture_output=True, text=True, timeout=300)

@@ -96,6 +96,10 @@ UNCUDA_STORE(__stcs)
 UNCUDA_STORE(__stwt)
 template <class Value> Value __ldcv(const Value *address) { return uncuda_sim::poll(), *address; }
 
+inline void __barrier_sync(unsigned) { uncuda_sim::barrier(uncuda_sim::Site(-1)); }
+inline void __barrier_sync_count(unsigned name, unsigned threads, UNCUDA_SITE) {
+    uncuda_sim::named_barrier(name, threads, true, site);
+}
 inline void __nanosleep(unsigned) { uncuda_sim::poll(); }
 [[noreturn]] inline void __trap() { uncuda_sim::trap(); }
 [[noreturn]] inline void __brkpt() { uncuda_sim::trap(); }
