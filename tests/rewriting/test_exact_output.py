@@ -89,3 +89,9 @@ def test_lowered_ptx_is_spelled_as_the_rules_say(ptx, sycl):
 def test_shared_memory_that_sycl_cannot_rewrite_is_reported(declaration):
     text = f"#define ALIGN(n) __align__(n)\n__global__ void k() {{\n{declaration} }}\n"
     assert found(translator.translate(text, "sycl", "a.cu")) == [("UC104", 3)]
+
+
+@pytest.mark.parametrize("body", ["__shfl_##kind##_sync(~0u, v, 1)", "__hfma2(v, v, v)"])
+def test_a_macro_that_only_a_device_can_run_leaves_the_opencl_host(body):
+    result = translator.translate(f"#define M(kind, v) {body}\n__global__ void k() {{}}\n", "opencl", "a.cu")
+    assert "#define M(kind, v) /* in the .cl file */" in result.files["a.cpp"].splitlines()

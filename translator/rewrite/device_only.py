@@ -12,6 +12,13 @@ _VARIABLES = names_with(Trait.VARIABLE)
 _DEVICE_WORDS = names_with(Trait.DEVICE_ONLY) | {"__shared__"}
 
 
+def _starts_warp_call(piece: str) -> bool:
+    """Return whether a piece that a macro pastes, like the `__shfl_` of `__shfl_##kind`, starts a warp call."""
+    return len(piece) >= len("__shfl") and any(
+        name.startswith(piece) for name in names_with(Trait.COLLECTIVE)
+    )
+
+
 class DeviceCode:
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -48,7 +55,9 @@ class DeviceCode:
     @cached_property
     def device_words(self) -> list[int]:
         """The uses of intrinsics that only a device has, and of `__shared__`."""
-        return list(filter(self._is_cudas, self.context.tokens.find_any(_DEVICE_WORDS)))
+        tokens = self.context.tokens
+        pasted = (at - 1 for at in tokens.find("##") if _starts_warp_call(tokens.texts[at - 1]))
+        return list(filter(self._is_cudas, sorted([*tokens.find_any(_DEVICE_WORDS), *pasted])))
 
     def _is_cudas(self, index: int) -> bool:
         context, word = self.context, self.context.texts[index]
