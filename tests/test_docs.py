@@ -4,8 +4,11 @@ from pathlib import Path
 import generate_docs
 import pytest
 
+from tests.typed.lowering import lowered
+from translator import translate
 from translator.configuration import keys
 from translator.configuration.config import read_config
+from translator.typed.dump import dump
 
 CHECKOUT = Path(__file__).parents[1]
 DOCS = CHECKOUT / "docs"
@@ -38,6 +41,14 @@ def test_the_python_examples_hold(example, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert "assert " in example
     exec(example, {})
+
+
+def test_the_kernel_on_the_architecture_page_comes_out_as_shown():
+    [kernel], [ir] = examples("architecture.md", "cuda"), examples("architecture.md", "ir")
+    assert dump(lowered(kernel)[0]).strip() == ir.strip()
+    for target, name in {"hip": "input.hip", "sycl": "input.cpp", "opencl": "input.cl"}.items():
+        [shown] = examples("architecture.md", target)
+        assert shown in translate(kernel, target, kernels_only=target == "opencl").files[name]
 
 
 def test_the_configuration_page_has_every_key_and_a_valid_example(tmp_path):

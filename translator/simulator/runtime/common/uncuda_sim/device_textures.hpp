@@ -51,3 +51,5 @@ UNCUDA_TEXTURE_READ(tex2DLayered, sample(texture, 2, x, y, 0, layer), float x, f
 UNCUDA_SURFACE_ACCESS(surf1D, 0, 0, int x)
 UNCUDA_SURFACE_ACCESS(surf2D, y, 0, int x, int y)
 UNCUDA_SURFACE_ACCESS(surf3D, y, z, int x, int y, int z)
+UNCUDA_SURFACE_ACCESS(surf1DLayered, 0, layer, int x, int layer)
+UNCUDA_SURFACE_ACCESS(surf2DLayered, y, layer, int x, int y, int layer)
