@@ -95,3 +95,9 @@ def test_shared_memory_that_sycl_cannot_rewrite_is_reported(declaration):
 def test_a_macro_that_only_a_device_can_run_leaves_the_opencl_host(body):
     result = translator.translate(f"#define M(kind, v) {body}\n__global__ void k() {{}}\n", "opencl", "a.cu")
     assert "#define M(kind, v) /* in the .cl file */" in result.files["a.cpp"].splitlines()
+
+
+def test_forceinline_stays_inline_on_the_opencl_host_though_another_arm_defines_the_macro():
+    text = "#ifdef A\n#define F __host__ __forceinline__\n#else\n#define F inline\n#endif\n"
+    lines = translator.translate(text, "opencl", "a.cu").files["a.cpp"].splitlines()
+    assert [line for line in lines if line.startswith("#define F")] == ["#define F inline"] * 2
