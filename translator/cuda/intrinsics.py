@@ -183,11 +183,11 @@ class Op(Enum):
     )
     HALF_CONVERT = (
         f"__{{float,double}}2{_NARROW} __float2{_NARROW}{_MODES} __{_NARROW}2float __{_NARROW}22float2 "
-        f"__{_SHORTS}2{_NARROW}{_MODES} __{_NARROW}2{_SHORTS}_rz __{{low,high}}2float "
+        f"__{_SHORTS}2half{_MODES} __{_SHORTS}2bfloat16_rn __{_NARROW}2{_SHORTS}_rz __{{low,high}}2float "
         f"__{{float,floats,float2}}2{_NARROW}2_rn",
         _ANYWHERE,
     )
-    HALF_ROUND_TO_INTEGER = f"__{_NARROW}2{_SHORTS}_r{{n,u,d}}", _PURE
+    HALF_CONVERT_ON_DEVICE = f"__{_NARROW}2{_SHORTS}_r{{n,u,d}} __{_SHORTS}2bfloat16_r{{z,u,d}}", _PURE
     HALF_BIT_CAST = f"__{_NARROW}_as_{{short,ushort}} __{{short,ushort}}_as_{_NARROW}", _ANYWHERE
     HALF_PACK = (
         f"__{{low,high}}2{_NARROW}{{,2}} __{{lows,highs,halves}}2{_NARROW}2 __half2half2 __bfloat162bfloat162 "
