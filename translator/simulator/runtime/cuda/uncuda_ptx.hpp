@@ -120,6 +120,8 @@ inline u32 truth_table(u32 x, u32 y, u32 z, u32 table) {
 // The highest bit that differs from the sign, or -1.
 template <class Integer> int find_top_bit(Integer value) { return 63 - __clzll(value < 0 ? ~value : value); }
 
+// The 32-bit instructions read the low byte of a field's start and length; nvcc's code for 64 bits reads all.
+template <class Integer> int field_bound(u32 bound) { return sizeof(Integer) == 8 && bound > 255 ? 255 : bound & 255; }
 template <class Integer> Integer extract_field(Integer value, int start, int length) {
     constexpr int top = top_bit<Integer>();
     bool sign = std::is_signed<Integer>::value && length && value >> min(start + length - 1, top) & 1;

@@ -14,9 +14,12 @@ inline double sin_pi(double x) {
 }
 inline double cos_pi(double x) { return ::sin(M_PI * (0.5 - ::fabs(::remainder(x, 2.0)))); }
 
+inline double inverse_erf(double y);
+
 // Newton's method on log(erfc), which converges from this start over the whole range.
 inline double inverse_erfc(long double y) {
     if (!(y > 0 && y < 2)) return y == 0 ? INFINITY : y == 2 ? -INFINITY : NAN;
+    if (::fabsl(1 - y) < 0.25) return inverse_erf(1 - y);
     if (y > 1) return -inverse_erfc(2 - y);
     long double x = ::sqrtl(-::logl(y));
     for (int round = 0; round < 12; ++round) x += ::logl(::erfcl(x) / y) * ::erfcl(x) * ::expl(x * x) / M_2_SQRTPI;
