@@ -8,7 +8,7 @@ from translator.analysis.facts import Name
 from translator.analysis.project import View
 from translator.lazy import cached_property
 from translator.source.tokens import is_word
-from translator.syntax.declarators import Declaration
+from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import DEVICE_SPACES, TYPE_KEYWORDS
 from translator.syntax.lambdas import Lambda
@@ -33,6 +33,7 @@ class Names:
         self._view = view
         self._spaces: dict[int, frozenset[str]] = {}
         self._local_scopes: dict[tuple[str, int], _Cover] = {}
+        self._locals: dict[tuple[str, range], list[tuple[Declaration, Declarator]]] = {}
         self._declarations: dict[str, tuple[frozenset[str], list[Name]]] = {}
 
     def is_local(self, index: int) -> bool:
@@ -92,6 +93,29 @@ class Names:
             if starts_line or self._view.is_macro(before) or syntax.directive_at(index):
                 return None
         return declaration
+
+    def declared_types(self, index: int) -> list[frozenset[str]]:
+        """Return the words of the type in each declaration that a name may refer to, with aliases expanded.
+
+        A local pointer or array has `*` among them. The list is empty where no declaration is in sight.
+        """
+        syntax, name = self._syntax, self._syntax.texts[index]
+        macro, function = syntax.macro_at(index), syntax.function_at(index)
+        if macro and name in (macro.parameters or ()):
+            return []
+        found: list[frozenset[str]] = []
+        if syntax.expressions.is_unqualified(index) and (function or macro):
+            run = range(function.start, function.end) if function else macro.body if macro else range(0)
+            if (name, run) not in self._locals:
+                self._locals[name, run] = syntax.declarations.of_name(name, run)
+            found = [
+                declaration.words | ({"*"} if one.is_pointer or one.rank else set())
+                for declaration, one in self._locals[name, run]
+                if one.name <= index <= (syntax.declarations.scope_end(declaration) or run.stop)
+            ]
+        if not found and (function or not macro):
+            found = [declared.words for declared in self._view.declarations(name)]
+        return [self._view.expand(words) for words in found]
 
     def spaces(self, index: int) -> frozenset[str] | None:
         """Return the execution spaces of the code at a token; None outside functions, as in most macros."""

@@ -1,15 +1,19 @@
 """Named questions about a token's part in an expression, so that no pass counts tokens to either side."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from translator.source.tokens import is_word
 from translator.syntax.brackets import Brackets
-from translator.syntax.keywords import STATEMENT_KEYWORDS, TYPE_KEYWORDS
+from translator.syntax.keywords import CONTROL_KEYWORDS, STATEMENT_KEYWORDS, TYPE_KEYWORDS
 
 ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^=".split())
 _STEPS = ("++", "--")
 _SELECTS = (".", "->")
+_JOINS_NAMES = (*_SELECTS, "::", "##")
+_NOT_AN_OPERAND = STATEMENT_KEYWORDS | {"const", "volatile"}
+_LONGEST_TYPE = 40
 _BEFORE_A_VALUE = frozenset("= ( , { ? : ) return".split())
 _AFTER_A_VALUE = frozenset("; , ) } :".split())
 _BEFORE_A_STATEMENT = frozenset({";", "{", "}", "else"})
@@ -125,6 +129,64 @@ class Expressions:
         while not self.is_unqualified(index) and is_word(self._texts[index - 2]):
             index -= 2
         return index
+
+    def operand_before(self, index: int) -> range:
+        """Return the postfix expression that ends just before a token: `a.b[i]`, `f<T>(x)`, `(*p)` or `T{1}`."""
+        texts, partner, start = self._texts, self._brackets.partner, index
+        while True:
+            last = start - 1
+            if texts[last] in (")", "]", "}") and last in partner:
+                opener = partner[last]
+                if texts[opener - 1] in CONTROL_KEYWORDS or (texts[last] == "}" and start != index):
+                    break
+                if texts[last] == ")" and texts[start] == "(" and not is_word(texts[opener - 1]):
+                    break  # A cast.
+                start = opener
+            elif (
+                texts[last] == ">" and texts[start] in ("(", "{", "::") and (angle := self._open_angle(last))
+            ):
+                start = angle
+            elif is_word(texts[last]) and texts[last] not in _NOT_AN_OPERAND:
+                start = last - (texts[last - 1] == "template")
+                if texts[start - 1] not in _JOINS_NAMES:
+                    break
+                start -= 1
+            else:
+                break
+        return range(start, index)
+
+    def _open_angle(self, closer: int) -> int | None:
+        nearby = range(closer - 1, max(closer - _LONGEST_TYPE, 0), -1)
+        before = takewhile(lambda at: self._texts[at] not in ("&&", "||", "?", ";"), nearby)
+        return next(
+            (at for at in before if self._texts[at] == "<" and self.template_end(at - 1) == closer), None
+        )
+
+    def object_of(self, index: int) -> range:
+        """Return the `a[i]` of `a[i].name` or `a[i]->name`; nothing for a designator or any other name."""
+        return self.operand_before(index - 1) if self.is_member(index) else range(0)
+
+    def last_name(self, run: range) -> int | None:
+        """Return the name whose declaration gives an operand its type: `b` in `a.b[i]`, and `f` in `f<T>(x)`."""
+        texts, index = self._texts, run.stop - 1
+        while index in run and texts[index] in (")", "]", "}", ">"):
+            opener = self._open_angle(index) if texts[index] == ">" else self._brackets.partner.get(index)
+            index = (opener or 0) - 1
+        return index if index in run and is_word(texts[index]) else None
+
+    def starts_binding(self, keyword: int) -> bool:
+        """Return whether an `auto` starts a structured binding."""
+        following = (
+            text for text in self._texts[keyword + 1 : keyword + 4] if text not in ("const", "&", "&&")
+        )
+        return next(following, "") == "["
+
+    def class_body(self, keyword: int) -> int | None:
+        """Return the `{` of the class without bases that a keyword such as `union` defines."""
+        index = keyword + 1
+        while is_word(self._texts[index]) or self._texts[index] == "(":
+            index = self._brackets.after(index)
+        return index if self._texts[index] == "{" else None
 
     def receiver(self, index: int) -> range:
         """Return what a call acts on: `g` in `g.f()` and `f(g)`, and the function's name `g` in `g().f()`."""

@@ -18,12 +18,14 @@ from translator.source.codes import Code
 from translator.syntax.conditions import DEFINED, UNDEFINED
 from translator.targets.hip import (
     dialect,
+    half_members,
     hazards,
     last_error,
     launches,
     overloads,
     runtime_header,
 )
+from translator.targets.hip.dialect import vectors
 
 _FLUSH = "-fgpu-flush-denormals-to-zero"
 _APPROXIMATE = "-fno-hip-fp32-correctly-rounded-divide-sqrt"
@@ -43,6 +45,8 @@ TARGET = Target(
         decide_conditions,
         overloads.prefer_users_overloads,
         last_error.keep_last_errors,
+        half_members.read_members_as_halves,
+        vectors.convert_extents,
         apply_rules,
         rewrite_pasted_names,
         lower_inline_ptx,

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.passes.spelling import rewrite_nvcc_extensions
-from translator.targets.hip.dialect import builtins, initializers, keywords, redeclarations, shared
+from translator.targets.hip.dialect import builtins, initializers, keywords, redeclarations, shared, vectors
 
 _PASSES = (
     builtins.convert_builtin_indices,
     initializers.complete_vector_initializers,
     redeclarations.repeat_execution_spaces,
     shared.bypass_constructors,
+    vectors.allow_structured_bindings,
+    vectors.make_unions_assignable,
     keywords.drop_refused_keywords,
     rewrite_nvcc_extensions,
 )

@@ -1,0 +1,106 @@
+"""CUDA's vectors are plain structs, and its `dim3` and `uint3` convert to each other. HIP's are not, and do not."""
+
+from collections.abc import Iterator
+
+from translator.rewrite.changes import Change, Need
+from translator.rewrite.context import Context
+from translator.syntax.declarations import parameter_types
+from translator.syntax.keywords import INDEX_VARIABLES
+from translator.syntax.vectors import VECTOR_TYPES
+
+_PLAIN = "uncuda/plain_vectors.hpp"
+_EXTENTS = frozenset({"dim3", "uint3"})
+_MAKERS = {"dim3": "dim3", "uint3": "uint3", "make_uint3": "uint3"}
+
+
+def allow_structured_bindings(context: Context) -> Iterator[Change]:
+    """Include plain_vectors.hpp for `auto [x, y] = v;`, in a file that sees any vector."""
+    bindings = [at for at in context.tokens.find("auto") if context.expressions.starts_binding(at)]
+    if bindings and not all(VECTOR_TYPES.isdisjoint(facts.words) for facts in context.view.facts):
+        yield from (Need(_PLAIN, context.tokens.starts[at]) for at in bindings)
+
+
+def make_unions_assignable(context: Context) -> Iterator[Change]:
+    """`union U { float4 v; };` becomes `union U { UNCUDA_ASSIGNABLE(U); float4 v; };`."""
+    for keyword in context.tokens.find("union"):
+        if (opener := context.expressions.class_body(keyword)) is None:
+            continue
+        name, inside = (
+            context.texts[opener - 1],
+            context.texts[opener : context.syntax.brackets.after(opener)],
+        )
+        is_plain = {"operator", "(", "UNCUDA_ASSIGNABLE"}.isdisjoint(inside)
+        if (
+            is_plain
+            and name.isidentifier()
+            and name != "union"
+            and context.view.expand(inside) & VECTOR_TYPES
+        ):
+            yield context.insert_after(opener, f" UNCUDA_ASSIGNABLE({name});", (_PLAIN,))
+
+
+def convert_extents(context: Context) -> Iterator[Change]:
+    """`dim3 d = u;` becomes `dim3 d = uncuda::as_index3(u);` where `u` is a `uint3`, and the other way round."""
+    words = context.job.project.words
+    if "uint3" not in words and "make_uint3" not in words:
+        return
+    view, expressions = context.view, context.expressions
+    for run in _values(context):
+        name = expressions.last_name(run)
+        if name is None or context.texts[name] in INDEX_VARIABLES:
+            continue
+        if (given := _extent_named(context, name)) and _EXTENTS - given & view.expand(_wanted(context, run)):
+            parts = "uncuda::as_index3(", context.span(run), ")"
+            yield context.replace(run.start, run[-1], *parts, needs=("uncuda/index.hpp",))
+
+
+def _values(context: Context) -> Iterator[range]:
+    """Yield each name, element, member or call that is a whole argument, initializer or launch dimension."""
+    syntax, expressions = context.syntax, context.expressions
+    for mark in context.tokens.find(",", ")", ";", "}"):
+        run = expressions.operand_before(mark)
+        is_whole = run and (
+            expressions.is_whole_operand(run) or expressions.follows(run.start, "<", "<", "<")
+        )
+        if is_whole and not expressions.is_addressed(run.start) and syntax.is_used(mark):
+            yield run
+    yield from filter(None, (expressions.operand_before(one.closer) for one in syntax.launches if one.closer))
+
+
+def _extent_named(context: Context, name: int) -> frozenset[str]:
+    """Return which one of `dim3` and `uint3` a name is declared as, or makes; else nothing."""
+    if context.texts[name] in _MAKERS:
+        is_made = context.texts[name + 1] in ("(", "{")
+        return frozenset([_MAKERS[context.texts[name]]] * is_made)
+    types = {words & (_EXTENTS | {"*"}) for words in context.names.declared_types(name)}
+    if len(types) != 1 or context.names.declaration_of(name):
+        return frozenset()
+    found = types.pop() - ({"*"} if context.texts[name + 1] == "[" else set())
+    return found if len(found) == 1 and found < _EXTENTS else frozenset()
+
+
+def _wanted(context: Context, run: range) -> frozenset[str]:
+    """Return the words of the type that a value converts to, as far as a declaration shows it."""
+    syntax, expressions, names, nothing = context.syntax, context.expressions, context.names, frozenset[str]()
+    opener = syntax.brackets.enclosing(run.start) or 0
+    if any(opener < one.opener < run.start < (one.closer or 0) for one in syntax.launches):
+        return frozenset({"dim3"})
+    if expressions.follows(run.start, "return"):
+        function = syntax.function_at(run.start)
+        return function.declared.specifiers if function and not function.is_structor else nothing
+    is_assigned = expressions.follows(run.start, "=")
+    callee = next((one.kernel for one in syntax.launches if one.closer and one.closer + 3 == opener), None)
+    target = callee or expressions.operand_before(run.start - 1 if is_assigned else opener)
+    if (name := expressions.last_name(target)) is None:
+        return nothing
+    word = context.texts[name]
+    if word in _EXTENTS:
+        return frozenset({word})
+    if is_assigned or (names.declaration_of(name) and names.is_local(name)):
+        return nothing.union(*names.declared_types(name))
+    position = len(syntax.brackets.split(opener, run.stop)) - 1
+    here = (f for f in syntax.outline.functions if f.declared.name == word)
+    signatures = {parameter_types(syntax.brackets, function.parameters) for function in here}
+    signatures.update(function.parameter_types for function in context.view.functions(word))
+    types = {frozenset(types[position].split()) for types in signatures if position < len(types)}
+    return types.pop() if len(types) == 1 else nothing
