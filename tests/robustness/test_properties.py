@@ -14,6 +14,7 @@ from tests.robustness.subjects import SUBJECTS, VOCABULARY, check_lexer, check_s
 from tests.translating import make_tree, read_tree
 from translator.analysis.closure import Reaching, closure, components
 from translator.errors import UsageError
+from translator.rewrite.passes.std_names import STD_NAMES
 from translator.source.file import SourceFile
 from translator.source.tokens import tokenize
 from translator.targets import target_named
@@ -173,6 +174,7 @@ class TestPrograms:
             "operator",
         }
         own -= set(re.findall(r"(?:\.|::|->|##|<)\s*(\w+)", text))
+        own -= STD_NAMES if "using namespace std" in text else set()  # These are qualified.
         renamed = re.sub(r"\w+", lambda word: f"zq{word[0]}" if word[0] in own else word[0], text)
         plain, said = outcome(text, target)
         output, said_of_renamed = outcome(renamed, target)

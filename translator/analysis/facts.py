@@ -1,5 +1,6 @@
 """What one file tells the rest of the project: small, frozen, and cheap to send between processes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
@@ -15,8 +16,11 @@ from translator.syntax.arms import Taken
 from translator.syntax.declarations import parameter_types
 from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import MEMORY_SPACES
+from translator.syntax.macros import Definition, read_definitions
 from translator.syntax.outline import Kind, Scope
 from translator.syntax.vectors import VECTOR_TYPES
+
+is_other_vendors = re.compile(r"(?i:hip|roc|musa|mublas|mufft|murand|musparse)|(?:mu|mc)[A-Z]|MU_").match
 
 
 class Header(NamedTuple):
@@ -40,6 +44,11 @@ class Name(NamedTuple):
     words: frozenset[str]
     """A macro's body, a declaration's specifiers, or a class's bases."""
     is_member: bool = False
+
+    @property
+    def is_vendor_alias(self) -> bool:
+        """Whether it is a macro that stands for another vendor's name, as in `#define cudaFree hipFree`."""
+        return self.kind is Kind.MACRO and any(map(is_other_vendors, self.words))
 
 
 class FunctionFact(NamedTuple):
@@ -78,7 +87,7 @@ class Variable(NamedTuple):
     function: str | None
 
 
-Named = TypeVar("Named", Name, FunctionFact, Variable)
+Named = TypeVar("Named", Name, FunctionFact, Variable, Definition)
 
 
 def _by_name(items: Iterable[Named]) -> dict[str, list[Named]]:
@@ -100,6 +109,8 @@ class FileFacts:
     names: tuple[Name, ...]
     functions: tuple[FunctionFact, ...]
     variables: tuple[Variable, ...]
+    definitions: tuple[Definition, ...]
+    """Those in dead arms too."""
     constructed: frozenset[str]
     """The classes whose default construction does something."""
     used_namespaces: frozenset[str]
@@ -132,6 +143,15 @@ class FileFacts:
         return _by_name(self.variables)
 
     @cached_property
+    def definitions_by_name(self) -> Mapping[str, list[Definition]]:
+        return _by_name(self.definitions)
+
+    @cached_property
+    def tested_by_definitions(self) -> frozenset[str]:
+        """The words of the conditions that any `#define` stands under."""
+        return frozenset(re.findall(r"\w+", " ".join({one.test for one in self.definitions})))
+
+    @cached_property
     def macros(self) -> list[Name]:
         return [name for name in self.names if name.kind is Kind.MACRO]
 
@@ -154,12 +174,23 @@ class FileFacts:
         return frozenset(name.name for name in self.macros if "(" in name.words or "##" in name.words)
 
     @cached_property
+    def extents(self) -> list[Name]:
+        """The names that are declared with `dim3` or `uint3`."""
+        return [name for name in self.names if "dim3" in name.words or "uint3" in name.words]
+
+    @cached_property
     def vector_aliases(self) -> frozenset[str]:
         mentioning = (name for name in self.names if not name.words.isdisjoint(VECTOR_TYPES))
         return frozenset(name.name for name in mentioning if name.kind in (Kind.MACRO, Kind.TYPE))
 
 
-_ROW_TYPES = {"headers": Header, "names": Name, "functions": FunctionFact, "variables": Variable}
+_ROW_TYPES = {
+    "headers": Header,
+    "names": Name,
+    "functions": FunctionFact,
+    "variables": Variable,
+    "definitions": Definition,
+}
 
 
 def _from_columns(values: dict[str, Any]) -> FileFacts:
@@ -208,6 +239,7 @@ def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFact
         tuple(name for name in _names(syntax) if name.taken is not Taken.NEVER),
         functions,
         tuple(_variables(syntax)),
+        tuple(read_definitions(syntax)),
         frozenset(_constructed_classes(syntax)),
         frozenset(
             expressions.qualified_name(at + 1) for at in namespaces if expressions.follows(at, "using")

@@ -8,6 +8,7 @@ from translator.analysis.facts import Name
 from translator.analysis.project import View
 from translator.lazy import cached_property
 from translator.source.tokens import is_word
+from translator.syntax.arms import Taken
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import DEVICE_SPACES, TYPE_KEYWORDS
@@ -74,7 +75,12 @@ class Names:
         if word not in self._declarations:
             names = self._view.declarations(word)
             scopes = frozenset(name.scope[-1] for name in names if name.scope)
-            self._declarations[word] = scopes, list(dict.fromkeys(name for name in names if not name.scope))
+            outside = (
+                name if self._view.surely_includes(name.path) else name._replace(taken=Taken.MAYBE)
+                for name in names
+                if not name.scope
+            )
+            self._declarations[word] = scopes, list(dict.fromkeys(outside))
         return self._declarations[word]
 
     @cached_property

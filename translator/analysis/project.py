@@ -5,13 +5,16 @@ from itertools import chain, count
 from operator import attrgetter
 
 from translator.analysis.catalog import ByName, Catalog
+from translator.analysis.closure import closure
 from translator.analysis.facts import FileFacts, FunctionFact, Name, Named, Variable
 from translator.analysis.files import STANDARD_HEADERS, is_cuda_file, is_unit_file
 from translator.analysis.includes import IncludeGraph
 from translator.analysis.watched import Reads, WatchedMap, WatchedSet
 from translator.lazy import cached_property
 from translator.source.limits import MACRO_DEPTH
+from translator.syntax.arms import Taken
 from translator.syntax.keywords import EXECUTION_SPACES
+from translator.syntax.macros import Definition
 from translator.syntax.outline import Kind
 
 _NAMES, _FUNCTIONS, _VARIABLES = (
@@ -86,6 +89,7 @@ class View:
         self._declarations: dict[str, list[Name]] = {}
         self._functions: dict[str, list[FunctionFact]] = {}
         self._spaces: dict[frozenset[str], frozenset[str]] = {}
+        self._definitions: dict[str, list[Definition]] = {}
         self._meanings: dict[str, frozenset[str]] = {}
 
     @cached_property
@@ -100,6 +104,40 @@ class View:
     @cached_property
     def visible(self) -> frozenset[str]:
         return self.project.graph.below(self._includers)
+
+    def surely_includes(self, path: str) -> bool:
+        """Return whether a file is read whenever this one is, rather than only under some `#if`."""
+        return path == self.path or path in self._surely_included
+
+    @cached_property
+    def _surely_included(self) -> frozenset[str]:
+        def always(path: str) -> Iterable[str]:
+            headers = (one for one in self.project.interface(path).headers if one.taken is Taken.ALWAYS)
+            return filter(None, (self.project.graph.targets.get((path, one.name)) for one in headers))
+
+        return closure(self._includers, always)
+
+    def is_declared_by_user(self, name: str) -> bool:
+        """Return whether any file of the project declares a name, other than to stand for another vendor's."""
+        return any(
+            not one.is_vendor_alias or (one.taken is Taken.ALWAYS and self.surely_includes(one.path))
+            for one in self.project.names.get(name, ())
+        )
+
+    def definitions(self, name: str) -> list[Definition]:
+        """Return each `#define` and `#undef` of a name, also in dead arms."""
+        if name not in self._definitions:
+            self._definitions[name] = [
+                one for facts in self._interfaces for one in facts.definitions_by_name.get(name, ())
+            ]
+        return self._definitions[name]
+
+    def defines_under(self, words: Set[str]) -> bool:
+        """Return whether some macro is defined under a test of, or in terms of, any of these words."""
+        return not all(
+            words.isdisjoint(facts.tested_by_definitions) and words.isdisjoint(facts.macro_words)
+            for facts in self._interfaces
+        )
 
     @cached_property
     def facts(self) -> list[FileFacts]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from translator.analysis.features import with_features
 from translator.analysis.names import Names
 from translator.lazy import cached_property
 from translator.rewrite.changes import Change, Edit, Finding, Span
@@ -23,7 +24,9 @@ class Context:
         self.view = job.project.view(source.path)
         self.absent_guards = job.absent_guards(self.view.system_headers)
         passes = compiler_passes(job.target, job.settings, source.path, self.absent_guards)
-        self.syntax = syntax.knowing(passes) if syntax else FileSyntax(source, passes)
+        syntax = syntax or FileSyntax(source, passes)
+        decided = self.rules.macros.keys()
+        self.syntax = syntax.knowing([with_features(self.view, syntax, known, decided) for known in passes])
         self.tokens = self.syntax.tokens
         self.texts = self.tokens.texts
         self.expressions = self.syntax.expressions

@@ -39,15 +39,22 @@ def _unknown_names(context: Context) -> Iterator[int]:
     """Names that follow a CUDA library's pattern, have no rule, and are declared nowhere in the project."""
     job, rules, expressions = context.job, context.rules, context.expressions
     for word in rules.claimed(context.tokens.words):
-        if word in job.settings.macros or word in rules.guards or word in job.project.names:
+        if word in job.settings.macros or word in rules.guards or context.view.is_declared_by_user(word):
             continue
         places = [index for index in context.tokens.find(word) if context.syntax.is_code(index)]
+        if word in job.project.names:  # Only for another vendor, so its `#define` and `#ifdef` show nothing.
+            places = [index for index in places if not context.syntax.is_macro_name(index)]
         if not any(_shows_ownership(context, index) for index in places):
             is_used_as_api = word.endswith("_t") or any(map(expressions.is_called, places))
             if is_used_as_api or not context.view.has_unfound_header:
-                yield from (
-                    at for at in places if expressions.is_unqualified(at) and not expressions.is_pasted(at)
-                )
+                yield from (at for at in places if _is_global(context, at) and not expressions.is_pasted(at))
+
+
+def _is_global(context: Context, index: int) -> bool:
+    """Return whether a name stands alone, after `::`, or after the name of one of CUDA's enums."""
+    owner = context.expressions.qualifier(index)
+    is_enum = context.rules.claimant(owner) and not context.view.declarations(owner)
+    return not context.expressions.is_member(index) and (not owner or bool(is_enum))
 
 
 def _shows_ownership(context: Context, index: int) -> bool:

@@ -8,6 +8,7 @@ from translator.analysis.project import View
 from translator.lazy import cached_property
 from translator.rewrite.job import Job
 from translator.rules.model import Action, Rule
+from translator.source.tokens import is_word
 from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax
 from translator.syntax.outline import Kind
@@ -48,8 +49,29 @@ class UseFinder:
             *words & opened,
             *words.intersection(self._aliases),
         }
-        starts = (index for index in self._syntax.tokens.find_any(wanted) if self._starts_name(index))
-        return [*(use for index in starts for use in self._uses_at(index)), *self._member_uses()]
+        uses: list[Use] = []
+        for index in self._syntax.tokens.find_any(wanted):
+            if self._starts_name(index):
+                uses += self._uses_at(index)
+            elif self._is_scoped_enumerator(index) and (use := self._use(self._texts[index], index, index)):
+                first = self._expressions.qualified_start(index)
+                while uses and uses[-1].first >= first:
+                    uses.pop()
+                uses.append(Use(use.name, first, index, use.rules))
+        return [*uses, *self._member_uses()]
+
+    def _is_scoped_enumerator(self, index: int) -> bool:
+        """Return whether a name follows that of CUDA's enum or an alias of it, as in `cudaError_t::cudaSuccess`."""
+        expressions, word = self._expressions, self._texts[index]
+        owner = expressions.qualifier(index)
+        if not is_word(owner) or self._is_namespace(owner) or expressions.is_called(index):
+            return False
+        if not self._rules.claimant(word) or any(name.scope for name in self._view.declarations(word)):
+            return False
+        is_enum = any(
+            name in self._rules and self._rules.claimant(name) for name in self._view.expand([owner])
+        )
+        return self._syntax.is_code(index) and (is_enum or self._names.is_local(index - 2))
 
     def _matters(self, word: str) -> bool:
         """Return False for the many names that are kept and ask for nothing that the file lacks."""
@@ -188,6 +210,15 @@ class UseFinder:
             if is_hiding and not is_renamed_too and not (name.kind is Kind.MACRO and in_own_macro):
                 return None
         is_overloaded = any(name.kind is Kind.FUNCTION for name in declared)
-        if rule.action is Action.REFUSE and (is_overloaded or not in_own_macro):
+        is_supplied = any(
+            name.path == self._view.path or not self._is_foreign(name.path) for name in declared
+        )
+        if rule.action is Action.REFUSE and is_supplied and (is_overloaded or not in_own_macro):
             return None  # The user supplies what the target lacks.
         return Use(use.name, use.first, use.last, use.rules, is_overloaded)
+
+    def _is_foreign(self, path: str) -> bool:
+        """Return whether a header is included only under some `#if`, and gives CUDA's names to another vendor's."""
+        macros = self._view.project.interface(path).macros
+        is_doubtful = not self._view.surely_includes(path)
+        return is_doubtful and any(name.name in self._rules and name.is_vendor_alias for name in macros)

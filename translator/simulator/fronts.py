@@ -71,7 +71,15 @@ def hip_front(warp_size: int, arch: int) -> Front:
     return Front(
         headers=RUNTIME / "hip",
         prelude="uncuda_hip_prelude.hpp",
-        macros=("UNCUDA_AMD=1", f"UNCUDA_WARP_SIZE={warp_size}", f"UNCUDA_ARCH={arch}"),
+        macros=(
+            "UNCUDA_AMD=1",
+            f"UNCUDA_WARP_SIZE={warp_size}",
+            f"UNCUDA_ARCH={arch}",
+            # A program may declare the handles' structs ahead of any header.
+            "ihipStream_t=CUstream_st",
+            "ihipEvent_t=CUevent_st",
+            "ihipGraph=CUgraph_st",
+        ),
         gpu_macros=(
             "__HIPCC__",
             "__HIP__",

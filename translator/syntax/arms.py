@@ -27,6 +27,8 @@ class Arm:
     parent: "Arm | None"
     taken_by_pass: tuple[Taken, ...]
     is_guard: bool = False
+    previous: "Arm | None" = None
+    """The arm before it in its group."""
     taken: Taken = field(init=False)
     """Whether any pass of the compiler, host or device, takes this arm."""
 
@@ -88,7 +90,8 @@ def read_arms(tokens: Tokens, directives: Sequence[Directive], passes: Sequence[
         else:
             group, is_guard = groups[-1], directive is guard
             holds = [Taken.ALWAYS if is_guard else _holds(tokens, directive, macros) for macros in known]
-            arm = Arm(directive, group.outer, tuple(map(min, group.still_open, holds)), is_guard)
+            previous = None if arm is group.outer else arm
+            arm = Arm(directive, group.outer, tuple(map(min, group.still_open, holds)), is_guard, previous)
             fails = map(_OPPOSITE.__getitem__, holds)
             group.still_open = list(map(min, group.still_open, fails))
             arms.enter(directive.start, group.outer)

@@ -1,6 +1,7 @@
 """GNU-style `asm` statements: their text and the C++ expressions bound to it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from translator.syntax.brackets import Brackets
@@ -23,6 +24,8 @@ class Assembly:
     text: str | None
     """None where macros supply part of the text or of the operands."""
     bindings: tuple[Binding, ...]
+    template: range | None = None
+    """The tokens that give the text; None where macros supply operands."""
 
 
 def read_assembly(brackets: Brackets, keyword: int) -> Assembly | None:
@@ -32,11 +35,10 @@ def read_assembly(brackets: Brackets, keyword: int) -> Assembly | None:
     if texts[opener] != "(" or opener not in brackets.partner:
         return None
     closer = brackets.partner[opener]
-    literals, bindings, index = [], [], opener + 1
-    while texts[index].endswith('"'):
-        literals.append(_string_value(texts[index]))
-        index += 1
-    is_plain = texts[index] in (":", "::", ")")
+    bindings, index, is_plain = [], opener + 1, True
+    while index < closer and texts[index] not in (":", "::"):
+        index = brackets.after(index)
+    template = range(opener + 1, index)
     while index < closer and is_plain:
         if texts[index].startswith('"') and texts[index + 1] == "(":
             end = brackets.partner.get(index + 1, closer)
@@ -45,7 +47,13 @@ def read_assembly(brackets: Brackets, keyword: int) -> Assembly | None:
         else:
             is_plain = texts[index] in (":", "::", ",") or texts[index].startswith('"')
         index += 1
-    return Assembly(keyword, closer, "".join(literals) if is_plain else None, tuple(bindings))
+    text = text_of(texts[template.start : template.stop]) if is_plain else None
+    return Assembly(keyword, closer, text, tuple(bindings), template if is_plain else None)
+
+
+def text_of(tokens: Sequence[str]) -> str | None:
+    """Return the value of adjacent string literals; None if any token is something else."""
+    return "".join(map(_string_value, tokens)) if all(token.endswith('"') for token in tokens) else None
 
 
 def _string_value(literal: str) -> str:

@@ -118,11 +118,40 @@ class _Group:
 
 
 def match_brackets(tokens: Tokens, directives: Sequence[Directive], arms: Arms) -> Brackets:
+    places = tokens.find(*OPENERS, *CLOSERS)
+    brackets = _match_places(tokens, directives, arms, places)
+    if brackets.unmatched and (loose := _loose_in_arguments(tokens, directives)):
+        again = _match_places(tokens, directives, arms, [index for index in places if index not in loose])
+        return brackets if again.unmatched else again
+    return brackets
+
+
+def _loose_in_arguments(tokens: Tokens, directives: Sequence[Directive]) -> set[int]:
+    """Return the braces and square brackets that lack a partner within a macro's arguments, as in `TEXT({)`."""
+    texts, loose = tokens.texts, set[int]()
+    macros = {texts[line.operand.start] for line in directives if line.kind == "define"}
+    groups: list[tuple[str, list[int]]] = [("", [])]
+    for index in within(tokens.find(*OPENERS, *CLOSERS), tokens.code):
+        callee, unpaired = groups[-1]
+        if texts[index] == "(":
+            groups.append((texts[index - 1], []))
+        elif texts[index] == ")" and len(groups) > 1:
+            loose.update(unpaired if callee in macros or callee.isupper() else ())
+            groups.pop()
+        elif unpaired and texts[unpaired[-1]] == _OPENER_OF.get(texts[index]):
+            unpaired.pop()
+        else:
+            unpaired.append(index)
+    return loose
+
+
+def _match_places(
+    tokens: Tokens, directives: Sequence[Directive], arms: Arms, places: Sequence[int]
+) -> Brackets:
     brackets = Brackets(tokens, tokens.texts)
     stack: _Stack = []
     groups: list[_Group] = []
     done, uneven = tokens.code.start, False
-    places = tokens.find(*OPENERS, *CLOSERS)
     for directive in directives:
         if done < directive.code_after:
             strays = _match(brackets, within(places, range(done, directive.code_after)), stack)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from translator.source.tokens import is_word
 from translator.syntax.brackets import Brackets
-from translator.syntax.keywords import CONTROL_KEYWORDS, STATEMENT_KEYWORDS, TYPE_KEYWORDS
+from translator.syntax.keywords import CONTROL_KEYWORDS, STATEMENT_KEYWORDS, TAG_KEYWORDS, TYPE_KEYWORDS
 
 ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^=".split())
 _STEPS = ("++", "--")
@@ -174,6 +174,25 @@ class Expressions:
             index = (opener or 0) - 1
         return index if index in run and is_word(texts[index]) else None
 
+    def is_declared_ahead(self, index: int) -> bool:
+        """Return whether a name that follows `struct` is all of a forward declaration."""
+        return self._texts[index + 1] == ";" and self._texts[index - 2] in ("", ";", "{", "}")
+
+    def ends_type(self, closer: int) -> bool:
+        """Return whether a `)` before a brace ends the type of a compound literal or a `decltype`."""
+        before = self._texts[self._brackets.partner.get(closer, closer) - 1]
+        return before in ("decltype", "return") or not (is_word(before) or before in ("]", ">", ")"))
+
+    def may_be_qualified(self, index: int) -> bool:
+        """Return whether `::` may go before a name: it is no label, capture or tag, and follows no other name."""
+        texts, before = self._texts, self._texts[index - 1]
+        is_label = before == "goto" or (texts[index + 1] == ":" and before in _BEFORE_A_STATEMENT)
+        joins_type = texts[index + 1] == "::" and (
+            before == ">" or (is_word(before) and before not in _NOT_A_QUALIFIER)
+        )
+        is_defined = before in TAG_KEYWORDS and texts[index + 1] in (";", "{", ":")
+        return not (is_label or joins_type or is_defined or before == "~")
+
     def starts_binding(self, keyword: int) -> bool:
         """Return whether an `auto` starts a structured binding."""
         following = (
@@ -234,6 +253,11 @@ class Expressions:
 
     def is_whole_argument(self, run: range) -> bool:
         return self._texts[run.start - 1] in ("(", ",") and self._texts[run.stop] in (")", ",")
+
+    def is_launch_setting(self, run: range) -> bool:
+        """Return whether a run is all of the first or the last item between `<<<` and `>>>`."""
+        is_first = self.follows(run.start, "<", "<", "<") and self._texts[run.stop] == ","
+        return is_first or (self._texts[run.start - 1] == "," and self.spells(run.stop, ">", ">", ">"))
 
     def is_whole_operand(self, run: range) -> bool:
         """Return whether a run, or its address, is all of an argument, an initializer or a choice of `?:`."""

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import takewhile
 
 from translator.lazy import cached_property
 from translator.source.file import SourceFile
@@ -18,6 +19,7 @@ from translator.syntax.lambdas import Lambda, find_lambdas
 from translator.syntax.launches import Launch, find_launches
 from translator.syntax.outline import Function, Outline, Scope
 
+_LONGEST_CLASS_HEAD = 200
 _HOLDS_CODE = frozenset({"define", "undef", "if", "elif", "ifdef", "ifndef", "elifdef", "elifndef"})
 
 
@@ -196,6 +198,19 @@ class FileSyntax:
         while texts[index] == "template" or (texts[index] == "extern" and texts[index + 1].startswith('"')):
             index = self.expressions.template_end(index) + 1 + (texts[index] == "extern")
         return index
+
+    def is_templated(self, function: Function) -> bool:
+        """Return whether a function is a template, or is defined within a class template."""
+        around = (
+            block
+            for block in self.outline.blocks
+            if block.is_class and block.opener < function.start < block.closer
+        )
+        heads = (self.texts[max(block.opener - _LONGEST_CLASS_HEAD, 0) : block.opener] for block in around)
+        return "template" in function.declared.specifiers or any(
+            "template" in takewhile(lambda text: text not in (";", "{", "}"), reversed(head))
+            for head in heads
+        )
 
     def after_parameters(self, function: Function) -> int | None:
         """Return the token that an attribute may follow: the `)` of the parameters, or the end of `noexcept`."""

@@ -21,7 +21,10 @@ def decide_conditions(context: Context) -> Iterator[Change]:
     always_defined = {guard.stand_in for guard in guards.values() if guard.library.is_implicit}
     asleep = {name for name in context.absent_guards if guards[name].stand_in in always_defined}
     for index in context.tokens.find_any(guards.keys() - asleep):
-        if context.syntax.is_code(index) and not context.view.declarations(texts[index]):
+        is_own = any(
+            context.view.surely_includes(name.path) for name in context.view.declarations(texts[index])
+        )
+        if context.syntax.is_code(index) and not is_own:
             yield context.replace(index, index, guards[texts[index]].stand_in)
     tests = {context.syntax.directive_at(index): index for index in context.tokens.find_any(set(macros))}
     for directive, index in tests.items():

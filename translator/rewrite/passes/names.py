@@ -8,6 +8,7 @@ from translator.rewrite.uses import Use
 from translator.rules.model import Action, Hole, Rule
 from translator.source.codes import Code, Severity
 from translator.source.tokens import is_word
+from translator.syntax.keywords import TAG_KEYWORDS
 
 _OPERATORS_WITHIN_A_NAME = frozenset({"::", ".", "->", "##"})
 
@@ -15,17 +16,21 @@ _OPERATORS_WITHIN_A_NAME = frozenset({"::", ".", "->", "##"})
 def apply_rules(context: Context) -> Iterator[Change]:
     """`cudaFree(p)` becomes `hipFree(p)` on HIP. What no rule fits is left for the closing scan to report."""
     for use in context.uses:
-        offset = context.tokens.starts[use.first]
-        for rule in use.rules:
-            if rule.action is Action.KEEP:
-                yield from (Need(header, offset) for header in rule.needs)
-                yield from rule_findings(context, rule, use.name, offset)
-            elif rule.action is Action.REPLACE:
-                if (edit := _edit(context, use, rule)) is None:
-                    continue
-                findings = rule_findings(context, rule, use.name, offset)
-                yield Edit(edit.start, edit.end, edit.parts, rule.needs, findings)
-            break
+        yield from apply_first_rule(context, use)
+
+
+def apply_first_rule(context: Context, use: Use) -> Iterator[Change]:
+    offset = context.tokens.starts[use.first]
+    for rule in use.rules:
+        if rule.action is Action.KEEP:
+            yield from (Need(header, offset) for header in rule.needs)
+            yield from rule_findings(context, rule, use.name, offset)
+        elif rule.action is Action.REPLACE:
+            if (edit := _edit(context, use, rule)) is None:
+                continue
+            findings = rule_findings(context, rule, use.name, offset)
+            yield Edit(edit.start, edit.end, edit.parts, rule.needs, findings)
+        break
 
 
 def rule_findings(context: Context, rule: Rule, subject: str, offset: int) -> tuple[Finding, ...]:
@@ -52,7 +57,14 @@ def _edit(context: Context, use: Use, rule: Rule) -> Edit | None:
     if rule.arguments is None:
         if not rule.replacement:
             return context.remove(use.first)
-        has_tag = rule.is_typedef and context.texts[use.first - 1] in ("struct", "enum", "union")
+        has_tag = context.texts[use.first - 1] in TAG_KEYWORDS
+        if (
+            has_tag
+            and (rule.is_typedef or (not is_one_word and rule.needs))
+            and context.expressions.is_declared_ahead(use.first)
+        ):
+            return context.replace(use.first - 1, use.last + 1)  # The header declares it.
+        has_tag &= rule.is_typedef
         return context.replace(use.first - has_tag, use.last, *map(str, rule.replacement))
 
     brackets, opener = context.syntax.brackets, use.last + 1

@@ -15,7 +15,13 @@ _NOT_A_SUFFIX = re.compile(r"(?!sv?$)([A-Za-z]|__)\w*")
 def rewrite_nvcc_extensions(context: Context) -> Iterator[Change]:
     """Rewrite what nvcc accepts and clang does not: `register int i;` becomes `int i;`."""
     if context.view.is_nvcc_code:
-        for run_pass in (allow_narrowing, _drop_register, _drop_refused_pragmas, _part_strings_from_macros):
+        for run_pass in (
+            allow_narrowing,
+            _drop_register,
+            _drop_refused_pragmas,
+            _part_strings_from_macros,
+            _mark_member_templates,
+        ):
             yield from run_pass(context)
 
 
@@ -44,3 +50,26 @@ def _part_strings_from_macros(context: Context) -> Iterator[Change]:
         for index in tokens.find(string):
             if tokens.touch(index) and _NOT_A_SUFFIX.fullmatch(context.texts[index + 1]):
                 yield context.insert_after(index, " ")
+
+
+def _mark_member_templates(context: Context) -> Iterator[Change]:
+    """Within a template, `self->add<3>(x)` becomes `self->template add<3>(x)`, in case `self` is dependent."""
+    syntax, expressions, view = context.syntax, context.expressions, context.view
+    if "template" not in context.tokens.words:
+        return
+    for index in (angle - 1 for angle in context.tokens.find("<")):
+        if (
+            not expressions.is_member(index)
+            or expressions.template_end(index) == index
+            or not expressions.call(index)
+        ):
+            continue
+        members = [name for name in view.declarations(context.texts[index]) if name.is_member]
+        function = syntax.function_at(index)
+        if (
+            members
+            and all("template" in name.words for name in members)
+            and function
+            and syntax.is_templated(function)
+        ):
+            yield context.insert_before(index, "template ")

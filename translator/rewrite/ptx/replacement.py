@@ -1,28 +1,47 @@
 """The edits that put C++ for each `asm` statement that holds PTX."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from translator.rewrite.changes import Change, Edit, Span
 from translator.rewrite.context import Context
 from translator.rewrite.passes.assembly import Speller
 from translator.rewrite.ptx.carry import plan_carry
+from translator.rewrite.ptx.forms import owning_macro, texts_by_use, uses_from_elsewhere, uses_of
 from translator.rewrite.ptx.lowering import CARRY, lower
 from translator.rewrite.ptx.table import table
 from translator.source.codes import Code
 from translator.syntax.assembly import Assembly, read_assembly
+from translator.syntax.directives import Macro
 from translator.syntax.keywords import ASM_KEYWORDS
 from translator.syntax.ptx import PtxError, parse_ptx
 
 _LOOKS_LIKE_PTX = re.compile(
-    r"\b[a-z]\w*(\.\w+)*\.([busf](8|16|32|64)|pred|sync|gl|cta|sys|async)\b|\b(exit|trap);"
+    r"""(\w|")\.([busf](8|16|32|64)|pred|sync|gl|cta|sys|async|L[12]|aligned|arrive)\b|\b(exit|trap);"""
 )
+_FORM = "uncuda_form"
+_PUT_TOGETHER = "macros or directives put its text together"
 
 
 def replace_assembly(context: Context, spell: Speller) -> Iterator[Change]:
     """Replace each `asm` statement that holds PTX with C++, or report why it has no portable form."""
     found = (read_assembly(context.syntax.brackets, at) for at in context.tokens.find(*ASM_KEYWORDS))
-    assemblies = [one for one in found if one and context.syntax.is_code(one.first) and _is_ptx(context, one)]
+    assemblies, by_macro = [], defaultdict[Macro, dict[Assembly, list[str | None]]](dict)
+    for one in (one for one in found if one and context.syntax.is_code(one.first)):
+        texts: list[str | None] = [one.text] if one.text is not None else texts_by_use(context, one)
+        if not _is_ptx(context, one, texts):
+            continue
+        if macro := owning_macro(context, one):
+            by_macro[macro][one] = texts
+        else:
+            assemblies.append(replace(one, text=texts[0]))
+    for macro, owned in by_macro.items():
+        yield from _replace_by_use(context, macro, owned, spell)
+    for index, expansion in uses_from_elsewhere(context):
+        if _LOOKS_LIKE_PTX.search(expansion) or not context.names.may_run_on_host(index):
+            yield _refusal(context, index, "a macro of another file puts its text together")
     carry = plan_carry(context, {assembly.first: assembly.text or "" for assembly in assemblies})
     for function in carry.functions:
         yield context.insert_after(function.body or function.end, f" bool {CARRY} = false;")
@@ -39,19 +58,50 @@ def replace_assembly(context: Context, spell: Speller) -> Iterator[Change]:
         yield _edit(context, assembly, statements, needs)
 
 
-def _is_ptx(context: Context, assembly: Assembly) -> bool:
+def _replace_by_use(
+    context: Context, macro: Macro, owned: Mapping[Assembly, list[str | None]], spell: Speller
+) -> list[Change]:
+    """Give a macro whose parameters spell its PTX one branch for each text, and each use the number of its branch.
+
+    `#define OP(op) asm(#op ...)` and `OP(min)` become `#define OP(uncuda_form, op) ...` and `OP(0, min)`.
+    """
+    rows = list(zip(*owned.values(), strict=True))
+    forms, changes = list(dict.fromkeys(rows)), list[Change]()
+    for position, assembly in enumerate(owned):
+        branches, needs = [], tuple[str, ...]()
+        try:
+            if not forms or len(context.view.definitions(macro.name)) > 1:
+                raise PtxError(_PUT_TOGETHER)
+            for number, form in enumerate(forms):
+                statements, more = _respelled(
+                    _statements(context, replace(assembly, text=form[position])), spell
+                )
+                if any(CARRY in statement for statement in statements):
+                    raise PtxError("a macro's arguments choose an instruction that has a carry")
+                branches.append(f"if ({_FORM} == {number}) {{ {'; '.join(statements)}; }}")
+                needs += more
+        except PtxError as error:
+            return [_refusal(context, assembly.first, str(error))]
+        changes.append(_edit(context, assembly, branches, needs))
+    numbers = zip(uses_of(context, macro), map(forms.index, rows), strict=True)
+    for name, first in [(macro.directive.operand.start, _FORM), *numbers]:
+        changes.append(context.replace(name, name + 1, f"{macro.name}({first}, "))
+    return changes
+
+
+def _is_ptx(context: Context, assembly: Assembly, texts: list[str | None]) -> bool:
     """Tell PTX from the assembly of host code, and from that on the host side of a function that runs on both."""
     if assembly.text is not None and not assembly.text.strip() and not assembly.bindings:
         return False  # A barrier to the optimizer, in any assembly language.
     written = context.syntax.text(range(assembly.first, assembly.last))
     if context.names.may_run_on_host(assembly.first):
-        return bool(_LOOKS_LIKE_PTX.search(written))
+        return any(map(_LOOKS_LIKE_PTX.search, [written, *filter(None, texts)]))
     return not re.search(r'"\s*[sv]_[a-z]\w+|"[=+]?v"', written)  # AMD's own, in a half-ported file.
 
 
 def _statements(context: Context, assembly: Assembly) -> list[str]:
     if assembly.text is None or context.syntax.is_split(assembly.first, assembly.last):
-        raise PtxError("macros or directives put its text together")
+        raise PtxError(_PUT_TOGETHER)
     ptx = parse_ptx(assembly.text)
     if not ptx.instructions and not ptx.registers:
         return ['asm volatile("" ::: "memory")']

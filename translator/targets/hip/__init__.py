@@ -13,6 +13,7 @@ from translator.rewrite.passes.merged import report_merged_cases, report_merged_
 from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.passes.returns import add_missing_returns
+from translator.rewrite.passes.std_names import qualify_own_globals
 from translator.rewrite.target import Target
 from translator.source.codes import Code
 from translator.syntax.conditions import DEFINED, UNDEFINED
@@ -49,6 +50,7 @@ TARGET = Target(
         vectors.convert_extents,
         apply_rules,
         rewrite_pasted_names,
+        qualify_own_globals,
         lower_inline_ptx,
         launches.join_launch_brackets,
         dialect.rewrite_nvcc_dialect,

@@ -48,8 +48,7 @@ def _may_be_pair(context: Context, operand: range) -> bool:
     if (
         word in INDEX_VARIABLES
         or word == "this"
-        or (context.expressions.follows(name, "uncuda", "::")
-        and word.startswith("halves"))
+        or (context.expressions.follows(name, "uncuda", "::") and word.startswith("halves"))
     ):
         return False
     is_element = name != operand[-1] and any(view.declarations(f"operator{op}") for op in ("[]", "()"))

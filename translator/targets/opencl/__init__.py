@@ -14,6 +14,7 @@ from translator.rewrite.passes.merged import report_merged_cases
 from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.passes.returns import add_missing_returns
+from translator.rewrite.passes.std_names import qualify_own_globals
 from translator.rewrite.target import Target
 from translator.rewrite.unit import UnitOutput
 from translator.source.file import SourceFile
@@ -57,6 +58,7 @@ TARGET = Target(
         refuse_symbols_by_string,
         apply_rules,
         rewrite_pasted_names,
+        qualify_own_globals,
         spelling.rewrite_nvcc_extensions,
         report_merged_cases,
         add_missing_returns,

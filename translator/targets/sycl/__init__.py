@@ -13,6 +13,7 @@ from translator.rewrite.passes.merged import report_merged_cases
 from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.passes.returns import add_missing_returns
+from translator.rewrite.passes.std_names import qualify_own_globals
 from translator.rewrite.target import Target
 from translator.syntax.conditions import UNDEFINED
 from translator.targets import portable
@@ -67,6 +68,7 @@ TARGET = Target(
         ),
         apply_rules,
         rewrite_pasted_names,
+        qualify_own_globals,
         lower_ptx,
         spelling.rewrite_nvcc_extensions,
         report_device_side_calls,

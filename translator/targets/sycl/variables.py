@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from translator.analysis.device_facts import is_constant
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
+from translator.rewrite.passes.std_names import clashing_globals
 from translator.source.codes import Code
 from translator.syntax.declarators import Declaration, Declarator
 from translator.targets.portable.symbols import SYMBOL_CALLS
@@ -54,8 +55,10 @@ def _declare(analysis: FileAnalysis, declaration: Declaration, variables: frozen
             message = f"{text}: this device variable {refusal}. Declare it plainly, and set it with a copy."
             yield context.finding(one.name, Code.CANNOT_ADAPT, message)
         elif text in variables and _is_global(context, declaration):
+            is_ambiguous = text in clashing_globals(context) and not context.syntax.scope_at(one.name)
+            scope = ", ::" * is_ambiguous
             yield context.insert_after(
-                declaration.run.stop, f" {_companion(context, declaration, one)}({text});", _HEADER
+                declaration.run.stop, f" {_companion(context, declaration, one)}({text}{scope});", _HEADER
             )
 
 

@@ -11,6 +11,7 @@ _PASSES = (
     builtins.convert_builtin_indices,
     initializers.complete_vector_initializers,
     redeclarations.repeat_execution_spaces,
+    redeclarations.keep_spaces_in_host_pass,
     shared.bypass_constructors,
     vectors.allow_structured_bindings,
     vectors.make_unions_assignable,

@@ -6,6 +6,7 @@ from translator.rewrite.changes import Change, Need
 from translator.rewrite.context import Context
 from translator.syntax.declarations import parameter_types
 from translator.syntax.keywords import INDEX_VARIABLES
+from translator.syntax.outline import Kind
 from translator.syntax.vectors import VECTOR_TYPES
 
 _PLAIN = "uncuda/plain_vectors.hpp"
@@ -44,27 +45,41 @@ def convert_extents(context: Context) -> Iterator[Change]:
     words = context.job.project.words
     if "uint3" not in words and "make_uint3" not in words:
         return
-    view, expressions = context.view, context.expressions
-    for run in _values(context):
-        name = expressions.last_name(run)
-        if name is None or context.texts[name] in INDEX_VARIABLES:
-            continue
-        if (given := _extent_named(context, name)) and _EXTENTS - given & view.expand(_wanted(context, run)):
+    for name in context.tokens.find_any(_names_of_extents(context)):
+        run = _whole_value(context, name)
+        if (
+            run
+            and (given := _extent_named(context, name))
+            and _EXTENTS - given & context.view.expand(_wanted(context, run))
+        ):
             parts = "uncuda::as_index3(", context.span(run), ")"
             yield context.replace(run.start, run[-1], *parts, needs=("uncuda/index.hpp",))
 
 
-def _values(context: Context) -> Iterator[range]:
-    """Yield each name, element, member or call that is a whole argument, initializer or launch dimension."""
-    syntax, expressions = context.syntax, context.expressions
-    for mark in context.tokens.find(",", ")", ";", "}"):
-        run = expressions.operand_before(mark)
-        is_whole = run and (
-            expressions.is_whole_operand(run) or expressions.follows(run.start, "<", "<", "<")
-        )
-        if is_whole and not expressions.is_addressed(run.start) and syntax.is_used(mark):
-            yield run
-    yield from filter(None, (expressions.operand_before(one.closer) for one in syntax.launches if one.closer))
+def _names_of_extents(context: Context) -> set[str]:
+    """Return the file's words that some declaration gives the type `dim3` or `uint3`, or an alias of it."""
+    view, words = context.view, context.tokens.words
+    declared = [name for facts in view.facts for name in facts.extents]
+    types = _EXTENTS.union(name.name for name in declared if name.kind in (Kind.TYPE, Kind.MACRO))
+    declarators = (
+        one for at in context.tokens.find_any(types) for one in context.syntax.declarations.specified_by(at)
+    )
+    found = {*_MAKERS, *(name.name for name in declared), *(context.texts[one.name] for one in declarators)}
+    return found & words - INDEX_VARIABLES
+
+
+def _whole_value(context: Context, name: int) -> range | None:
+    """Return the variable, element, member or call around a name, if it is all of an argument or an initializer."""
+    expressions, stop = context.expressions, name + 1
+    while context.texts[stop] in ("(", "[", "{"):
+        stop = context.syntax.brackets.after(stop)
+    run = expressions.operand_before(stop)
+    is_whole = expressions.is_whole_operand(run) or expressions.is_launch_setting(run)
+    return (
+        run
+        if run and is_whole and not expressions.is_addressed(run.start) and context.syntax.is_used(name)
+        else None
+    )
 
 
 def _extent_named(context: Context, name: int) -> frozenset[str]:
