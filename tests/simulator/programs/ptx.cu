@@ -78,7 +78,13 @@ __global__ void threads(unsigned *global) {
     DEVICE_CHECK(__syncthreads_count(1) == 10);
 }
 
+// Nothing may shadow a template's parameter.
+template <class T, int S, int W, int mode> __global__ void generic(T value) {
+    DEVICE_CHECK(WORD("mad.lo.u32 %0, %1, %2, %3;", "r"(value), "n"(S), "n"(W + mode)) == 17);
+}
+
 int main() {
+    generic<unsigned, 4, 2, 3><<<1, 1>>>(3);
     unsigned *global;
     cudaMalloc(&global, 8);
     cudaMemset(global, 0, 8);

@@ -25,6 +25,7 @@ _FLOAT_BITS = re.compile(r"0([fFdD])([\da-fA-F]{8}|[\da-fA-F]{16})")
 _DECIMAL = re.compile(r"-?(?:\d+\.\d*|\.\d+|\d+)(?:[eE][-+]?\d+)?")
 _CONSTRAINTS = {"h": "u16", "r": "u32", "l": "u64", "n": "s64", "f": "f32", "d": "f64"}
 _PTX = "::uncuda_sim::ptx"
+_LOCAL = re.compile(r"(?<![\w:.])(?:[TSWa-e]|mode|whole|in_shared|result|all|base)\b")
 _HELPER = re.compile(
     r"(?<![\w:])(?:(?!(?:__builtin|uncuda)_|(?:bool|sizeof|return|[TSW])\b)[a-zA-Z]\w+(?=[(<])"
     r"|(?:[usf]\d+|bf16|Bits|Rounding|ShuffleMode)\b)"
@@ -57,13 +58,13 @@ def _lower_statement(inside: list[Node], allowed: bool) -> list[Node]:
             raise _Unsupported("inline assembly in HIP device code")
         operands = [part for section in sections[:2] for part in split(section, ",") if part]
         loads, stores = _bind(operands)
-        program = _Program(len(operands))
+        program = _AsmBlock(len(operands))
         code = program.translate(text.replace("%%", "%"))
     except _Unsupported as missing:
         quoted = re.sub(r'[\s"\\]+', " ", str(missing))
         return [Node(f'::uncuda_sim::lacks("{quoted}");')]
     block = group("{", *loads, f"{{ namespace ptx = {_PTX}; {code} }}", *stores)
-    return [Node(program.lasting_registers), block]
+    return [Node(program.outer_registers), block]
 
 
 def _string_value(literal: str) -> str:
@@ -98,9 +99,9 @@ def _bind(operands: list[list[Node]]) -> tuple[list[Node], list[Node]]:
 
 
 @dataclass
-class _Program:
+class _AsmBlock:
     operand_count: int
-    lasting_registers: str = ""  # declared outside any braces, so later asm statements may use them
+    outer_registers: str = ""  # declared outside any braces, so later asm statements may use them
     depth: int = 0
     labels: list[str] = field(default_factory=list)
 
@@ -129,7 +130,7 @@ class _Program:
         declaration = "".join(f"[[maybe_unused]] ::uncuda_sim::Bits {name};" for name in fresh)
         if self.depth:
             return declaration
-        self.lasting_registers += declaration
+        self.outer_registers += declaration
         return ""
 
     def _instruction(self, statement: str) -> str:
@@ -139,6 +140,7 @@ class _Program:
         negation, guard, opcode, rest = match.groups()
         code = _Instruction(self, opcode, [operand.strip() for operand in _OPERAND.findall(rest)]).code()
         code = _HELPER.sub(r"ptx::\g<0>", code)  # a user's variable or function may have the same name
+        code = _LOCAL.sub(r"uncuda_\g<0>", code)  # and so may a template parameter, which nothing may shadow
         return f"if ({negation}{self.register(guard)}) {{ {code} }}" if guard else f"{{ {code} }}"
 
     def register(self, name: str) -> str:
@@ -154,7 +156,7 @@ def _identifier(kind: str, name: str) -> str:
 
 
 class _Instruction:
-    def __init__(self, program: _Program, opcode: str, operands: list[str]) -> None:
+    def __init__(self, program: _AsmBlock, opcode: str, operands: list[str]) -> None:
         self.program, self.opcode, self.operands = program, opcode, operands
         self.name, *self.modifiers = (part.partition("::")[0] for part in opcode.split("."))
         self.types = [modifier for modifier in self.modifiers if modifier in TYPES] or ["b32"]
