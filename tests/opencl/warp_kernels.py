@@ -18,6 +18,10 @@ CALLS = (
     "own ^= {condition} ? __shfl_down_sync(~0u, own, 2) : in[lane % 4];",
     "if (lane % 3) own += shared;",
     "own += helper(own, warp, shared);",
+    "own += SWAP(own, 6);",
+    "rotate(own);",
+    "own += Spread{{9}}(own);",
+    "if (lane % 3) MIX(own, shared);",
 )
 HELPER = """
 __device__ unsigned helper(unsigned own, int warp, unsigned turns) {
@@ -27,6 +31,13 @@ __device__ unsigned helper(unsigned own, int warp, unsigned turns) {
     }
     return own;
 }
+#define SWAP(value, bits) __shfl_xor_sync(~0u, value, bits)
+#define MIX(into, value) into = into * 3 + (value)
+__device__ void rotate(unsigned &value) { value += __shfl_sync(~0u, value, (threadIdx.x + 1) % 32); }
+struct Spread {
+    int from;
+    __device__ unsigned operator()(unsigned value) const { return __shfl_sync(~0u, value, from); }
+};
 """
 
 

@@ -12,7 +12,29 @@ __device__ unsigned exchange(unsigned *tile, unsigned value, unsigned by) {
     __syncthreads();
     return other;
 }
+struct Exchange {
+    unsigned by;
+    __device__ unsigned operator()(unsigned *tile, unsigned value) const {
+        const unsigned other = exchange(tile, value, by);
+        return other + 1;
+    }
+};
+struct Place { unsigned t = threadIdx.x; };
+__device__ void locate(unsigned &t) { t = threadIdx.x; }
+__device__ void mix(unsigned &into, unsigned value) { into = into * 5 + value; }
+#define DECLARE(name) unsigned name = threadIdx.x
+#define MIX(into, value) into = into * 3 + (value)
+#define WAIT() __syncthreads()
 """
+_INDICES = [
+    "unsigned t = threadIdx.x;",
+    "DECLARE(t);",
+    "unsigned t; locate(t);",
+    "Place place; unsigned t = place.t;",
+    "unsigned t = 0, &same = t; same = threadIdx.x;",
+    "unsigned t; auto find = [&] { t = threadIdx.x; }; find();",
+]
+_WAITS = ["__syncthreads();", "WAIT();", 'asm volatile("bar.sync 0;" ::: "memory");']
 _MAIN = """
 int main() {
     unsigned *out, got[2 * THREADS];
@@ -48,6 +70,7 @@ class _Kernel:
         some = f"({self.value(names)}) % {chance([2, 3, 23])} == 1"
         rare = f"(t * 7 + {chance(names)}) % 19 == {self.random.randrange(19)}"
         choices = [f"*mine += {self.value(names)};", f"x = {self.value(names)};", f"if ({rare}) return;"]
+        choices += [chance(["mix(x, {});", "MIX(x, {});"]).format(self.value(names))]
         if in_loop:
             choices += [f"if ({some}) {chance(['break', 'continue'])};"]
         if depth:
@@ -69,9 +92,17 @@ class _Kernel:
                 lines.append(f"const unsigned {name} = {self.value(names)};")
                 names.append(name)
             elif kind == 4:
-                lines.append(f"x += exchange(tile, {self.value(names)}, {self.random.randrange(40)});")
+                calls = [
+                    "exchange(tile, {0}, {1})",
+                    "Exchange{{{1}}}(tile, {0})",
+                    "functor(tile, {0})",
+                    "lambda({0})",
+                ]
+                call = self.random.choice(calls).format(self.value(names), self.random.randrange(40))
+                lines.append(f"x += {call};")
             elif kind == 5:
-                lines.append("tile[t] = x; __syncthreads(); *mine += tile[THREADS - 1 - t]; __syncthreads();")
+                first, second = self.random.choices(_WAITS, k=2)
+                lines.append(f"tile[t] = x; {first} *mine += tile[THREADS - 1 - t]; {second}")
             elif kind == 6:
                 leaves = self.random.choice(
                     ["", f"if ({name} == 1) continue;", f"if ({name} > blockIdx.x) break;"]
@@ -93,7 +124,10 @@ def program(seed, kernels):
         f"""
 __global__ void kernel{number}(unsigned *out, int n) {{
     __shared__ unsigned tile[THREADS];
-    unsigned t = threadIdx.x, x = t + 1, *mine = out + blockIdx.x * THREADS + t;
+    {random.choice(_INDICES)}
+    unsigned x = t + 1, *mine = out + blockIdx.x * THREADS + t;
+    const Exchange functor{{7}};
+    auto lambda = [&](unsigned value) {{ const unsigned other = exchange(tile, value, n); return other ^ t; }};
     tile[t] = t;
     __syncthreads();
     {_Kernel(random).block(["t", "x"], 2)}

@@ -1,8 +1,16 @@
-"""Kernels in which `// diverges` marks each `if`, loop and switch at which threads may part ways."""
+"""Kernels in which `// diverges` marks each `if`, loop and switch at which threads may part ways.
+
+The typed analysis finds just those. The token analysis finds them too, and those that are marked `// in doubt`.
+"""
 
 import pytest
 
-from tests.typed.lowering import lowered
+from tests.typed.lowering import lowered, sources_of
+from translator.analysis.device_calls import DeviceCallGraph
+from translator.rewrite.context import Context
+from translator.rewrite.hazards.bodies import Bodies
+from translator.syntax.statements import LOOPS, escaping_jumps
+from translator.targets.portable.divergence import FileDivergence
 from translator.typed.analysis.divergence import find_divergence
 from translator.typed.ir.span import Span
 
@@ -27,7 +35,7 @@ KERNELS = {
     "intrinsics": f"""{K} {{
         if (atomicAdd(a, 1)) *a = 1;  // diverges
         if (__shfl_sync(~0u, n, 0)) *a = 1;  // diverges
-        if (__popc(n) + sqrtf(n) > 2) *a = 1;
+        if (__popc(n) + sqrtf(n) > 2) *a = 1;  // in doubt
         if (__syncthreads_or(n)) *a = 1;
     }}""",
     "an assignment in some threads": f"""{K} {{
@@ -103,8 +111,60 @@ KERNELS = {
     "cooperative groups": f"""#include <cooperative_groups.h>
     {K} {{
         auto block = cooperative_groups::this_thread_block();
-        if (block.size() > 32) *a = 1;
+        if (block.size() > 32) *a = 1;  // in doubt
         if (block.thread_rank()) *a = 1;  // diverges
+    }}""",
+    "a macro that declares or assigns": f"""#define DECLARE const int id = threadIdx.x
+    #define LOCATE(row, column) row = blockIdx.x, column = threadIdx.x
+    #define NAMED(n) int id_##n = threadIdx.y
+    {K} {{
+        int row, column;
+        DECLARE; LOCATE(row, column); NAMED(2);
+        if (id) *a = 1;  // diverges
+        if (row) *a = 1;  // in doubt
+        if (column) *a = 1;  // diverges
+        if (id_2) *a = 1;  // diverges
+    }}""",
+    "other names for a variable": f"""{K} {{
+        int first = 0, second = 0, third = 0, pair[2] = {{}};
+        int &same = first, *at = &second, *element = pair;
+        auto set = [&] {{ third = threadIdx.x; }};
+        same = *at = element[1] = threadIdx.x, set();
+        if (first) *a = 1;  // diverges
+        if (second) *a = 1;  // diverges
+        if (third) *a = 1;  // diverges
+        if (pair[1]) *a = 1;  // diverges
+    }}""",
+    "members and operators": """struct Given { int x = threadIdx.x; };
+    struct Set { int x; __device__ void find() { x = threadIdx.x; } };
+    struct Converts { __device__ operator int() const { return threadIdx.x; } };
+    struct Called { __device__ int operator()() const { return threadIdx.x; } };
+    __global__ void k(int *a, Converts converts, Called called) {
+        Given given;
+        Set set;
+        set.find();
+        if (given.x) *a = 1;  // diverges
+        if (set.x) *a = 1;  // diverges
+        if (converts > 3) *a = 1;  // diverges
+        if (called()) *a = 1;  // diverges
+    }""",
+    "a helper that comes after its caller": f"""__device__ void put(int *a, int own, int given = threadIdx.y);
+    {K} {{ put(a, threadIdx.x); }}
+    __device__ void put(int *a, int own, int given) {{
+        if (own) *a = 1;  // diverges
+        if (given) *a = 1;  // diverges
+    }}""",
+    "a case that is left": f"""{K} {{
+        int id = 0;
+        switch (n) {{ case 0: id = threadIdx.x; break; default: id = 1; }}
+        if (id) *a = 1;  // diverges
+    }}""",
+    "a flag that another thread sets": f"""{K} {{
+        for (int i = 0; i < n; ++i) {{  // diverges
+            const int found = *a;
+            if (found) break;  // diverges
+            *a = threadIdx.x;
+        }}
     }}""",
     "a function without a body": f"""{K} {{
         if (clock()) *a = 1;  // diverges
@@ -118,6 +178,23 @@ def test_the_lines_that_diverge(name):
     source = files["main.cu"]
     marked = [number for number, line in enumerate(source.text.splitlines(), 1) if "// diverges" in line]
     assert [source.position(span.start)[0] for span in find_divergence(kernels).branches()] == marked
+
+
+@pytest.mark.parametrize("name", KERNELS)
+def test_the_lines_that_may_diverge_for_all_that_tokens_show(name):
+    sources = sources_of({"main.cu": KERNELS[name]})
+    context = Context(sources.job, sources.texts["main.cu"])
+    bodies = Bodies(context, DeviceCallGraph(context.view))
+    divergence = FileDivergence(bodies, bodies.functions, [])
+    known = divergence.solve(lambda *_: False).values()
+    starts = {context.tokens.starts[one.first] for each in known for one in each.varying if one.children}
+    loops = (one for body in divergence.statements.values() for one in body.walk() if one.kind in LOOPS)
+    for loop in loops:  # Only the typed analysis counts a loop that some threads leave.
+        if any(jump in each.varying for each in known for jump in escaping_jumps(loop.children[0])):
+            starts.add(context.tokens.starts[loop.first])
+    lines = enumerate(context.source.text.splitlines(), 1)
+    marked = {number for number, line in lines if "// diverges" in line or "// in doubt" in line}
+    assert {context.source.position(start)[0] for start in starts} == marked
 
 
 def test_conditions_are_looked_up_by_span():

@@ -178,7 +178,48 @@ def block_wide(s):
     return s.dice.choice(list(choices.items()))
 
 
-STEPS = [arithmetic, arithmetic, assembly, geometry, shuffle, shuffle, vote, divergent, exchange, block_wide]
+def indirect(s):
+    threads = math.prod(s.block)
+    choices = {
+        f"MIX(v, {s.a}, {s.b});": s.x * 3 + s.y,
+        f"v = {s.a}; add_to(v, {s.b});": s.x + s.y,
+        f"{{ unsigned &same = v; same = {s.a} ^ {s.b}; }}": s.x ^ s.y,
+        f"v = Mirror{{{threads}}}(fixed, rank, {s.a});": s.x[:, ::-1],
+        f"{{ auto swap = [&](unsigned w) {{ return __shfl_xor_sync(FULL, w, 9); }}; v = swap({s.a}); }}": (
+            s.from_lane(s.x, s.lane ^ 9)
+        ),
+    }
+    return s.dice.choice(list(choices.items()))
+
+
+def leave_early(dice, values, threads):
+    """The last lines of a kernel, in which some threads return before a barrier, and the first register after them."""
+    every = dice.choice([2, 5, 37])
+    test = dice.choice(["r1", "through(r1)", "seen"])
+    text = (
+        "fixed[rank] = r2; __syncthreads(); unsigned seen = 0; add_to(seen, r1); "
+        f"if ({test} % {every} == 0) {{ STORE; return; }} "
+        f"fixed[rank] = r3; __syncthreads(); r0 += fixed[{threads - 1} - rank];"
+    )
+    leaves = values[1] % every == 0
+    cells = np.where(leaves, values[2], values[3])
+    return text, np.where(leaves, values[0], (values[0] + cells[:, ::-1]) & WORD)
+
+
+STEPS = [
+    indirect,
+    indirect,
+    arithmetic,
+    arithmetic,
+    assembly,
+    geometry,
+    shuffle,
+    shuffle,
+    vote,
+    divergent,
+    exchange,
+    block_wide,
+]
 
 PRELUDE = """\
 #include <cuda_runtime.h>
@@ -186,7 +227,22 @@ PRELUDE = """\
 
 #define FULL 0xffffffffu
 #define CALL(function, ...) function(__VA_ARGS__)
+#define MIX(into, a, b) into = a * 3 + b
+#define STORE out[4 * id] = r0, out[4 * id + 1] = r1, out[4 * id + 2] = r2, out[4 * id + 3] = r3
 extern __shared__ unsigned sized[];
+
+__device__ void add_to(unsigned &sum, unsigned value) { sum += value; }
+__device__ const unsigned &through(const unsigned &value) { return value; }
+struct Mirror {
+    unsigned threads;
+    __device__ unsigned operator()(unsigned *tile, unsigned rank, unsigned value) const {
+        tile[rank] = value;
+        __syncthreads();
+        value = tile[threads - 1 - rank];
+        __syncthreads();
+        return value;
+    }
+};
 
 static void report(const char *name, const unsigned *out, int count) {
     static unsigned words[4096];
@@ -203,7 +259,7 @@ __global__ void {name}(unsigned *out) {{
     const unsigned id = rank + {threads} * (blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z));
     unsigned v, {registers};
 {body}
-    {stores}
+    STORE;
 }}
 """
 
@@ -222,6 +278,9 @@ def kernel(name, dice, steps):
         mixed = (values[changed] * 2654435761 + value.astype(np.int64).astype(np.uint64)) & WORD
         values[changed] = (mixed << 13 | mixed >> 19) & WORD
         body += [text, f"v += r{changed} * 2654435761u; r{changed} = v << 13 | v >> 19;"]
+    if dice.random() < 0.7:
+        text, values[0] = leave_early(dice, values, threads)
+        body.append(text)
     digest = 0
     for word in np.stack(values, axis=-1).ravel().tolist():
         digest = (digest * 31 + word) & 0xFFFFFFFF
@@ -230,7 +289,6 @@ def kernel(name, dice, steps):
         threads=threads,
         registers=", ".join(f"r{k} = (id + 1) * {factor}u" for k, factor in enumerate(factors)),
         body="\n".join(f"    {line}" for line in body),
-        stores=" ".join(f"out[{REGISTERS} * id + {k}] = r{k};" for k in range(REGISTERS)),
     )
     launch = f"{name}<<<dim3{grid}, dim3{block}, {4 * threads}>>>(out);"
     launch += f' report("{name}", out, {REGISTERS * count});'

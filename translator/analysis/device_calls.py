@@ -1,5 +1,6 @@
 """The call graph of device code, which goes on into the files that are linked with this one."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from posixpath import commonprefix, dirname
@@ -10,15 +11,23 @@ from translator.analysis.device_facts import BLOCK_GROUPS
 from translator.analysis.facts import FunctionFact
 from translator.analysis.linkage import external_functions
 from translator.analysis.project import View
-from translator.cuda.intrinsics import Op, names_of
+from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
 from translator.lazy import cached_property
-from translator.syntax.keywords import DEVICE_SPACES
+from translator.syntax.keywords import ASM_KEYWORDS, DEVICE_SPACES
 
 READS_ROWS = "threadIdx.y"
 """A node that each function or macro mentions which reads more of `threadIdx` or `blockDim` than x."""
 
 _Node = tuple[str, str]
 """A file, and a name as that file sees it."""
+
+_BARRIERS = names_with(Trait.BARRIER, Scope.BLOCK)
+_BARRIER_PTX = re.compile(r"(?:\b|\\[nt])bar(?:rier)?(?:\.cta)?\.(?:sync|red)\b")
+
+
+def is_block_barrier(token: str) -> bool:
+    """Return whether a token is an intrinsic, or a string of PTX, that waits for the whole block."""
+    return token in _BARRIERS or (token.endswith('"') and bool(_BARRIER_PTX.search(token)))
 
 
 class DeviceCallGraph(CallGraph):
@@ -113,6 +122,9 @@ class DeviceCallGraph(CallGraph):
             found |= {READS_ROWS}
         if "sync" in found and any(not f.words.isdisjoint(BLOCK_GROUPS) for f in self.definitions(name)):
             found |= names_of(Op.BARRIER)
+        for function in self.definitions(name):
+            if edge is Edge.CALL and not function.words.isdisjoint(ASM_KEYWORDS):
+                found = found.union(filter(is_block_barrier, function.words))
         return found
 
     def _out_of_sight(self, name: str) -> Iterator[_Node]:

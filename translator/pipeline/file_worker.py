@@ -9,7 +9,7 @@ from translator.analysis.catalog import Catalog, Packed
 from translator.analysis.facts import FileFacts, gather_facts
 from translator.analysis.files import is_hip_file
 from translator.analysis.project import Project, View
-from translator.analysis.watched import Reads, WatchedMap
+from translator.analysis.watched import Reads
 from translator.errors import UncudaError
 from translator.pipeline.records import FileRecord, Run, Summary, UnitRecord, spell_reads
 from translator.pipeline.watchdog import Watchdog
@@ -91,7 +91,7 @@ class FileWorker:
             Catalog(run.packed, self._facts), frozenset(outside), run.graph, self._settings.units
         )
         names = run.output_paths, run.features, renamed_files(run.output_paths), run.other_paths
-        self.job = Job(self._target, self._settings, project, *names)
+        self.job = Job(self._target, self._settings, project, *names, texts=self._texts)
 
     def know_units(self, facts: Mapping[str, object]) -> None:
         self.job = replace(self.job, unit_facts=facts)
@@ -101,8 +101,8 @@ class FileWorker:
 
     def run_unit_step(self, path: str) -> UnitRecord:
         reads, step, output = Reads(set), self._target.unit_step, None
-        job, texts = self.job.watched(reads), WatchedMap("texts", self._texts, reads)
-        source = texts[path]
+        job = self.job.watched(reads)
+        texts, source = job.texts, job.texts[path]
         try:
             if step and job.project.view(path).is_nvcc_code:
                 sources = [texts[name] for name in sorted(job.project.graph.below([path]))]

@@ -12,6 +12,7 @@ from translator.rewrite.settings import Settings
 from translator.rewrite.target_facts import TargetFacts
 from translator.rules.model import Library, Rule
 from translator.rules.table import RuleTable
+from translator.source.file import SourceFile
 from translator.syntax.conditions import DEFINED, UNDEFINED, Macros
 
 
@@ -53,6 +54,8 @@ class Job:
     """The tree's files that are not source, whose names no output may take."""
     unit_facts: Mapping[str, object] = field(default_factory=dict)
     """What the target's unit step found in each compiled file."""
+    texts: Mapping[str, SourceFile] = field(default_factory=dict)
+    """Every file that was read, for a pass that asks the typed front end."""
 
     def watched(self, reads: Reads) -> "Job":
         """Return the job for one file, recording each look-up: the cache redoes the file if any of them changes."""
@@ -65,6 +68,7 @@ class Job:
             WatchedMap("renamed_files", self.renamed_files, reads),
             WatchedSet("other_paths", self.other_paths, reads),
             WatchedMap("unit_facts", self.unit_facts, reads),
+            WatchedMap("texts", self.texts, reads),
         )
 
     def libraries(self, headers: frozenset[str]) -> frozenset[Library]:

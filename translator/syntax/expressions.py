@@ -223,6 +223,35 @@ class Expressions:
             end = self._brackets.after(end)
         return range(index, end)
 
+    def selected(self, index: int) -> range:
+        """Return a name with its subscripts and members: `a[i].b->c`."""
+        end = self.subscripted(index).stop
+        while self._texts[end] in _SELECTS and is_word(self._texts[end + 1]):
+            end = self.subscripted(end + 1).stop
+        return range(index, end)
+
+    def template_start(self, index: int) -> int:
+        """Return the name of `name<...>`, given the `>`; or else the token itself."""
+        start = self._brackets.enclosing(index) or index
+        angles = (
+            self._brackets.tokens.find_within("<", range(start, index)) if self._texts[index] == ">" else ()
+        )
+        return next((at - 1 for at in reversed(angles) if self._brackets.close_angle(at) == index), index)
+
+    def temporary_start(self, closer: int) -> int | None:
+        """Return the name of `Name()` or `Name<T>{x}`, given the last bracket. It may as well be a function's."""
+        name = self.template_start(self._brackets.partner.get(closer, closer) - 1)
+        is_name = is_word(self._texts[name]) and self._texts[name] not in _NOT_A_QUALIFIER
+        return name if is_name and self._texts[name] != "constexpr" else None
+
+    def deciding(self, index: int, run: range) -> range:
+        """Return the `a && b` of `x = a && b ? f() : 0`: what decides whether a token of the run is evaluated."""
+        stop = None
+        while index > run.start and not (stop and self._texts[index - 1] in ASSIGNMENTS):
+            index = min(index - 1, self._brackets.partner.get(index - 1, index))
+            stop = stop or (index if self._texts[index] in ("?", "&&", "||") else None)
+        return range(index, stop or index)
+
     def template_arguments(self, index: int) -> list[range]:
         """Return those that follow a name."""
         return self._brackets.split(index + 1, self.template_end(index))

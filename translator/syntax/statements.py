@@ -140,21 +140,6 @@ def escaping_jumps(statement: Statement, kinds: frozenset[str] = JUMPS) -> Itera
         yield from escaping_jumps(child, kinds)
 
 
-def if_else_at(brackets: Brackets, keyword: int) -> tuple[range, range, range] | None:
-    """Return the condition and both branches of an `if`, each up to its first block's end; None with no `else`."""
-    closer = brackets.after(keyword + 1) - 1
-    first = range(closer, _first_block_end(brackets, closer + 1))
-    if brackets.texts[first.stop + 1] != "else":
-        return None
-    return range(keyword + 1, closer), first, range(first.stop, _first_block_end(brackets, first.stop + 2))
-
-
-def _first_block_end(brackets: Brackets, index: int) -> int:
-    while brackets.texts[index] not in ("{", ";", "}", ""):
-        index = brackets.after(index)
-    return brackets.after(index) - 1
-
-
 def loop_around(brackets: Brackets, run: range) -> range:
     """Return the body of the innermost loop around a run; an empty run if there is none."""
     texts, start = brackets.texts, run.start

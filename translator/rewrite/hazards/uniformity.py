@@ -1,19 +1,22 @@
 """Which conditions and jumps of a function may differ between the threads of a block.
 
 A value varies if it comes from a thread's place, an atomic or a warp call. What is read from memory at a place that
-does not vary is taken not to vary.
+does not vary is taken not to vary. What tokens do not show, and reads that race, come in as marked tokens.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import lru_cache
 from itertools import count
 
 from translator.analysis.calls import Edge
 from translator.analysis.device_calls import DeviceCallGraph
+from translator.cuda.intrinsics import Op, Scope, names_of
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.barriers import VOTES
 from translator.rewrite.hazards.thread_words import is_varying_word
+from translator.source.tokens import within
 from translator.syntax.declarators import Declaration
 from translator.syntax.statements import (
     JUMPS,
@@ -22,11 +25,15 @@ from translator.syntax.statements import (
     declaration_in,
     declarators_in,
     escaping_jumps,
+    is_constexpr_if,
     loop_parts,
 )
 
 _MOST_ROUNDS = 32
 """After these, all that a loop assigns is taken to vary. That is always safe, and else each might take a round."""
+
+_SAME_IN_A_WARP = names_of(Op.BALLOT, Op.VOTE_ANY, Op.VOTE_ALL, Op.SHUFFLE)
+_WHOLE_WARPS = re.compile(r"(?:/|<|>=)(?:32|64|96|128|192|256|512|warpSize)u?|>>[5-9]u?")
 
 _Names = int
 """A set with one bit for each name. Every statement makes a new one, which for a `set` would be quadratic."""
@@ -35,20 +42,33 @@ _Names = int
 class Sources:
     """What a file's functions and macros bring into the expressions that use them."""
 
-    def __init__(self, context: Context, graph: DeviceCallGraph) -> None:
-        self.context, self.graph = context, graph
+    def __init__(self, context: Context, graph: DeviceCallGraph, scope: Scope) -> None:
+        self.context, self.graph, self.scope = context, graph, scope
         self.varying = graph.reaching(is_varying_word, Edge.MENTION)
         self.words_of = lru_cache(maxsize=None)(lambda macro: graph.reachable([macro], Edge.MENTION))
 
 
 class Uniformity:
-    def __init__(self, sources: Sources, body: Statement, parameters: Iterable[str]) -> None:
-        """`parameters` are those that vary."""
+    def __init__(
+        self,
+        sources: Sources,
+        body: Statement,
+        parameters: Iterable[str],
+        marked: Set[int],
+        places: Sequence[int],
+        is_uniform: Callable[[Statement, range], bool],
+    ) -> None:
+        """`parameters` and the `marked` tokens vary, but no condition does for which `is_uniform` knows better."""
+        self._marked, self._places, self._is_uniform = marked, places, is_uniform
         self._sources, self._context, self._graph = sources, sources.context, sources.graph
         self._texts = sources.context.texts
         self._brackets, self._expressions = sources.context.syntax.brackets, sources.context.expressions
         self.varying: set[Statement] = set()
         """The branches and loops whose condition varies, and the jumps that only some threads take."""
+        self.varying_choices: dict[range, list[int]] = defaultdict(list)
+        """The conditions of `?:`, `&&` and `||` that vary, each with those of the `places` that it decides on."""
+        self.varying_macros: set[int] = set()
+        """Those of the `places` that are macros, and use something that varies."""
         self.varying_arguments: dict[str, set[int]] = defaultdict(set)
         self._private: set[str] = set()
         self._in_memory: set[str] = set()
@@ -74,8 +94,13 @@ class Uniformity:
             text = texts[index]
             if text in VOTES or text == "sizeof":
                 index = call.closer if (call := self._expressions.call(index)) else index
-            elif is_varying_word(text) or (
-                self._is_in(text, tainted) and self._expressions.is_unqualified(index)
+            elif self._sources.scope is Scope.WARP and (end := self._same_in_a_warp(index)):
+                index = end
+            elif (
+                is_varying_word(text)
+                or index in self._marked
+                or (text == "volatile" and "*" in texts[index : index + 5])
+                or (self._is_in(text, tainted) and self._expressions.is_unqualified(index))
             ):
                 return True
             elif (text in functions and texts[index + 1] in "(<") or text in self._context.view.macro_names:
@@ -85,15 +110,46 @@ class Uniformity:
             index += 1
         return False
 
+    def _same_in_a_warp(self, index: int) -> int | None:
+        """Return the last token of an operand on which the lanes of a warp agree: the `t` of `t / 32`, or a vote."""
+        texts, view = self._texts, self._context.view
+        if texts[index] in _SAME_IN_A_WARP and (call := self._expressions.call(index)):
+            return call.closer
+        end = self._brackets.after(index) if texts[index] == "(" else self._expressions.selected(index).stop
+        is_row = texts[index] == "threadIdx" and self._expressions.member_of(index) in ("y", "z")
+        width = 2 if self._expressions.spells(end, ">", ">") else 1
+        operator, operand = "".join(texts[end : end + width]), texts[end + width : end + width + 1]
+        values = view.expand(operand) | ({"warpSize"} if "warp" in "".join(operand).lower() else set())
+        return end - 1 if is_row or any(_WHOLE_WARPS.fullmatch(operator + one) for one in values) else None
+
+    def _splits(self, statement: Statement, condition: range, tainted: _Names) -> bool:
+        if is_constexpr_if(self._brackets, statement):
+            return False
+        return self._varies(condition, tainted) and not self._is_uniform(statement, condition)
+
+    def _note_places(self, statement: Statement, tainted: _Names) -> None:
+        for place in within(self._places, statement.head):
+            condition = self._expressions.deciding(place, statement.head)
+            if condition and self._splits(statement, condition, tainted):
+                self.varying_choices[condition].append(place)
+            if self._context.view.is_macro(self._texts[place]):
+                call = self._expressions.call(place)
+                if self._varies(range(place, call.closer if call else place + 1), tainted):
+                    self.varying_macros.add(place)
+
     def _run(self, statement: Statement, tainted: _Names, is_partial: bool) -> _Names:
         """Return what varies after a statement. `is_partial` says that only some threads get here."""
         kind, head = statement.kind, statement.head
         if kind == "{":
             return self._block(statement, tainted, is_partial)
+        if kind == "label":  # A case is also reached from the top of its switch, and from the cases before.
+            return tainted | (self._left[-1] if self._left else 0)
+        self._note_places(statement, tainted)
         if kind in LOOPS:
             own = self._names(self._declared(statement))
             return (self._loop(statement, tainted, is_partial) & ~own) | (tainted & own)
-        varies = self._varies(head, tainted)
+        condition = range(statement.first, head.stop + 1) if kind == "macro" else head
+        varies = bool(statement.children) and self._splits(statement, condition, tainted)
         tainted = self._evaluate(head, tainted, declaration_in(self._brackets, statement))
         if kind in JUMPS:
             if is_partial:
@@ -103,9 +159,15 @@ class Uniformity:
         elif statement.children:
             if varies:
                 self.varying.add(statement)
+            self._left.append(tainted if kind == "switch" else 0)
             ends = [self._run(child, tainted, is_partial or varies) for child in statement.children]
-            tainted = ends[0] | (ends[1] if len(ends) > 1 else tainted)
-            if varies:
+            left = self._left.pop()
+            if self._left:
+                self._left[-1] |= left
+            tainted = ends[0] | (ends[1] if len(ends) > 1 else tainted) | (left if kind != "if" else 0)
+            if varies or (
+                kind != "if" and not self.varying.isdisjoint(escaping_jumps(statement.children[0]))
+            ):
                 tainted |= self._names(self._assigned(statement))
         return tainted
 
@@ -126,7 +188,7 @@ class Uniformity:
         is_range = loop.kind == "for" and start == loop.head
         self._left.append(0)
         for rounds in count(1):
-            varies = self._varies(start if is_range else condition, tainted)
+            varies = self._splits(loop, start if is_range else condition, tainted)
             if varies:
                 self.varying.add(loop)
             tested = self._evaluate(condition, tainted, None if loop.kind == "for" else declared)
@@ -177,6 +239,9 @@ class Uniformity:
         if declaration:
             for one in declaration.declarators:
                 name, varies = texts[one.name], self._varies(one.initializer, tainted)
+                if varies:
+                    inner = expressions.assigned_names(one.initializer)
+                    tainted |= self._names(texts[at] for at in inner if self._is_own(at))
                 if "__shared__" in declaration.words:
                     self._in_memory.add(name)
                 elif one.bounds:

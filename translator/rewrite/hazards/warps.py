@@ -4,37 +4,65 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from translator.analysis.calls import CallGraph
 from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
-from translator.source.tokens import is_word, within
-from translator.syntax.statements import if_else_at
+from translator.source.tokens import is_word
 
-_TAKES_A_MASK = frozenset(name for name in names_with(Trait.COLLECTIVE, Scope.WARP) if "sync" in name)
+TAKES_A_MASK = frozenset(name for name in names_with(Trait.COLLECTIVE, Scope.WARP) if "sync" in name)
+_MAKES_A_MASK = names_of(Op.ACTIVE_MASK, Op.MATCH_ANY) | {"__ballot_sync"}
 _ALL_LANES = re.compile(r"0[xX][fF]{8}[uU]?|~0[uU]?|-1")
 _LONGEST_VALUE = 16
 _LANE_BOUND = re.compile(r"threadIdx\.x(?:<|>=)(\d{1,9})")
 _LANE_NUMBER = re.compile(r"threadIdx\.x(%(32|warpSize|2)|&(31|0x1[fF]|1))(?![\w.])")
 
 
-def report_split_warp_calls(context: Context) -> Iterator[Finding]:
-    """Report `if (lane) __syncwarp(); else __syncwarp();`. Only on NVIDIA's GPUs can the two branches meet."""
-    calls = [index for index in context.tokens.find_any(_TAKES_A_MASK) if _is_whole(context, index)]
-    if len(calls) < 2:
-        return
-    texts, brackets = context.texts, context.syntax.brackets
-    for condition, first, second in filter(
-        None, (if_else_at(brackets, at) for at in context.tokens.find("if"))
+def whole_warp_calls(context: Context, graph: CallGraph) -> dict[int, frozenset[str]]:
+    """Return the calls and macros that wait for all lanes of a warp, each with the intrinsics that it reaches."""
+    texts, view, found = context.texts, context.view, {}
+    for index in context.tokens.find_any(TAKES_A_MASK):
+        if _is_whole(context, index):
+            found[index] = frozenset([texts[index]])
+    partial = {
+        f.declared.name
+        for at in context.tokens.find_any(TAKES_A_MASK)
+        if at not in found
+        if (f := context.syntax.function_at(at))
+        if _is_literal_mask(context, at)
+    }
+    reaching = graph.reaching(TAKES_A_MASK.__contains__)
+    for name in (
+        word for word in context.tokens.words - TAKES_A_MASK if view.declarations(word) and word in reaching
     ):
-        in_first = {texts[call] for call in within(calls, first)}
-        meeting = next((call for call in within(calls, second) if texts[call] in in_first), None)
-        if meeting and _depends_on_lane(context, condition):
-            message = (
-                f"{texts[meeting]}: the lanes of a warp call it from both branches of an if, and on other GPUs they "
-                "cannot meet there. Choose the operands in the branches, and make one call after them."
+        reached = graph.reachable([name])
+        if reached.isdisjoint(names_of(Op.ACTIVE_MASK) | partial):
+            uses = (
+                at for at in context.tokens.find(name) if view.is_macro(name) or context.expressions.call(at)
             )
-            yield context.finding(meeting, Code.NEEDS_REWORK, message)
+            found |= {at: reached & TAKES_A_MASK for at in uses if not _is_given_a_mask(context, at)}
+    return found
+
+
+def _is_literal_mask(context: Context, call: int) -> bool:
+    return any(
+        context.texts[run.start][:1].isdigit()
+        for run in (context.syntax.brackets.arguments(call + 1) or [])[:1]
+    )
+
+
+def _is_given_a_mask(context: Context, call: int) -> bool:
+    """Return whether a helper's argument is a variable that holds a vote or the active lanes."""
+    found, function = context.expressions.call(call), context.syntax.function_at(call)
+    given = context.texts[found.opener : found.closer] if found else []
+    earlier = range(function.start if function else call, call)
+    values = (
+        one.initializer
+        for word in filter(is_word, given)
+        for _, one in context.syntax.declarations.of_name(word, earlier)
+    )
+    return not _MAKES_A_MASK.isdisjoint([*given, *(context.texts[at] for run in values for at in run)])
 
 
 def report_full_width_shifts(context: Context) -> Iterator[Finding]:
@@ -48,7 +76,7 @@ def report_full_width_shifts(context: Context) -> Iterator[Finding]:
         if (
             is_mask
             and not {"-", "+"} & set(texts[amount.start : amount.stop])
-            and _depends_on_lane(context, amount)
+            and depends_on_lane(context, amount)
         ):
             message = (
                 "in lane 0 this shifts by 32, which gives 0 on NVIDIA GPUs but leaves the value as it is on others. "
@@ -64,11 +92,13 @@ def _is_whole(context: Context, call: int) -> bool:
 
 def _is_all_lanes(context: Context, run: range) -> bool:
     text = "".join(context.texts[run.start : run.stop])
-    meanings = context.view.expand([text]) if is_word(text) else [text]
+    meanings = [*context.view.expand([text])] if is_word(text) else [text]
+    constants = context.syntax.declarations.of_name(text, range(run.start)) if is_word(text) else []
+    meanings += ["".join(context.texts[at] for at in one.initializer) for _, one in constants[-1:]]
     return any(map(_ALL_LANES.fullmatch, meanings))
 
 
-def _depends_on_lane(context: Context, run: range) -> bool:
+def depends_on_lane(context: Context, run: range) -> bool:
     """Return whether an expression holds `threadIdx.x % 32` or the like, itself or through variables of its function."""
     texts, function = context.texts, context.syntax.function_at(run.start)
 

@@ -27,6 +27,7 @@ from translator.targets.hip import (
     runtime_header,
 )
 from translator.targets.hip.dialect import vectors
+from translator.targets.portable import meetings
 
 _FLUSH = "-fgpu-flush-denormals-to-zero"
 _APPROXIMATE = "-fno-hip-fp32-correctly-rounded-divide-sqrt"
@@ -66,7 +67,8 @@ TARGET = Target(
         add_missing_returns,
         traps.report_traps,
         waiting.report_waiting_loops,
-        warps.report_split_warp_calls,
+        meetings.warn_of_split_barriers,
+        meetings.report_split_warp_calls,
         warps.report_full_width_shifts,
     ),
     macros={

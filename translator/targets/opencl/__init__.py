@@ -1,6 +1,7 @@
 """CUDA to OpenCL C, and a host program over the OpenCL API."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from translator.rewrite.building import BuildFacts
@@ -21,6 +22,7 @@ from translator.source.file import SourceFile
 from translator.syntax.conditions import UNDEFINED
 from translator.targets import portable
 from translator.targets.opencl.host import launches, qualifiers, removal, stubs, table
+from translator.targets.portable import meetings
 from translator.targets.portable.symbols import refuse_symbols_by_string
 
 
@@ -64,7 +66,8 @@ TARGET = Target(
         add_missing_returns,
         traps.report_traps,
         waiting.report_waiting_loops,
-        warps.report_split_warp_calls,
+        partial(meetings.refuse_split_barriers, but_for=frozenset({"else", "switch"})),
+        meetings.report_split_warp_calls,
         warps.report_full_width_shifts,
         table.append_table,
     ),

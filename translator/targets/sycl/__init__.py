@@ -1,5 +1,6 @@
 """CUDA to SYCL 2020."""
 
+from functools import partial
 from pathlib import Path
 
 from translator.rewrite.building import BuildFacts
@@ -17,6 +18,7 @@ from translator.rewrite.passes.std_names import qualify_own_globals
 from translator.rewrite.target import Target
 from translator.syntax.conditions import UNDEFINED
 from translator.targets import portable
+from translator.targets.portable import meetings
 from translator.targets.portable.symbols import refuse_symbols_by_string
 from translator.targets.sycl import builtins, calls, groups, refusals
 from translator.targets.sycl.barriers import predicate_divergent_barriers
@@ -76,7 +78,8 @@ TARGET = Target(
         add_missing_returns,
         traps.report_traps,
         waiting.report_waiting_loops,
-        warps.report_split_warp_calls,
+        partial(meetings.refuse_split_barriers, but_for=frozenset({"switch", "?"})),
+        meetings.report_split_warp_calls,
         warps.report_full_width_shifts,
         groups.refuse_grid_sync,
         groups.warn_of_wide_tiles,

@@ -2,7 +2,8 @@
 
 int i = threadIdx.x; if (i < n) ...; if (n > 2) ...   ->   `i < n` diverges, and `n > 2` is uniform
 
-A load from a uniform address is taken to be uniform, unless it is volatile or decides on a `return`.
+A load from a uniform address is taken to be uniform, unless it is volatile, decides on a `return`, or is a flag that
+the function also writes and that decides on a jump or a loop.
 """
 
 from collections import defaultdict
@@ -10,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from translator.typed.analysis.calls import callees_first
-from translator.typed.analysis.uniformity import Uniformity
+from translator.typed.analysis.uniformity import Uniformity, is_collective
 from translator.typed.ir import nodes as n
 from translator.typed.ir import walk
 from translator.typed.ir.span import Span
@@ -48,6 +49,20 @@ class Divergence:
             if part.span and span.holds(part.span)
         ]
         return bool(found) and not any(found)
+
+    def covers(self, span: Span) -> bool:
+        """Whether the kernels hold any code within a span."""
+        parts = (part for function in self.functions for part in walk.expressions(function.body))
+        return any(part.span and span.holds(part.span) for part in parts)
+
+    def keeps_together(self, span: Span) -> bool:
+        """Whether no branch within a span leads only some threads to a barrier, or past one."""
+        return not any(
+            known.splits(statement) and (is_collective(statement) or walk.exits_of(statement))
+            for function, known in self.functions.items()
+            for statement in walk.statements(function.body)
+            if statement.bodies and statement.span and span.holds(statement.span)
+        )
 
 
 def find_divergence(kernels: Iterable[n.Function]) -> Divergence:

@@ -26,6 +26,8 @@ class Uniformity:
     """The set of varying variables only grows, so a caller repeats its walk until that set stops changing."""
 
     varying: set[n.Variable] = field(default_factory=set)
+    flags: set[n.Variable] = field(default_factory=set)
+    """The device variables and pointers that the function stores to, and the variables that hold a flag of theirs."""
 
     def solve(self, function: n.Function) -> None:
         """Find all of a function's varying variables."""
@@ -38,7 +40,30 @@ class Uniformity:
 
     def splits(self, branch: n.Stmt) -> bool:
         """Whether threads may disagree on the condition of an `if`, a loop or a switch."""
-        return self.varies(branch.expression) or _polls(branch)
+        return self.varies(branch.expression) or _polls(branch) or self._leaves_on_flag(branch)
+
+    def _leaves_on_flag(self, branch: n.Stmt) -> bool:
+        """Whether this is like `while (!*found)` or `if (*found) break;`, where another thread may set the flag."""
+        if not self.flags or not self._reads_flag(branch.expression):
+            return False
+        return isinstance(branch, n.Loop) or bool(walk.exits_of(branch))
+
+    def _reads_flag(self, expression: n.Expr | None) -> bool:
+        return any(_flag_at(part) in self.flags for part in walk.parts(expression))
+
+    def _find_flags(self, function: n.Function) -> None:
+        for part in walk.expressions(function.body):
+            is_atomic = isinstance(part, n.IntrinsicCall) and Trait.ATOMIC in part.intrinsic.traits
+            if is_atomic or (isinstance(part, n.Assign) and not private_variable(part.operands[0])):
+                bases = (inner for inner in walk.parts(part.operands[0]) if isinstance(inner, n.Ref))
+                self.flags.update(
+                    base.variable
+                    for base in bases
+                    if base.variable.space is t.Space.GLOBAL or isinstance(base.type, t.Pointer)
+                )
+        for statement in walk.statements(function.body):
+            if isinstance(statement, n.Declare) and self._reads_flag(statement.expression):
+                self.flags.add(statement.variable)
 
     def varying_parameters(self, call: n.Call) -> list[n.Variable]:
         pairs = zip(call.function.parameters, call.operands, strict=True)
@@ -46,6 +71,7 @@ class Uniformity:
 
     def escape(self, function: n.Function) -> None:
         """Mark the variables whose address is taken, since they may change anywhere."""
+        self._find_flags(function)
         for part in walk.expressions(function.body):
             if isinstance(part, n.Address) or (
                 isinstance(part, n.Cast) and isinstance(part.operands[0].type, t.Array)
@@ -91,6 +117,15 @@ def _polls(statement: n.Stmt) -> bool:
     parts = walk.parts(statement.expression) if isinstance(statement, n.If) else []
     loads = (part for part in parts if isinstance(part, n.Element | n.Ref) and not private_variable(part))
     return any(True for _ in loads) and any(isinstance(jump, n.Return) for jump in walk.exits_of(statement))
+
+
+def _flag_at(part: n.Expr) -> n.Variable | None:
+    """Return the variable of `x`, or the pointer of `*p` and `p[0]`."""
+    is_fixed = isinstance(part, n.Element) and all(
+        isinstance(index, n.Literal) for index in part.operands[1:]
+    )
+    base = part.operands[0] if is_fixed else part
+    return base.variable if isinstance(base, n.Ref) and is_fixed == isinstance(base.type, t.Pointer) else None
 
 
 def is_conditional(expression: n.Expr) -> bool:

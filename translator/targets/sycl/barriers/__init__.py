@@ -1,16 +1,17 @@
 """Make all work-items of a group reach each barrier, as SYCL demands, or say why that cannot be done."""
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterator
+from functools import partial
 
 from translator.cuda.intrinsics import Op, names_of
 from translator.rewrite.changes import Change
 from translator.rewrite.hazards.barriers import Barriers
-from translator.rewrite.hazards.uniformity import Sources, Uniformity
+from translator.rewrite.hazards.bodies import Bodies
 from translator.source.codes import Code
-from translator.syntax.declarations import parameter_names
 from translator.syntax.outline import Function
-from translator.syntax.statements import Statement, TooDeep, read_statement
+from translator.syntax.statements import LOOPS, Statement, escaping_jumps
+from translator.targets.portable.divergence import FileDivergence
 from translator.targets.sycl.barriers.function import predicate_function
 from translator.targets.sycl.barriers.plan import CannotPredicate, Plan
 from translator.targets.sycl.file_analysis import FileAnalysis
@@ -18,34 +19,21 @@ from translator.targets.sycl.file_analysis import FileAnalysis
 
 def predicate_divergent_barriers(analysis: FileAnalysis) -> Iterator[Change]:
     """Before a barrier, `if (t >= n) return;` becomes `bool active = true; if (active && t >= n) active = false;`."""
-    context, barriers = analysis.context, Barriers(analysis.context, analysis.graph)
-    if not analysis.device_functions or not barriers.places:
+    if not analysis.device_functions and not analysis.context.names.device_lambdas:
         return
-    plans, varying = dict[Function, tuple[Statement, Uniformity]](), defaultdict[str, set[int]](set)
-    sources = Sources(context, analysis.graph)
-    for function in reversed(analysis.device_functions):  # Callers mostly come after what they call.
-        if barriers.within(range(function.body or 0, function.end)) and not _is_straight(
-            analysis, barriers, function
-        ):
-            try:
-                body = read_statement(context.syntax.brackets, function.body or 0, function.end)
-            except TooDeep:
-                message = (
-                    "these statements are nested too deeply to follow their barriers. Split the function."
-                )
-                yield context.finding(function.declared.index, Code.LIMIT, message)
-                continue
-            uniformity = Uniformity(
-                sources, body, _named(analysis, function, varying[function.declared.name])
-            )
-            for callee, positions in uniformity.varying_arguments.items():
-                varying[callee] |= positions
-            plans[function] = body, uniformity
+    context, bodies = analysis.context, Bodies(analysis.context, analysis.graph)
+    barriers = Barriers(bodies)
+    functions = [f for f in bodies.functions if barriers.waits(f) and not _is_straight(analysis, barriers, f)]
+    divergence = FileDivergence(bodies, functions, barriers.places)
+    for function in divergence.too_deep:
+        message = "these statements are nested too deeply to follow their barriers. Split the function."
+        yield context.finding(function.declared.index, Code.LIMIT, message)
+    plans = divergence.solve(partial(_bears_on_barrier, barriers, divergence))
 
     changes, joined, waiting = dict[Function, list[Change]](), set[Function](), deque(plans)
     while waiting:
         function = waiting.popleft()
-        plan = Plan(analysis, barriers, function, *plans[function])
+        plan = Plan(analysis, barriers, divergence, function, plans[function])
         try:
             predicate_function(plan, is_joined=function in joined)
         except CannotPredicate as error:
@@ -60,6 +48,22 @@ def predicate_divergent_barriers(analysis: FileAnalysis) -> Iterator[Change]:
         joined |= plan.joined
     for found in changes.values():
         yield from found
+
+
+def _bears_on_barrier(
+    barriers: Barriers, divergence: FileDivergence, function: Function, statement: Statement
+) -> bool:
+    """Return whether a statement holds a barrier, or a jump that may pass one."""
+    if barriers.within(statement.run):
+        return True
+    jumps = {jump.kind for jump in escaping_jumps(statement)}
+    around = (one for one in divergence.statements[function].walk() if statement.first in one.run)
+    is_ahead = not jumps.isdisjoint(("return", "goto")) and barriers.within(
+        range(statement.last, function.end)
+    )
+    return bool(jumps) and bool(
+        is_ahead or any(one.kind in LOOPS and barriers.within(one.run) for one in around)
+    )
 
 
 def _is_straight(analysis: FileAnalysis, barriers: Barriers, function: Function) -> bool:
@@ -79,9 +83,3 @@ def _is_straight(analysis: FileAnalysis, barriers: Barriers, function: Function)
         .isdisjoint(("return", "goto"))
     )
     return is_plain and not may_jump and function.declared.name in analysis.graph.kernels
-
-
-def _named(analysis: FileAnalysis, function: Function, positions: set[int]) -> Iterator[str]:
-    """Yield the names of the parameters at these positions."""
-    names = parameter_names(analysis.context.syntax.brackets, function.parameters)
-    return (name for position, name in enumerate(names) if position in positions)

@@ -3,7 +3,10 @@
 from translator.cuda.intrinsics import Op, names_of
 from translator.rewrite.changes import Span
 from translator.rewrite.hazards.barriers import VOTES
+from translator.source.tokens import is_word
 from translator.syntax.declarations import parameters
+from translator.syntax.expressions import Call
+from translator.syntax.keywords import ASM_KEYWORDS
 from translator.syntax.outline import Function
 from translator.syntax.statements import Statement, declarators_in
 from translator.targets.sycl.barriers.expressions import is_speculatable
@@ -15,8 +18,12 @@ def join_call(plan: Plan, call: int, flag: str) -> range:
     """Pass the flag to a call that holds a barrier, and return the tokens of the whole call."""
     context, texts = plan.context, plan.context.texts
     found = context.expressions.call(call)
-    if found is None or context.view.is_macro(texts[call]):
+    if context.view.is_macro(texts[call]):
         raise CannotPredicate(call, f"the barrier is inside the macro {texts[call]}")
+    if found is None or texts[call] in ASM_KEYWORDS:
+        raise CannotPredicate(call, "the barrier is in an operator, a constructor or a longer `asm`")
+    if call in plan.barriers.objects:
+        return _join_object(plan, call, found, flag)
     arguments = found.arguments
     if texts[call] in VOTES and arguments:
         plan.around(
@@ -31,6 +38,33 @@ def join_call(plan: Plan, call: int, flag: str) -> range:
     if not is_speculatable(plan, range(first, call)) or context.expressions.is_member(first):
         raise CannotPredicate(call, f"they would need the object that {texts[call]} is called on")
     return range(first, found.closer + 1)
+
+
+def _join_object(plan: Plan, call: int, found: Call, flag: str) -> range:
+    """`step(x)` becomes `uncuda::joined(active, step)(x)`, which passes the flag to a functor or lambda that takes it."""
+    context, targets, first = plan.context, plan.barriers.objects[call], _callee_start(plan, call)
+    if None in targets:
+        raise CannotPredicate(call, "the barrier may be in a function or an object from another place")
+    inner = range(context.syntax.brackets.partner.get(call, first - 1) + 1, call)
+    if context.texts[first] != "[" and (
+        not is_speculatable(plan, inner) or context.expressions.is_member(first)
+    ):
+        raise CannotPredicate(call, "they would need the object that is called")
+    plan.joined.update(filter(None, targets))
+    callee = context.span(range(first, call + 1))
+    plan.changes.append(context.replace(first, call, f"uncuda::joined({flag}, ", callee, ")", needs=HEADER))
+    for argument in found.arguments:
+        guard_value(plan, argument, flag)
+    return range(first, found.closer + 1)
+
+
+def _callee_start(plan: Plan, call: int) -> int:
+    """Return the first token of what is called: `a.step`, `Step<T>()` or a lambda."""
+    expressions = plan.context.expressions
+    if is_word(plan.context.texts[call]):
+        return expressions.object_start(call)
+    lambdas = (one.run.start for one in plan.context.syntax.lambdas if one.run.stop == call + 1)
+    return next(lambdas, None) or expressions.object_start(expressions.temporary_start(call) or call)
 
 
 def _helper(plan: Plan, call: int, argument_count: int) -> Function:
@@ -52,7 +86,7 @@ def join_statement(plan: Plan, statement: Statement, flags: Flags) -> None:
     call, *others = plan.barriers.within(statement.run)
     if plan.barriers.is_plain(call) and not others:
         return
-    if others or not {"?", "&&", "||", "{"}.isdisjoint(texts[head.start : call]):
+    if others or not {"?", "&&", "||", "{"}.isdisjoint(texts[head.start : _callee_start(plan, call)]):
         raise CannotPredicate(call, "the barrier is within a larger expression")
     run = join_call(plan, call, flag)
     declared = declarators_in(context.syntax.brackets, statement)

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
-from translator.syntax.declarations import parameter_names
-from translator.syntax.statements import LOOPS, Statement, declarators_in
-from translator.targets.sycl.barriers.plan import CannotPredicate, Flag, Plan
+from translator.rewrite.hazards.bodies import CALL_OPERATOR
+from translator.syntax.outline import Function
+from translator.syntax.statements import LOOPS, Statement, declarators_in, read_statement
+from translator.targets.sycl.barriers.guards import guard_value
+from translator.targets.sycl.barriers.plan import HEADER, CannotPredicate, Flag, Plan
 from translator.targets.sycl.barriers.predication import predicate
-from translator.targets.sycl.file_analysis import FileAnalysis
 
 
 def predicate_function(plan: Plan, is_joined: bool) -> None:
     """Plan a function's edits. With `is_joined`, inactive work-items call it too, and say so in a last parameter."""
     statements = plan.body.children
+    _refuse_hidden_branches(plan)
     stop = max((at + 1 for at, statement in enumerate(statements) if plan.waits(statement)), default=0)
     early = (at for at, statement in enumerate(statements[:stop]) if _returns_early(plan, statement))
     first = 0 if is_joined else next(early, stop)
@@ -23,13 +25,57 @@ def predicate_function(plan: Plan, is_joined: bool) -> None:
         flag = plan.fresh("active")
         _declare(plan, flag, statements[first], is_joined)
         predicate(plan, statements[first:stop], (Flag(flag, "return"),))
-        if stop < len(statements):
-            has_value = any(inner.kind == "return" and inner.head for inner in plan.body.walk())
-            plan.line_after(statements[stop - 1].last, f"if (!{flag}) return{' {}' * has_value};")
+        results = [inner for inner in plan.body.walk() if inner.kind == "return" and inner.head]
+        if stop < len(statements) and results and _deduces_result(plan, plan.function):
+            if results != [statements[-1]]:
+                raise CannotPredicate(results[0].first, "the type of this result is deduced")
+            predicate(plan, statements[stop:-1], (Flag(flag, "return"),))
+            guard_value(plan, results[0].head, flag)
+        elif stop < len(statements):
+            plan.line_after(statements[stop - 1].last, f"if (!{flag}) return{' {}' * bool(results)};")
     partner = plan.context.syntax.brackets.partner
     braces = plan.context.tokens.find_within("{", plan.body.run)
     if plan.changes and any(partner.get(partner.get(brace, 0)) != brace for brace in braces):
         raise CannotPredicate(plan.function.declared.index, "#if arms open its blocks")
+
+
+def _refuse_hidden_branches(plan: Plan) -> None:
+    """Refuse a barrier that only some threads reach within one expression, or within a macro."""
+    context = plan.context
+    for places in plan.uniformity.varying_choices.values():
+        for place in set(places).intersection(plan.barriers.within(plan.body.run)):
+            raise CannotPredicate(place, "the barrier is within a larger expression")
+    for place in sorted(plan.uniformity.varying_macros):
+        call, words = context.expressions.call(place), context.view.expand([context.texts[place]])
+        run = range(place, call.closer + 1 if call else place + 1)
+        may_branch = not words.isdisjoint(("if", "for", "while", "switch")) and not _is_level(plan, place)
+        if may_branch and not plan.divergence.keeps_together(plan.function, run):
+            raise CannotPredicate(place, f"the barrier is inside the macro {context.texts[place]}")
+
+
+def _is_level(plan: Plan, place: int) -> bool:
+    """Return whether this file defines a macro, with its barriers under no branch and no loop but `do ... while (0)`."""
+    syntax, name = plan.context.syntax, plan.context.texts[place]
+    macros = [macro for macro in syntax.macros.values() if macro.name == name]
+    for macro in macros:
+        index = macro.body.start
+        while index < macro.body.stop:
+            statement = read_statement(syntax.brackets, index, macro.body.stop)
+            index = statement.last + 1
+            for inner in filter(plan.waits, statement.walk()):
+                is_once = inner.kind == "do" and syntax.text(inner.head) in ("0", "false")
+                is_nested = any(
+                    plan.context.view.is_macro(syntax.texts[at]) and not plan.barriers.is_plain(at)
+                    for at in plan.barriers.within(inner.run)
+                )
+                if is_nested or not (is_once or inner.kind in ("{", "simple")):
+                    return False
+    return bool(macros)
+
+
+def _deduces_result(plan: Plan, function: Function) -> bool:
+    is_auto = "auto" in function.declared.specifiers or plan.context.texts[function.start] == "["
+    return is_auto and not plan.context.tokens.has_within("->", range(function.parameters, plan.body.first))
 
 
 def _is_conditional(plan: Plan, index: int) -> bool:
@@ -40,9 +86,19 @@ def _is_conditional(plan: Plan, index: int) -> bool:
 def _declare(plan: Plan, flag: str, first: Statement, is_parameter: bool) -> None:
     context, opener = plan.context, plan.function.parameters
     if is_parameter:
-        closer = context.syntax.brackets.partner[opener]
-        plan.maybe_undefined.update(filter(None, parameter_names(context.syntax.brackets, opener)))
-        plan.before(closer, ", " * (closer > opener + 1) + f"bool {flag} = true")
+        plan.maybe_undefined.update(
+            context.texts[one.name] for each in plan.parameters for one in each.declarators
+        )
+        parameter = f"bool {flag} = true"
+        if plan.function.declared.name == CALL_OPERATOR:
+            caller = plan.fresh("caller")
+            parameter = f"uncuda::Caller {caller} = {{}}"
+            plan.after(plan.body.first, f" bool {flag} = {caller}.is_active;")
+        if context.texts[opener] == "(":
+            closer = context.syntax.brackets.partner[opener]
+            plan.before(closer, ", " * (closer > opener + 1) + parameter, HEADER if "::" in parameter else ())
+        else:
+            plan.before(opener, f"({parameter}) ", HEADER)
     elif _is_conditional(plan, first.first):
         plan.changes.insert(0, context.insert_after(plan.body.first, f" bool {flag} = true;"))
     else:
@@ -62,27 +118,7 @@ def _changed_variables(plan: Plan) -> Iterator[str]:
     for index in context.expressions.assigned_names(plan.body.run):
         if index not in exempt and texts[index + 1] not in ("[", "->"):
             yield texts[index]
-    for index in plan.body.run:
-        if texts[index + 1] in (",", ")", ";", ".") and (
-            context.expressions.is_addressed(index) or _may_be_referred_to(plan, index)
-        ):
-            yield texts[index]
-
-
-def _may_be_referred_to(plan: Plan, index: int) -> bool:
-    """Return whether a variable initializes a reference, or goes to a function or macro that may change it."""
-    context, texts = plan.context, plan.context.texts
-    if texts[index - 1] == "=":
-        found = context.syntax.declarations.initialized_by(index)
-        return found is not None and found[1].is_reference
-    callee = context.expressions.callee_name_around(index) if texts[index - 1] in ("(", ",") else ""
-    if context.view.is_macro(callee):
-        return not context.view.expand([callee]).isdisjoint(("=", "+=", "-=", "++", "--"))
-    return callee == ">" or plan.analysis.once(_may_take_reference, callee)
-
-
-def _may_take_reference(analysis: FileAnalysis, callee: str) -> bool:
-    return any("&" in function.words for function in analysis.graph.definitions(callee))
+    yield from plan.changed_unseen
 
 
 def _returns_early(plan: Plan, statement: Statement, is_in_waiting_loop: bool = False) -> bool:
@@ -94,7 +130,11 @@ def _returns_early(plan: Plan, statement: Statement, is_in_waiting_loop: bool = 
     if statement.kind in ("return", "goto"):
         return has_barrier_ahead and statement in plan.uniformity.varying and _skips_barrier(plan, statement)
     if statement.kind == "simple" and context.view.is_macro(texts[statement.first]):
-        return has_barrier_ahead and "return" in context.view.expand([texts[statement.first]])
+        words = context.view.expand([texts[statement.first]])
+        leaves_loop = not words.isdisjoint(("break", "continue")) and words.isdisjoint(LOOPS | {"switch"})
+        return has_barrier_ahead and (
+            not words.isdisjoint(("return", "goto")) or (leaves_loop and is_in_waiting_loop)
+        )
     is_in_waiting_loop = is_in_waiting_loop or (statement.kind in LOOPS and plan.waits(statement))
     return any(_returns_early(plan, child, is_in_waiting_loop) for child in statement.children)
 

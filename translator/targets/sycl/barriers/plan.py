@@ -13,8 +13,10 @@ from translator.rewrite.context import Context
 from translator.rewrite.hazards.barriers import Barriers
 from translator.rewrite.hazards.uniformity import Uniformity
 from translator.syntax.declarations import parameters
+from translator.syntax.declarators import Declaration
 from translator.syntax.outline import Function
 from translator.syntax.statements import Statement, declaration_in
+from translator.targets.portable.divergence import FileDivergence
 from translator.targets.sycl.file_analysis import FileAnalysis
 
 HEADER = ("uncuda/active.hpp",)
@@ -42,8 +44,8 @@ Flags = tuple[Flag, ...]
 class Plan:
     analysis: FileAnalysis
     barriers: Barriers
+    divergence: FileDivergence
     function: Function
-    body: Statement
     uniformity: Uniformity
     changes: list[Change] = field(default_factory=list)
     joined: set[Function] = field(default_factory=set)
@@ -57,20 +59,33 @@ class Plan:
         return self.analysis.context
 
     @cached_property
+    def body(self) -> Statement:
+        return self.divergence.statements[self.function]
+
+    @cached_property
+    def parameters(self) -> list[Declaration]:
+        has_list = self.context.texts[self.function.parameters] == "("
+        return parameters(self.context.syntax.brackets, self.function.parameters) if has_list else []
+
+    @cached_property
     def variables(self) -> frozenset[str]:
         """The parameters and locals, but for constants that hang on none of them."""
         texts, brackets = self.context.texts, self.context.syntax.brackets
         declarations = [
-            *parameters(brackets, self.function.parameters),
+            *self.parameters,
             *filter(None, (declaration_in(brackets, statement) for statement in self.body.walk())),
         ]
-        names = set(names_of(Op.THREAD_INDEX, Op.BLOCK_INDEX))
+        names = set(names_of(Op.THREAD_INDEX, Op.BLOCK_INDEX)) | self.changed_unseen
         for declaration in declarations:
             for one in declaration.declarators:
                 value = texts[one.initializer.start : one.initializer.stop]
                 if not one.is_const or not value or not names.isdisjoint(value):
                     names.add(texts[one.name])
         return frozenset(names)
+
+    @cached_property
+    def changed_unseen(self) -> set[str]:
+        return self.divergence.doubts.changed_unseen(self.function)
 
     def waits(self, statement: Statement) -> bool:
         return bool(self.barriers.within(statement.run))

@@ -1,0 +1,96 @@
+"""Barriers and warp calls that threads reach from two places, or that SYCL's inactive work-items cannot join."""
+
+import pytest
+
+import translator
+from tests.translating import found, make_tree
+
+HELPERS = (
+    "__device__ void wait() { __syncthreads(); } "
+    "__device__ int sum(int v) { return v + __shfl_xor_sync(0xffffffff, v, 1); } "
+    "__device__ int some(unsigned mask, int v) { return __shfl_sync(mask, v, 0); }\n"
+)
+KERNEL = "__global__ void k(int *p, int n) { __shared__ int s[128]; int t = threadIdx.x; %s }"
+
+
+def reports(target, body, before=HELPERS):
+    return found(translator.translate(before + KERNEL % body, target, "input.cu"))
+
+
+@pytest.mark.parametrize(("target", "code"), [("hip", "UC201"), ("sycl", "UC111"), ("opencl", "UC111")])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (t < 64) { __syncthreads(); p[t] = s[t]; } else { s[t - 64] = t; __syncthreads(); }",
+        "if (t < 64) { wait(); p[t] = s[t]; return; } s[t - 64] = t; wait();",
+        "if (t < n) { __syncthreads(); p[t] = s[t]; } if (t >= n) { s[t - n] = t; __syncthreads(); }",
+        "switch (t / 64) { case 0: wait(); p[t] = s[t]; break; default: s[t - 64] = t; wait(); }",
+    ],
+)
+def test_barriers_that_pair_up_across_branches_are_reported(target, code, body):
+    assert reports(target, body) == [(code, 2)]
+
+
+@pytest.mark.parametrize("target", ["hip", "sycl", "opencl"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (t < n) p[t] = sum(t); else sum(0);",
+        "if (t >= n) { sum(0); return; } p[t] = sum(t);",
+        "p[t] = p[t] > 0 ? sum(t) : sum(0);",
+        "const unsigned all = ~0u; if (p[t]) n = __any_sync(all, n); else t = __any_sync(all, t); *p = n + t;",
+    ],
+)
+def test_warp_calls_that_lanes_may_reach_from_two_places_are_reported(target, body):
+    assert reports(target, body) == [("UC201", 2)]
+
+
+@pytest.mark.parametrize("target", ["hip", "sycl"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (blockIdx.x) { wait(); p[t] = s[t]; } else { s[t] = t; wait(); }",
+        "if (t / 32 == n) p[t] = sum(t); else sum(0);",
+        "const int warp = t >> 5; if (warp) p[t] = sum(t); else sum(0);",
+        "if (t < 64) p[t] = sum(t); else sum(0);",
+        "unsigned mask = __ballot_sync(~0u, t < n); if (t < n) p[t] = some(mask, t); else some(~mask, 0);",
+    ],
+)
+def test_paths_that_a_whole_block_or_warp_takes_are_not_reported(target, body):
+    assert reports(target, body) == []
+
+
+def test_sycl_takes_an_arm_that_only_waits():
+    assert reports("sycl", "if (t < n) { s[t] = t; wait(); p[t] = s[0]; } else { __syncthreads(); }") == []
+
+
+@pytest.mark.parametrize(
+    ("before", "body"),
+    [
+        ("__device__ int f() { __syncthreads(); return 1; }", "p[t] = t < n ? f() : 0;"),
+        ("__device__ int f() { __syncthreads(); return 1; }", "p[t] = t < n && f();"),
+        ("#define EACH(i) for (int i = threadIdx.x; i < n; i += 64)", "EACH(i) { __syncthreads(); }"),
+        ("#define STEP if (t < n) { s[t] = 1; __syncthreads(); }", "STEP"),
+        ("#define SKIP(c) if (c) continue", "for (int i = 0; i < n; ++i) { SKIP(t > i); __syncthreads(); }"),
+        ("struct S { __device__ void operator+=(int) { __syncthreads(); } };", "S a; if (t) return; a += 1;"),
+        ("struct S { __device__ S() { __syncthreads(); } };", "if (t) return; S a;"),
+    ],
+)
+def test_a_barrier_that_inactive_work_items_cannot_join_is_refused(before, body):
+    assert reports("sycl", body, before + "\n") == [("UC111", 2)]
+
+
+def test_a_functor_from_a_header_is_refused(tmp_path):
+    files = {
+        "step.h": "struct Step { __device__ void operator()() { __syncthreads(); } };\n",
+        "main.cu": '#include "step.h"\n' + KERNEL % "Step step; if (t >= n) return; step();",
+    }
+    assert found(translator.translate_tree(make_tree(tmp_path, files), "sycl")) == [("UC111", 2)]
+
+
+def test_the_callers_in_other_files_decide_whether_a_helper_diverges(tmp_path):
+    helper = "__device__ void turns(int count) { for (int i = 0; i < count; ++i) __syncthreads(); }\n"
+    for argument, is_predicated in [("n", False), ("t", True), ("n + 1", False)]:
+        files = {"turns.h": helper, "main.cu": '#include "turns.h"\n' + KERNEL % f"turns({argument});"}
+        result = translator.translate_tree(make_tree(tmp_path, files), "sycl")
+        assert (found(result), "any_active" in result.files["turns.h"]) == ([], is_predicated)

@@ -1,0 +1,116 @@
+// Threads leave before barriers, and the index or the barrier is out of plain sight.
+#include <cooperative_groups.h>
+
+#include "check.h"
+
+constexpr int kThreads = 48, kLive = 29;
+#define DECLARE_INDEX const int t = threadIdx.x
+#define WAIT() asm volatile("barrier.sync 0;")
+
+__device__ void locate(int *block, int &thread) { *block = blockIdx.x, thread = threadIdx.x; }
+__device__ void wait_in_ptx() { asm volatile("bar.sync 0;" ::: "memory"); }
+template <class Group>
+__device__ void wait_for(Group group) { group.sync(); }
+
+struct Place {
+    int t = threadIdx.x;
+};
+struct Mirror {
+    int factor;
+    __device__ int operator()(int *tile, int value) const {
+        tile[threadIdx.x] = value * factor;
+        __syncthreads();
+        return tile[kLive - 1 - threadIdx.x];
+    }
+};
+struct Count {
+    __device__ int operator()(int *tile, int value) const { return atomicAdd(tile, 0), value + 1; }
+};
+
+__global__ void from_macro(int *out) {
+    __shared__ int tile[kThreads];
+    DECLARE_INDEX;
+    if (t >= kLive) return;
+    tile[t] = t;
+    WAIT();
+    out[t] = tile[kLive - 1 - t];
+}
+
+__global__ void from_reference(int *out) {
+    __shared__ int tile[kThreads];
+    int block, t;
+    locate(&block, t);
+    if (t >= kLive) return;
+    tile[t] = t;
+    wait_in_ptx();
+    out[t] = tile[kLive - 1 - t];
+}
+
+__global__ void from_member(int *out) {
+    __shared__ int tile[kThreads];
+    auto block = cooperative_groups::this_thread_block();
+    Place place;
+    if (place.t >= kLive) return;
+    tile[place.t] = place.t;
+    wait_for(block);
+    out[place.t] = tile[kLive - 1 - place.t];
+}
+
+__global__ void in_lambdas(int *out) {
+    __shared__ int tile[kThreads];
+    const int t = threadIdx.x;
+    auto put = [&] {
+        tile[t] = t + out[t];
+        __syncthreads();
+    };
+    auto get = [&](int from) {
+        const int value = tile[from];
+        __syncthreads();
+        return value + out[t];
+    };
+    if (t >= kLive) return;
+    put();
+    out[t] = get(kLive - 1 - t);
+}
+
+template <class Step>
+__device__ int apply(Step step, int *tile, int value) {
+    const int result = step(tile, value);
+    return result;
+}
+
+template <class First, class Second>
+__global__ void in_functors(int *out, First first, Second second) {
+    __shared__ int tile[kThreads];
+    if (threadIdx.x >= kLive) return;
+    const int value = first(tile, threadIdx.x);
+    __syncthreads();
+    out[threadIdx.x] = apply(second, tile, value - 1);
+}
+
+__global__ void in_temporary(int *out) {
+    __shared__ int tile[kThreads];
+    if (threadIdx.x < kLive) out[threadIdx.x] = Mirror{1}(tile, threadIdx.x);
+}
+
+template <class Launch>
+void expect_mirrored(const char *name, Launch launch) {
+    int *out;
+    cudaMallocManaged(&out, kThreads * sizeof(int));
+    memset(out, 0, kThreads * sizeof(int));
+    launch(out);
+    cudaDeviceSynchronize();
+    for (int t = 0; t < kThreads; ++t)
+        if (out[t] != (t < kLive ? kLive - 1 - t : 0)) printf("%s: thread %d has %d\n", name, t, out[t]);
+    cudaFree(out);
+}
+
+int main() {
+    expect_mirrored("macro", [](int *out) { from_macro<<<1, kThreads>>>(out); });
+    expect_mirrored("reference", [](int *out) { from_reference<<<1, kThreads>>>(out); });
+    expect_mirrored("member", [](int *out) { from_member<<<1, kThreads>>>(out); });
+    expect_mirrored("lambdas", [](int *out) { in_lambdas<<<1, kThreads>>>(out); });
+    expect_mirrored("functors", [](int *out) { in_functors<<<1, kThreads>>>(out, Count(), Mirror{1}); });
+    expect_mirrored("temporary", [](int *out) { in_temporary<<<1, kThreads>>>(out); });
+    return verdict();
+}

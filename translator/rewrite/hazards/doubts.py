@@ -1,0 +1,219 @@
+"""What the tokens of a function do not show, and so may differ between threads for all that they can tell.
+
+int row; locate(row); Place here; DECLARE_INDEX;   ->   `row`, `here` and the macro's words are in doubt
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from translator.analysis.calls import Edge
+from translator.analysis.facts import Name
+from translator.cuda.intrinsics import INTRINSICS
+from translator.rewrite.hazards.bodies import Bodies
+from translator.rewrite.hazards.thread_words import is_varying_word
+from translator.source.tokens import is_word
+from translator.syntax.assembly import read_assembly
+from translator.syntax.declarations import parameter_names, parameters
+from translator.syntax.expressions import ASSIGNMENTS
+from translator.syntax.keywords import ASM_KEYWORDS, ATTRIBUTES, STATEMENT_KEYWORDS, TYPE_KEYWORDS
+from translator.syntax.outline import Function, Kind
+
+_CHANGES = ASSIGNMENTS | ASM_KEYWORDS | {"++", "--", "&"}
+_BY_VALUE = STATEMENT_KEYWORDS.union(
+    TYPE_KEYWORDS,
+    ATTRIBUTES,
+    "constexpr min max abs printf assert static_cast reinterpret_cast const_cast size_t dim3".split(),
+)
+
+
+def _is_fixed(name: Name) -> bool:
+    """Return whether a name is a macro, a type or a constant."""
+    is_constant = not name.words or not name.words.isdisjoint(("const", "constexpr"))
+    return (
+        name.kind is not Kind.FUNCTION
+        and (name.kind is not Kind.VARIABLE or is_constant)
+        and not name.is_member
+    )
+
+
+class Doubts:
+    def __init__(self, bodies: Bodies) -> None:
+        self._bodies, self._context, self._graph = bodies, bodies.context, bodies.graph
+        self._varying = self._graph.reaching(self._may_vary, Edge.MENTION)
+
+    def changed_unseen(self, function: Function) -> set[str]:
+        """Return the variables that may get a value other than by an assignment to their name in the function."""
+        context, texts = self._context, self._context.texts
+        run = range(function.body or 0, function.end)
+        names = {texts[at] for at in run if is_word(texts[at]) and self._is_shared_out(at)}
+        for macro in (at for at in run if context.view.is_macro(texts[at])):
+            names.update(self._changed_by_macro(macro, run))
+        for keyword in (at for at in run if texts[at] in ASM_KEYWORDS):
+            assembly = read_assembly(context.syntax.brackets, keyword)
+            outputs = (one for one in (assembly.bindings if assembly else ()) if one.constraint[:1] in "=+")
+            names.update(texts[one.expression.start] for one in outputs)
+        for one in context.syntax.lambdas_within(run):
+            names.update(texts[at] for at in context.expressions.assigned_names(one.body))
+        if self._bodies.is_lambda(function) or function.declared.scope:
+            names.update(texts[at] for at in run if self._is_from_around(at, function))
+        return names
+
+    def places(self, function: Function) -> set[int]:
+        """Return the tokens of a function whose value is in doubt."""
+        context, texts, view = self._context, self._context.texts, self._context.view
+        run, names = range(function.body or 0, function.end), self.changed_unseen(function)
+        if self._has_unseen_callers(function) and texts[function.parameters] == "(":
+            names.update(parameter_names(context.syntax.brackets, function.parameters))
+        if context.tokens.has_within("goto", run):
+            names.update(texts[at] for at in context.expressions.assigned_names(run))
+        for one in context.syntax.lambdas_within(run):
+            named = context.syntax.declarations.initialized_by(one.run.start)
+            names.update([texts[named[1].name]] if named else [])
+        return {
+            at
+            for at in run
+            if (texts[at] in names and context.expressions.is_unqualified(at))
+            or (view.is_macro(texts[at]) and not names.isdisjoint(view.expand([texts[at]])))
+            or self._runs_unseen_code(at)
+        }
+
+    def _may_vary(self, word: str) -> bool:
+        """A function's words are not gathered for every target."""
+        is_unread = any(not function.words for function in self._graph.definitions(word))
+        return is_unread or is_varying_word(word) or word in ASM_KEYWORDS or word == "volatile"
+
+    def _is_shared_out(self, index: int) -> bool:
+        """Return whether this use of a thread's own variable lets other code, or another name, change it."""
+        context, expressions = self._context, self._context.expressions
+        if (found := self._bodies.declaration_of(index)) is None:
+            return False
+        declaration, one = found
+        if one.is_const or "__shared__" in declaration.words:
+            return False
+        if one.name == index:
+            return False
+        whole = expressions.selected(index)
+        if one.is_pointer and len(whole) > 1:
+            return False
+        is_decayed = one.rank > 0 and len(whole) == 1
+        initialized = context.syntax.declarations.initialized_by(index)
+        is_bound = initialized is not None and initialized[1].is_reference and not initialized[1].is_const
+        is_receiver = len(whole) > 1 and expressions.is_called(whole[-1])
+        if is_decayed or is_bound or is_receiver or one.is_reference or expressions.is_addressed(index):
+            return not (one.is_reference and one.initialized_by == "" and not is_receiver)
+        opener = context.syntax.brackets.enclosing(index)
+        if (
+            opener is None
+            or context.texts[whole.stop] not in (",", ")", "}")
+            or context.texts[index - 1] not in "(,{"
+        ):
+            return False
+        return self._may_take_reference(opener, index)
+
+    def _may_take_reference(self, opener: int, argument: int) -> bool:
+        context = self._context
+        callee = context.expressions.template_start(opener - 1)
+        if (declared := context.syntax.declarations.named_at(callee)) is not None:
+            return declared[1].is_reference or any(map(context.view.is_class, declared[0].words))
+        name = context.texts[callee]
+        if not is_word(name) or context.view.is_macro(name):
+            return name in (")", "}") and self._bodies.object_type(callee) is not None
+        if self._bodies.is_defined_elsewhere(name):
+            return any(
+                not one.words or "&" in one.words or "&&" in one.words
+                for one in self._graph.definitions(name)
+            )
+        if name in self._graph.names:
+            position = sum(run.stop <= argument for run in context.syntax.brackets.arguments(opener) or ())
+            return not self._references.isdisjoint([(name, position), (name, None)])
+        return not self._is_known(name)
+
+    @cached_property
+    def _references(self) -> set[tuple[str, int | None]]:
+        """The functions of this file that take a reference, with its position. None stands for a pack's."""
+        context = self._context
+        return {
+            (function.declared.name, None if "..." in words else position)
+            for function in context.syntax.outline.functions
+            for position, one in enumerate(parameters(context.syntax.brackets, function.parameters))
+            if not (words := context.view.expand(context.texts[at] for at in one.run)).isdisjoint(("&", "&&"))
+            and ("const" not in one.words or "*" in words)
+        }
+
+    def _is_known(self, name: str) -> bool:
+        """Return whether the language or CUDA gives a name that is called its meaning."""
+        return name in _BY_VALUE or name in INTRINSICS or name in self._context.rules or name.endswith("_t")
+
+    def _changed_by_macro(self, index: int, run: range) -> Iterator[str]:
+        context, texts, view = self._context, self._context.texts, self._context.view
+        words = view.expand([texts[index]])
+        if words.isdisjoint(_CHANGES) and words.isdisjoint(self._graph.names):
+            return
+        call = context.expressions.call(index)
+        given = texts[call.opener : call.closer] if call else []
+        pasted = (
+            texts[at]
+            for at in run
+            if "##" in words and is_word(texts[at]) and not self._bodies.declaration_of(at)
+        )
+        for word in filter(is_word, words.union(given, pasted)):
+            constants = context.syntax.declarations.of_name(word, range(run.start, index))
+            is_constant = bool(constants) and constants[-1][1].is_const
+            is_outer = any(_is_fixed(one) for one in view.declarations(word))
+            if not (is_constant or (is_outer and not constants) or self._is_known(word)):
+                yield word
+
+    def _is_from_around(self, index: int, function: Function) -> bool:
+        """Return whether a token is a variable that a lambda captures, or a member of the object."""
+        context = self._context
+        if not is_word(text := context.texts[index]) or not context.expressions.is_unqualified(index):
+            return False
+        if found := self._bodies.declaration_of(index):
+            return found[1].name < function.start and found[0].words.isdisjoint(("constexpr", "__shared__"))
+        fields = (
+            name for name in context.view.declarations(text) if name.is_member and name.kind is Kind.VARIABLE
+        )
+        return text == "this" or any(name.words and "static" not in name.words for name in fields)
+
+    def _has_unseen_callers(self, function: Function) -> bool:
+        name, view = function.declared.name, self._context.view
+        if name in self._graph.kernels:
+            return False
+        uses = self._context.tokens.find(name)
+        return (
+            name.startswith("operator")
+            or function.is_structor
+            or any(one.has_defaults and not one.is_defined for one in view.functions(name))
+            or name in self._graph.external
+            or view.has_macro_with(frozenset([name]))
+            or not all(map(self._context.expressions.call, uses))
+            or any(name in facts.words for facts in view.facts if facts.path != view.path)
+        )
+
+    def _runs_unseen_code(self, index: int) -> bool:
+        """Return whether a token calls an unknown function, or uses an object whose class may read the thread's index."""
+        context, text = self._context, self._context.texts[index]
+        if not is_word(text):
+            return False
+        if text in self._graph.names or context.view.is_macro(text):
+            return text in self._varying
+        if self._has_varying_classes and self._may_be_object(index):
+            return True
+        is_declared = context.syntax.declarations.named_at(index) or context.view.declarations(text)
+        is_call = context.expressions.call(index) is not None
+        return is_call and (
+            self._bodies.object_type(index) is not None or not (is_declared or self._is_known(text))
+        )
+
+    def _may_be_object(self, index: int) -> bool:
+        view = self._context.view
+        return view.is_class(self._context.texts[index]) or self._bodies.object_type(index) is not None
+
+    @cached_property
+    def _has_varying_classes(self) -> bool:
+        """Whether any operator, constructor or default value of a member may differ between threads."""
+        view = self._context.view
+        implicit = (
+            name for name in self._graph.names if name.startswith("operator") or name in view.constructors
+        )
+        return bool(view.constructed) or any(name in self._varying for name in implicit)

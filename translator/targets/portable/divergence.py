@@ -1,0 +1,136 @@
+"""Where the threads in a file's functions part ways: by their tokens, and by their types where tokens leave a doubt."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from translator.cuda.intrinsics import Scope
+from translator.rewrite.hazards.bodies import Bodies
+from translator.rewrite.hazards.doubts import Doubts
+from translator.rewrite.hazards.races import racing_reads
+from translator.rewrite.hazards.uniformity import Sources, Uniformity
+from translator.syntax.declarations import parameters
+from translator.syntax.expansion import Expansions
+from translator.syntax.outline import Function
+from translator.syntax.statements import Statement, TooDeep, read_statement
+
+if TYPE_CHECKING:
+    from translator.typed.analysis.divergence import Divergence
+
+_MOST_UNITS = 4
+"""A header that more compiled files include is not worth parsing them all for."""
+
+Matters = Callable[[Function, Statement], bool]
+
+
+class FileDivergence:
+    def __init__(
+        self, bodies: Bodies, functions: Iterable[Function], places: Sequence[int], scope: Scope = Scope.BLOCK
+    ) -> None:
+        """`places` are the calls that all threads of the scope should make, and `functions` those that hold some."""
+        self._bodies, self._context, self._places = bodies, bodies.context, places
+        self._sources, self.doubts = Sources(bodies.context, bodies.graph, scope), Doubts(bodies)
+        self.statements: dict[Function, Statement] = {}
+        self.too_deep: list[Function] = []
+        for function in functions:
+            try:
+                brackets = self._context.syntax.brackets
+                self.statements[function] = read_statement(brackets, function.body or 0, function.end)
+            except TooDeep:
+                self.too_deep.append(function)
+
+    def solve(self, matters: Matters) -> dict[Function, Uniformity]:
+        """Take what is in doubt to vary. Only for a statement that `matters` is the typed front end asked first."""
+        races = {one: set(racing_reads(self._bodies, one, self._places)) for one in self.statements}
+        certain = self._over_calls(races, lambda *_: False)
+
+        def is_uniform(function: Function, statement: Statement, run: range) -> bool:
+            is_doubt = (
+                statement not in certain[function].varying and run not in certain[function].varying_choices
+            )
+            return is_doubt and matters(function, statement) and self.is_uniform(function, run)
+
+        return self._over_calls({one: races[one] | self.doubts.places(one) for one in races}, is_uniform)
+
+    def is_uniform(self, function: Function, run: range) -> bool:
+        """Return whether the typed front end shows that a run of tokens has one value in all threads."""
+        from translator.typed.ir.span import Span
+
+        span = Span(self._context.source.path, *self._context.syntax.span(run))
+        answers = [one.is_uniform(span) for one in self._typed_for(function) if one.covers(span)]
+        return bool(answers) and all(answers)
+
+    def keeps_together(self, function: Function, run: range) -> bool:
+        """Return whether the typed front end shows that no thread misses a barrier within the expansion of a macro."""
+        from translator.typed.ir.span import Span
+
+        span = Span(self._context.source.path, *self._context.syntax.span(run))
+        answers = [one.keeps_together(span) for one in self._typed_for(function) if one.covers(span)]
+        return bool(answers) and all(answers)
+
+    def _over_calls(
+        self, marked: dict[Function, set[int]], is_uniform: Callable[[Function, Statement, range], bool]
+    ) -> dict[Function, Uniformity]:
+        """Analyse each function, and again when a caller turns out to give it another argument that varies."""
+        known, positions = dict[Function, Uniformity](), defaultdict[str, set[int]](set)
+        waiting = deque(reversed(self.statements))  # Callers mostly come after what they call.
+        while waiting:
+            function = waiting.popleft()
+            known[function] = Uniformity(
+                self._sources,
+                self.statements[function],
+                self._parameters(function, positions[function.declared.name]),
+                marked[function],
+                self._places,
+                partial(is_uniform, function),
+            )
+            for callee, varying in known[function].varying_arguments.items():
+                if not varying <= positions[callee]:
+                    positions[callee] |= varying
+                    waiting += [one for one in known if one.declared.name == callee and one not in waiting]
+        return known
+
+    def _parameters(self, function: Function, positions: set[int]) -> list[str]:
+        """Return the names of the parameters at these positions, and of those whose default value varies."""
+        texts = self._context.texts
+        has_list = texts[function.parameters] == "("
+        declared = parameters(self._context.syntax.brackets, function.parameters) if has_list else []
+        return [
+            texts[one.name]
+            for position, parameter in enumerate(declared)
+            for one in parameter.declarators
+            if position in positions
+            or ("..." in texts[one.run.start : one.name] and positions)
+            or any(texts[at] in self._sources.varying for at in one.initializer)
+        ]
+
+    def _typed_for(self, function: Function) -> list["Divergence"]:
+        """Return what each compiled file shows; nothing for a helper that may have callers which none of them shows."""
+        name, graph = function.declared.name, self._bodies.graph
+        if name in graph.external:
+            return []
+        is_complete = name in graph.kernels or all(is_whole for _, is_whole in self._typed)
+        return [divergence for divergence, _ in self._typed] if is_complete else []
+
+    @cached_property
+    def _typed(self) -> list[tuple["Divergence", bool]]:
+        """The analysis of each compiled file that this one is part of, and whether all its kernels were lowered."""
+        units = sorted(self._context.view.units)
+        if len(units) > _MOST_UNITS:
+            return []
+        # libclang is slow to load.
+        from translator.typed.analysis.divergence import find_divergence
+        from translator.typed.front.sources import Sources as UnitSources
+        from translator.typed.module import lower_file
+
+        found, job = [], self._context.job
+        for unit in units:
+            sources = UnitSources(job, job.texts, unit)
+            files = [device.context.syntax for device in sources.files.values()]
+            expansions = Expansions(files)
+            for syntax in files:
+                expansions.check(syntax)
+            with lower_file(sources) as module:
+                found.append((find_divergence(module.kernels), not module.refusals))
+        return found

@@ -1,0 +1,128 @@
+"""Threads that meet at a barrier or a warp call from two places in the code. Only NVIDIA's GPUs pair those up.
+
+if (t < 64) { __syncthreads(); use(); } else { fill(); __syncthreads(); }   ->   a diagnostic at the second
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from translator.analysis.device_calls import DeviceCallGraph
+from translator.cuda.intrinsics import Scope
+from translator.rewrite.changes import Finding
+from translator.rewrite.context import Context
+from translator.rewrite.hazards.barriers import BARRIERS, Barriers
+from translator.rewrite.hazards.bodies import Bodies
+from translator.rewrite.hazards.forks import Fork, find_forks
+from translator.rewrite.hazards.warps import TAKES_A_MASK, depends_on_lane, whole_warp_calls
+from translator.source.codes import Code
+from translator.source.tokens import is_word, within
+from translator.syntax.keywords import ASM_KEYWORDS
+from translator.syntax.outline import Declared, Function, Kind
+from translator.targets.portable.divergence import FileDivergence
+
+_BARRIER_SIGNS = BARRIERS | ASM_KEYWORDS | {"sync"}
+_BARRIER_MESSAGE = (
+    "threads may take different paths here, and each path has its own barrier. Only NVIDIA's GPUs are sure to pair "
+    "those up. Put one barrier between two branches: the work before it, and the work after."
+)
+
+
+class _Meeting(NamedTuple):
+    fork: Fork
+    first: Sequence[int]
+    second: Sequence[int]
+    """The calls on each path."""
+
+
+def warn_of_split_barriers(context: Context) -> Iterator[Finding]:
+    """For a target that leaves barriers where they are."""
+    for _, meeting in _barrier_meetings(context):
+        yield context.finding(meeting.second[0], Code.BEHAVES_DIFFERENTLY, _BARRIER_MESSAGE)
+
+
+def refuse_split_barriers(context: Context, but_for: frozenset[str] = frozenset()) -> Iterator[Finding]:
+    """For a target that takes all threads along one path and then the other. `but_for` forks are refused elsewhere."""
+    for barriers, (fork, first, second) in _barrier_meetings(context):
+        follows = _has_work(context, barriers, range(first[0], fork.first.stop))
+        precedes = _has_work(context, barriers, range(fork.second.start, second[-1] + 1))
+        if follows and precedes and fork.kind not in but_for:
+            yield context.finding(second[0], Code.DIVERGENT, _BARRIER_MESSAGE)
+
+
+def report_split_warp_calls(context: Context) -> Iterator[Finding]:
+    """Report `if (lane) x = sum(x); else sum(0);` where `sum` shuffles: an error if lanes surely part, else a warning."""
+    if not _may_hold(context, TAKES_A_MASK):
+        return
+    bodies = Bodies(context, DeviceCallGraph(context.view))
+    calls = whole_warp_calls(context, bodies.graph)
+    for fork, _, second in _meetings(
+        bodies, sorted(calls), Scope.WARP, lambda a, b: bool(calls[a] & calls[b])
+    ):
+        is_certain = fork.kind == "else" and depends_on_lane(context, fork.condition)
+        message = (
+            f"{context.texts[second[0]]}: the lanes of a warp {'' if is_certain else 'may '}call it from two branches, "
+            "and on other GPUs they cannot meet there. Choose the operands in the branches, and make one call after them."
+        )
+        yield context.finding(
+            second[0], Code.NEEDS_REWORK if is_certain else Code.BEHAVES_DIFFERENTLY, message
+        )
+
+
+def _may_hold(context: Context, signs: frozenset[str]) -> bool:
+    may_fork = not context.tokens.words.isdisjoint(("if", "switch")) or bool(context.tokens.find("?"))
+    return may_fork and any(not facts.words.isdisjoint(signs) for facts in context.view.facts)
+
+
+def _barrier_meetings(context: Context) -> Iterator[tuple[Barriers, _Meeting]]:
+    if _may_hold(context, _BARRIER_SIGNS):
+        bodies = Bodies(context, DeviceCallGraph(context.view))
+        barriers = Barriers(bodies)
+        yield from (
+            (barriers, one) for one in _meetings(bodies, barriers.places, Scope.BLOCK, lambda a, b: True)
+        )
+
+
+def _meetings(
+    bodies: Bodies, places: Sequence[int], scope: Scope, are_alike: Callable[[int, int], bool]
+) -> Iterator[_Meeting]:
+    """Yield the forks at which threads may part, and whose two paths make a call of the same kind."""
+    syntax = bodies.context.syntax
+    macros = (
+        Function(
+            Declared(m.name, Kind.MACRO, m.body.start, ()),
+            m.body.start,
+            m.directive.operand.start,
+            m.body.start,
+            m.body.stop,
+        )
+        for m in syntax.macros.values()
+    )
+    every = (*syntax.outline.functions, *bodies.lambdas.values(), *macros)
+    functions = [one for one in every if one.body and within(places, range(one.body, one.end))]
+    divergence, found = FileDivergence(bodies, functions, places, scope), []
+    for function, body in divergence.statements.items():
+        for fork in find_forks(bodies.context, body, places):
+            first, second = (
+                bodies.outside_lambdas(within(places, run), run) for run in (fork.first, fork.second)
+            )
+            if second := [call for call in second if any(are_alike(other, call) for other in first)]:
+                found.append((function, _Meeting(fork, first, second)))
+    forking = {meeting.fork.statement for _, meeting in found}
+    known = divergence.solve(lambda _, statement: statement in forking) if found else {}
+    for function, meeting in found:
+        fork = meeting.fork
+        if (
+            fork.statement in known[function].varying
+            if fork.kind != "?"
+            else fork.condition in known[function].varying_choices
+        ):
+            yield meeting
+
+
+def _has_work(context: Context, barriers: Barriers, run: range) -> bool:
+    """Return whether a run does anything but wait and leave."""
+    waits = {
+        at for place in filter(barriers.is_plain, barriers.within(run)) for at in range(place - 2, place + 3)
+    }
+    words = (context.texts[at] for at in run if at not in waits)
+    return any(is_word(word) and word not in ("return", "break", "continue", "else") for word in words)
