@@ -11,6 +11,12 @@ __device__ float4 operator+(const float &to, const float4 &v) { return make_floa
 static __device__ void operator-=(float4 &v, float by) { v.x -= by; }
 static __device__ void operator-=(float4 &v, int by) { v.y -= by; }
 
+#define ON_FIRST(V, S, op) __device__ V operator op(V v, S by) { v.x = v.x op by; return v; }
+ON_FIRST(int2, int, *)
+ON_FIRST(double2, double, /)
+template <class T> __device__ T braced(float first) { const T value{first}; return T{value}; }
+template <class T> struct Unit { __device__ static T get() { return T{1}; } };
+
 union Packet { uint4 whole; unsigned words[4]; };
 struct Shape { dim3 size; };
 struct Holder { half2 pair; float2 other; };
@@ -27,6 +33,10 @@ __global__ void vectors(uint3 extent) {
     v -= 1.0f;
     v -= 2;
     EXPECT(v.x == 0 && v.y == 0 && v.z == 3);
+
+    EXPECT((make_int2(3, 3) * 2u).x == 6 && (make_int2(3, 3) * 2u).y == 3 && (make_double2(4, 4) / 2).y == 4);
+    EXPECT(braced<float4>(2).x == 2 && braced<float4>(2).y == 0 && braced<float>(2) == 2);
+    EXPECT(Unit<int2>::get().x == 1 && Unit<int2>::get().y == 0 && Unit<unsigned char>::get() == 1);
 
     const auto [a, b, c] = make_int3(5, 6, 7);
     auto &[x, y, z, w] = v;

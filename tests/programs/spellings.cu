@@ -1,6 +1,7 @@
 // CUDA's names in less common spellings, PTX that macros put together, and globals that std has too.
 struct CUevent_st;
 struct cudaDeviceProp;
+typedef struct CUstream_st *cudaStream_t;
 #include "check.h"
 using namespace std;
 
@@ -53,6 +54,10 @@ const int ratio = 3;
 __device__ int stack[2];
 __constant__ int map[2] = {4, 5};
 int list(int x) { return x + 1; }
+struct array { int length; array(); ~array(); array copy(); };
+array::array() : length(2) {}
+array::~array() {}
+array array::copy() { return *this; }
 struct Box { int ratio; __device__ int get() const { return ratio; } };
 __device__ int shadowed(int ratio) { return ratio; }
 
@@ -83,8 +88,9 @@ int main() {
     MUST(cudaMemcpyFromSymbol(&six, map, 1, 0, ::cudaMemcpyKind::cudaMemcpyDeviceToHost));
     CUevent_st *done;
     MUST(RT(EventCreate)(&done));
-    set<<<1, 1>>>(bytes);
+    const cudaStream_t first = 0;
+    set<<<1, 1, 0, first>>>(bytes);
     spellings<<<1, 1>>>(complex{1, 2}, bytes);
-    if (RT(DeviceSynchronize)() != cudaError::cudaSuccess || six != 4) return puts("FAIL");
+    if (RT(DeviceSynchronize)() != cudaError::cudaSuccess || six != 2 * array().copy().length) return puts("FAIL");
     return verdict();
 }

@@ -118,3 +118,9 @@ def test_a_short_macro_is_set_aside_around_an_added_header(tmp_path):
     assert translate(tmp_path, files).files["b.h"] == (
         '#pragma push_macro("T")\n#undef T\n#include <hip/hip_runtime.h>\n#pragma pop_macro("T")\n__device__ T f();\n'
     )
+
+
+def test_an_operator_template_that_hips_may_beat_is_reported():
+    text = "float2 v;\ntemplate <class V> V operator+(V a, float b);\n"
+    assert found(to_hip(text)) == [("UC201", 2)]
+    assert found(to_hip(text.replace("float2", "Own"))) == []

@@ -217,6 +217,10 @@ class View:
         spellings = [name] if name == "math.h" else [name, f"c{name.removesuffix('.h')}"]
         return name in STANDARD_HEADERS and not self.system_headers.isdisjoint(spellings)
 
+    def mentions(self, words: frozenset[str]) -> bool:
+        """Return whether any visible file holds one of these words."""
+        return not all(words.isdisjoint(facts.words) for facts in self.facts)
+
     def is_passed_to_macro(self, word: str) -> bool:
         """Return whether the word is a whole argument of some call, so that a macro could paste it."""
         return any(word in facts.lone_arguments for facts in self.facts)

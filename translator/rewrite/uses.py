@@ -206,7 +206,12 @@ class UseFinder:
         for name in declared:
             is_hiding = name.kind is not Kind.FUNCTION and name.taken is Taken.ALWAYS
             repeats_typedef = name.kind is Kind.TYPE and not name.words.isdisjoint(self._rules.names)
-            is_renamed_too = follows_rename and (name.kind is Kind.MACRO or repeats_typedef)
+            repeats_handle = repeats_typedef and any(
+                word.startswith("CU") and word.endswith("_st") for word in name.words
+            )
+            is_renamed_too = repeats_handle or (
+                follows_rename and (name.kind is Kind.MACRO or repeats_typedef)
+            )
             if is_hiding and not is_renamed_too and not (name.kind is Kind.MACRO and in_own_macro):
                 return None
         is_overloaded = any(name.kind is Kind.FUNCTION for name in declared)

@@ -10,7 +10,7 @@ from translator.source.tokens import Tokens, tokenize
 from translator.syntax.arms import Arms, Taken, read_arms
 from translator.syntax.brackets import Brackets, match_brackets
 from translator.syntax.conditions import Macros
-from translator.syntax.declarations import Declarations
+from translator.syntax.declarations import Declarations, parameters
 from translator.syntax.declarators import Declaration
 from translator.syntax.directives import Directive, Include, Macro, read_directives, read_include, read_macro
 from translator.syntax.expressions import Expressions
@@ -19,7 +19,6 @@ from translator.syntax.lambdas import Lambda, find_lambdas
 from translator.syntax.launches import Launch, find_launches
 from translator.syntax.outline import Function, Outline, Scope
 
-_LONGEST_CLASS_HEAD = 200
 _HOLDS_CODE = frozenset({"define", "undef", "if", "elif", "ifdef", "ifndef", "elifdef", "elifndef"})
 
 
@@ -199,18 +198,26 @@ class FileSyntax:
             index = self.expressions.template_end(index) + 1 + (texts[index] == "extern")
         return index
 
-    def is_templated(self, function: Function) -> bool:
-        """Return whether a function is a template, or is defined within a class template."""
-        around = (
-            block
-            for block in self.outline.blocks
-            if block.is_class and block.opener < function.start < block.closer
+    def template_heads(self, function: Function) -> list[int]:
+        """Return each `template` keyword of a function, and of the classes that it is defined within."""
+        heads = self.tokens.find_within("template", range(function.start, function.declared.index))
+        for block in self.outline.blocks:
+            if block.is_class and block.opener < function.start < block.closer:
+                before = takewhile(
+                    lambda at: self.texts[at] not in ("", ";", "{", "}"), range(block.opener - 1, 0, -1)
+                )
+                heads = [*heads, *(at for at in before if self.texts[at] == "template")]
+        return list(heads)
+
+    def type_parameters(self, function: Function) -> set[str]:
+        """Return the `T` of each `class T` or `typename T` in those heads."""
+        lists = (
+            parameters(self.brackets, at + 1)
+            for at in self.template_heads(function)
+            if self.texts[at + 1] == "<"
         )
-        heads = (self.texts[max(block.opener - _LONGEST_CLASS_HEAD, 0) : block.opener] for block in around)
-        return "template" in function.declared.specifiers or any(
-            "template" in takewhile(lambda text: text not in (";", "{", "}"), reversed(head))
-            for head in heads
-        )
+        types = (one for found in lists for one in found if one.words & {"class", "typename"})
+        return {self.texts[declarator.name] for one in types for declarator in one.declarators}
 
     def after_parameters(self, function: Function) -> int | None:
         """Return the token that an attribute may follow: the `)` of the parameters, or the end of `noexcept`."""

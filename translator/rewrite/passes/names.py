@@ -54,6 +54,8 @@ def _edit(context: Context, use: Use, rule: Rule) -> Edit | None:
     is_one_word = rule.new_name is not None and "::" not in rule.new_name
     if not is_one_word and context.syntax.is_macro_name(use.first):
         return None
+    if not is_one_word and (alias := _alias_declaration(context, use)):
+        return context.replace(alias.start, alias.stop)  # The header declares it.
     if rule.arguments is None:
         if not rule.replacement:
             return context.remove(use.first)
@@ -88,6 +90,19 @@ def _edit(context: Context, use: Use, rule: Rule) -> Edit | None:
         else:
             _fill(context, parts, part, arguments, may_parenthesize=rule.arguments.bracket == "(")
     return context.replace(use.first, closer, *parts)
+
+
+def _alias_declaration(context: Context, use: Use) -> range | None:
+    """Return the `typedef struct CUstream_st *cudaStream_t` whose name a use is."""
+    if not context.view.declarations(use.name):
+        return None
+    declaration = context.names.declaration_of(use.first)
+    is_alias = (
+        declaration
+        and len(declaration.declarators) == 1
+        and context.texts[declaration.run.start] in ("typedef", "using")
+    )
+    return declaration.run if declaration and is_alias else None
 
 
 def _is_declared_here(context: Context, use: Use) -> bool:

@@ -70,6 +70,6 @@ def _mark_member_templates(context: Context) -> Iterator[Change]:
             members
             and all("template" in name.words for name in members)
             and function
-            and syntax.is_templated(function)
+            and syntax.template_heads(function)
         ):
             yield context.insert_before(index, "template ")

@@ -64,8 +64,13 @@ def qualify_own_globals(context: Context) -> Iterator[Change]:
             in_macro = syntax.macro_at(index) and (
                 kinds != {Kind.TYPE} or context.expressions.is_pasted(index)
             )
-            is_hidden = index in declaring or names.is_local(index) or names.in_own_scope(index)
-            if not (is_hidden or in_macro or syntax.function_at(index) in in_doubt):
+            function = syntax.function_at(index)
+            # Up to its name, a method's definition stands outside its class.
+            is_ahead = function and index < function.declared.index and function.declared.scope[:1] == (word,)
+            is_hidden = (
+                index in declaring or names.is_local(index) or (names.in_own_scope(index) and not is_ahead)
+            )
+            if not (is_hidden or in_macro or function in in_doubt):
                 yield from _qualify(context, index)
 
 

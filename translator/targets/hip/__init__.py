@@ -25,6 +25,7 @@ from translator.targets.hip import (
     launches,
     overloads,
     runtime_header,
+    scalar_operators,
 )
 from translator.targets.hip.dialect import vectors
 from translator.targets.portable import meetings
@@ -46,6 +47,7 @@ TARGET = Target(
         runtime_header.include_runtime,
         decide_conditions,
         overloads.prefer_users_overloads,
+        scalar_operators.accept_any_scalar,
         last_error.keep_last_errors,
         half_members.read_members_as_halves,
         vectors.convert_extents,

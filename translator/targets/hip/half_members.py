@@ -26,7 +26,7 @@ def read_members_as_halves(context: Context) -> Iterator[Change]:
         return
     if not any(map(job.project.words.__contains__, _PAIRS)) or any(map(view.is_class, _PAIRS)):
         return
-    if all(_PAIRS.isdisjoint(facts.words) for facts in view.facts):
+    if not view.mentions(_PAIRS):
         return
     for index in filter(context.syntax.is_used, context.tokens.find("x", "y")):
         operand = context.expressions.object_of(index)

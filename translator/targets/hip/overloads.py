@@ -2,26 +2,18 @@
 
 from collections.abc import Iterator
 
-from translator.rewrite.changes import Change, Span
+from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.passes.overloads import MARK, mark_preferred
 from translator.rewrite.uses import Use
 from translator.source.tokens import is_word
-from translator.syntax.declarations import parameter_types, parameters
-from translator.syntax.keywords import BUILTIN_TYPES
+from translator.syntax.declarations import parameter_types
 from translator.syntax.outline import Function
 from translator.syntax.vectors import VECTOR_TYPES
 
 _NAMESPACE = "uncuda::"
 _COMPLEX_TYPES = frozenset({"float2", "double2", "cuComplex", "cuFloatComplex", "cuDoubleComplex"})
-_LIBRARY_VECTORS = _COMPLEX_TYPES | {"cufftComplex", "cufftDoubleComplex"}
-_SCALARS = (BUILTIN_TYPES - {"auto", "void"}).union(
-    "uint ushort ulong size_t half __half".split(),
-    (f"{u}int{bits}_t" for u in ("", "u") for bits in (8, 16, 32, 64)),
-)
-_ARITHMETIC = frozenset(
-    f"operator{op}{end}" for op in "+ - * / % & | ^ << >>".split() for end in ("", "=")
-) | {"operator==", "operator!="}
+LIBRARY_VECTORS = _COMPLEX_TYPES | {"cufftComplex", "cufftDoubleComplex"}
 _COMPLEX_HEADERS = ("cuComplex.h", "cublas", "cufft", "cusparse", "cusolver")
 
 
@@ -35,46 +27,11 @@ def prefer_users_overloads(context: Context) -> Iterator[Change]:
         closer = context.syntax.brackets.partner.get(function.parameters)
         if declared.is_member or closer is None or MARK in context.texts[closer : function.end]:
             continue
-        yield from _accept_any_scalar(context, function)
         if use and (use.plain_rule.new_name or "").startswith(_NAMESPACE):
             yield from _join_support_namespace(context, function, use)
         elif not (_collides_with_operator(context, function) or _collides_with_function(context, function)):
             continue
         yield from mark_preferred(context, function)
-
-
-def _accept_any_scalar(context: Context, function: Function) -> Iterator[Change]:
-    """After `float2 operator*(float2, float)`, add a template that hands it `v * 2`, which HIP's own would take."""
-    declared, brackets, view = function.declared, context.syntax.brackets, context.view
-    if declared.name not in _ARITHMETIC or {"template", "friend"} & declared.specifiers:
-        return
-    types = _parameter_types(context, function)
-    is_vector = [bool(words & (VECTOR_TYPES | _LIBRARY_VECTORS)) for words in types]
-    if sorted(is_vector) != [False, True] or context.texts[function.end + 1].startswith("UNCUDA_ANY_SCALAR"):
-        return
-    scalar, written = types[is_vector.index(False)], parameter_types(brackets, function.parameters)
-    if (
-        not scalar & _SCALARS
-        or any(map(view.is_class, types[0] | types[1]))
-        or {"*", "<"} & {*" ".join(written).split()}
-    ):
-        return
-    prototypes = (other for other in view.functions(declared.name) if not other.is_defined)
-    if function.body and any(other.parameter_types == written for other in prototypes):
-        return
-    operands = []
-    for parameter, keeps_reference in zip(parameters(brackets, function.parameters), is_vector, strict=True):
-        end = parameter.declarators[0].name if parameter.declarators else parameter.run.stop
-        operands.append(
-            context.span(
-                range(parameter.run.start, end - (context.texts[end - 1] == "&" and not keeps_reference))
-            )
-        )
-    whole, head = (context.span(range(function.start, stop)) for stop in (function.end + 1, declared.index))
-    macro = f" UNCUDA_ANY_SCALAR_{'RIGHT' if is_vector[0] else 'LEFT'}("
-    operator = f", {declared.name.removeprefix('operator')}, "
-    parts: tuple[str | Span, ...] = whole, macro, operands[0], operator, operands[1], ", ", head, ");"
-    yield context.replace(function.start, function.end, *parts, needs=("uncuda/scalars.hpp",))
 
 
 def _join_support_namespace(context: Context, function: Function, use: Use) -> Iterator[Change]:
@@ -97,9 +54,9 @@ def _collides_with_operator(context: Context, function: Function) -> bool:
         return False
     types = _parameter_types(context, function)
     has_complex = any(header.startswith(_COMPLEX_HEADERS) for header in context.view.system_headers)
-    if has_complex and name not in ("operator<<", "operator>>") and any(t & _LIBRARY_VECTORS for t in types):
+    if has_complex and name not in ("operator<<", "operator>>") and any(t & LIBRARY_VECTORS for t in types):
         return True
-    return bool(types) and all(type_ & (VECTOR_TYPES | _LIBRARY_VECTORS) for type_ in types)
+    return bool(types) and all(type_ & (VECTOR_TYPES | LIBRARY_VECTORS) for type_ in types)
 
 
 def _collides_with_function(context: Context, function: Function) -> bool:

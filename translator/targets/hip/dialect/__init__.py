@@ -10,6 +10,7 @@ from translator.targets.hip.dialect import builtins, initializers, keywords, red
 _PASSES = (
     builtins.convert_builtin_indices,
     initializers.complete_vector_initializers,
+    initializers.complete_dependent_initializers,
     redeclarations.repeat_execution_spaces,
     redeclarations.keep_spaces_in_host_pass,
     shared.bypass_constructors,

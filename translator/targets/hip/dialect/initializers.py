@@ -27,6 +27,55 @@ def complete_vector_initializers(context: Context) -> Iterator[Change]:
                     yield from _complete(context, one.initializer.start, texts[index], length, one.rank)
 
 
+def complete_dependent_initializers(context: Context) -> Iterator[Change]:
+    """`T v{x}` becomes `T v{uncuda::first_only<T>(x)}` where `T` is a template's parameter, and so may be a vector."""
+    syntax, texts = context.syntax, context.texts
+    if "template" not in context.tokens.words or not context.view.mentions(VECTOR_TYPES):
+        return
+    for function in (one for one in syntax.outline.functions if one.body):
+        types = syntax.type_parameters(function)
+        for index in (
+            at
+            for name in types
+            for at in context.tokens.find_within(name, range(function.body or 0, function.end))
+        ):
+            declarators = (
+                one for one in syntax.declarations.specified_by(index) if not (one.is_pointer or one.rank)
+            )
+            openers = [
+                one.initializer.start for one in declarators if one.initializer and index == one.run.start - 1
+            ]
+            for opener in openers or [index + 1] * (texts[index - 1] != "->"):
+                items = (
+                    syntax.brackets.split(opener, syntax.brackets.after(opener) - 1)
+                    if texts[opener] == "{"
+                    else []
+                )
+                if len(items) == 1 and _may_fill(context, items[0]):
+                    parts = f"{{uncuda::first_only<{texts[index]}>(", context.span(items[0]), ")}"
+                    yield context.replace(
+                        opener, items[0].stop, *parts, needs=("uncuda/braced.hpp", "uncuda/narrowing.hpp")
+                    )
+
+
+def _may_fill(context: Context, item: range) -> bool:
+    """Return whether the only item in braces may be a number other than zero."""
+    words = context.texts[item.start : item.stop]
+    is_other = (
+        words[0] in ("{", ".", "NULL", "nullptr")
+        or words[0].endswith('"')
+        or (len(words) == 1 and _ZERO.fullmatch(words[0]))
+    )
+    is_list = (
+        "..." in words
+        or "__VA_ARGS__" in words
+        or (context.view.is_macro(words[0]) and _may_be_a_list(context, words[0]))
+    )
+    return not (
+        is_other or is_list or "first_only" in words or context.syntax.is_split(item.start - 1, item.stop)
+    )
+
+
 def _vector_lengths(context: Context) -> dict[str, int]:
     """Return the vector types of this file, with the user's typedefs and macros for them."""
     lengths = {}

@@ -17,7 +17,7 @@ _MAKERS = {"dim3": "dim3", "uint3": "uint3", "make_uint3": "uint3"}
 def allow_structured_bindings(context: Context) -> Iterator[Change]:
     """Include plain_vectors.hpp for `auto [x, y] = v;`, in a file that sees any vector."""
     bindings = [at for at in context.tokens.find("auto") if context.expressions.starts_binding(at)]
-    if bindings and not all(VECTOR_TYPES.isdisjoint(facts.words) for facts in context.view.facts):
+    if bindings and context.view.mentions(VECTOR_TYPES):
         yield from (Need(_PLAIN, context.tokens.starts[at]) for at in bindings)
 
 
