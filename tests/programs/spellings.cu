@@ -63,6 +63,9 @@ __device__ int shadowed(int ratio) { return ratio; }
 
 __global__ void set(span *bytes) { bytes[0] += stack[0]; }
 
+#define ADDER(name, amount) __global__ void GLUE(add_, name)(span *bytes, int times) { bytes[0] += amount * times; }
+ADDER(three, 3)
+
 __global__ void spellings(complex value, const span *bytes) {
     unsigned sum, difference, product;
     APPLY("add", sum, 7u, 2u);
@@ -76,7 +79,7 @@ __global__ void spellings(complex value, const span *bytes) {
 
     stack[1] = map[1];
     const complex literal = (complex){blockDim.x, threadIdx.x};
-    EXPECT((-value.twice()).im == -4 && stack[1] == 5 && bytes[0] == 6 && ratio == 3 && literal.re == 1);
+    EXPECT((-value.twice()).im == -4 && stack[1] == 5 && bytes[0] == 12 && ratio == 3 && literal.re == 1);
     EXPECT(Box{8}.get() == 8 && shadowed(9) == 9);
 }
 
@@ -90,7 +93,8 @@ int main() {
     MUST(RT(EventCreate)(&done));
     const cudaStream_t first = 0;
     set<<<1, 1, 0, first>>>(bytes);
+    GLUE(add_, three)<<<1, 1>>>(bytes, 2);
     spellings<<<1, 1>>>(complex{1, 2}, bytes);
-    if (RT(DeviceSynchronize)() != cudaError::cudaSuccess || six != 2 * array().copy().length) return puts("FAIL");
+    if (RT(DeviceSynchronize)() != cudaError::cudaSuccess || decltype(Kind())::cudaMemcpyHostToHost != 0 || six != 2 * array().copy().length) return puts("FAIL");
     return verdict();
 }

@@ -51,9 +51,9 @@ class UseFinder:
         }
         uses: list[Use] = []
         for index in self._syntax.tokens.find_any(wanted):
-            if self._starts_name(index):
-                uses += self._uses_at(index)
-            elif self._is_scoped_enumerator(index) and (use := self._use(self._texts[index], index, index)):
+            if not self._is_scoped_enumerator(index):
+                uses += self._uses_at(index) if self._starts_name(index) else ()
+            elif use := self._use(self._texts[index], index, index):
                 first = self._expressions.qualified_start(index)
                 while uses and uses[-1].first >= first:
                     uses.pop()
@@ -63,15 +63,23 @@ class UseFinder:
     def _is_scoped_enumerator(self, index: int) -> bool:
         """Return whether a name follows that of CUDA's enum or an alias of it, as in `cudaError_t::cudaSuccess`."""
         expressions, word = self._expressions, self._texts[index]
-        owner = expressions.qualifier(index)
-        if not is_word(owner) or self._is_namespace(owner) or expressions.is_called(index):
+        if expressions.is_unqualified(index) or expressions.is_called(index):
+            return False
+        owner = (
+            self._texts[expressions.qualified_start(index)]
+            if expressions.follows(index, ")", "::")
+            else expressions.qualifier(index)
+        )
+        if not is_word(owner) or self._is_namespace(owner):
             return False
         if not self._rules.claimant(word) or any(name.scope for name in self._view.declarations(word)):
             return False
         is_enum = any(
             name in self._rules and self._rules.claimant(name) for name in self._view.expand([owner])
         )
-        return self._syntax.is_code(index) and (is_enum or self._names.is_local(index - 2))
+        return self._syntax.is_code(index) and (
+            is_enum or owner == "decltype" or self._names.is_local(index - 2)
+        )
 
     def _matters(self, word: str) -> bool:
         """Return False for the many names that are kept and ask for nothing that the file lacks."""

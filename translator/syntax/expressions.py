@@ -76,8 +76,10 @@ class Expressions:
         return not self._brackets.tokens.touch(index - 2) and self._brackets.tokens.touch(index - 1)
 
     def qualified_start(self, index: int) -> int:
-        """Return the first token of `a::b::name` or `::name`."""
+        """Return the first token of `a::b::name`, `decltype(a)::name` or `::name`."""
         while self._texts[index - 1] == "::":
+            if self._texts[keyword := self._brackets.partner.get(index - 2, 1) - 1] == "decltype":
+                return keyword
             index -= 1 + is_word(self.qualifier(index))
         return index
 

@@ -248,6 +248,8 @@ class Outline:
             # `KERNEL(name)(int *a)`, or `T (min)(T a)`.
             specifiers, index, parameters = specifiers | {name}, parameters + 1, parameters + 3
             name, position = texts[index], 0
+        elif texts[following := self.brackets.after(parameters)] == "(" and "operator" not in words:
+            parameters = following  # `JOIN(name, _kernel)(int *a)`
         elif position == 0 and body is not None and not block.is_class:
             specifiers = frozenset({name})  # With no type before it, this is a macro that writes the head.
         while position >= 2 and texts[before[position - 1]] == "::":
