@@ -5,14 +5,24 @@ from typing import NamedTuple
 
 from translator.cuda.intrinsics import Op, names_of
 from translator.source.tokens import is_word
+from translator.syntax.arms import Taken
+from translator.syntax.declarations import parameter_names, parameters
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.file import FileSyntax
 from translator.syntax.launches import Launch
+from translator.syntax.outline import Function
 
 ROW_INDICES = names_of(Op.THREAD_INDEX, Op.BLOCK_SIZE)
 """The variables whose y and z change when a block is launched as one row."""
 BLOCK_GROUPS = frozenset({"thread_block", "this_thread_block"})
 """The cooperative groups whose `sync` is a barrier of the block."""
+
+
+class MacroFact(NamedTuple):
+    name: str
+    offset: int
+    parameters: tuple[str, ...] | None
+    body: tuple[str, ...]
 
 
 class DeviceFacts(NamedTuple):
@@ -26,6 +36,12 @@ class DeviceFacts(NamedTuple):
     """The functions and macros that read more of `threadIdx` or `blockDim` than x."""
     constants: frozenset[str] = frozenset()
     """Variables in a device memory space that are `const` and have their value."""
+    macros: tuple[MacroFact, ...] = ()
+    """Those that take arguments or call something, and so may pass a kernel on."""
+    owners: frozenset[str] = frozenset()
+    """The classes whose own destructor or copy constructor does something."""
+    deduced: frozenset[tuple[str, int]] = frozenset()
+    """Each function and position of a parameter that takes any type, as `Op op` does."""
 
 
 def gather_device_facts(syntax: FileSyntax) -> DeviceFacts:
@@ -43,7 +59,42 @@ def gather_device_facts(syntax: FileSyntax) -> DeviceFacts:
             for one in declaration.declarators
             if function is None and is_constant(declaration, one)
         ),
+        tuple(_macros(syntax)),
+        frozenset(f.declared.name for f in syntax.outline.functions if _manages_lifetime(syntax, f)),
+        frozenset(
+            (f.declared.name, at) for f in syntax.outline.functions for at in deduced_positions(syntax, f)
+        ),
     )
+
+
+def deduced_positions(syntax: FileSyntax, function: Function) -> list[int]:
+    """Return the positions of the parameters whose type is one of the function's own template parameters."""
+    if "template" not in function.declared.specifiers:
+        return []
+    heads = syntax.tokens.find_within("template", range(function.start, function.declared.index))
+    types = {name for head in heads[-1:] for name in parameter_names(syntax.brackets, head + 1)}
+    return [
+        position
+        for position, parameter in enumerate(parameters(syntax.brackets, function.parameters))
+        if parameter.words - {"const"} <= types
+        and "*" not in syntax.texts[parameter.run.start : parameter.run.stop]
+    ]
+
+
+def _macros(syntax: FileSyntax) -> Iterator[MacroFact]:
+    for directive, macro in syntax.macros.items():
+        body = tuple(syntax.texts[macro.body.start : macro.body.stop])
+        if (macro.parameters or "(" in body) and syntax.arms.at(directive.start).taken is not Taken.NEVER:
+            yield MacroFact(macro.name, directive.start, macro.parameters, body)
+
+
+def _manages_lifetime(syntax: FileSyntax, function: Function) -> bool:
+    if not function.is_structor or syntax.expressions.follows(function.end, "=", "default"):
+        return False
+    if syntax.expressions.follows(function.declared.index, "~"):
+        return function.body is None or function.end > function.body + 1
+    taken = parameters(syntax.brackets, function.parameters)
+    return len(taken) == 1 and function.declared.name in taken[0].words
 
 
 def launched_name(syntax: FileSyntax, kernel: range) -> int | None:

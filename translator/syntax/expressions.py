@@ -218,6 +218,13 @@ class Expressions:
         end = self._brackets.partner.get(index - 2, index - 1) if self._texts[index - 2] == ")" else index - 1
         return range(end - 1, end)
 
+    def receiver_name(self, member: int) -> int:
+        """Return the `b` of `a.b[i]->member`."""
+        index = member - 2
+        while self._texts[index] == "]" and index in self._brackets.partner:
+            index = self._brackets.partner[index] - 1
+        return index
+
     def subscripted(self, index: int) -> range:
         """Return a name with its subscripts: `a[i][j]`."""
         end = index + 1

@@ -28,7 +28,9 @@ from translator.targets.sycl.file_analysis import with_analysis
 from translator.targets.sycl.launches import rewrite_launches
 from translator.targets.sycl.local_memory import rewrite_shared_variables
 from translator.targets.sycl.lock_step import order_lock_step_reads, warn_of_lock_step
+from translator.targets.sycl.macro_kernels import enter_passed_kernels
 from translator.targets.sycl.overloads import keep_users_overloads
+from translator.targets.sycl.owners import pass_owners_as_bytes
 from translator.targets.sycl.ptx import lower_ptx
 from translator.targets.sycl.qualifiers import rewrite_qualifiers
 from translator.targets.sycl.variables import rewrite_device_variables
@@ -53,17 +55,20 @@ TARGET = Target(
             predicate_divergent_barriers,
             order_lock_step_reads,
             rewrite_launches,
+            enter_passed_kernels,
+            pass_owners_as_bytes,
             rewrite_shared_variables,
             rewrite_device_variables,
             rewrite_qualifiers,
             builtins.place_in_flat_launches,
             builtins.print_from_device,
+            builtins.call_standard_math,
             builtins.call_sycl_math,
             refusals.refuse_keywords,
             refusals.refuse_static_locals,
             refusals.refuse_texture_references,
             calls.refuse_recursion,
-            calls.refuse_function_pointers,
+            calls.pass_functions_as_objects,
             calls.refuse_virtual_functions,
             warn_of_lock_step,
             warn_of_double_literals,

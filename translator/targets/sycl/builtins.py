@@ -17,6 +17,9 @@ _IN_SYCL = frozenset(
     "log10 log1p log2 logb rint round rsqrt sin sinh sinpi sqrt tan tanh tgamma trunc atan2 copysign fdim fmax fmin "
     "fmod hypot nextafter pow remainder fma".split()
 )
+_NOT_IN_DEVICE_LIBRARY = frozenset(
+    name + suffix for name in ("lround", "llround", "lrint", "llrint", "nearbyint") for suffix in ("", "f")
+)
 _REAL_LITERAL = re.compile(r"(?:\d*\.\d*(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)([fF]?)")
 
 
@@ -43,6 +46,15 @@ def print_from_device(analysis: FileAnalysis) -> Iterator[Change]:
         is_missed = first < index or not context.names.runs_on_device(index)
         if is_missed and context.expressions.is_unqualified(first) and analysis.may_run_on_device(index):
             yield context.replace(first, index, "uncuda::printf", needs=_SYCL)
+
+
+def call_standard_math(analysis: FileAnalysis) -> Iterator[Change]:
+    """`std::lround(x)` becomes `uncuda::lround(x)` in device code, where DPC++ lacks it."""
+    context = analysis.context
+    for index in context.tokens.find_any(_NOT_IN_DEVICE_LIBRARY):
+        if context.expressions.qualifier(index) == "std" and analysis.may_run_on_device(index):
+            first, name = context.expressions.qualified_start(index), context.texts[index]
+            yield context.replace(first, index, f"uncuda::{name}", needs=("uncuda/math.hpp",))
 
 
 def call_sycl_math(analysis: FileAnalysis) -> Iterator[Change]:

@@ -4,42 +4,108 @@ from collections.abc import Iterator, Mapping
 from functools import cache, partial
 
 from translator.analysis.closure import components
-from translator.rewrite.changes import Finding
+from translator.analysis.device_facts import launched_name
+from translator.analysis.facts import Name
+from translator.rewrite.changes import Change, Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
+from translator.syntax.launches import kernel_start
 from translator.syntax.outline import Function, Kind
 from translator.targets.sycl.file_analysis import FileAnalysis
+from translator.targets.sycl.lookup import denoted
 
-_ONLY_NAMES = frozenset({"decltype", "sizeof", "typeof", "__typeof__"})
-
-
-def stands_as_value(context: Context, first: int, name: int, last: int) -> bool:
-    """Return whether a function's name, with its qualifiers and template arguments, is a whole operand."""
-    texts = context.texts
-    if not context.expressions.is_whole_operand(range(first, last + 1)):
-        return False
-    has_namesake = any(found.kind is not Kind.FUNCTION for found in context.view.declarations(texts[name]))
-    is_function = not has_namesake and context.syntax.is_code(name) and not context.names.is_local(name)
-    return is_function and context.expressions.callee_name_around(name) not in _ONLY_NAMES
+ONLY_NAMES = frozenset({"decltype", "sizeof", "typeof", "__typeof__"})
+_TAKE_ANY_OPERATOR = frozenset({"reduce", "inclusive_scan", "exclusive_scan"})
+_ADVICE = "a SYCL kernel cannot call through a function pointer. Pass a functor or a template argument, or choose with a switch."
 
 
-def refuse_function_pointers(analysis: FileAnalysis) -> Iterator[Finding]:
-    """Report `auto f = twice;` in device code, since a kernel cannot call through a pointer."""
-    context = analysis.context
+def functions_as_value(context: Context, first: int, name: int, last: int) -> list[Name] | None:
+    """Return the functions that a name means, if with its qualifiers and template arguments it is a whole operand."""
+    if not context.expressions.is_whole_operand(range(first, last + 1)) or not context.syntax.is_code(name):
+        return None
+    if context.expressions.callee_name_around(name) in ONLY_NAMES or (
+        first == name and context.names.is_local(name)
+    ):
+        return None
+    found = denoted(context, name)
+    return (
+        found if all(one.kind is Kind.FUNCTION and one.scope[-1:] != (one.name,) for one in found) else None
+    )
+
+
+def pass_functions_as_objects(analysis: FileAnalysis) -> Iterator[Change]:
+    """`fold(x, twice)` becomes `fold(x, uncuda::function<twice>())`. A pointer that remains at run time is refused."""
+    context, expressions = analysis.context, analysis.context.expressions
     for index in context.tokens.find_any(analysis.graph.names - analysis.graph.kernels):
-        if not stands_as_value(context, index, index, index) or not context.names.runs_on_device(index):
+        name, first, last = (
+            context.texts[index],
+            expressions.qualified_start(index),
+            expressions.template_end(index),
+        )
+        is_chosen = expressions.is_called(last) and analysis.once(_returns_function, name)
+        if not is_chosen and not functions_as_value(context, first, index, last):
             continue
-        name = context.texts[index]
-        is_member = any(function.scope for function in context.view.functions(name))
-        is_substituted = context.view.is_macro(
-            context.expressions.callee_name_around(index)
-        ) or context.expressions.is_template_argument(index)
-        if not is_member and not is_substituted:
-            message = (
-                f"{name}: a SYCL kernel cannot call through a function pointer. "
-                "Pass a functor or a template argument, or choose with a switch."
-            )
-            yield context.finding(index, Code.NOT_ON_DEVICE, message)
+        if not context.names.runs_on_device(index) or _is_constant(context, first):
+            continue
+        run = range(first - expressions.follows(first, "&"), last + 1)
+        if not is_chosen and _keeps_its_type(analysis, run):
+            parts = "uncuda::function<", context.span(run), ">()"
+            yield context.replace(run.start, last, *parts, needs=("uncuda/function.hpp",))
+        elif is_chosen or not context.view.is_macro(expressions.callee_name_around(index)):
+            yield context.finding(index, Code.NOT_ON_DEVICE, f"{name}: {_ADVICE}")
+
+
+def _returns_function(analysis: FileAnalysis, name: str) -> bool:
+    """Return whether a constexpr function names a device function other than to call it."""
+    view, graph = analysis.context.view, analysis.graph
+    constant = (function for function in graph.definitions(name) if "constexpr" in function.specifiers)
+    named = (word for f in constant if not f.scope for word in (f.words - f.calls) & graph.names)
+    return any(
+        all(one.kind is Kind.FUNCTION and not one.scope for one in view.declarations(word))
+        and any(
+            _is_value_in(analysis, function, word)
+            for function in analysis.device_functions_named.get(name, ())
+        )
+        for word in named
+    )
+
+
+def _is_value_in(analysis: FileAnalysis, function: Function, word: str) -> bool:
+    places = analysis.context.tokens.find_within(word, range(function.parameters, function.end))
+    return any(functions_as_value(analysis.context, at, at, at) for at in places)
+
+
+def _is_constant(context: Context, index: int) -> bool:
+    """Return whether the compiler works a token out: in a template argument, or what is declared constexpr."""
+    syntax, function = context.syntax, context.syntax.function_at(index)
+    if context.expressions.is_template_argument(index):
+        return True
+    if function and "constexpr" in function.declared.specifiers:
+        return True
+    place: int | None = index
+    while place is not None and not (declaration := syntax.declarations.at(place)):
+        place = syntax.brackets.enclosing(place)
+    return declaration is not None and "constexpr" in declaration.words
+
+
+def _keeps_its_type(analysis: FileAnalysis, run: range) -> bool:
+    """Return whether a value initializes an `auto` variable, or a parameter of any type."""
+    context = analysis.context
+    if initialized := context.syntax.declarations.initialized_by(run.start):
+        return (
+            "auto" in initialized[0].words
+            and initialized[1].initializer == run
+            and not initialized[1].is_pointer
+        )
+    end = context.expressions.callee_around(run.start)
+    arguments = [] if end is None else context.syntax.brackets.arguments(end + 1) or []
+    if end is None or run not in arguments:
+        return False
+    named = launched_name(context.syntax, range(kernel_start(context.syntax.brackets, end + 1), end + 1))
+    callee = context.texts[end if named is None else named]
+    if callee in _TAKE_ANY_OPERATOR and not context.view.functions(callee):
+        return True
+    return any((callee, arguments.index(run)) in facts.device.deduced for facts in context.view.facts)
 
 
 def refuse_virtual_functions(analysis: FileAnalysis) -> Iterator[Finding]:
@@ -66,13 +132,29 @@ def refuse_recursion(analysis: FileAnalysis) -> Iterator[Finding]:
             index
             for callee in callees
             for index in context.tokens.find_within(callee, range(function.parameters, function.end))
-            if context.expressions.is_called(index) and context.expressions.is_unqualified(index)
+            if context.expressions.is_called(index) and _stays_in_scope(context, function, index)
         )
         if call := min(calls, default=None):
             message = (
                 f"{name} calls itself, which a SYCL kernel cannot do. Use a loop with a stack of its own."
             )
             yield context.finding(call, Code.NOT_ON_DEVICE, message)
+
+
+def _stays_in_scope(context: Context, function: Function, index: int) -> bool:
+    """Return whether a call is `f()`, or plainly one of the caller's own class: `Node::f()` or `next->f()`."""
+    expressions, owner = context.expressions, function.declared.scope[-1:]
+    if not expressions.is_member(index):
+        return expressions.is_unqualified(index) or (expressions.qualifier(index),) == owner
+    receiver = context.texts[expressions.receiver_name(index)]
+    declared = [
+        one for one, _ in context.syntax.declarations.of_name(receiver, range(function.start, function.end))
+    ]
+    fields = (name.words for name in context.view.declarations(receiver) if name.scope[-1:] == owner)
+    is_own = any(not words.isdisjoint(owner) for words in [one.words for one in declared] or fields)
+    # An instance of a template may hold another instance, but hardly points to one.
+    is_template = any(expressions.spells(at + 1, "<") for at in context.tokens.find(*owner))
+    return receiver == "this" or (is_own and (expressions.follows(index, "->") or not is_template))
 
 
 def _callees(analysis: FileAnalysis, name: str) -> frozenset[str]:

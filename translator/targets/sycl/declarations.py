@@ -7,6 +7,7 @@ from translator.rewrite.context import Context
 from translator.syntax.declarators import Declaration
 from translator.syntax.keywords import MEMORY_SPACES
 from translator.syntax.outline import Kind
+from translator.targets.sycl.lookup import denoted
 
 
 def space_macros(context: Context) -> frozenset[str]:
@@ -53,5 +54,7 @@ def variable_uses(context: Context, names: frozenset[str]) -> Iterator[range]:
             continue
         scope = function.declared.scope[-1:] if function else ()
         is_field = any(n.is_member and n.scope[-1:] == scope for n in context.view.declarations(texts[index]))
+        if not any(context.view.expand(name.words) & MEMORY_SPACES for name in denoted(context, index)):
+            continue
         if first < index or not (is_field or context.names.is_local(index)):
             yield range(first, index + 1)

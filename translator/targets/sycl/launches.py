@@ -8,11 +8,12 @@ from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.syntax.launches import Launch, kernel_start
 from translator.syntax.outline import Kind
-from translator.targets.sycl.calls import stands_as_value
+from translator.targets.sycl.calls import ONLY_NAMES, functions_as_value
 from translator.targets.sycl.file_analysis import FileAnalysis
+from translator.targets.sycl.lookup import denoted
 
 _LAUNCH = ("uncuda/launch.hpp",)
-_POINTER = ("uncuda/launch_pointer.hpp",)
+POINTER = ("uncuda/launch_pointer.hpp",)
 
 
 def rewrite_launches(analysis: FileAnalysis) -> Iterator[Change]:
@@ -35,7 +36,7 @@ def rewrite_launches(analysis: FileAnalysis) -> Iterator[Change]:
 
 
 def _brackets(analysis: FileAnalysis, launch: Launch) -> Iterator[Change]:
-    context, tokens, texts = analysis.context, analysis.context.tokens, analysis.context.texts
+    context, tokens = analysis.context, analysis.context.tokens
     if launch.closer is None:
         message = "this launch's <<< has its >>> in another macro. Write both in one."
         yield context.finding(launch.opener, Code.CANNOT_ADAPT, message)
@@ -43,14 +44,9 @@ def _brackets(analysis: FileAnalysis, launch: Launch) -> Iterator[Change]:
     for first, bracket in ((launch.opener, "("), (launch.closer, ")")):
         gaps = (context.source.text[tokens.ends[at] : tokens.starts[at + 1]] for at in (first, first + 1))
         yield context.replace(first, first + 2, bracket + "".join(gap for gap in gaps if gap.strip(" \t")))
-    # An argument keeps its own type where the kernel's are deduced, and NULL's is an integer.
-    name = launched_name(context.syntax, launch.kernel)
-    for run in context.syntax.brackets.arguments(launch.closer + 3) or []:
-        if texts[run.start : run.stop] == ["NULL"] and name and analysis.once(_is_template, texts[name]):
-            yield context.replace(run.start, run.start, "nullptr")
 
 
-def _is_template(analysis: FileAnalysis, name: str) -> bool:
+def is_template(analysis: FileAnalysis, name: str) -> bool:
     return any("template" in function.specifiers for function in analysis.context.view.functions(name))
 
 
@@ -74,7 +70,7 @@ def _wrap(analysis: FileAnalysis, kernel: range) -> Iterator[Change]:
     if name is None and context.view.is_macro(context.texts[kernel.start]):
         name = kernel.start
     if name is None or _is_variable(context, name):
-        before, after, needs = "uncuda::launch_pointer(", ")", _POINTER
+        before, after, needs = "uncuda::launch_pointer(", ")", POINTER
     else:
         is_known = not context.expressions.is_pasted(name) and not context.names.is_local(name)
         layout = analysis.layouts.of(context.texts[name] if is_known else "")
@@ -82,6 +78,9 @@ def _wrap(analysis: FileAnalysis, kernel: range) -> Iterator[Change]:
             before, after, needs = f"uncuda::launch{layout}<", ">", _LAUNCH
         else:
             before, after, needs = f"UNCUDA_LAUNCH{layout.upper()}(", ")", _LAUNCH
+            needs = (
+                needs if context.texts[name] in analysis.graph.kernels else POINTER
+            )  # It may be given one.
     yield context.replace(kernel.start, kernel[-1], before, context.span(kernel), after, needs=needs)
 
 
@@ -92,7 +91,7 @@ def _is_variable(context: Context, name: int) -> bool:
         return False
     if function and context.tokens.find_within(text, range(function.start, function.declared.index)):
         return False  # A template's parameter.
-    declared = context.view.declarations(text)
+    declared = denoted(context, name)
     return context.names.is_local(name) or (bool(declared) and all(d.kind is Kind.VARIABLE for d in declared))
 
 
@@ -105,15 +104,19 @@ def _is_one_function(analysis: FileAnalysis, name: str) -> bool:
     )
 
 
+def all_kernels(analysis: FileAnalysis) -> frozenset[str]:
+    """Return the kernels in sight, with those that macros define."""
+    return analysis.graph.kernels.union(*(facts.device.generated for facts in analysis.context.view.facts))
+
+
 def _enter_addresses(analysis: FileAnalysis, launched: set[int]) -> Iterator[Change]:
     context, texts = analysis.context, analysis.context.texts
-    generated = (facts.device.generated for facts in context.view.facts)
-    for index in context.tokens.find_any(analysis.graph.kernels.union(*generated)):
+    for index in context.tokens.find_any(all_kernels(analysis)):
         first, last = context.expressions.qualified_start(index), context.expressions.template_end(index)
         if index in launched or not _is_address(context, first, index, last):
             continue
         name = texts[index]
-        if last == index and analysis.once(_is_template, name):
+        if last == index and analysis.once(is_template, name):
             message = (
                 f"{name}: this takes the address of a kernel template. Write out its template arguments."
             )
@@ -121,15 +124,22 @@ def _enter_addresses(analysis: FileAnalysis, launched: set[int]) -> Iterator[Cha
         else:
             run = range(first - (texts[first - 1] == "&"), last + 1)
             opening = f"uncuda::launchable{analysis.layouts.of(name)}<"
-            yield context.replace(run.start, last, opening, context.span(run), ">", needs=_POINTER)
+            yield context.replace(run.start, last, opening, context.span(run), ">", needs=POINTER)
 
 
 def _is_address(context: Context, first: int, name: int, last: int) -> bool:
-    if not stands_as_value(context, first, name, last):
+    functions = functions_as_value(context, first, name, last)
+    if functions is None:
         return False
-    callee = context.expressions.callee_name_around(name)
-    if context.view.is_macro(callee):  # It launches by name, unless it says otherwise.
-        words = context.view.expand([callee])
-        return "cudaLaunchKernel" in words and "##" not in words
-    is_parameter = bool(callee) and not context.syntax.function_at(name) and not context.syntax.macro_at(name)
-    return not is_parameter and not any(rule.arguments for rule in context.rules[callee])
+    if functions and not any("__global__" in context.view.expand(function.words) for function in functions):
+        return False
+    callee, macro = context.expressions.callee_name_around(name), context.syntax.macro_at(name)
+    if context.view.is_macro(callee) or (macro and callee in (macro.parameters or ())):
+        return False  # `enter_passed_kernels` follows it.
+    is_parameter = bool(callee) and not context.syntax.function_at(name) and not macro
+    return not is_parameter and not needs_no_entry(context, callee)
+
+
+def needs_no_entry(context: Context, callee: str) -> bool:
+    """Return whether a call only asks about a kernel, and cannot launch it."""
+    return callee in ONLY_NAMES or any(rule.arguments for rule in context.rules[callee])

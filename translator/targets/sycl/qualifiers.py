@@ -22,13 +22,24 @@ def rewrite_qualifiers(analysis: FileAnalysis) -> Iterator[Change]:
     for function in context.syntax.outline.functions:
         if function.declared.name in analysis.graph.external and _may_be_external(context, function):
             start = context.syntax.first_specifier(function)
-            yield context.insert_before(start, f"{_EXTERNAL} ", ("uncuda/runtime.hpp",))
+            # A constructor's second symbol is an alias unless it is weak, and DPC++ drops aliases when it links.
+            weak = "__attribute__((weak)) " * (function.is_structor and _is_out_of_line(function))
+            yield context.insert_before(start, f"{_EXTERNAL} {weak}", ("uncuda/runtime.hpp",))
     yield from drop_qualifiers(
         context, _SPELLINGS, lambda at: _SPELLINGS[context.texts[at]], drops_empty_lines=True
     )
     for directive, macro in context.syntax.macros.items():
         if macro.name in DEVICE_SYNTAX and macro.name.startswith("__") and not macro.body:
             yield from remove_line(context.source, directive)
+
+
+def _is_out_of_line(function: Function) -> bool:
+    declared = function.declared
+    return (
+        bool(function.body)
+        and not declared.is_member
+        and declared.specifiers.isdisjoint(("inline", "template"))
+    )
 
 
 def _may_be_external(context: Context, function: Function) -> bool:
