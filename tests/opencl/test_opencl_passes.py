@@ -53,7 +53,7 @@ NO_ALLOCATION = "OpenCL C cannot allocate on the device. Allocate on the host, a
         ("*n = rand();", 6, "rand has no OpenCL C form. Do without it in device code."),
         ("__barrier_sync(1);", 1, "__barrier_sync has no OpenCL C form. Do without it in device code."),
         ("printf((char *)n);", 1, "OpenCL's printf needs its format written in the call. Put the string there."),
-        ('printf("%s", (char *)n);', 1, "OpenCL's printf prints only string literals with %s. Print each character with %c."),
+        ('printf("%9s", (char *)n);', 1, "OpenCL's printf gives a width only to a string literal. Print this with a plain %s."),
         ('printf("%*d", 2, *n);', 1, "OpenCL's printf has no `*`, and needs an argument for each `%`. Change the format."),
         ("cooperative_groups::sync(cooperative_groups::this_grid());", 1, "sync: OpenCL cannot make work-groups wait for each other. Split the kernel in two here."),
     ],

@@ -139,3 +139,8 @@ def test_kernels_alone_load_in_pyopencl_by_their_description(tmp_path):
         [sys.executable, "-c", HOST_OF_THEIR_OWN], cwd=out, env=environment, capture_output=True, text=True
     )
     assert done.stdout == "[109.0, 106.0, 103.0, 100.0]\n", done.stderr
+
+
+def test_functions_are_values_and_any_text_is_printed(tmp_path):
+    expected = "36\n18\n-6\n-3 6 5\n12 3\n25 0\nodd 3% <literal>\n3 ok|yes\n"
+    assert outcome(run(build(PROGRAMS / "functions.cu", tmp_path))) == (expected, "")

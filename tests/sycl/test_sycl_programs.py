@@ -66,3 +66,30 @@ def test_every_name_that_a_rule_writes_is_declared_by_the_header_that_it_asks_fo
     ]
     make_tree(tmp_path, files | {"all.cpp": "\n".join(lines)})
     compile_sycl("-fsycl-device-only", "-fsyntax-only", "all.cpp", cwd=tmp_path)
+
+
+def test_a_class_is_made_and_destroyed_by_members_in_another_file(tmp_path):
+    files = {
+        "mark.cuh": """
+            struct Mark {
+                int *at;
+                __device__ Mark(int *p, int n);
+                __device__ ~Mark();
+                __device__ void operator+=(int n) const;
+            };
+        """,
+        "mark.cu": """
+            #include "mark.cuh"
+            __device__ Mark::Mark(int *p, int n) : at(p) { *at = n; }
+            __device__ Mark::~Mark() { *at *= 10; }
+            __device__ void Mark::operator+=(int n) const { *at += n; }
+        """,
+        "main.cu": """
+            #include <cstdio>
+            #include "mark.cuh"
+            __global__ void show() { int n; { Mark mark(&n, 3); mark += 4; } printf("%d\\n", n); }
+            int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize(); }
+        """,
+    }
+    result = translator.translate_tree(make_tree(tmp_path / "src", files), "sycl", tmp_path / "out")
+    assert run_sycl(tmp_path / "out", result.units).stdout == "70\n"

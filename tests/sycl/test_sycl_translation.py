@@ -267,3 +267,38 @@ def test_translating_the_corpus_again_changes_nothing(tmp_path):
     twice = translator.translate_tree(tmp_path / "once", "sycl", build_files=False)
     assert once.ok and twice.ok
     assert twice.files == once.files
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "struct N { N *next; __device__ int sum() { return next ? next->sum() : 0; } };",
+        "struct N { N *kids; __device__ int sum(int i) { return i ? kids[i].sum(0) : 0; } };",
+        "namespace n { __device__ int f(int i) { return i ? n::f(i - 1) : 0; } }",
+        "struct C { static __device__ int f(int); }; __device__ int g(int (*)(int)); __device__ int h() { return g(C::f); }",
+        "__device__ int f(int); constexpr __device__ auto pick(int) { return f; } __device__ int g(int n) { return pick(n)(1); }",
+        '__global__ void k(int n) { printf("%-*d", n, 1); }',
+    ],
+)
+def test_calls_that_a_kernel_cannot_make_are_refused(text):
+    assert found(to_sycl(text)) == [("UC112", 1)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "template <class T> struct W { T inner; __device__ int size() { return inner.size(); } };",
+        "template <class T> __device__ void Sum(T) { using Own = lib::Sum<T>; }",
+        '__global__ void k(int n) { printf("%d%%*2", n); }',
+    ],
+)
+def test_namesakes_are_not_taken_for_such_calls(text):
+    assert found(to_sycl(text)) == []
+
+
+def test_only_a_parameter_that_owns_something_is_passed_as_bytes():
+    owner = "struct A { typedef int size; ~A(); };\n"
+    assert (
+        code_of(owner + "__global__ void k(A a, A *p, A::size n) {}")
+        == owner + "void k(A &&a, A *p, A::size n) {}"
+    )

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from translator.typed.front.cursor import Cursor
+from translator.typed.front.parse import Parsed
 from translator.typed.front.sources import Sources
 from translator.typed.front.symbols import Symbols, find_symbols
 from translator.typed.ir import nodes as n
@@ -52,14 +53,23 @@ def lower_file(sources: Sources, largest_table: int | None = 0) -> Iterator[Modu
         for attempt in range(1, _MOST_PARSES + 1):
             parsed = sources.parse()
             try:
-                unit = Unit(parsed, Spelling(parsed.texts), sources.span, sources.copied_to(), largest_table)
-                module = Module(sources, find_symbols(parsed), unit)
-                _lower_kernels(module)
+                module = _lower(sources, parsed, largest_table)
                 if attempt == _MOST_PARSES or not _add_missing(module):
                     yield module
                     return
             finally:
                 parsed.close()
+
+
+def _lower(sources: Sources, parsed: Parsed, largest_table: int | None) -> Module:
+    """Lower the kernels, and again until each call through a pointer knows all the functions that it may mean."""
+    symbols, addressed = find_symbols(parsed), dict[int, Cursor]()
+    while True:
+        unit = Unit(parsed, Spelling(parsed.texts), sources.span, sources.copied_to(), largest_table)
+        unit.addressed, known = addressed, len(addressed)
+        _lower_kernels(module := Module(sources, symbols, unit))
+        if not unit.calls_through_pointers or len(addressed) == known:
+            return module
 
 
 def _lower_kernels(module: Module) -> None:

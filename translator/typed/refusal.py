@@ -15,7 +15,7 @@ class Construct(Enum):
     DELETE = "`delete` is not translated. Allocate and free on the host."
     DYNAMIC_CAST = "dynamic_cast is not translated. Use a tag and a switch."
     VIRTUAL = "the virtual functions or bases of {} are not translated. Use templates, or a tag and a switch."
-    FUNCTION_POINTER = "function pointers are not translated. Use a functor, a template argument or a switch."
+    FUNCTION_POINTER = "only a pointer that device code takes to one of your device functions is translated. Use a functor, a template argument or a switch."
     RECURSION = "{} calls itself, which is not translated. Use a loop and a stack."
     VARIADIC_FUNCTION = "functions with `...` are not translated. Use a parameter pack."
     DEVICE_LAUNCH = "a launch from a kernel is not translated. Launch it from the host."

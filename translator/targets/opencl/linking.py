@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -45,15 +45,40 @@ class Linker:
     def _patterns(self) -> dict[int, Cursor]:
         return {key: self._pattern(kernel) for key, kernel in self.symbols.kernels.items()}
 
-    def _keys(self, kernel: Cursor) -> list[tuple[Cursor, ClangType | int]]:
+    def _keys(self, kernel: Cursor) -> list[tuple[Cursor, ClangType | int | Cursor]]:
         """The template's parameters that its stub can name, with this instance's arguments."""
         parameters = [
             child for child in self._patterns[kernel.key].children if child.kind in _TEMPLATE_PARAMETERS
         ]
-        pairs = zip(parameters, kernel.template_arguments, strict=False)
+        keys: list[tuple[Cursor, ClangType | int | Cursor | None]] = []
+        functions = self._function_arguments(kernel)
+        for parameter, argument in zip(parameters, kernel.template_arguments, strict=False):
+            is_function = argument is None and parameter.kind == K.VALUE_PARAMETER
+            keys.append((parameter, next(functions, None) if is_function else argument))
         return [
-            (parameter, argument) for parameter, argument in pairs if parameter.name and argument is not None
+            (parameter, argument) for parameter, argument in keys if parameter.name and argument is not None
         ]
+
+    def _function_arguments(self, kernel: Cursor) -> Iterator[Cursor]:
+        """Yield the functions among an instance's template arguments, which libclang shows only in its symbol."""
+        known = {
+            one.symbol.removeprefix("c:"): one
+            for one in self.unit.called.values()
+            if "global" not in one.annotations
+        }
+        # A static function's symbol starts with its file, which the instance's spells only once.
+        known = {symbol[symbol.find("@") :]: one for symbol, one in known.items() if "@" in symbol}
+        pattern = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+        for symbol in re.findall(f"#[\\w.$-]*({pattern})", kernel.symbol.partition("<")[2]) if known else ():
+            yield known[symbol]
+
+    def _function_key(self, function: Cursor) -> str | None:
+        """Spell what `uncuda::value` makes of a function."""
+        arguments = [self._spell(a) if isinstance(a, ClangType) else a for a in function.template_arguments]
+        if None in arguments or (type_ := self._spell(function.type)) is None:
+            return None
+        instance = f"<{', '.join(map(str, arguments))}>" if arguments else ""
+        return f"std::integral_constant<std::add_pointer_t<{type_}>, ::{function.qualified_name}{instance}>"
 
     def _line(self, kernel: Cursor) -> int:
         return (kernel.body or kernel).start.line
@@ -106,7 +131,14 @@ class Linker:
         return tuple(made)
 
     def _entry(self, kernel: Kernel, cursor: Cursor, passed: list[n.Variable]) -> Entry:
-        keys = [self._spell(a) if isinstance(a, ClangType) else a for _, a in self._keys(cursor)]
+        keys = [
+            self._spell(a)
+            if isinstance(a, ClangType)
+            else self._function_key(a)
+            if isinstance(a, Cursor)
+            else a
+            for _, a in self._keys(cursor)
+        ]
         known = tuple(key for key in keys if key is not None)
         variables = [variable for variable in passed if variable.space is Space.GLOBAL]
         for declaration in (self.unit.declarations[variable] for variable in variables):

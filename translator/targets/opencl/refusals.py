@@ -12,7 +12,7 @@ _CONSTRUCTS = {
     Construct.DELETE: _NO_FREEING,
     Construct.DYNAMIC_CAST: "OpenCL C has no dynamic_cast. Use a tag and a switch.",
     Construct.VIRTUAL: "{} has virtual functions or bases, which OpenCL C lacks. Use templates, or a tag and a switch.",
-    Construct.FUNCTION_POINTER: "OpenCL C has no function pointers. Use a functor, a template argument or a switch.",
+    Construct.FUNCTION_POINTER: "OpenCL C has no function pointers, but for those that a kernel takes to your device functions. Use a functor, a template argument or a switch.",
     Construct.RECURSION: "{} calls itself, and OpenCL C has no recursion. Use a loop and a stack.",
     Construct.VARIADIC_FUNCTION: "OpenCL C has no functions with `...`. Use a parameter pack.",
     Construct.DEVICE_LAUNCH: "OpenCL C 1.2 cannot launch a kernel from a kernel. Launch it from the host.",

@@ -66,6 +66,7 @@ TARGET = Target(
             builtins.call_sycl_math,
             refusals.refuse_keywords,
             refusals.refuse_static_locals,
+            refusals.refuse_star_widths,
             refusals.refuse_texture_references,
             calls.refuse_recursion,
             calls.pass_functions_as_objects,

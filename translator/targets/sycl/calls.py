@@ -45,6 +45,10 @@ def pass_functions_as_objects(analysis: FileAnalysis) -> Iterator[Change]:
         is_chosen = expressions.is_called(last) and analysis.once(_returns_function, name)
         if not is_chosen and not functions_as_value(context, first, index, last):
             continue
+        if (owner := expressions.qualifier(index)) and all(
+            owner not in f.scope for f in context.view.functions(name)
+        ):
+            continue  # It is a library's namesake.
         if not context.names.runs_on_device(index) or _is_constant(context, first):
             continue
         run = range(first - expressions.follows(first, "&"), last + 1)

@@ -62,6 +62,8 @@ def _entries(analysis: FileAnalysis, expansion: list[str]) -> Iterator[str]:
         run = range(expressions.qualified_start(index), expressions.template_end(index) + 1)
         is_one = index < run[-1] or not (is_template(analysis, name) or analysis.graph.is_overloaded(name))
         callee = expressions.callee_name_around(index)
+        if callee == "(":  # `f((k), n)`
+            callee = expressions.callee_name_around((expressions.callee_around(index) or 0) + 1)
         if is_one and expressions.is_whole_operand(run) and not needs_no_entry(analysis.context, callee):
             words = [word.removeprefix(_MARK) for word in syntax.texts[run.start : run.stop]]
             spaced = (
@@ -128,7 +130,7 @@ class _Expander:
     def _definition(self, name: str) -> MacroFact:
         """Return the file's last definition before the use, or else any."""
         earlier = [one for one in self.macros[name] if one in self._own and one.offset < self._offset]
-        return (earlier or self.macros[name])[-1]
+        return earlier[-1] if earlier else self.macros[name][0]
 
     def _substitute(self, macro: MacroFact, arguments: list[list[str]]) -> list[str]:
         names = [name for name in macro.parameters or () if is_word(name) and name != "__VA_ARGS__"]

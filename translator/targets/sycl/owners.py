@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from translator.analysis.closure import closure
 from translator.analysis.device_facts import deduced_positions
+from translator.analysis.project import View
 from translator.rewrite.changes import Change
 from translator.syntax.declarations import parameters
 from translator.syntax.outline import Function, Kind
@@ -22,19 +23,24 @@ def pass_owners_as_bytes(analysis: FileAnalysis) -> Iterator[Change]:
             continue
         if not (owners := analysis.once(_owners)):
             return
-        deduced = (
-            deduced_positions(context.syntax, kernel) if _may_deduce_owner(analysis, kernel, owners) else []
-        )
         for position, parameter in enumerate(parameters(context.syntax.brackets, kernel.parameters)):
             named = parameter.declarators[0] if parameter.declarators else None
             rest = context.texts[parameter.specifiers.stop : named.run.stop if named else parameter.run.stop]
-            is_owner = position in deduced or not owners.isdisjoint(context.view.expand(parameter.words))
+            is_owner = not owners.isdisjoint(_named_types(context.view, parameter.words))
+            if named and position in deduced_positions(context.syntax, kernel):
+                is_owner = _may_deduce_owner(analysis, kernel, context.texts[named.name])
             if is_owner and {"*", "&", "&&", "[", "..."}.isdisjoint(rest):
                 yield (
                     context.insert_before(named.name, "&&")
                     if named
                     else context.insert_after(parameter.specifiers[-1], " &&")
                 )
+
+
+def _named_types(view: View, words: frozenset[str]) -> frozenset[str]:
+    """Return the words of a type. In `Array::size_type` that is the member alone, and not its class."""
+    declared = (name for word in words for name in view.declarations(word))
+    return frozenset(name.name for name in declared if name.kind is Kind.TYPE and name.is_member) or words
 
 
 def _owners(analysis: FileAnalysis) -> frozenset[str]:
@@ -45,7 +51,7 @@ def _owners(analysis: FileAnalysis) -> frozenset[str]:
         if name.kind is Kind.TYPE or (
             name.kind is Kind.VARIABLE and name.is_member and "static" not in name.words
         ):
-            for word in name.words:
+            for word in _named_types(view, name.words):
                 holders.setdefault(word, set()).add(name.name if name.kind is Kind.TYPE else name.scope[-1])
     standard = {
         holder for word in _STANDARD_OWNERS for holder in holders.get(word, ()) if not view.declarations(word)
@@ -54,11 +60,12 @@ def _owners(analysis: FileAnalysis) -> frozenset[str]:
     return closure(own, lambda word: holders.get(word, ()))
 
 
-def _may_deduce_owner(analysis: FileAnalysis, kernel: Function, owners: frozenset[str]) -> bool:
-    """Return whether a template may be given one: device code can use it, and no other declaration must match."""
-    view = analysis.context.view
-    if "template" not in kernel.declared.specifiers or len(same := view.functions(kernel.declared.name)) != 1:
+def _may_deduce_owner(analysis: FileAnalysis, kernel: Function, parameter: str) -> bool:
+    """Return whether a `T a` may be an owner: device code can use one, and no other declaration must match."""
+    context, owners = analysis.context, analysis.once(_owners)
+    if len(context.view.functions(kernel.declared.name)) != 1:
         return False
-    members = (name for word in same[0].words for name in view.declarations(word) if name.is_member)
-    scopes = [*(name.scope for name in members), *(f.scope for f in analysis.graph.functions if f.scope)]
-    return any(scope[-1] in owners for scope in scopes)
+    uses = context.tokens.find_within(parameter, range(kernel.parameters, kernel.end))
+    members = (name for at in uses for name in context.view.declarations(context.expressions.member_of(at)))
+    scopes = [*(name.scope for name in members), *(function.scope for function in analysis.graph.functions)]
+    return any(not owners.isdisjoint(scope[-1:]) for scope in scopes)

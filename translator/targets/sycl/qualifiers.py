@@ -22,9 +22,8 @@ def rewrite_qualifiers(analysis: FileAnalysis) -> Iterator[Change]:
     for function in context.syntax.outline.functions:
         if function.declared.name in analysis.graph.external and _may_be_external(context, function):
             start = context.syntax.first_specifier(function)
-            # A constructor's second symbol is an alias unless it is weak, and DPC++ drops aliases when it links.
-            weak = "__attribute__((weak)) " * (function.is_structor and _is_out_of_line(function))
-            yield context.insert_before(start, f"{_EXTERNAL} {weak}", ("uncuda/runtime.hpp",))
+            yield context.insert_before(start, f"{_EXTERNAL} ", ("uncuda/runtime.hpp",))
+            yield from _one_symbol(context, function)
     yield from drop_qualifiers(
         context, _SPELLINGS, lambda at: _SPELLINGS[context.texts[at]], drops_empty_lines=True
     )
@@ -33,13 +32,21 @@ def rewrite_qualifiers(analysis: FileAnalysis) -> Iterator[Change]:
             yield from remove_line(context.source, directive)
 
 
-def _is_out_of_line(function: Function) -> bool:
+def _one_symbol(context: Context, function: Function) -> Iterator[Change]:
+    """Name a constructor's or destructor's symbol. Else it has two, one an alias, which DPC++ drops when it links."""
     declared = function.declared
-    return (
-        bool(function.body)
-        and not declared.is_member
-        and declared.specifiers.isdisjoint(("inline", "template"))
-    )
+    if not function.is_structor or not declared.is_member or function.body:
+        return
+    same = context.view.project.functions[declared.name]
+    after = context.texts[context.syntax.brackets.after(function.parameters) : function.end]
+    if "=" not in after and not any("template" in f.specifiers for f in same):
+        siblings = [
+            f
+            for f in context.syntax.outline.functions
+            if f.is_structor and f.declared.scope == declared.scope
+        ]
+        symbol = "_".join([*declared.scope, str(siblings.index(function))])
+        yield context.insert_before(function.end, f" UNCUDA_SYMBOL({symbol})", ("uncuda/extensions.hpp",))
 
 
 def _may_be_external(context: Context, function: Function) -> bool:

@@ -1,5 +1,6 @@
 """Keywords and declarations that CUDA allows in device code and SYCL does not."""
 
+import re
 from collections.abc import Iterator
 
 from translator.rewrite.changes import Finding
@@ -17,6 +18,7 @@ _FORBIDDEN = {
 }
 _ALLOWED_PAIRS = ({"operator", "new"}, {"operator", "delete"}, {"=", "delete"})
 _MAY_BE_STATIC = frozenset({"const", "constexpr", "__shared__", "__device__", "__constant__"})
+_STAR = re.compile(r"%[-+ #\d.]*\*")
 _BEFORE_A_DECLARATION = frozenset({"", ";", "}", "static", "extern"})
 
 
@@ -38,6 +40,18 @@ def refuse_static_locals(analysis: FileAnalysis) -> Iterator[Finding]:
         for index in context.tokens.find_within("static", range(function.parameters, function.end)):
             declaration = context.syntax.declarations.at(index)
             if declaration and context.view.expand(declaration.words).isdisjoint(_MAY_BE_STATIC):
+                yield context.finding(index, Code.NOT_ON_DEVICE, message)
+
+
+def refuse_star_widths(analysis: FileAnalysis) -> Iterator[Finding]:
+    """Report `printf("%*d", width, n)` in device code, which prints other numbers."""
+    context = analysis.context
+    message = "SYCL's printf has no `*` for a width or a precision. Write the number in the format."
+    for index in context.tokens.find("printf"):
+        call = context.expressions.call(index)
+        if call and call.arguments and analysis.may_run_on_device(index):
+            literals = (text for at in call.arguments[0] if (text := context.texts[at]).startswith('"'))
+            if _STAR.search("".join(literals).replace("%%", "")):
                 yield context.finding(index, Code.NOT_ON_DEVICE, message)
 
 

@@ -31,6 +31,7 @@ class K(IntEnum):
     TEMPLATE_REF = 45
     MEMBER_REF = 47
     LABEL_REF = 48
+    OVERLOADS = 49
     VARIABLE_REF = 50
     UNEXPOSED = 100
     NAME = 101

@@ -4,11 +4,18 @@ import re
 
 from translator.source.codes import Code
 from translator.typed.front.cursor import Cursor
-from translator.typed.front.kinds import FUNCTIONS, METHODS, K
+from translator.typed.front.kinds import FUNCTIONS, METHODS, K, T
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
-from translator.typed.lowering import expressions, functions, initializers, intrinsics, lifetimes
+from translator.typed.lowering import (
+    expressions,
+    function_values,
+    functions,
+    initializers,
+    intrinsics,
+    lifetimes,
+)
 from translator.typed.lowering.conversions import address_of, as_lvalue, convert, to_base
 from translator.typed.lowering.state import Frame
 from translator.typed.refusal import Construct, Refusal
@@ -20,6 +27,8 @@ _PASS_THROUGH = frozenset({"move", "forward", "as_const"})
 def _callee(cursor: Cursor) -> Cursor | None:
     """Find the function that a call names, also behind parentheses or a template argument, where libclang does not."""
     found = cursor.referenced
+    if found and found.kind in FUNCTIONS and _calls_result_of(cursor, found):
+        return None
     while (found is None or found.kind not in FUNCTIONS) and cursor.operands:
         cursor = cursor.operands[0]
         if cursor.kind not in (K.UNEXPOSED, K.PARENTHESES, K.NAME, K.UNARY):
@@ -28,12 +37,22 @@ def _callee(cursor: Cursor) -> Cursor | None:
     return found if found and found.kind in FUNCTIONS else None
 
 
+def _calls_result_of(cursor: Cursor, function: Cursor) -> bool:
+    """Return whether a call is `choose(n)(x)`, whose callee libclang takes to be `choose`."""
+    if function.result_type.pointee.kind not in (T.FUNCTION, T.POINTER) or not cursor.operands:
+        return False
+    inner = cursor.operands[0]
+    while inner.kind in (K.UNEXPOSED, K.PARENTHESES) and inner.operands:
+        inner = inner.operands[0]
+    return inner.kind == K.CALL and inner.referenced is not None and inner.referenced.key == function.key
+
+
 def call(frame: Frame, cursor: Cursor) -> n.Expr:
     if frame.is_constant and (constant := expressions.folded(frame, cursor)):
         return constant
     callee = _callee(cursor)
     if callee is None:
-        raise Refusal.of(Construct.FUNCTION_POINTER)
+        return function_values.call_through(frame, cursor)
     if callee.kind == K.CONSTRUCTOR:
         return initializers.construct(frame, cursor, callee)
     if "global" in callee.annotations:

@@ -12,7 +12,15 @@ from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
 from translator.typed.ir import walk
-from translator.typed.lowering import bit_fields, calls, initializers, lambdas, statements, variables
+from translator.typed.lowering import (
+    bit_fields,
+    calls,
+    function_values,
+    initializers,
+    lambdas,
+    statements,
+    variables,
+)
 from translator.typed.lowering.conversions import (
     address_of,
     as_lvalue,
@@ -137,6 +145,8 @@ def _unexposed(frame: Frame, cursor: Cursor) -> n.Expr:
 def _cast(frame: Frame, cursor: Cursor) -> n.Expr:
     operand = cursor.operands[-1]
     inner, wanted = value(frame, operand), frame.type_of(cursor)
+    if not isinstance(inner, n.Literal) and not function_values.holds_function(operand.type):
+        function_values.refuse_from_host(cursor.type)
     if "volatile" in qualifiers_of(cursor.type) and walk.is_lvalue(inner):  # Only a reference keeps it.
         return b.dereference(n.Cast(t.Pointer(wanted, ("volatile",)), [b.address(inner)]))
     if inner.type == wanted or wanted == t.VOID:
@@ -159,6 +169,8 @@ def _unary(frame: Frame, cursor: Cursor) -> n.Expr:
     if operator[-2:] in ("++", "--"):
         return _store(frame, cursor.children[0], operator, [])
     operand = value(frame, cursor.children[0])
+    if operator in ("&", "*") and T.FUNCTION in (cursor.type.kind, cursor.children[0].type.kind):
+        return operand
     if operator == "&":
         return address_of(frame, operand)
     if operator == "*":

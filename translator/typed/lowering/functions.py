@@ -12,7 +12,14 @@ from translator.typed.front.kinds import METHODS, K, T
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
-from translator.typed.lowering import declarations, initializers, lambdas, lifetimes, statements
+from translator.typed.lowering import (
+    declarations,
+    function_values,
+    initializers,
+    lambdas,
+    lifetimes,
+    statements,
+)
 from translator.typed.lowering.state import THIS, Frame, Unit
 from translator.typed.lowering.types import LIBRARY_PREFIX, identifier
 from translator.typed.refusal import Construct, Refusal
@@ -41,6 +48,8 @@ def lower(unit: Unit, declaration: Cursor) -> n.Function:
     key = declaration.key
     if key not in unit.functions:
         unit.functions[key] = None
+        if not declaration.is_system:
+            unit.called[key] = declaration
         try:
             unit.functions[key] = _lower(unit, declaration)
         except Refusal as refusal:
@@ -103,6 +112,8 @@ def _lower(unit: Unit, declaration: Cursor) -> n.Function:
     frame = Frame(unit, function, returns_reference=result.is_reference)
     record = _add_object(frame, definition) if takes_object(definition) else None
     for parameter in definition.arguments:
+        if function.is_kernel:
+            function_values.refuse_from_host(parameter.type)
         function.parameters.append(declarations.bind(frame, parameter))
     body = (
         _member_initializers(frame, definition, record) if record and definition.kind == K.CONSTRUCTOR else []

@@ -47,6 +47,11 @@ class Unit:
     """Instances of class templates whose default constructor is needed, and was not seen."""
     undefined: set[str] = field(default_factory=set)
     """The user's functions and variables that are only declared here."""
+    addressed: dict[int, Cursor] = field(default_factory=dict)
+    """The functions whose address is taken, in the order of their numbers."""
+    called: dict[int, Cursor] = field(default_factory=dict)
+    """The declarations of the user's functions that were lowered."""
+    calls_through_pointers: bool = False
 
     def span_of(self, cursor: Cursor) -> Span:
         return self.span(*cursor.written_range)

@@ -136,10 +136,10 @@ class Types:
                 yield from self._with_bases(field.type)
 
     def _compound(self, type_: ClangType) -> t.Type:
+        if type_.kind == T.FUNCTION or (type_.kind == T.POINTER and type_.pointee.kind == T.FUNCTION):
+            return t.ULONG  # See function_values.py.
         if type_.kind == T.POINTER or type_.is_reference:
             _refuse_long_double(type_.pointee)
-            if type_.pointee.kind == T.FUNCTION:
-                raise Refusal.of(Construct.FUNCTION_POINTER)
             return t.Pointer(self.lower(type_.pointee), qualifiers_of(type_.pointee))
         if type_.kind in (T.ARRAY, T.OPEN_ARRAY):
             _refuse_long_double(type_.element)

@@ -9,7 +9,7 @@ from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
 from translator.typed.ir import walk
-from translator.typed.lowering import expressions, initializers
+from translator.typed.lowering import expressions, function_values, initializers
 from translator.typed.lowering.state import Frame
 from translator.typed.lowering.types import LIBRARY_PREFIX, identifier, qualifiers_of
 from translator.typed.refusal import Construct, Refusal
@@ -41,7 +41,11 @@ def name(frame: Frame, cursor: Cursor) -> n.Expr:
         literal = b.number(declaration.ask("getEnumConstantDeclValue"), frame.type_of(cursor))
         return _named(literal, declaration)
     if declaration.kind in FUNCTIONS:
-        raise Refusal.of(Construct.FUNCTION_POINTER)
+        return function_values.address(frame, declaration)
+    if declaration.kind == K.OVERLOADS:
+        raise Refusal(
+            "libclang does not say which overload or instance this is in braces. Store it in a variable first."
+        )
     is_instance = (
         declaration.kind == K.UNEXPOSED_DECL and declaration.ask("Cursor_hasVarDeclGlobalStorage") == 1
     )
@@ -165,6 +169,7 @@ def _instance_arguments(variable: Cursor) -> str:
 def _make_global(frame: Frame, declaration: Cursor, variable: n.Variable) -> None:
     if declaration.parent and declaration.parent.kind in FUNCTIONS:
         raise Refusal(f"the host cannot reach {declaration.name}. Declare it outside the function.")
+    function_values.refuse_from_host(declaration.type)
     if declaration.definition is None:
         frame.unit.undefined.add(declaration.name)
     initializer = declaration.initializer

@@ -8,7 +8,7 @@ from functools import partial
 
 from translator.cuda.intrinsics import Op
 from translator.targets.opencl import builtins, refusals
-from translator.targets.opencl.passes.printf import legalize_printf
+from translator.targets.opencl.passes.printf import legalize_printf, split_at_texts
 from translator.typed.analysis.calls import summarize
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
@@ -69,6 +69,9 @@ class Legalizer:
             part.traits, part.operands = builtins.traits_of_external(part), list(map(_exact, part.operands))
         return part
 
+    def _print_text(self) -> n.Function:
+        return self.function(self.module.library_function("print_text"))
+
     def _intrinsic(self, call: n.IntrinsicCall) -> n.Expr:
         op = call.intrinsic.op
         if body := self.module.body_of(call):
@@ -76,6 +79,8 @@ class Legalizer:
             return n.Call(body.result, call.operands, self.function(body))
         if op not in builtins.BUILTINS:
             raise refusals.of_intrinsic(call.intrinsic)
+        if op is Op.PRINT and (parts := split_at_texts(call, self._print_text)):
+            return b.sequence(*parts)
         call.operands = legalize_printf(call.operands) if op is Op.PRINT else list(map(_exact, call.operands))
         return call
 

@@ -20,6 +20,10 @@ UNCUDA_STORE(__stwb) UNCUDA_STORE(__stcg) UNCUDA_STORE(__stcs) UNCUDA_STORE(__st
 
 // Each takes the place of the system's function of its name, with or without `__builtin_`.
 namespace uncuda_library {
+__device__ inline int print_text(const char *text) {
+  for (; *text; ++text) printf("%c", *text);
+  return 0;
+}
 
 inline void *memcpy(void *to, const void *from, size_t bytes) {
     for (size_t at = 0; at < bytes; ++at) ((char *)to)[at] = ((const char *)from)[at];
