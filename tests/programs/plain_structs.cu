@@ -17,6 +17,11 @@ ON_FIRST(double2, double, /)
 template <class T> __device__ T braced(float first) { const T value{first}; return T{value}; }
 template <class T> struct Unit { __device__ static T get() { return T{1}; } };
 
+struct Ray {
+    float3 origin, along, *next;
+    __device__ Ray(float origin, float3 *next) : origin{origin}, along{make_float3(1, 2, 3)}, next{next} {}
+};
+
 union Packet { uint4 whole; unsigned words[4]; };
 struct Shape { dim3 size; };
 struct Holder { half2 pair; float2 other; };
@@ -37,6 +42,9 @@ __global__ void vectors(uint3 extent) {
     EXPECT((make_int2(3, 3) * 2u).x == 6 && (make_int2(3, 3) * 2u).y == 3 && (make_double2(4, 4) / 2).y == 4);
     EXPECT(braced<float4>(2).x == 2 && braced<float4>(2).y == 0 && braced<float>(2) == 2);
     EXPECT(Unit<int2>::get().x == 1 && Unit<int2>::get().y == 0 && Unit<unsigned char>::get() == 1);
+
+    const Ray ray(5, nullptr);
+    EXPECT(ray.origin.x == 5 && ray.origin.z == 0 && ray.along.z == 3 && !ray.next);
 
     const auto [a, b, c] = make_int3(5, 6, 7);
     auto &[x, y, z, w] = v;

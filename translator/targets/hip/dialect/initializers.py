@@ -7,7 +7,7 @@ from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.tokens import is_word
 from translator.syntax.keywords import CLASS_KEYWORDS
-from translator.syntax.outline import Kind
+from translator.syntax.outline import Function, Kind
 from translator.syntax.vectors import VECTOR_TYPES
 
 _ZERO = re.compile(r"0(\.0*)?[fFuU]?")
@@ -28,34 +28,56 @@ def complete_vector_initializers(context: Context) -> Iterator[Change]:
 
 
 def complete_dependent_initializers(context: Context) -> Iterator[Change]:
-    """`T v{x}` becomes `T v{uncuda::first_only<T>(x)}` where `T` is a template's parameter, and so may be a vector."""
-    syntax, texts = context.syntax, context.texts
-    if "template" not in context.tokens.words or not context.view.mentions(VECTOR_TYPES):
+    """`T v{x}` becomes `T v{uncuda::first_only<T>(x)}` where `T` may be a vector. So does a member's `: v{x}`."""
+    syntax = context.syntax
+    functions = [
+        one
+        for one in syntax.outline.functions
+        if one.body and (one.is_structor or "template" in context.tokens.words)
+    ]
+    if not functions or not context.view.mentions(VECTOR_TYPES):
         return
-    for function in (one for one in syntax.outline.functions if one.body):
+    for function in functions:
         types = syntax.type_parameters(function)
-        for index in (
-            at
-            for name in types
-            for at in context.tokens.find_within(name, range(function.body or 0, function.end))
+        for opener, type_ in (
+            *_braces_after(context, function, types),
+            *_braces_of_members(context, function, types),
         ):
-            declarators = (
-                one for one in syntax.declarations.specified_by(index) if not (one.is_pointer or one.rank)
-            )
-            openers = [
-                one.initializer.start for one in declarators if one.initializer and index == one.run.start - 1
-            ]
-            for opener in openers or [index + 1] * (texts[index - 1] != "->"):
-                items = (
-                    syntax.brackets.split(opener, syntax.brackets.after(opener) - 1)
-                    if texts[opener] == "{"
-                    else []
+            items = syntax.brackets.split(opener, syntax.brackets.after(opener) - 1)
+            if context.texts[opener] == "{" and len(items) == 1 and _may_fill(context, items[0]):
+                parts = f"{{uncuda::first_only<{type_}>(", context.span(items[0]), ")}"
+                yield context.replace(
+                    opener, items[0].stop, *parts, needs=("uncuda/braced.hpp", "uncuda/narrowing.hpp")
                 )
-                if len(items) == 1 and _may_fill(context, items[0]):
-                    parts = f"{{uncuda::first_only<{texts[index]}>(", context.span(items[0]), ")}"
-                    yield context.replace(
-                        opener, items[0].stop, *parts, needs=("uncuda/braced.hpp", "uncuda/narrowing.hpp")
-                    )
+
+
+def _braces_after(context: Context, function: Function, types: set[str]) -> Iterator[tuple[int, str]]:
+    """Yield where the braces of `T v{...}` or `T{...}` would open, with the `T`."""
+    for type_ in sorted(types):
+        for index in context.tokens.find_within(type_, range(function.body or 0, function.end)):
+            declarators = context.syntax.declarations.specified_by(index)
+            plain = (
+                one
+                for one in declarators
+                if one.initializer and one.name == one.run.start > index and not one.rank
+            )
+            yield from (
+                (one.initializer.start, type_) for one in plain if index + 1 == declarators[0].run.start
+            )
+            if context.expressions.is_unqualified(index) and context.expressions.spells(index + 1, "{"):
+                yield index + 1, type_
+
+
+def _braces_of_members(context: Context, function: Function, types: set[str]) -> Iterator[tuple[int, str]]:
+    """Yield the braces that a constructor gives a member which may be a vector, with its type."""
+    for opener in context.tokens.find_within("{", range(function.parameters, function.body or 0)):
+        name, owner = context.texts[opener - 1], function.declared.scope[-1:]
+        fields = (one for one in context.view.declarations(name) if one.is_member and one.scope[-1:] == owner)
+        if any(
+            one.kind is Kind.VARIABLE and context.view.expand(one.words) & (VECTOR_TYPES | types)
+            for one in fields
+        ):
+            yield opener, f"decltype(this->{name})"
 
 
 def _may_fill(context: Context, item: range) -> bool:
