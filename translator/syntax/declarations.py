@@ -47,7 +47,7 @@ class Declarations:
         self._read: dict[range, Declaration | None] = {}
 
     def at(self, index: int) -> Declaration | None:
-        """Return the declaration that a token stands in, outside any of its brackets."""
+        """Return the declaration that a token is directly in, and not within brackets of."""
         outermost = self._outermost[max(bisect_right(self._outermost, index, key=_start) - 1, 0)]
         if index not in outermost:
             return None
@@ -161,7 +161,7 @@ class Declarations:
         return (range(start, stop) for start, stop in pairwise(cuts))
 
     def _doubtful(self, run: range) -> Place:
-        """In a macro's body or arguments, or in what may be a prototype, `a b` is a declaration and `a * b` is none."""
+        """Return how to read a run in a macro or a possible prototype: `a b` declares, and `a * b` multiplies."""
         is_pair = len(run) > 1 and is_word(self._texts[run[0]]) and is_word(self._texts[run[1]])
         return Place.STATEMENT if is_pair else Place.EXPRESSION
 

@@ -33,7 +33,7 @@ _OPERATORS = frozenset({"*", "&", "&&", "..."})
 _OPENS = frozenset("([{<")
 _STARTS_INITIALIZER = frozenset("=:({")
 _FOLLOWS_TEMPLATE_ARGUMENTS = _OPERATORS | {"(", "::", "{", ",", ")", ">", ";"}
-_NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({"=", "?", "&&", "||"})
+_JOINS_COMPARISONS = frozenset({"?", "&&", "||"})
 
 
 class Place(Enum):
@@ -125,8 +125,16 @@ def read_declaration(
     specifiers = range(run.start, index)
     while texts[index] in _OPERATORS:
         index += 1
-    may_be_function = first.initialized_by == "(" if first else texts[index] in ("(", "~", "operator")
+    may_be_function = texts[index] in ("(", "~", "operator")
+    if first:
+        may_be_function = first.initialized_by == "(" and not holds_value(brackets, first.initializer.start)
     return Declaration(run, specifiers, frozenset(words), declarators, may_be_function)
+
+
+def holds_value(brackets: Brackets, opener: int) -> bool:
+    """Return whether parentheses start with what no parameter does, as in `int n(7)`."""
+    text = brackets.texts[opener + 1]
+    return text[:1].isdigit() or text in ("-", "true", "false", "nullptr")
 
 
 def split_list(brackets: Brackets, opener: int, closer: int) -> list[range]:
@@ -160,7 +168,7 @@ def _is_type_parameter(texts: list[str], keyword: int) -> bool:
 
 
 def _is_plausible(texts: list[str], first: Declarator, place: Place) -> bool:
-    """Return whether a run with no keyword is a declaration. `ok && f(x);` is none, even as a statement."""
+    """Return whether a run with no keyword is a declaration. `ok && f(x);` is taken for an expression."""
     if place is Place.EXPRESSION:
         return first.initialized_by in ("=", "{")
     return texts[first.run.start] != "&&" or first.initialized_by in ("=", "{", ":")
@@ -317,9 +325,22 @@ def _after_angles(brackets: Brackets, opener: int) -> int | None:
     if not is_word(texts[opener - 1]) or (closer := brackets.close_angle(opener)) is None:
         return None
     is_followed = is_word(texts[closer + 1]) or texts[closer + 1] in _FOLLOWS_TEMPLATE_ARGUMENTS
-    return (
-        closer + 1 if is_followed and _NEVER_IN_TEMPLATE_ARGUMENTS.isdisjoint(texts[opener:closer]) else None
+    if not is_followed or "=" in texts[opener:closer]:
+        return None
+    is_plain = _JOINS_COMPARISONS.isdisjoint(texts[opener:closer])
+    return closer + 1 if is_plain or _is_surely_template(texts, opener, closer) else None
+
+
+def _is_surely_template(texts: list[str], opener: int, closer: int) -> bool:
+    """Tell `const A<x && y> v` and `std::conditional_t<x || y, T, U> v` from `a < x && y > v`."""
+    first = opener - 1
+    while texts[first - 1] == "::" and is_word(texts[first - 2]):
+        first -= 2
+    is_parenthesized = (
+        texts[opener + 1] == "(" and texts[opener:closer].count("(") == 1 and texts[closer - 1] == ")"
     )
+    is_type = texts[first - 1] in SPECIFIERS or (texts[first] == "std" and texts[opener - 1].endswith("_t"))
+    return is_parenthesized or is_type or texts[closer + 1] == "::"
 
 
 def _top_level(brackets: Brackets, index: int, stop: int) -> list[int]:

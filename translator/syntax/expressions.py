@@ -364,5 +364,5 @@ class Expressions:
         return tuple((self._texts[index + step], self._texts[index + 2 * step]) for step in (-1, 1))
 
     def _is_shift_assignment(self, index: int) -> bool:
-        """Return the lexer reads `<<=` as `<` and `<=`."""
+        """Return whether `<<=` or `>>=` starts here. The lexer reads each as two tokens."""
         return self._texts[index] + self._texts[index + 1] in ("<<=", ">>=")

@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 from translator.source.tokens import is_word
 from translator.syntax.brackets import OPENERS, Brackets
-from translator.syntax.declarators import read_declaration
+from translator.syntax.declarators import holds_value, read_declaration
 from translator.syntax.keywords import (
     ACCESS_KEYWORDS,
     ATTRIBUTES,
@@ -202,7 +202,10 @@ class Outline:
         opener = self._class_openers.get(start - 1, 0)
         kind = Kind.TYPE if "typedef" in words or "typedef" in texts[max(opener - 3, 0) : opener] else None
         parameters = self._parameters(head)
-        if parameters is not None and not kind:
+        is_variable = (
+            parameters is not None and parameters > start + 1 and holds_value(self.brackets, parameters)
+        )
+        if parameters is not None and not kind and not is_variable:
             if parameters > start + 1 or block.is_class:
                 self._function(head, parameters, None, end, block)
             return

@@ -43,7 +43,8 @@ def add_missing_returns(context: Context) -> Iterator[Change]:
         if returns and _is_unconditional(context, returns[-1], body):
             continue
         returned = _return_type(context, function)
-        if not returned or not _may_reach_end(context, body):
+        # A spare `return {};` does no harm, but a warning should be sure.
+        if not returned or not _may_reach_end(context, body, trusts_macros=returned != "plain"):
             continue
         may_be_shared = returned == "plain" and "constexpr" not in function.declared.specifiers
         if returns and not is_dropped(name) and not (may_be_shared and _is_named_elsewhere(context, name)):
@@ -67,9 +68,11 @@ def _is_unconditional(context: Context, keyword: int, body: range) -> bool:
     return follows_statement and context.syntax.brackets.enclosing(keyword) == body.start
 
 
-def _may_reach_end(context: Context, body: range) -> bool:
+def _may_reach_end(context: Context, body: range, trusts_macros: bool) -> bool:
     try:
-        return _may_complete(context, read_statement(context.syntax.brackets, body.start, body.stop))
+        return _may_complete(
+            context, read_statement(context.syntax.brackets, body.start, body.stop), trusts_macros
+        )
     except TooDeep:
         return False
 
@@ -119,17 +122,20 @@ def _is_named_elsewhere(context: Context, name: str) -> bool:
     return any(name in facts.words for facts in context.view.facts if facts.path != context.source.path)
 
 
-def _may_complete(context: Context, statement: Statement) -> bool:
-    """Return whether control can pass from a statement to the one after it."""
+def _may_complete(context: Context, statement: Statement, trusts_macros: bool) -> bool:
+    """Return whether control can pass from a statement to the one after it.
+
+    With `trusts_macros`, a macro that leaves under some condition is taken to leave always.
+    """
     kind, children = statement.kind, statement.children
     if kind == "{":
         parts = [child for child in children if child.head or child.kind != "simple"]
         after_label = max((at for at, child in enumerate(parts) if child.kind == "label"), default=0)
         is_split = context.syntax.is_split(statement.first, statement.last)
         reached = parts[after_label:] if not is_split else parts[-1:]
-        return all(_may_complete(context, child) for child in reached)
+        return all(_may_complete(context, child, trusts_macros) for child in reached)
     if kind == "if":
-        return len(children) == 1 or any(_may_complete(context, child) for child in children)
+        return len(children) == 1 or any(_may_complete(context, child, trusts_macros) for child in children)
     if kind in LOOPS or kind == "switch":
         breaks = escaping_jumps(children[0], frozenset({"break"}))
         pairs = (pair for inner in statement.walk() if inner.kind == "{" for pair in pairwise(inner.children))
@@ -137,10 +143,14 @@ def _may_complete(context: Context, statement: Statement) -> bool:
             return True
         if kind in ("switch", "do"):
             lacks_default = kind == "switch" and not context.tokens.has_within("default", statement.run)
-            return lacks_default or _may_complete(context, children[0])
+            return lacks_default or _may_complete(context, children[0], trusts_macros)
         return context.syntax.text(loop_parts(context.syntax.brackets, statement)[1]) not in ("", "1", "true")
     if kind in ("simple", "macro"):
-        words = context.view.expand(context.texts[index] for index in statement.run)
+        lambdas = context.syntax.lambdas_within(statement.run)
+        own = (index for index in statement.run if not any(index in found.body for found in lambdas))
+        words = context.view.expand(context.texts[index] for index in own)
+        if "if" in words and "else" not in words and not trusts_macros:
+            return True
         macro = context.syntax.macro_at(statement.first)
         return words.isdisjoint(_LEAVES) and not (
             macro and context.texts[statement.first] in (macro.parameters or ())

@@ -14,6 +14,7 @@ from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.passes.returns import add_missing_returns
 from translator.rewrite.passes.std_names import qualify_own_globals
+from translator.rewrite.passes.unset_values import zero_unset_arguments
 from translator.rewrite.target import Target
 from translator.source.codes import Code
 from translator.syntax.conditions import DEFINED, UNDEFINED
@@ -67,6 +68,7 @@ TARGET = Target(
         hazards.report_wider_alignment,
         hazards.report_hip_only_arms,
         add_missing_returns,
+        zero_unset_arguments,
         traps.report_traps,
         waiting.report_waiting_loops,
         meetings.warn_of_split_barriers,

@@ -15,6 +15,7 @@ from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.passes.returns import add_missing_returns
 from translator.rewrite.passes.std_names import qualify_own_globals
+from translator.rewrite.passes.unset_values import zero_unset_arguments
 from translator.rewrite.target import Target
 from translator.syntax.conditions import UNDEFINED
 from translator.targets import portable
@@ -82,6 +83,7 @@ TARGET = Target(
         report_device_side_calls,
         refuse_symbols_by_string,
         add_missing_returns,
+        zero_unset_arguments,
         traps.report_traps,
         waiting.report_waiting_loops,
         partial(meetings.refuse_split_barriers, but_for=frozenset({"switch", "?"})),

@@ -8,6 +8,7 @@ from translator.rewrite.context import Context
 from translator.rewrite.passes.std_names import clashing_globals
 from translator.source.codes import Code
 from translator.syntax.declarators import Declaration, Declarator
+from translator.syntax.keywords import ATTRIBUTES
 from translator.targets.portable.symbols import SYMBOL_CALLS
 from translator.targets.sycl.declarations import find_declarations, variable_uses, variables_in
 from translator.targets.sycl.file_analysis import FileAnalysis
@@ -28,11 +29,28 @@ def rewrite_device_variables(analysis: FileAnalysis) -> Iterator[Change]:
     for declaration in find_declarations(context):
         if declaration.declarators and "__shared__" not in declaration.words:
             yield from _declare(analysis, declaration, names)
+    yield from _refuse_unreadable(context)
     for use in variable_uses(context, names):
         is_managed = "__managed__" in variables[context.texts[use[-1]]]
         if is_managed or analysis.may_run_on_device(use.start):
             macro = "UNCUDA_MANAGED(" if is_managed else "UNCUDA_GLOBAL("
             yield context.replace(use.start, use[-1], macro, context.span(use), ")", needs=_HEADER)
+
+
+def _refuse_unreadable(context: Context) -> Iterator[Change]:
+    """Report a global in a memory space whose name cannot be told, since it would stay the host's."""
+    syntax = context.syntax
+    for index in filter(syntax.is_used, context.tokens.find_any(_SPACES)):
+        if syntax.function_at(index) or syntax.macro_at(index):
+            continue
+        declaration = syntax.declarations.at(index)
+        if declaration is None or index not in declaration.specifiers or "typedef" in declaration.words:
+            continue
+        names = [context.texts[one.name] for one in declaration.declarators]
+        is_attribute = any(context.view.is_macro(n) and context.view.expand([n]) & ATTRIBUTES for n in names)
+        if is_attribute or not names:
+            message = "the name of this device variable cannot be told. Declare it plainly, with any attribute first."
+            yield context.finding(index, Code.CANNOT_ADAPT, message)
 
 
 def _is_plain_constant(context: Context, name: str) -> bool:

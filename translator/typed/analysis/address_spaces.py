@@ -144,7 +144,8 @@ class _Inference:
     def _flow(self, source: Slots, target: Slots, type_: t.Type) -> None:
         """Add the edges of an assignment.
 
-        The pointer may widen; what it points to, and a struct's members, must match.
+        The target may also get pointers to other spaces. Deeper pointers, and those in a struct, are in the same space
+        on both sides.
         """
         self._edges += zip(source, target, strict=False)
         first = isinstance(type_, t.Pointer)

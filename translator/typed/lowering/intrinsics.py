@@ -54,7 +54,7 @@ def call(frame: Frame, cursor: Cursor, callee: Cursor) -> n.Expr | None:
         return nothing()
     if callee.name in _FIRST_ARGUMENT:
         return b.explicit(expressions.value(frame, arguments[0]))
-    if name in ("memcpy", "memmove") and (copy := _fixed_copy(frame, arguments)):
+    if name == "memcpy" and (copy := _fixed_copy(frame, arguments)):
         return copy
     if name in ("nan", "nanf") and arguments:
         return b.number(float("nan"), frame.type_of(cursor))
@@ -132,7 +132,7 @@ def _mathematics(frame: Frame, cursor: Cursor, intrinsic: Intrinsic) -> n.Expr |
         if not result.is_float:
             return n.IntrinsicCall(result, operands, intrinsic)
         intrinsic = LIBRARY_FUNCTIONS["fabs"]
-    real = result if result.is_float else t.FLOAT if operands[0].type == t.FLOAT else t.DOUBLE
+    real = result if result.is_float else t.FLOAT if all(o.type == t.FLOAT for o in operands) else t.DOUBLE
     for position, operand in enumerate(operands):
         if not isinstance(operand.type, t.Pointer):
             is_exponent = position and intrinsic.name == "ldexp"

@@ -35,9 +35,10 @@ def _clamped(part: n.Expr) -> n.Expr:
     if not isinstance(part, n.Operation):
         return part
     if part.operator == "-" and len(part.operands) == 2 and _value(part.operands[1]) == 1:
-        shift = part.operands[0]
+        holder = part.operands[0] if isinstance(part.operands[0], n.Cast) else part
+        shift = holder.operands[0]
         if isinstance(shift, n.Operation) and shift.operator == "<<" and _value(shift.operands[0]) == 1:
-            part.operands[0] = _guarded(shift)
+            holder.operands[0] = _guarded(shift)
     is_shift = part.operator == "<<" or (part.operator == ">>" and part.type in (t.UINT, t.ULONG))
     return _guarded(part) if is_shift and _value(part.operands[0]) == -1 else part
 
