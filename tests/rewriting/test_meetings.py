@@ -73,6 +73,11 @@ def test_sycl_takes_an_arm_that_only_waits():
         ("#define STEP if (t < n) { s[t] = 1; __syncthreads(); }", "STEP"),
         ("#define SKIP(c) if (c) continue", "for (int i = 0; i < n; ++i) { SKIP(t > i); __syncthreads(); }"),
         ("struct S { __device__ void operator+=(int) { __syncthreads(); } };", "S a; if (t) return; a += 1;"),
+        (
+            "struct S { __device__ void operator()() { __syncthreads(); } };",
+            "S *a = 0; if (t) return; (*a)();",
+        ),
+        ("#define WAIT __syncthreads();", "if (t >= n) return; WAIT p[t] = 1;"),
         ("struct S { __device__ S() { __syncthreads(); } };", "if (t) return; S a;"),
     ],
 )

@@ -135,6 +135,24 @@ KERNELS = {
         if (third) *a = 1;  // diverges
         if (pair[1]) *a = 1;  // diverges
     }}""",
+    "what a reference sees later, and a choice of targets": f"""{K} {{
+        int first = 0, second = 0, third = 0;
+        const int &same = first;
+        first = (n ? second : third) = threadIdx.x;
+        if (same) *a = 1;  // diverges
+        if (third) *a = 1;  // diverges
+    }}""",
+    "a macro that is a whole statement": f"""#define DECLARE int id(threadIdx.x);
+    {K} {{
+        DECLARE
+        if (id) *a = 1;  // diverges
+    }}""",
+    "a member function": f"""struct Id {{
+        unsigned x;
+        __device__ bool is_first() const {{ return x == 0; }}
+        __device__ void put(int *a) const {{ if (is_first()) *a = 1; }}  // diverges
+    }};
+    {K} {{ Id{{threadIdx.x}}.put(a); }}""",
     "members and operators": """struct Given { int x = threadIdx.x; };
     struct Set { int x; __device__ void find() { x = threadIdx.x; } };
     struct Converts { __device__ operator int() const { return threadIdx.x; } };

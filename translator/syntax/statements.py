@@ -72,6 +72,8 @@ def read_statement(brackets: Brackets, first: int, stop: int, depth: int = 0) ->
             return Statement(kind, first, branches[-1].last, head, tuple(branches))
         if is_word(after) and word not in _NEVER_A_MACRO:  # A macro that brings its own `;`.
             return Statement("simple", first, closer, range(index, closer + 1))
+    if is_word(word) and word not in _NEVER_A_MACRO and texts[index + 1] in JUMPS | {"if", "switch"}:
+        return Statement("simple", first, index, range(index, index + 1))  # So does one without arguments.
     is_label = word in ("case", "default") or (is_word(word) and texts[index + 1] == ":")
     end = index
     while end < stop and texts[end] != (":" if is_label else ";"):

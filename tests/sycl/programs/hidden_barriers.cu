@@ -70,6 +70,11 @@ __global__ void in_lambdas(int *out) {
     };
     if (t >= kLive) return;
     put();
+    apply([&](int *, int) {
+        const int next = t + 1;
+        __syncthreads();
+        return next;
+    }, tile, 0);
     out[t] = get(kLive - 1 - t);
 }
 

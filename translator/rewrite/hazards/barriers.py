@@ -94,20 +94,17 @@ class Barriers:
         unseen = self._unseen_callables | self._passed_functions(helpers)
         if not callables and not unseen and not self._operators:
             return
-        for function in self._bodies.functions:
-            for index in range(function.body or 0, function.end):
-                if (words := self._bodies.object_type(index)) is None:
-                    continue
-                targets: list[Function | None] = [*self._bodies.may_be(index, words, callables)]
-                targets += [None] * any(self._bodies.may_be_of(words, owner) for owner in unseen)
-                callee = context.expressions.callee_around(index)
-                if targets and context.expressions.is_called(index):
-                    self.objects[index] = targets
-                    yield index
-                elif targets and callee and self._bodies.is_defined_elsewhere(texts[callee]):
-                    yield callee
-                elif self._is_operand(index, words):
-                    yield index
+        for index, words in self._bodies.objects.items():
+            targets: list[Function | None] = [*self._bodies.may_be(index, words, callables)]
+            targets += [None] * any(self._bodies.may_be_of(words, owner) for owner in unseen)
+            callee = context.expressions.callee_around(index)
+            if targets and context.expressions.is_called(index):
+                self.objects[index] = targets
+                yield index
+            elif targets and callee and self._bodies.is_defined_elsewhere(texts[callee]):
+                yield callee
+            elif self._is_operand(index, words):
+                yield index
 
     @cached_property
     def _unseen_callables(self) -> frozenset[str]:

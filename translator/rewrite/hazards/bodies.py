@@ -65,9 +65,17 @@ class Bodies:
         position = bisect_right(self._declared[key], index, key=lambda found: found[1].name)
         return self._declared[key][position - 1] if position else None
 
+    @cached_property
+    def objects(self) -> dict[int, frozenset[str]]:
+        """Each use of an object in device code, with the words of its type."""
+        places = (index for one in self.functions for index in range(one.body or 0, one.end))
+        return {index: words for index in places if (words := self.object_type(index)) is not None}
+
     def object_type(self, index: int) -> frozenset[str] | None:
         """Return the words of the type of a variable's use, a lambda's `}` or a temporary's end. None for a number."""
         context, text = self.context, self.context.texts[index]
+        if text == ")" and context.expressions.follows(index - 1, "(", "*"):
+            return self.object_type(index - 1)
         if text in (")", "}"):
             name = context.expressions.temporary_start(index)
             is_type = (
@@ -102,10 +110,13 @@ class Bodies:
         found = self.declaration_of(index)
         own = self.lambdas.get(found[1].initializer.start) if found else self._lambda_ends.get(index)
         for one in callables:
-            if one is own or (
-                not own and self.may_be_of(words, "".join(one.declared.scope[-1:])) and self._escapes(one)
-            ):
+            is_any = not own and one not in self._only_called
+            if one is own or (is_any and self.may_be_of(words, "".join(one.declared.scope[-1:]))):
                 yield one
+
+    @cached_property
+    def _only_called(self) -> set[Function]:
+        return {one for one in self.lambdas.values() if not self._escapes(one)}
 
     def _escapes(self, function: Function) -> bool:
         """Return False for a lambda that is only ever called, by the name that it initializes."""

@@ -88,27 +88,28 @@ class Doubts:
         if (found := self._bodies.declaration_of(index)) is None:
             return False
         declaration, one = found
-        if one.is_const or "__shared__" in declaration.words:
-            return False
-        if one.name == index:
-            return False
         whole = expressions.selected(index)
-        if one.is_pointer and len(whole) > 1:
+        is_pointee = one.is_pointer and len(whole) > 1
+        if one.is_const or "__shared__" in declaration.words or one.name == index or is_pointee:
             return False
-        is_decayed = one.rank > 0 and len(whole) == 1
         initialized = context.syntax.declarations.initialized_by(index)
-        is_bound = initialized is not None and initialized[1].is_reference and not initialized[1].is_const
-        is_receiver = len(whole) > 1 and expressions.is_called(whole[-1])
-        if is_decayed or is_bound or is_receiver or one.is_reference or expressions.is_addressed(index):
-            return not (one.is_reference and one.initialized_by == "" and not is_receiver)
-        opener = context.syntax.brackets.enclosing(index)
         if (
-            opener is None
-            or context.texts[whole.stop] not in (",", ")", "}")
-            or context.texts[index - 1] not in "(,{"
+            expressions.is_addressed(index)
+            or (one.rank > 0 and len(whole) == 1)  # An array stands for its address.
+            or (initialized is not None and initialized[1].is_reference)
+            or (one.is_reference and one.initialized_by != "")
+            or (len(whole) > 1 and expressions.is_called(whole[-1]))
         ):
+            return True
+        if (opener := context.syntax.brackets.enclosing(index)) is None:
             return False
-        return self._may_take_reference(opener, index)
+        around = range(opener, context.syntax.brackets.after(opener))
+        if context.texts[opener] == "(" and not one.is_pointer and expressions.is_assigned(around):
+            return context.texts[around.stop] not in ("++", "--") or not is_word(
+                context.texts[around.stop + 1]
+            )
+        is_item = context.texts[index - 1] in "(,{" and context.texts[whole.stop] in ",)}"
+        return is_item and self._may_take_reference(opener, index)
 
     def _may_take_reference(self, opener: int, argument: int) -> bool:
         context = self._context
@@ -147,10 +148,17 @@ class Doubts:
     def _changed_by_macro(self, index: int, run: range) -> Iterator[str]:
         context, texts, view = self._context, self._context.texts, self._context.view
         words = view.expand([texts[index]])
-        if words.isdisjoint(_CHANGES) and words.isdisjoint(self._graph.names):
+        may_declare = context.expressions.starts_statement(index)
+        if not may_declare and words.isdisjoint(_CHANGES) and words.isdisjoint(self._graph.names):
             return
         call = context.expressions.call(index)
-        given = texts[call.opener : call.closer] if call else []
+        arguments = enumerate(call.arguments if call else ())
+        given = [
+            texts[at]
+            for position, one in arguments
+            if not self._only_reads(texts[index], position)
+            for at in one
+        ]
         pasted = (
             texts[at]
             for at in run
@@ -163,6 +171,26 @@ class Doubts:
             if not (is_constant or (is_outer and not constants) or self._is_known(word)):
                 yield word
 
+    def _only_reads(self, name: str, position: int) -> bool:
+        """Return whether this file defines a macro that uses an argument just as `(x)` in arithmetic, or in an intrinsic."""
+        syntax, expressions = self._context.syntax, self._context.expressions
+        macros = [macro for macro in syntax.macros.values() if macro.name == name]
+        if len(macros) != len(self._context.view.declarations(name)):
+            return False
+        for macro in macros:
+            if position >= len(macro.parameters or ()) or syntax.tokens.has_within("&", macro.body):
+                return False
+            for at in syntax.tokens.find_within((macro.parameters or ())[position], macro.body):
+                opener, callee = syntax.brackets.enclosing(at), expressions.callee_name_around(at)
+                if opener is None or (is_word(callee) and not self._is_known(callee)) or callee == "for":
+                    return False
+                around = range(opener, syntax.brackets.after(opener))
+                if syntax.texts[opener] == "{" or any(
+                    map(expressions.is_assigned, (around, expressions.selected(at)))
+                ):
+                    return False
+        return True
+
     def _is_from_around(self, index: int, function: Function) -> bool:
         """Return whether a token is a variable that a lambda captures, or a member of the object."""
         context = self._context
@@ -171,7 +199,7 @@ class Doubts:
         if found := self._bodies.declaration_of(index):
             return found[1].name < function.start and found[0].words.isdisjoint(("constexpr", "__shared__"))
         fields = (
-            name for name in context.view.declarations(text) if name.is_member and name.kind is Kind.VARIABLE
+            name for name in context.view.declarations(text) if name.is_member and name.kind is not Kind.TYPE
         )
         return text == "this" or any(name.words and "static" not in name.words for name in fields)
 

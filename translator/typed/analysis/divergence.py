@@ -6,15 +6,20 @@ A load from a uniform address is taken to be uniform, unless it is volatile, dec
 the function also writes and that decides on a jump or a loop.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
+from operator import itemgetter
 
 from translator.typed.analysis.calls import callees_first
 from translator.typed.analysis.uniformity import Uniformity, is_collective
 from translator.typed.ir import nodes as n
 from translator.typed.ir import walk
 from translator.typed.ir.span import Span
+
+_Part = tuple[Span, Uniformity, n.Stmt, n.Expr]
 
 
 @dataclass
@@ -43,17 +48,29 @@ class Divergence:
             known.splits(statement)
             if part is statement.expression and statement.bodies
             else known.varies(part)
-            for function, known in self.functions.items()
-            for statement in walk.statements(function.body)
-            for part in walk.parts(statement.expression)
-            if part.span and span.holds(part.span)
+            for _, known, statement, part in self._within(span)
         ]
         return bool(found) and not any(found)
 
     def covers(self, span: Span) -> bool:
         """Whether the kernels hold any code within a span."""
-        parts = (part for function in self.functions for part in walk.expressions(function.body))
-        return any(part.span and span.holds(part.span) for part in parts)
+        return bool(self._within(span))
+
+    def _within(self, span: Span) -> list[_Part]:
+        first = bisect_left(self._parts, (span.file, span.start, 0), key=itemgetter(0))
+        stop = bisect_left(self._parts, (span.file, span.end + 1, 0), key=itemgetter(0))
+        return [part for part in self._parts[first:stop] if span.holds(part[0])]
+
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        every = (
+            (part.span, known, statement, part)
+            for function, known in self.functions.items()
+            for statement in walk.statements(function.body)
+            for part in walk.parts(statement.expression)
+            if part.span
+        )
+        return sorted(every, key=itemgetter(0))
 
     def keeps_together(self, span: Span) -> bool:
         """Whether no branch within a span leads only some threads to a barrier, or past one."""

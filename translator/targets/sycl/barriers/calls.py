@@ -5,7 +5,7 @@ from translator.rewrite.changes import Span
 from translator.rewrite.hazards.barriers import VOTES
 from translator.source.tokens import is_word
 from translator.syntax.declarations import parameters
-from translator.syntax.expressions import Call
+from translator.syntax.expressions import ASSIGNMENTS, Call
 from translator.syntax.keywords import ASM_KEYWORDS
 from translator.syntax.outline import Function
 from translator.syntax.statements import Statement, declarators_in
@@ -85,6 +85,14 @@ def join_statement(plan: Plan, statement: Statement, flags: Flags) -> None:
     context, texts, flag, head = plan.context, plan.context.texts, flags[-1].name, statement.head
     call, *others = plan.barriers.within(statement.run)
     if plan.barriers.is_plain(call) and not others:
+        opener = next(iter(context.tokens.find_within("(", range(call, min(call + 3, head.stop)))), call)
+        rest = [*texts[head.start : call], *texts[context.syntax.brackets.after(opener) : head.stop]]
+        if (
+            not ASSIGNMENTS.isdisjoint(rest)
+            or "," in rest
+            or is_word(texts[context.syntax.brackets.after(opener)])
+        ):
+            raise CannotPredicate(call, "the barrier is within a larger statement")
         return
     if others or not {"?", "&&", "||", "{"}.isdisjoint(texts[head.start : _callee_start(plan, call)]):
         raise CannotPredicate(call, "the barrier is within a larger expression")

@@ -15,7 +15,9 @@ _ONLY_DECLARES = frozenset(
 
 def guard_value(plan: Plan, run: range, flag: str) -> None:
     texts, brackets = plan.context.texts, plan.context.syntax.brackets
-    if not run or is_speculatable(plan, run):
+    if (
+        not run or is_speculatable(plan, run) or texts[run.start] == "["
+    ):  # A lambda does nothing until called.
         return
     if texts[run.start] == "{":
         for item in brackets.split(run.start, run[-1]):
@@ -37,7 +39,7 @@ def guard_declaration(plan: Plan, statement: Statement, flag: str) -> bool:
             plan.maybe_undefined.update(texts[each.name] for each in (one, *others))
         if is_constructed and any(map(plan.context.view.is_class, texts[declaration.run.start : one.name])):
             raise CannotPredicate(one.name, f"they would run the constructor of {texts[one.name]}")
-        if value and texts[value.start] != "[":  # A lambda does nothing until it is called.
+        if value:
             for part in brackets.split(value.start, value[-1]) if is_constructed else [value]:
                 guard_value(plan, part, flag)
     return True
