@@ -176,3 +176,10 @@ def test_an_interruption_while_libclang_calls_back_is_not_lost():
             to_opencl("__global__ void k(int *n) { *n = 1; }")
     finally:
         sys.settrace(earlier)
+
+
+def test_a_default_value_that_reads_an_index_stays_out_of_the_host_code():
+    text = "struct Place { unsigned t = threadIdx.x, n = 2; };\n__global__ void k(int *p) { p[Place().t] = 1; }\n"
+    result = translator.translate(text, "opencl", "input.cu")
+    assert "struct Place { unsigned t = {}, n = 2; };" in result.files["input.cpp"]
+    assert "get_local_id(0)" in result.files["input.cl"]

@@ -14,8 +14,8 @@ from translator.rewrite.device_only import DeviceCode
 from translator.source.tokens import Tokens
 from translator.syntax.arms import Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION
-from translator.syntax.keywords import EXECUTION_SPACES
-from translator.syntax.outline import Function
+from translator.syntax.keywords import EXECUTION_SPACES, INDEX_VARIABLES
+from translator.syntax.outline import Function, Kind
 from translator.targets.opencl.host.units import KERNELS, facts_around
 from translator.typed.front.configuration import Arm, arms_of
 
@@ -75,6 +75,7 @@ def remove_device_code(context: Context) -> Iterator[Change]:
     called = frozenset[str]().union(*(facts.called_on_host for facts in facts_around(context)))
     for function in device.functions:
         yield from _function(context, function, function.declared.name in called)
+    yield from _member_defaults(context)
     for arm in _device_pass_arms(context):
         texts = context.texts[arm.code.start : arm.code.stop]
         if texts.count("{") == texts.count("}"):
@@ -94,6 +95,16 @@ def remove_device_code(context: Context) -> Iterator[Change]:
             and EXECUTION_SPACES.isdisjoint(context.texts[macro.body.start : macro.body.stop])
         ):
             yield context.replace(macro.body.start, macro.body[-1], _MOVED)
+
+
+def _member_defaults(context: Context) -> Iterator[Edit]:
+    """`int t = threadIdx.x;` in a class becomes `int t = {};`. Only a kernel can have constructed it that way."""
+    syntax = context.syntax
+    for member in (one for one in syntax.outline.declared if one.is_member and one.kind is Kind.VARIABLE):
+        found = syntax.declarations.named_at(member.index)
+        value = found[1].initializer if found else range(0)
+        if not INDEX_VARIABLES.isdisjoint(context.view.expand(context.texts[at] for at in value)):
+            yield context.replace(value.start, value[-1], "{}")
 
 
 def _function(context: Context, function: Function, is_called: bool) -> Iterator[Edit]:
