@@ -86,10 +86,10 @@ def join_statement(plan: Plan, statement: Statement, flags: Flags) -> None:
     call, *others = plan.barriers.within(statement.run)
     if plan.barriers.is_plain(call) and not others:
         opener = next(iter(context.tokens.find_within("(", range(call, min(call + 3, head.stop)))), call)
-        rest = [*texts[head.start : call], *texts[context.syntax.brackets.after(opener) : head.stop]]
+        beside = [*texts[head.start : call], *texts[context.syntax.brackets.after(opener) : head.stop]]
         if (
-            not ASSIGNMENTS.isdisjoint(rest)
-            or "," in rest
+            not ASSIGNMENTS.isdisjoint(beside)
+            or "," in beside
             or is_word(texts[context.syntax.brackets.after(opener)])
         ):
             raise CannotPredicate(call, "the barrier is within a larger statement")
