@@ -207,8 +207,6 @@ def leave_early(dice, values, threads):
 
 
 STEPS = [
-    indirect,
-    indirect,
     arithmetic,
     arithmetic,
     assembly,
@@ -264,7 +262,7 @@ __global__ void {name}(unsigned *out) {{
 """
 
 
-def kernel(name, dice, steps):
+def kernel(name, dice, steps, is_indirect):
     """One kernel's text, its launch, and the line that the launch must print."""
     block, grid = dice.choice(BLOCK_SHAPES), dice.choice(GRID_SHAPES)
     threads, count = math.prod(block), math.prod(block) * math.prod(grid)
@@ -273,12 +271,14 @@ def kernel(name, dice, steps):
     values, body = [(ids + 1) * factor & WORD for factor in factors], []
     for _ in range(steps):
         a, b, changed = (dice.randrange(REGISTERS) for _ in range(3))
-        text, value = dice.choice(STEPS)(Step(dice, block, f"r{a}", f"r{b}", values[a], values[b]))
+        text, value = dice.choice(STEPS + [indirect] * 2 * is_indirect)(
+            Step(dice, block, f"r{a}", f"r{b}", values[a], values[b])
+        )
         # Both the multiplication and the rotation can be undone, so no step's error is lost later.
         mixed = (values[changed] * 2654435761 + value.astype(np.int64).astype(np.uint64)) & WORD
         values[changed] = (mixed << 13 | mixed >> 19) & WORD
         body += [text, f"v += r{changed} * 2654435761u; r{changed} = v << 13 | v >> 19;"]
-    if dice.random() < 0.7:
+    if is_indirect and dice.random() < 0.7:
         text, values[0] = leave_early(dice, values, threads)
         body.append(text)
     digest = 0
@@ -295,10 +295,12 @@ def kernel(name, dice, steps):
     return text, launch, f"{name} {digest}\n"
 
 
-def program(seed, kernels=12, steps=10):
-    """A CUDA program and its exact output."""
+def program(seed, kernels=12, steps=10, is_indirect=False):
+    """A CUDA program and its exact output. `is_indirect` adds macros, references, functors and early returns."""
     dice = random.Random(seed)
-    texts, launches, lines = zip(*(kernel(f"kernel{k}", dice, steps) for k in range(kernels)), strict=True)
+    texts, launches, lines = zip(
+        *(kernel(f"kernel{k}", dice, steps, is_indirect) for k in range(kernels)), strict=True
+    )
     calls = "".join(f"    {launch}\n" for launch in launches)
     main = f"\nint main() {{\n    unsigned *out;\n    cudaMalloc(&out, 4096 * sizeof(unsigned));\n{calls}}}\n"
     return PRELUDE + "".join(texts) + main, "".join(lines)

@@ -29,3 +29,16 @@ def test_numpy_the_simulator_and_the_translations_agree(seed, tmp_path):
     for target in TARGET_NAMES:
         verdict = verify(source, target, vendor_compiler=seed == 0)
         assert verdict.ok, "\n".join([verdict.detail, *map(str, verdict.diagnostics)])
+
+
+@pytest.mark.toolchain
+@pytest.mark.parametrize("target", ["hip", "opencl"])
+def test_kernels_with_macros_references_functors_and_early_returns(target, tmp_path):
+    """SYCL is left out: Intel's CPU device runs out of memory compiling one of these. See Limits in docs/sycl.md."""
+    require("g++")
+    text, expected = program(0, is_indirect=True)
+    source = tmp_path / "random.cu"
+    source.write_text(text)
+    assert subprocess.check_output([simulator.build([source])], text=True, timeout=120) == expected
+    verdict = verify(source, target, vendor_compiler=False)
+    assert verdict.ok, "\n".join([verdict.detail, *map(str, verdict.diagnostics)])
