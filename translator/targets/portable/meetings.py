@@ -69,7 +69,7 @@ def report_split_warp_calls(context: Context) -> Iterator[Finding]:
 
 
 def _may_hold(context: Context, signs: frozenset[str]) -> bool:
-    may_fork = not context.tokens.words.isdisjoint(("if", "switch")) or bool(context.tokens.find("?"))
+    may_fork = any(map(context.syntax.is_used, context.tokens.find("if", "switch", "?")))
     return may_fork and any(not facts.words.isdisjoint(signs) for facts in context.view.facts)
 
 
