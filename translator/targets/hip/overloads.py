@@ -34,6 +34,22 @@ def prefer_users_overloads(context: Context) -> Iterator[Change]:
         yield from mark_preferred(context, function)
 
 
+def prefer_operators_in_macros(context: Context) -> Iterator[Change]:
+    """Mark the operators between vectors that a macro defines: `#define OP(op) float2 operator op(float2, float2)`."""
+    syntax = context.syntax
+    for keyword in context.tokens.find("operator"):
+        macro = syntax.macro_at(keyword)
+        if not macro or context.tokens.has_within("friend", macro.body):
+            continue
+        opener = next(iter(context.tokens.find_within("(", range(keyword, macro.body.stop))), None)
+        if opener is None or (closer := syntax.brackets.partner.get(opener)) is None:
+            continue
+        types = [context.view.expand(type_.split()) for type_ in parameter_types(syntax.brackets, opener)]
+        is_defined = context.expressions.spells(closer, ")", "{")
+        if is_defined and len(types) == 2 and all(type_ & VECTOR_TYPES for type_ in types):
+            yield context.insert_after(closer, f" {MARK}", ("uncuda/overload.hpp",))
+
+
 def _join_support_namespace(context: Context, function: Function, use: Use) -> Iterator[Change]:
     """Put an overload into `namespace uncuda`, since its calls are renamed to `uncuda::name`."""
     rule = use.plain_rule

@@ -5,8 +5,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
+from translator.analysis.closure import closure
+from translator.analysis.project import View
 from translator.cuda.intrinsics import Op
 from translator.targets.opencl.facts import Definition, Entry
 from translator.targets.opencl.printing.file import Kernel
@@ -221,6 +223,18 @@ class Linker:
             name, words = probe.name.removeprefix(MACRO_PROBE), set(re.findall(r"\w+", text))
             written = " ".join([*view.expand([name, *re.findall(r"\w+", " ".join(given))]), *given, "1"])
             is_users = words <= set(re.findall(r"\w+", written)) and not _SYSTEM_MACRO.search(written)
-            if _PLAIN_VALUE.fullmatch(text) and rules.names.isdisjoint({name, *words}) and is_users:
+            differs_on_host = "__CUDA_ARCH__" in closure([name], partial(_words_that_decide, view))
+            if (
+                _PLAIN_VALUE.fullmatch(text)
+                and rules.names.isdisjoint({name, *words})
+                and is_users
+                and not differs_on_host
+            ):
                 values[name] = text
         return values
+
+
+def _words_that_decide(view: View, name: str) -> Iterator[str]:
+    """Yield the words in a macro's definitions, and in the tests that these stand under."""
+    for definition in view.definitions(name):
+        yield from (*re.findall(r"\w+", definition.test), *(definition.body or ()))

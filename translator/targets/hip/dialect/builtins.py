@@ -6,28 +6,36 @@ from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.syntax.keywords import INDEX_VARIABLES
 
+_BEFORE_A_VALUE = frozenset({"(", ",", "=", "return"})
+_AFTER_A_VALUE = frozenset(");,")
+_ARITHMETIC = frozenset({*"+-*/%?:", "+=", "-=", "*=", "==", "!="})
+
 
 def convert_builtin_indices(context: Context) -> Iterator[Change]:
     """`auto i = threadIdx.x;` becomes `auto i = unsigned(threadIdx.x);`, and `f(blockDim)` gets a conversion."""
     texts, expressions = context.texts, context.expressions
     for index in context.tokens.find_any(INDEX_VARIABLES):
-        if texts[index - 1] not in ("(", ",", "=", "return"):
-            continue
-        last = index + 2 if expressions.member_of(index) else index
-        if texts[last + 1] not in (")", ",", ";") or not context.names.runs_on_device(index):
-            continue
-        if last > index and _keeps_its_type(context, index) and _is_builtin(context, index):
-            yield context.replace(index, last, "unsigned(", context.span(range(index, last + 1)), ")")
-        elif (
-            last == index and not expressions.follows(index, "as_index3", "(") and _is_builtin(context, index)
-        ):
+        if expressions.member_of(index):
+            member = range(index, index + 3)
+            is_alone = texts[index - 1] in _BEFORE_A_VALUE and texts[member.stop] in _AFTER_A_VALUE
+            if is_alone and _is_builtin(context, index) and _keeps_its_type(context, index):
+                yield context.replace(index, member[-1], "unsigned(", context.span(member), ")")
+        elif _is_whole_value(context, index) and _is_builtin(context, index):
             yield context.replace(
                 index, index, f"uncuda::as_index3({texts[index]})", needs=("uncuda/index.hpp",)
             )
 
 
+def _is_whole_value(context: Context, index: int) -> bool:
+    """Return whether an index is passed, assigned, returned or computed with as a whole."""
+    before, after = context.texts[index - 1], context.texts[index + 1]
+    is_operand = before in _BEFORE_A_VALUE | _ARITHMETIC and after in _AFTER_A_VALUE | _ARITHMETIC
+    return is_operand and not context.expressions.follows(index, "as_index3", "(")
+
+
 def _is_builtin(context: Context, index: int) -> bool:
-    return not context.names.is_local(index) and not context.names.in_own_scope(index)
+    names = context.names
+    return names.runs_on_device(index) and not names.is_local(index) and not names.in_own_scope(index)
 
 
 def _keeps_its_type(context: Context, index: int) -> bool:
