@@ -56,6 +56,12 @@ __global__ void from_member(int *out) {
     out[place.t] = tile[kLive - 1 - place.t];
 }
 
+template <class Step>
+__device__ int apply(Step step, int *tile, int value) {
+    const int result = step(tile, value);
+    return result;
+}
+
 __global__ void in_lambdas(int *out) {
     __shared__ int tile[kThreads];
     const int t = threadIdx.x;
@@ -76,12 +82,6 @@ __global__ void in_lambdas(int *out) {
         return next;
     }, tile, 0);
     out[t] = get(kLive - 1 - t);
-}
-
-template <class Step>
-__device__ int apply(Step step, int *tile, int value) {
-    const int result = step(tile, value);
-    return result;
 }
 
 template <class First, class Second>
