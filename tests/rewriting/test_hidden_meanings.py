@@ -69,3 +69,15 @@ def test_opencl_keeps_their_meaning(statement, printed):
     text = f"__global__ void k(int *p, float x) {{ {statement} }}"
     code = translator.translate(text, "opencl", kernels_only=True).files["input.cl"]
     assert printed in map(str.strip, code.splitlines()), code
+
+
+@pytest.mark.parametrize(
+    ("test", "findings"), [("NEWER(700)", [("UC201", 6)]), ("defined(__CUDA_ARCH__)", [])]
+)
+def test_opencl_says_when_the_host_may_call_what_it_loses(test, findings):
+    text = (
+        "#ifdef __CUDA_ARCH__\n#define NEWER(than) (__CUDA_ARCH__ > than)\n#endif\n"
+        f"__host__ __device__ int ones(int x) {{\n#if {test}\nreturn __popc(x);\n#endif\nreturn x & 1; }}\n"
+        "__global__ void k(int *p) { *p = ones(*p); }\nint main() { return ones(1); }\n"
+    )
+    assert [one for one in found(translator.translate(text, "opencl")) if one[0] != "UC209"] == findings

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from translator.cuda.intrinsics import Trait, names_with
 from translator.rewrite.context import Context
+from translator.syntax.arms import Taken
 from translator.syntax.lambdas import Lambda
 from translator.syntax.outline import Function
 
@@ -35,7 +36,7 @@ class DeviceCode:
     def functions(self) -> list[Function]:
         """Those that the host cannot run: marked so, or using what only a device has."""
         every = (f for f in self.context.syntax.outline.functions if "__device__" in self.spaces(f))
-        return [f for f in every if "__host__" not in self.spaces(f) or self._needs_device(f)]
+        return [f for f in every if "__host__" not in self.spaces(f) or self._not_hidden_from_host(f)]
 
     @cached_property
     def lambdas(self) -> list[Lambda]:
@@ -66,7 +67,14 @@ class DeviceCode:
             return False
         return not (word in _VARIABLES and context.names.is_local(index))
 
-    def _needs_device(self, function: Function) -> bool:
+    def undecided_device_word(self, function: Function) -> int | None:
+        """Return a word that makes a `__host__ __device__` function the device's, if the host may skip them all."""
+        words = self._not_hidden_from_host(function)
+        is_undecided = "__host__" in self.spaces(function) and Taken.ALWAYS not in words.values()
+        return next(iter(words), None) if is_undecided else None
+
+    def _not_hidden_from_host(self, function: Function) -> dict[int, Taken]:
+        """Return a function's device words, each with whether the host's pass reads it, but for those it never does."""
         arms, starts = self.context.syntax.arms, self.context.tokens.starts
         inside = (index for index in self.device_words if function.start <= index <= function.end)
-        return any(arms.at(starts[index]).taken_by_pass[0] for index in inside)
+        return {index: taken for index in inside if (taken := arms.at(starts[index]).taken_by_pass[0])}

@@ -11,6 +11,7 @@ from translator.analysis.project import View
 from translator.rewrite.changes import Change, Edit, Span
 from translator.rewrite.context import Context
 from translator.rewrite.device_only import DeviceCode
+from translator.source.codes import Code
 from translator.source.tokens import Tokens
 from translator.syntax.arms import Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION
@@ -75,6 +76,12 @@ def remove_device_code(context: Context) -> Iterator[Change]:
     called = frozenset[str]().union(*(facts.called_on_host for facts in facts_around(context)))
     for function in device.functions:
         yield from _function(context, function, function.declared.name in called)
+        if function.declared.name in called and (index := device.undecided_device_word(function)):
+            message = (
+                f"{function.declared.name} is left out of the host code, since uncuda cannot tell that the host skips "
+                f"this {context.texts[index]}, and a call from the host stops the program. Test __CUDA_ARCH__ here."
+            )
+            yield context.finding(index, Code.BEHAVES_DIFFERENTLY, message)
     yield from _member_defaults(context)
     for arm in _device_pass_arms(context):
         texts = context.texts[arm.code.start : arm.code.stop]
