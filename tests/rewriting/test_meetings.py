@@ -3,7 +3,7 @@
 import pytest
 
 import translator
-from tests.translating import found, make_tree
+from tests.translating import found, make_tree, uncuda
 
 HELPERS = (
     "__device__ void wait() { __syncthreads(); } "
@@ -99,3 +99,11 @@ def test_the_callers_in_other_files_decide_whether_a_helper_diverges(tmp_path):
         files = {"turns.h": helper, "main.cu": '#include "turns.h"\n' + KERNEL % f"turns({argument});"}
         result = translator.translate_tree(make_tree(tmp_path, files), "sycl")
         assert (found(result), "any_active" in result.files["turns.h"]) == ([], is_predicated)
+
+
+def test_with_no_compiler_for_libclang_what_is_in_doubt_is_reported(tmp_path, monkeypatch):
+    body = "struct { int at; } side{n}; int &way = side.at; if (way) { wait(); p[t] = s[t]; } else { s[t] = t; wait(); }"
+    make_tree(tmp_path, {"a.cu": HELPERS + KERNEL % body})
+    monkeypatch.setenv("PATH", "")
+    done = uncuda("translate", "a.cu", "--to", "hip", "-o", "out", "--no-cache", cwd=tmp_path)
+    assert (done.returncode, done.stderr.count(b"warning[UC201]")) == (0, 1)

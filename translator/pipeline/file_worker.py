@@ -10,6 +10,7 @@ from translator.analysis.facts import FileFacts, gather_facts
 from translator.analysis.files import is_hip_file
 from translator.analysis.project import Project, View
 from translator.analysis.watched import Reads
+from translator.cuda.intrinsics import Trait, names_with
 from translator.errors import UncudaError
 from translator.pipeline.records import FileRecord, Run, Summary, UnitRecord, spell_reads
 from translator.pipeline.watchdog import Watchdog
@@ -30,8 +31,8 @@ _Outcome = TypeVar("_Outcome")
 
 _CHARACTERS_OF_SYNTAX_KEPT = 24_000_000
 """The total for all processes, at some 15 bytes a character. Files beyond that are lexed twice."""
-_SLOWNESS_OF_A_UNIT_STEP = 30
-"""A unit step gets this much more time, since a few lines may make thousands of template instances."""
+_SLOWNESS_OF_LIBCLANG = 30
+"""A step that may run libclang gets this much more time, since a few lines may make thousands of template instances."""
 
 
 class FileWorker:
@@ -76,9 +77,13 @@ class FileWorker:
         syntax = FileSyntax(source, passes)
         return syntax, gather_facts(syntax, self._target.needs_device_facts)
 
-    def _within_limits(self, source: SourceFile, work: Callable[[SourceFile], _Outcome]) -> _Outcome:
+    def _within_limits(
+        self, source: SourceFile, work: Callable[[SourceFile], _Outcome], slowness: int = 1
+    ) -> _Outcome:
         FILE_BYTES.check(len(source.text))
-        return self.watchdog.within(seconds_allowed(len(source.text), self._characters), lambda: work(source))
+        return self.watchdog.within(
+            slowness * seconds_allowed(len(source.text), self._characters), lambda: work(source)
+        )
 
     @cached_property
     def _signs(self) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
@@ -108,7 +113,7 @@ class FileWorker:
                 sources = [texts[name] for name in sorted(job.project.graph.below([path]))]
                 seconds = seconds_allowed(sum(one.length for one in sources), self._characters)
                 output = self.watchdog.within(
-                    seconds * _SLOWNESS_OF_A_UNIT_STEP,
+                    seconds * _SLOWNESS_OF_LIBCLANG,
                     lambda: self._refusal_to_expand(sources) or step(job, texts, source),
                 )
         except UncudaError:
@@ -148,7 +153,11 @@ class FileWorker:
             else partial(rewrite_file, passes=self._target.passes, inherited=inherited)
         )
         try:
-            output = self._within_limits(source, lambda source: translate(Context(job, source, syntax)))
+            may_need_types = not names_with(Trait.COLLECTIVE).isdisjoint(job.project.files[path].words)
+            slowness = _SLOWNESS_OF_LIBCLANG if may_need_types else 1
+            output = self._within_limits(
+                source, lambda source: translate(Context(job, source, syntax)), slowness
+            )
         except Exception as error:
             return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited), None
         hoisted_to, macros = _units_to_hoist_to(job.project.view(path), output.headers)

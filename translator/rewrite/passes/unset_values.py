@@ -21,10 +21,13 @@ def zero_unset_arguments(context: Context) -> Iterator[Change]:
     clang takes an unset argument as proof that its path is never taken, and drops the `if`. Our own shuffles allow one.
     """
     view, syntax, expressions = context.view, context.syntax, context.expressions
-    if all(facts.words.isdisjoint(_SHUFFLES) for facts in view.facts):
+    bodies = (range(one.body, one.end) for one in syntax.outline.functions if one.body)
+    branching = [run for run in bodies if context.tokens.has_within("if", run)]
+    if not branching or all(facts.words.isdisjoint(_SHUFFLES) for facts in view.facts):
         return
     shuffling, done = CallGraph(view).reaching(_SHUFFLES.__contains__), set[int]()
-    wrappers = {word for word in context.tokens.words if view.functions(word) and word in shuffling}
+    named = {context.texts[at] for run in branching for at in run}
+    wrappers = {word for word in named if view.functions(word) and word in shuffling}
     for call in filter(None, map(expressions.call, context.tokens.find_any(wrappers))):
         function = syntax.function_at(call.opener)
         if not function or not function.body or call.opener < function.body:

@@ -6,10 +6,12 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from translator.cuda.intrinsics import Scope
+from translator.errors import ToolchainError
 from translator.rewrite.hazards.bodies import Bodies
 from translator.rewrite.hazards.doubts import Doubts
 from translator.rewrite.hazards.races import racing_reads
 from translator.rewrite.hazards.uniformity import Sources, Uniformity
+from translator.source.limits import LimitError
 from translator.syntax.declarations import parameters
 from translator.syntax.expansion import Expansions
 from translator.syntax.outline import Function
@@ -121,6 +123,7 @@ class FileDivergence:
             return []
         # libclang is slow to load.
         from translator.typed.analysis.divergence import find_divergence
+        from translator.typed.front.cuda_headers import compiler_headers
         from translator.typed.front.sources import Sources as UnitSources
         from translator.typed.module import lower_file
 
@@ -129,8 +132,12 @@ class FileDivergence:
             sources = UnitSources(job, job.texts, unit)
             files = [device.context.syntax for device in sources.files.values()]
             expansions = Expansions(files)
-            for syntax in files:
-                expansions.check(syntax)
+            try:
+                compiler_headers()
+                for syntax in files:
+                    expansions.check(syntax)
+            except (ToolchainError, LimitError):  # libclang cannot be run, so what is in doubt varies.
+                return []
             with lower_file(sources) as module:
                 found.append((find_divergence(module.kernels), not module.refusals))
         return found
