@@ -97,12 +97,7 @@ inline int __syncthreads_and(int vote) { return uncuda_cl::count_votes(!vote) ==
 inline void __syncwarp(unsigned) { uncuda_device::sync(); }
 inline unsigned __activemask() { return uncuda_cl::ballot(true); }
 inline unsigned __ballot_sync(unsigned mask, int vote) { return uncuda_cl::ballot(vote) & mask; }
-inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
-inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, !vote) == 0; }
-inline int __uni_sync(unsigned mask, int vote) { return __any_sync(mask, vote) == __all_sync(mask, vote); }
 inline unsigned __ballot(int vote) { return uncuda_cl::ballot(vote); }
-inline int __any(int vote) { return __any_sync(~0u, vote); }
-inline int __all(int vote) { return __all_sync(~0u, vote); }
 
 #define UNCUDA_SHUFFLE(name, source, Argument, Value)                                                 \
     inline Value name##_sync(unsigned, Value value, Argument argument, int width) {                   \
@@ -118,10 +113,6 @@ UNCUDA_SHUFFLES(int) UNCUDA_SHUFFLES(unsigned) UNCUDA_SHUFFLES(long) UNCUDA_SHUF
 UNCUDA_SHUFFLES(long long) UNCUDA_SHUFFLES(unsigned long long) UNCUDA_SHUFFLES(float) UNCUDA_SHUFFLES(double)
 
 template <class Value> unsigned __match_any_sync(unsigned mask, Value value) { return uncuda_cl::lanes_like(value) & mask; }
-template <class Value> unsigned __match_all_sync(unsigned mask, Value value, int *same) {
-    *same = __match_any_sync(mask, value) == __ballot_sync(mask, 1);
-    return *same ? mask : 0;
-}
 
 #define UNCUDA_REDUCTION(name, Value, result)                                                         \
     inline Value __reduce_##name##_sync(unsigned mask, Value value) {                                 \

@@ -1,4 +1,4 @@
-// The floating-point intrinsics and functions that OpenCL C lacks.
+// Floating-point intrinsics and functions, from those of the C library.
 #pragma once
 
 extern "C" inline float __powf(float x, float y) noexcept { return exp2f(y * log2f(x)); }
@@ -11,9 +11,9 @@ inline float __saturatef(float x) { return x > 0 ? fminf(x, 1.0f) : 0.0f; }
 
 inline int __double2hiint(double x) { return int(__double_as_longlong(x) >> 32); }
 inline int __double2loint(double x) { return int(__double_as_longlong(x)); }
-inline double __hiloint2double(int high, int low) { return __longlong_as_double(uncuda_opencl::upsample(high, low)); }
+inline double __hiloint2double(int high, int low) { return __longlong_as_double(UNCUDA_TARGET::upsample(high, low)); }
 
-namespace uncuda_cl {
+namespace uncuda_device {
 
 template <class Real> Real scaled_erfc(Real x) {
     if (x < 4) return std::exp(x * x) * std::erfc(x);
@@ -53,17 +53,17 @@ template <class Real> Real length(int count, const Real *values) {
     return total;
 }
 
-}  // namespace uncuda_cl
+}  // namespace uncuda_device
 
 #define UNCUDA_FUNCTIONS(Real, f)                                                                              \
     inline Real rcbrt##f(Real x) { return 1 / std::cbrt(x); }                                                  \
-    inline Real erfinv##f(Real x) { return uncuda_cl::inverse_erf(x); }                                        \
-    inline Real erfcinv##f(Real x) { return uncuda_cl::inverse_erfc(x); }                                      \
-    inline Real erfcx##f(Real x) { return uncuda_cl::scaled_erfc(x); }                                         \
+    inline Real erfinv##f(Real x) { return uncuda_device::inverse_erf(x); }                                        \
+    inline Real erfcinv##f(Real x) { return uncuda_device::inverse_erfc(x); }                                      \
+    inline Real erfcx##f(Real x) { return uncuda_device::scaled_erfc(x); }                                         \
     inline Real normcdf##f(Real x) { return std::erfc(x * Real(-0.707106781186547524)) / 2; }                  \
-    inline Real normcdfinv##f(Real x) { return Real(-1.41421356237309505) * uncuda_cl::inverse_erfc(2 * x); }  \
-    inline Real cyl_bessel_i0##f(Real x) { return uncuda_cl::bessel_i(0, x); }                                 \
-    inline Real cyl_bessel_i1##f(Real x) { return uncuda_cl::bessel_i(1, x); }                                 \
+    inline Real normcdfinv##f(Real x) { return Real(-1.41421356237309505) * uncuda_device::inverse_erfc(2 * x); }  \
+    inline Real cyl_bessel_i0##f(Real x) { return uncuda_device::bessel_i(0, x); }                                 \
+    inline Real cyl_bessel_i1##f(Real x) { return uncuda_device::bessel_i(1, x); }                                 \
     inline void sincospi##f(Real x, Real *sine, Real *cosine) { *sine = sinpi(x), *cosine = cospi(x); }
 UNCUDA_FUNCTIONS(float, f) UNCUDA_FUNCTIONS(float, ) UNCUDA_FUNCTIONS(double, )
 
@@ -73,6 +73,6 @@ UNCUDA_FUNCTIONS(float, f) UNCUDA_FUNCTIONS(float, ) UNCUDA_FUNCTIONS(double, )
     inline Real norm4d##f(Real x, Real y, Real z, Real w) { return std::hypot(norm3d##f(x, y, z), w); }        \
     inline Real rnorm3d##f(Real x, Real y, Real z) { return 1 / norm3d##f(x, y, z); }                          \
     inline Real rnorm4d##f(Real x, Real y, Real z, Real w) { return 1 / norm4d##f(x, y, z, w); }               \
-    inline Real norm##f(int count, const Real *values) { return uncuda_cl::length(count, values); }            \
-    inline Real rnorm##f(int count, const Real *values) { return 1 / uncuda_cl::length(count, values); }
+    inline Real norm##f(int count, const Real *values) { return uncuda_device::length(count, values); }            \
+    inline Real rnorm##f(int count, const Real *values) { return 1 / uncuda_device::length(count, values); }
 UNCUDA_NORMS(float, f) UNCUDA_NORMS(double, )

@@ -1,8 +1,8 @@
-// The intrinsics that name a rounding. OpenCL's arithmetic rounds only to nearest, so each of these finds out on which
+// The intrinsics that name a rounding. A target's arithmetic rounds only to nearest, so each of these finds out on which
 // side of that the exact result lies.
 #pragma once
 
-namespace uncuda_cl {
+namespace uncuda_device {
 
 enum Mode { rn, rz, ru, rd };
 
@@ -51,7 +51,7 @@ template <Mode mode, class Real> Real root(Real x) {
     return std::isfinite(nearest) ? directed<mode>(nearest, excess(-nearest, nearest, x, Real(0))) : nearest;
 }
 
-}  // namespace uncuda_cl
+}  // namespace uncuda_device
 
 #define UNCUDA_NEAREST(prefix, Real)                                  \
     inline Real prefix##add_rn(Real x, Real y) { return x + y; }      \
@@ -64,20 +64,20 @@ UNCUDA_NEAREST(__f, float)
 UNCUDA_NEAREST(__d, double)
 
 #define UNCUDA_ARITHMETIC(mode, prefix, fma, Real)                                                             \
-    inline Real prefix##add_##mode(Real x, Real y) { return uncuda_cl::fused<uncuda_cl::mode>(x, Real(1), y); }  \
-    inline Real prefix##sub_##mode(Real x, Real y) { return uncuda_cl::fused<uncuda_cl::mode>(x, Real(1), -y); } \
-    inline Real prefix##mul_##mode(Real x, Real y) { return uncuda_cl::multiply<uncuda_cl::mode>(x, y); }      \
-    inline Real prefix##div_##mode(Real x, Real y) { return uncuda_cl::divide<uncuda_cl::mode>(x, y); }        \
-    inline Real prefix##rcp_##mode(Real x) { return uncuda_cl::divide<uncuda_cl::mode>(Real(1), x); }          \
-    inline Real prefix##sqrt_##mode(Real x) { return uncuda_cl::root<uncuda_cl::mode>(x); }                    \
-    inline Real fma##_##mode(Real x, Real y, Real z) { return uncuda_cl::fused<uncuda_cl::mode>(x, y, z); }
+    inline Real prefix##add_##mode(Real x, Real y) { return uncuda_device::fused<uncuda_device::mode>(x, Real(1), y); }  \
+    inline Real prefix##sub_##mode(Real x, Real y) { return uncuda_device::fused<uncuda_device::mode>(x, Real(1), -y); } \
+    inline Real prefix##mul_##mode(Real x, Real y) { return uncuda_device::multiply<uncuda_device::mode>(x, y); }      \
+    inline Real prefix##div_##mode(Real x, Real y) { return uncuda_device::divide<uncuda_device::mode>(x, y); }        \
+    inline Real prefix##rcp_##mode(Real x) { return uncuda_device::divide<uncuda_device::mode>(Real(1), x); }          \
+    inline Real prefix##sqrt_##mode(Real x) { return uncuda_device::root<uncuda_device::mode>(x); }                    \
+    inline Real fma##_##mode(Real x, Real y, Real z) { return uncuda_device::fused<uncuda_device::mode>(x, y, z); }
 #define UNCUDA_DIRECTED(mode)                    \
     UNCUDA_ARITHMETIC(mode, __f, __fmaf, float)  \
     UNCUDA_ARITHMETIC(mode, __d, __fma, double)  \
     inline float __fmaf_ieee_##mode(float x, float y, float z) { return __fmaf_##mode(x, y, z); }
 UNCUDA_DIRECTED(rz) UNCUDA_DIRECTED(ru) UNCUDA_DIRECTED(rd)
 
-// One step of Newton's method, with an exact residual, repairs the last bits of OpenCL's.
+// One step of Newton's method, with an exact residual, repairs the last bits of the target's.
 inline float __frsqrt_rn(float x) {
     const float guess = rsqrtf(x), high = fmaf(x, guess, 0.0f), low = fmaf(x, guess, -high);
     return isfinite(guess) && guess != 0 ? fmaf(guess, 0.5f * fmaf(-low, guess, fmaf(-high, guess, 1.0f)), guess) : guess;
@@ -85,9 +85,9 @@ inline float __frsqrt_rn(float x) {
 
 // If either type has 64 bits, a NaN gives just the top bit.
 #define UNCUDA_WIDE(mode, cl_mode, Real, word, cl_word, Integer)                                             \
-    namespace uncuda_opencl { Integer convert_##cl_word##_sat_##cl_mode(Real); }                             \
+    namespace UNCUDA_TARGET { Integer convert_##cl_word##_sat_##cl_mode(Real); }                             \
     inline Integer __##Real##2##word##_##mode(Real x) {                                                      \
-        return x != x ? (Integer)(1ull << (8 * sizeof(Integer) - 1)) : uncuda_opencl::convert_##cl_word##_sat_##cl_mode(x); \
+        return x != x ? (Integer)(1ull << (8 * sizeof(Integer) - 1)) : UNCUDA_TARGET::convert_##cl_word##_sat_##cl_mode(x); \
     }
 #define UNCUDA_WIDE_CONVERSIONS(mode, cl_mode)                                                                                   \
     UNCUDA_WIDE(mode, cl_mode, float, ll, long, long long) UNCUDA_WIDE(mode, cl_mode, float, ull, ulong, unsigned long long)   \
