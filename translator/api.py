@@ -13,9 +13,9 @@ from translator.pipeline.translation import Progress, translate_sources
 from translator.rewrite.settings import DEFAULT_ARCH
 from translator.source.file import SourceFile
 from translator.tree.compile_commands import Database
-from translator.tree.discovery import SourceTree, read_tree
+from translator.tree.discovery import SourceTree, Take, read_tree
 from translator.tree.translation import Options, PathLike, listed, mirrored
-from translator.tree.writing import locked_in_place, write_in_place, write_tree
+from translator.tree.writing import keep_project_name, locked_in_place, write_in_place, write_tree
 
 
 def translate(
@@ -87,6 +87,8 @@ def translate_tree(
 ) -> Result:
     """Translate files and folders as one project, and mirror it into `out` if that is given.
 
+    What git ignores is left out of `out`, unless you name it.
+
     Code that cannot be translated is a diagnostic of the result. A request that cannot be carried out
     raises `UncudaError`.
 
@@ -126,12 +128,12 @@ def translate_tree(
         cache=cache,
     )
     with locked_in_place(paths) if in_place else nullcontext():
-        tree = read_tree(paths, listed(exclude), folder)
+        tree = read_tree(paths, listed(exclude), folder, take=Take.UNIGNORED if folder else Take.ALL)
+        if folder:
+            keep_project_name(tree, folder)
         result = translate_and_compile(tree, target, options, jobs, progress)
         if in_place:
             write_in_place(mirrored(tree, options), result)
         elif folder is not None:
-            result = write_tree(mirrored(tree, options), result, folder, force=force, jobs=jobs).added_to(
-                result
-            )
+            result = write_tree(mirrored(tree, options), result, folder, force=force, jobs=jobs).result
     return replace(result, files=dict(result.files), diagnostics=tuple(sorted(result.diagnostics)))

@@ -4,9 +4,9 @@ import contextlib
 import hashlib
 import os
 import shutil
-import sys
 import time
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 
 from translator.errors import UsageError
@@ -49,7 +49,7 @@ def _fill(entry: Path, make: Callable[[Path], object]) -> None:
     lock_path = entry.with_name(f".{entry.name}.lock")
     draft = entry.with_name(f"draft-{os.urandom(8).hex()}")
     with contextlib.ExitStack() as stack:
-        if sys.platform != "win32":
+        if find_spec("fcntl"):
             import fcntl
 
             fcntl.flock(stack.enter_context(lock_path.open("w")), fcntl.LOCK_EX)

@@ -18,7 +18,7 @@ from translator.rewrite.passes.std_names import STD_NAMES
 from translator.source.file import SourceFile
 from translator.source.tokens import tokenize
 from translator.targets import target_named
-from translator.tree.merge import MergeConflict, merge
+from translator.tree.merge import merge
 
 CHECKOUT = Path(__file__).parents[2]
 PROGRAMS = sorted(
@@ -70,12 +70,11 @@ def test_lines_are_found_as_a_search_finds_them(text, data):
 @given(*[st.lists(st.sampled_from([b"a\n", b"b\n", b"c\r\n", b"\n"]), max_size=8).map(b"".join)] * 3)
 def test_a_merge_keeps_a_lone_change_and_does_not_depend_on_the_order(base, one, other):
     def merged(*sides):
-        try:
-            return merge(base, *sides)
-        except MergeConflict:
-            return None
+        text = merge(base, *sides)
+        return None if b"<<<<<<<" in text else text.splitlines()
 
-    assert merged(one, base) == merged(base, one) == merged(one, one) == one
+    assert merge(base, one, base) == merge(base, one, one) == one
+    assert merged(base, one) == one.splitlines()
     assert merged(one, other) == merged(other, one)
 
 

@@ -192,7 +192,7 @@ def die_on_the_third_file(context):
 def test_several_writers_give_what_one_does_and_a_full_disk_among_them_is_reported(tmp_path, monkeypatch):
     src = make_tree(tmp_path / "src", {f"{folder}/{name}": FIRST[name] for folder in "xyz" for name in FIRST})
     translator.translate_tree(src, "hip", tmp_path / "one")
-    monkeypatch.setattr("translator.tree.folders._WEIGHT_OF_A_FILE", 10**6)
+    monkeypatch.setattr("translator.tree.applying._WEIGHT_OF_A_FILE", 10**6)
     parent, write = os.getpid(), os.write
 
     def fails_in_a_worker(handle, data):

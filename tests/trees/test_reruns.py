@@ -1,6 +1,5 @@
 """A second run into the same folder."""
 
-import json
 import os
 import shutil
 
@@ -9,10 +8,11 @@ import pytest
 import translator
 from tests.translating import make_tree, read_tree, uncuda
 from translator.tree.discovery import read_tree as read_sources
-from translator.tree.merge import MergeConflict, merge
+from translator.tree.merge import merge
 from translator.tree.writing import write_tree
 
 SOURCE = "void first(void *p) { cudaFree(p); }\n\n\n\nint middle;\n\n\n\nint last = 1;\n"
+CONFLICT = "<<<<<<< hand edit\n{}\n=======\n{}\n>>>>>>> new translation\n"
 WARP = "__device__ int f(int v) { return __shfl_sync(~0u, v, 0); }\n"
 
 
@@ -24,8 +24,14 @@ class Port:
         paths = [self.src / path for path in paths] or [self.src]
         result = translator.translate_tree(paths, "hip")
         written = write_tree(read_sources(paths), result, self.out, **options)
-        self.codes = [(found.code, found.path.removeprefix("../out/")) for found in written.diagnostics]
+        self.codes = [
+            (found.code, found.path.removeprefix("../out/")) for found in written.result.diagnostics
+        ]
         return written
+
+    def is_current(self):
+        written = self.run()
+        return written.result.ok and not written.changes
 
     def edit(self, name, old, new):
         file = self.src.parent / name
@@ -54,7 +60,7 @@ def stamps(folder):
 
 def test_nothing_is_touched_when_nothing_changed(port):
     before = stamps(port.out)
-    assert port.run().is_current
+    assert port.is_current()
     assert stamps(port.out) == before
 
 
@@ -74,7 +80,7 @@ def test_only_what_changed_is_written_and_the_records_are_those_of_a_first_run(p
 
 def test_an_edit_is_kept_and_then_merged_again_and_again(port):
     port.edit("out/a.hip", "middle", "by_hand")
-    assert (port.run().is_current, port.codes) == (True, [("UC011", "a.hip")])
+    assert (port.is_current(), port.codes) == (True, [("UC011", "a.hip")])
     for old, new in [("last = 1", "last = 2"), ("last = 2", "last = 1"), ("cudaFree", "cudaFreeHost")]:
         port.edit("src/a.cu", old, new)
         assert port.run().changes == {"a.hip": "merged"}
@@ -83,11 +89,11 @@ def test_an_edit_is_kept_and_then_merged_again_and_again(port):
     )
 
 
-def test_a_conflict_keeps_the_users_file_and_lasts_until_forced(port):
+def test_a_conflict_shows_both_versions_and_lasts_until_forced(port):
     port.edit("out/a.hip", "last = 1", "last = 7")
     port.edit("src/a.cu", "last = 1", "last = 2")
     port.edit("src/sub/b.cu", "last = 1", "last = 2")
-    edited = port.text()
+    edited = port.text().replace("int last = 7;\n", CONFLICT.format("int last = 7;", "int last = 2;"))
     for _ in range(2):
         done = uncuda("translate", "src", "--to", "hip", "-o", "out", "--no-cache", cwd=port.src.parent)
         assert (done.returncode, port.text()) == (1, edited)
@@ -97,6 +103,53 @@ def test_a_conflict_keeps_the_users_file_and_lasts_until_forced(port):
     assert (port.text(), port.saved()) == (port.text("sub/b.hip"), [edited])
 
 
+@pytest.mark.parametrize("settled", ["int last = 7;", "int last = 2;", "int last = 9;"])
+def test_a_settled_conflict_stays_settled(port, settled):
+    port.edit("out/a.hip", "last = 1", "last = 7")
+    port.edit("src/a.cu", "last = 1", "last = 2")
+    port.run()
+    port.edit("out/a.hip", CONFLICT.format("int last = 7;", "int last = 2;"), f"{settled}\n")
+    assert port.is_current()
+    port.edit("src/a.cu", "middle", "centre")
+    assert port.run().result.ok
+    assert port.text().endswith(f"int centre;\n\n\n\n{settled}\n")
+
+
+def test_a_source_that_changes_during_a_conflict_is_merged_after_it(port):
+    port.edit("out/a.hip", "last = 1", "last = 7")
+    port.edit("src/a.cu", "last = 1", "last = 2")
+    port.run()
+    port.edit("src/a.cu", "middle", "centre")
+    assert not port.run().result.ok
+    port.edit("out/a.hip", CONFLICT.format("int last = 7;", "int last = 2;"), "int last = 9;\n")
+    assert port.run().result.ok
+    assert port.text().endswith("int centre;\n\n\n\nint last = 9;\n")
+
+
+@pytest.mark.parametrize("moves_output", [False, True])
+def test_an_edit_follows_a_source_that_is_renamed_and_changed(port, moves_output):
+    port.edit("out/a.hip", "middle", "by_hand")
+    port.edit("src/a.cu", "last = 1", "last = 2")
+    (port.src / "a.cu").rename(port.src / "sub/c.cu")
+    if moves_output:
+        (port.out / "a.hip").rename(port.out / "sub/c.hip")
+    assert port.run().result.ok
+    assert sorted(read_tree(port.out)) == ["sub/b.hip", "sub/c.hip"]
+    assert port.text("sub/c.hip").endswith("int by_hand;\n\n\n\nint last = 2;\n")
+    assert port.is_current()
+
+
+def test_an_edit_whose_source_may_have_been_renamed_beyond_recognition_is_a_conflict(port):
+    port.edit("out/a.hip", "middle", "by_hand")
+    (port.src / "a.cu").unlink()
+    make_tree(port.src, {"c.cu": "int all_new;\n"})
+    for _ in range(2):
+        port.run()
+        assert (port.codes, "by_hand" in port.text()) == ([("UC010", "a.hip")], True)
+    (port.out / "a.hip").unlink()
+    assert port.is_current()
+
+
 def test_a_dry_run_says_what_would_change_and_touches_nothing(port):
     port.edit("src/a.cu", "last = 1", "last = 2")
     (port.src / "sub/b.cu").rename(port.src / "c.cu")
@@ -104,7 +157,7 @@ def test_a_dry_run_says_what_would_change_and_touches_nothing(port):
     assert port.run(dry_run=True).changes == {"a.hip": "updated", "c.hip": "created", "sub/b.hip": "removed"}
     assert stamps(port.out) == before
     port.out = port.out.with_name("new")
-    assert not port.run(dry_run=True).is_current
+    assert port.run(dry_run=True).changes
     assert not port.out.exists()
 
 
@@ -144,20 +197,21 @@ def test_a_file_may_become_a_folder_and_back(port):
     assert port.run().changes == {"sub": "removed", "sub/c.txt": "created"}
 
 
-def test_copies_are_merged_if_they_are_text_and_kept_if_they_are_not(port):
+def test_with_no_git_a_copy_that_changed_on_both_sides_shows_both_if_it_is_text(port):
     make_tree(port.src, {"notes.txt": "a\n\nb\n", "data.bin": b"\0a"})
     port.run()
     make_tree(port.out, {"notes.txt": "A\n\nb\n", "data.bin": b"\0mine"})
     make_tree(port.src, {"notes.txt": "a\n\nB\n", "data.bin": b"\0b"})
     port.run()
-    assert (port.text("notes.txt"), port.text("data.bin")) == ("A\n\nB\n", "\0mine")
-    assert port.codes == [("UC010", "data.bin"), ("UC011", "notes.txt")]
+    both = CONFLICT.format("A", "a") + "\n" + CONFLICT.format("b", "B")
+    assert (port.text("notes.txt"), port.text("data.bin")) == (both, "\0mine")
+    assert port.codes == [("UC010", "data.bin"), ("UC010", "notes.txt")]
 
 
-def test_a_copied_object_is_older_than_the_translated_sources(port):
-    os.utime(make_tree(port.src, {"a.o": b"\0built by nvcc"}) / "a.o", (1000, 1000))
+def test_a_copied_library_is_older_than_the_translated_sources(port):
+    os.utime(make_tree(port.src, {"a.so": b"\0built by nvcc"}) / "a.so", (1000, 1000))
     port.run()
-    assert (port.out / "a.o").stat().st_mtime == 1000
+    assert (port.out / "a.so").stat().st_mtime == 1000
 
 
 def test_a_file_that_uncuda_did_not_write_is_not_overwritten(port):
@@ -167,40 +221,40 @@ def test_a_file_that_uncuda_did_not_write_is_not_overwritten(port):
     assert (port.text("c.hip"), port.codes) == ("mine", [("UC010", "c.hip")])
 
 
-def test_an_output_of_a_release_without_manifests_is_taken_over_and_nothing_is_lost(port):
+def test_an_output_with_no_records_is_taken_over_only_by_force(port):
     shutil.rmtree(port.out / ".uncuda")
     port.edit("src/a.cu", "last = 1", "last = 2")
     old = port.text()
-    assert port.run().changes == {"a.hip": "updated"}
-    assert (port.codes, port.saved()) == ([("UC012", "a.hip")], [old])
-    assert port.run().is_current
+    assert (port.run().changes, port.codes) == ({}, [("UC010", "a.hip")])
+    assert (port.run(force=True).changes, port.saved()) == ({"a.hip": "updated"}, [old])
+    assert port.is_current()
 
 
 def test_a_clone_elsewhere_is_current(port, tmp_path_factory):
     clone = shutil.copytree(port.src.parent, tmp_path_factory.mktemp("clone") / "here")
     port.src, port.out, before = clone / "src", clone / "out", stamps(clone)
-    assert port.run().is_current
+    assert port.is_current()
     assert stamps(clone) == before
 
 
 @pytest.mark.parametrize(
     "damage",
-    [None, b"", b'{"format": 1, "files": {"a.h', b"[]", b'{"format": 1, "files": {"a.hip": 3}}', b"\xff\0"],
+    [None, b"", b'{"format": 2, "file": "a.h', b"[]", b'{"format": 2, "file": 3}', b"\xff\0"],
 )
-def test_a_damaged_manifest_loses_no_edit(port, damage):
-    manifest = port.out / ".uncuda/manifest.json"
-    manifest.unlink() if damage is None else manifest.write_bytes(damage)
+def test_a_damaged_record_loses_no_edit(port, damage):
+    record = port.out / ".uncuda/base/a.hip.record"
+    record.unlink() if damage is None else record.write_bytes(damage)
     port.edit("out/a.hip", "middle", "by_hand")
     port.edit("src/sub/b.cu", "last = 1", "last = 2")
     port.run()
-    assert port.codes == [("UC012", ".uncuda/manifest.json"), ("UC010", "a.hip")]
-    port.run()
-    assert port.codes == [("UC010", "a.hip")]
+    assert port.codes == [("UC012", ".uncuda/base/a.hip.record")] * (damage is not None) + [
+        ("UC010", "a.hip")
+    ]
     assert ("by_hand" in port.text(), "last = 2" in port.text("sub/b.hip")) == (True, True)
 
 
 def test_a_damaged_base_is_not_merged_against(port):
-    for base in port.out.glob(".uncuda/base/*"):
+    for base in port.out.glob(".uncuda/base/*.base"):
         base.write_text(base.read_text().replace("middle", "by_hand"))
     port.edit("out/a.hip", "middle", "by_hand")
     port.edit("src/a.cu", "last = 1", "last = 2")
@@ -208,18 +262,17 @@ def test_a_damaged_base_is_not_merged_against(port):
     assert ("by_hand" in port.text(), port.codes) == (True, [("UC010", "a.hip")])
 
 
-def test_a_manifest_cannot_name_files_outside_the_output(port):
-    manifest = port.out / ".uncuda/manifest.json"
-    record = json.loads(manifest.read_text())
-    record["files"]["../precious"] = [record["files"]["a.hip"][0], "gone.cu", False]
-    manifest.write_text(json.dumps(record))
+def test_a_record_cannot_name_files_outside_the_output(port):
+    record = port.text(".uncuda/base/a.hip.record").replace("a.hip", "../precious").replace("a.cu", "gone.cu")
+    make_tree(port.out, {".uncuda/base/..%2Fprecious.record": record})
     precious = shutil.copy(port.out / "a.hip", port.out.parent / "precious")
     port.run()
     assert precious.exists()
 
 
-def test_a_manifest_of_a_later_format_is_refused(port):
-    port.edit("out/.uncuda/manifest.json", '"format": 1', '"format": 2')
+@pytest.mark.parametrize("file", ["manifest.json", "base/a.hip.record"])
+def test_a_later_format_is_refused(port, file):
+    port.edit(f"out/.uncuda/{file}", '"format": 2', '"format": 3')
     with pytest.raises(translator.UncudaError, match="newer uncuda"):
         port.run()
 
@@ -232,20 +285,17 @@ def test_a_manifest_of_a_later_format_is_refused(port):
         ("bcde", "abcdeY", "bcdeY"),
         ("abXde", "abXde", "abXde"),
         ("abXdeZ", "YabXde", "YabXdeZ"),
-        ("abXde", "abYde", 3),
-        ("ZZabXde", "abcYe", 6),
-        ("abXcde", "abYcde", 3),
-        ("ae", "abYde", 3),
+        ("abXde", "abYde", "ab<X=Y>de"),
+        ("ZZabXde", "abcYe", "ZZab<Xd=cY>e"),
+        ("abXcde", "abYcde", "ab<X=Y>cde"),
+        ("ae", "abYde", "a<=bYd>e"),
     ],
 )
 @pytest.mark.parametrize("codec", ["utf-8", "utf-16"])
 def test_merging(edited, new, merged, codec):
-    def saved(letters):
-        return "".join(f"{letter}\r\n" for letter in letters).encode(codec)
+    markers = {line[0]: line for line in CONFLICT.splitlines()}
 
-    if isinstance(merged, str):
-        assert merge(saved("abcde"), saved(edited), saved(new)) == saved(merged)
-    else:
-        with pytest.raises(MergeConflict) as conflict:
-            merge(saved("abcde"), saved(edited), saved(new))
-        assert conflict.value.line == merged
+    def saved(letters):
+        return "".join(f"{markers.get(letter, letter)}\r\n" for letter in letters).encode(codec)
+
+    assert merge(saved("abcde"), saved(edited), saved(new)) == saved(merged)

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from tests.translating import make_tree
 from translator.cli.app import app
 from translator.errors import UncudaError
-from translator.tree import cache, disk, stamps
+from translator.tree import cache, digests, disk, stamps
 from translator.tree.discovery import read_tree
 
 FILES = {
@@ -33,6 +33,10 @@ def src(tmp_path, monkeypatch):
 def opened(monkeypatch):
     paths, read = [], disk.read_blocks
     monkeypatch.setattr(disk, "read_blocks", lambda path: paths.append(os.path.relpath(path)) or read(path))
+    digest = digests.file_digest
+    monkeypatch.setattr(
+        digests, "file_digest", lambda path: paths.append(os.path.relpath(path)) or digest(path)
+    )
     return paths
 
 

@@ -9,11 +9,12 @@ from typing import Any
 from translator.check import formats
 from translator.check.baseline import Baseline
 from translator.check.findings import Finding, adjusted, findings_of, merged
-from translator.cli import output
+from translator.cli import idle, output
 from translator.cli.request import STDIN, Request, read_stdin
 from translator.configuration.config import BASELINE_NAME
 from translator.errors import UsageError
 from translator.source.codes import Severity
+from translator.tree.discovery import SourceTree
 from translator.tree.scope import Scope, find_scope
 
 
@@ -24,6 +25,7 @@ class Lint:
     are_changed: bool
     _findings: list[Finding] = field(default_factory=list)
     _targets: dict[str, None] = field(default_factory=dict)
+    _trees: list[SourceTree] = field(default_factory=list)
     _files: int = 0
     _skipped: int = 0
     _accepted: int = 0
@@ -31,17 +33,22 @@ class Lint:
 
     def examine(self, flags: Mapping[str, Any], sources: Sequence[Path]) -> None:
         """Check the sources, each under the configuration that is nearest to it."""
+        projects = self._projects(flags, sources)
+        for request, paths in projects:
+            self._examine(request, paths)
+        idle.warn_of_paths(projects[0][0], self._trees)
+
+    @staticmethod
+    def _projects(flags: Mapping[str, Any], sources: Sequence[Path]) -> list[tuple[Request, list[Path]]]:
         if not sources or STDIN in sources:
-            self._examine(Request.of(flags, []), sources)
-            return
+            return [(Request.of(flags, []), list(sources))]
         requests: dict[Path, Request] = {}
         projects: dict[Path | None, tuple[Request, list[Path]]] = {}
         for source in sources:
             folder = source if source.is_dir() else source.parent
             request = requests[folder] = requests.get(folder) or Request.of(flags, [folder])
             projects.setdefault(request.config.path, (request, []))[1].append(source)
-        for request, paths in projects.values():
-            self._examine(request, paths)
+        return list(projects.values())
 
     def _examine(self, request: Request, sources: Sequence[Path]) -> None:
         config, targets = request.config, request.targets(request.config.targets)
@@ -49,12 +56,14 @@ class Lint:
             scope = Scope(read_stdin(sources))
         else:
             scope = find_scope(sources, config, request.exclude, self.are_changed, request.uses_cache)
+        self._trees.append(scope.tree)
         named = self.baseline or config.baseline
         path = named or (config.path.parent if config.path else Path()) / BASELINE_NAME
         baseline = Baseline.read(path, may_be_missing=self.writes_baseline or not named)
         findings = []
         for target in targets if scope.chosen != frozenset() else ():
             result = request.translate(scope.tree, target, request.options(target), scope.chosen)
+            idle.warn_of_options(request, scope.tree, target, result, is_whole=scope.chosen is None)
             result = adjusted(scope.tree, result, config.severities, keep_errors=False)
             self._compiled += len(result.compiled)
             findings += findings_of(scope.tree, result.diagnostics, target)

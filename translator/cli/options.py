@@ -21,7 +21,9 @@ def _reading(flag: str, metavar: str, description: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=description, rich_help_panel=_READING)
 
 
-Exclude = Annotated[list[str] | None, _reading("--exclude", "GLOB", "Leave out matching files and folders.")]
+Exclude = Annotated[
+    list[str] | None, _reading("--exclude", "GLOB", "Leave out a path, or a pattern as in .gitignore.")
+]
 IncludeDirs = Annotated[list[Path] | None, _reading("-I", "DIR", "An include folder.")]
 Defines = Annotated[list[str] | None, _reading("-D", "NAME[=VALUE]", "A defined macro.")]
 Undefines = Annotated[list[str] | None, _reading("-U", "NAME", "An undefined macro.")]

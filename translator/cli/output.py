@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO
 
@@ -44,6 +45,11 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
 
 def tell(message: str) -> None:
     print(printable(f"uncuda: {message}"), file=sys.stderr)
+
+
+def warn_of_missing_folders(include_dirs: Iterable[Path | str]) -> None:
+    for folder in filterfalse(os.path.isdir, include_dirs):
+        tell(f"warning: -I {folder} does nothing: there is no such folder")
 
 
 def counted(number: int, noun: str) -> str:

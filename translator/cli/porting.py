@@ -1,16 +1,16 @@
 """The work of `uncuda translate`: decide where each target's result goes, and put it there."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from translator.analysis.files import is_source_file
 from translator.check.findings import adjusted
-from translator.check.formats import from_here
-from translator.cli import output
+from translator.cli import hooks, idle, output
 from translator.cli.request import STDIN, Request, read_stdin
 from translator.errors import UsageError
 from translator.pipeline.result import Result
@@ -18,7 +18,7 @@ from translator.rewrite.target import Target
 from translator.source.file import Encoding
 from translator.targets import TARGET_NAMES, target_named
 from translator.tree import scope, writing
-from translator.tree.discovery import SourceTree
+from translator.tree.discovery import SourceTree, Take
 from translator.tree.translation import Options, kernel_files, mirrored, standalone_text
 
 
@@ -38,7 +38,9 @@ class Port(NamedTuple):
         outputs = self._outputs()
         roots = [self.in_root] if self.in_root else self.sources or self.request.config.sources
         with writing.locked_in_place(roots) if self.in_place else nullcontext():
-            tree = self._read()
+            tree = self._read(outputs)
+            idle.warn_of_paths(self.request, [tree])
+            idle.refuse_no_source(tree, self.sources[0] if self._is_one_file else None)
             label = "{}: " if len(outputs) > 1 else ""
             return max([self._port(tree, name, out, label.format(name)) for name, out in outputs.items()])
 
@@ -70,6 +72,7 @@ class Port(NamedTuple):
                 raise UsageError(
                     f'{config.path} must give each target a folder of its own: add output = "port"'
                 )
+            hooks.refuse_outputs_elsewhere(config, outputs.values(), self.fail_on_change)
             return outputs
         if len(targets) > 1:
             raise UsageError(f"one output holds one target: choose from {', '.join(targets)} with --to")
@@ -79,16 +82,21 @@ class Port(NamedTuple):
             raise UsageError("--check and --fail-on-change compare with an output: name it with -o")
         return {targets[0]: self.out}
 
-    def _read(self) -> SourceTree:
-        config, exclude, skip = self.request.config, self.request.exclude, [self.out] if self.out else []
+    def _read(self, outputs: Mapping[str, Path | None]) -> SourceTree:
         if STDIN in self.sources:
             return read_stdin(self.sources)
+        if self.fail_on_change or (self.check and hooks.is_in_hook()):
+            tree = self._read_files(Take.TRACKED)
+            if tree.sources or not tree.untracked:  # Otherwise these sources are not kept under git.
+                return tree
+        return self._read_files(Take.UNIGNORED if self._is_configured or any(outputs.values()) else Take.ALL)
+
+    def _read_files(self, take: Take) -> SourceTree:
+        config, exclude, skip = self.request.config, self.request.exclude, [self.out] if self.out else []
         lazily = self.request.uses_cache and not (self.in_place or self._is_one_file)
         if self.in_root:
-            return scope.read_within_root(self.sources, self.in_root, config, exclude, skip, lazily)
-        if self._is_configured:
-            return scope.read_project(config.sources, config, exclude, skip, lazily)
-        return scope.read_named(self.sources, config, exclude, skip, lazily)
+            return scope.read_within_root(self.sources, self.in_root, config, exclude, skip, lazily, take)
+        return scope.read_named(self.sources or config.sources, config, exclude, skip, lazily, take)
 
     def _port(self, tree: SourceTree, target: str, out: Path | None, label: str) -> int:
         suffix = target_named(target).kernel_suffix or None
@@ -96,12 +104,15 @@ class Port(NamedTuple):
         stands_alone = self._is_one_file and bool(names_a_file or not (out or self.in_place or self.diff))
         options = self.request.options(target)
         if stands_alone:
-            if not (tree.sources or tree.diagnostics):
-                raise UsageError(f"{self.sources[0]} is excluded, so there is nothing to translate")
             options = replace(options, build_files=False, cache=False)
-        result, changes = self.request.translate(tree, target, options), {}
+        elif out:
+            writing.keep_project_name(tree, out)
+        result, written = self.request.translate(tree, target, options), None
+        idle.warn_of_options(self.request, tree, target, result)
         if stands_alone:
-            changes = self._write_alone(tree, _alone(tree, result, target_named(target), options), out)
+            written = self._write_alone(
+                tree, result, partial(_alone, tree, target_named(target), options), out
+            )
         elif out:
             written = writing.write_tree(
                 mirrored(tree, options),
@@ -111,48 +122,32 @@ class Port(NamedTuple):
                 dry_run=self.check,
                 jobs=self.request.jobs,
             )
-            result = written.added_to(result)
-            changes = {out / name: change for name, change in written.changes.items()}
+            idle.tell_left_out(tree, written.build_products)
         elif self.in_place:
             writing.write_in_place(mirrored(tree, options), result)
         else:
             from translator.tree.diff import make_patch
 
             sys.stdout.buffer.write(make_patch(mirrored(tree, options), result))
-        result = adjusted(tree, result, self.request.config.severities, keep_errors=True)
-        status = output.report(result, tree.root, len(result.paths) or len(tree.sources), label)
-        if not (changes and (self.check or self.fail_on_change)):
-            return status
-        for path, change in changes.items():
-            output.tell(f"{from_here(path)} {'would be' if self.check else 'was'} {change}")
-        output.tell(
-            "the port is out of date: translate again without --check"
-            if self.check
-            else "add these changes, and commit again"
+        result = adjusted(
+            tree, written.result if written else result, self.request.config.severities, keep_errors=True
         )
-        return max(status, output.FOUND_SOMETHING)
+        status = output.report(result, tree.root, len(result.paths) or len(tree.sources), label)
+        if written and (self.check or self.fail_on_change) and hooks.is_out_of_date(written, self.check):
+            return max(status, output.FOUND_SOMETHING)
+        return status
 
     def _write_alone(
-        self, tree: SourceTree, data: bytes | None, out: Path | None
-    ) -> dict[Path, writing.Change]:
-        if data is None:
-            return {}
-        if out is None:
-            sys.stdout.buffer.write(data)
-            return {}
-        writing.refuse_overwriting(tree, [out])
-        old = SourceTree(out.parent).read_outside(out.name)
-        if not self.check:
-            writing.write_file(out, data)
-        if old is None:
-            return {out: writing.Change.CREATED}
-        return {} if old.encoding.encode(old.text) == data else {out: writing.Change.UPDATED}
-
-
-def _alone(tree: SourceTree, result: Result, target: Target, options: Options) -> bytes | None:
-    """Return the bytes of a lone file's translation, or None if it could not be read."""
-    if not tree.sources:
+        self, tree: SourceTree, result: Result, render: Callable[[Result], bytes], out: Path | None
+    ) -> writing.Written | None:
+        if tree.sources and out:
+            return writing.write_alone(tree, result, render, out, force=self.force, dry_run=self.check)
+        if tree.sources:
+            sys.stdout.buffer.write(render(result))
         return None
+
+
+def _alone(tree: SourceTree, target: Target, options: Options, result: Result) -> bytes:
     if options.kernels_only:
         return Encoding().encode("".join(kernel_files(result, target).values()))
     return tree.sources[0].encoding.encode(standalone_text(tree.sources[0], result, target))

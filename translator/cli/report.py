@@ -39,7 +39,7 @@ def report(
     """Write one HTML page that shows how big the port is, on each target. It holds your source."""
     from translator.check.findings import adjusted
     from translator.check.silencing import NOT_CHECKED
-    from translator.cli import output
+    from translator.cli import idle, output
     from translator.cli.request import STDIN, Request, read_stdin
     from translator.report.page import refuse_replacing, render_report
     from translator.source.codes import Severity
@@ -53,6 +53,7 @@ def report(
         tree = scope.read_project(config.sources or [Path()], config, exclude)
     else:
         tree = read_stdin(sources) if STDIN in sources else scope.read_named(sources, config, exclude)
+    idle.warn_of_paths(request, [tree])
     if not (tree.sources or tree.diagnostics):
         raise UsageError("there is no source file to report on: look at the paths, and at what is excluded")
     options = {
@@ -62,6 +63,7 @@ def report(
     results = {}
     for name in options:
         result = request.translate(tree, name, options[name])
+        idle.warn_of_options(request, tree, name, result)
         results[name] = result = adjusted(tree, result, config.severities, keep_errors=True)
         output.tell(f"{name}: {', '.join(output.by_severity(result.diagnostics))}")
     targets = [chosen.target(name) for name, chosen in options.items()]

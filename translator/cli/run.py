@@ -31,12 +31,14 @@ def run(
     ] = False,
 ) -> None:
     """Run a CUDA or HIP program on the CPU, with no GPU and no SDK. The exit status is the program's."""
+    from translator.cli.output import warn_of_missing_folders
     from translator.configuration.values import parse_arch
     from translator.simulator import build
 
     sources, arguments = split_at_dashes(words)
     if not sources:
         raise UsageError("name the program's files or folders before the --")
+    warn_of_missing_folders(include_dirs or ())
     program = build(
         sources,
         warp_size=warp_size,

@@ -43,9 +43,16 @@ def translate(
         bool, _writing("--check", description="Write nothing, and exit 1 if OUT is out of date.")
     ] = False,
     fail_on_change: Annotated[
-        bool, _writing("--fail-on-change", description="Write, and exit 1 if OUT was out of date.")
+        bool,
+        _writing(
+            "--fail-on-change",
+            description="For hooks: translate what git tracks, and exit 1 if OUT has changes to add.",
+        ),
     ] = False,
-    force: Annotated[bool, _writing("--force", description="Replace hand edits in OUT.")] = False,
+    force: Annotated[
+        bool,
+        _writing("--force", description="Replace hand edits and other files in the way, keeping copies."),
+    ] = False,
     kernels_only: Annotated[
         bool, _writing("--kernels-only", description="OpenCL: only the .cl files.")
     ] = False,

@@ -91,9 +91,10 @@ def verify(
 ) -> None:
     """Run a CUDA program and its translation on the CPU, and compare them. This executes the program."""
     from translator import verification
+    from translator.cli import idle
     from translator.cli.request import Request
     from translator.configuration.values import known_target
-    from translator.tree.scope import configured_exclusions
+    from translator.tree.scope import configured_exclusions, read_named
     from translator.verification import batch, report
 
     sources, arguments = shared.split_at_dashes(words)
@@ -103,6 +104,7 @@ def verify(
         raise UsageError("--kernel needs --grid and --block, and takes neither --each nor arguments after --")
     request = Request.of(context.params, sources)
     options = request.options(known_target(to))
+    idle.warn_of_paths(request, [read_named(sources, request.config, request.exclude)] if exclude else [])
     run = partial(
         verification.verify,
         target=to,
@@ -118,7 +120,7 @@ def verify(
         timeout=timeout,
         include_dirs=options.include_dirs,
         defines=options.defines,
-        exclude=[*request.exclude, *configured_exclusions(sources, request.config)],
+        exclude=[*configured_exclusions(request.config), *request.exclude],
         arch=options.arch,
         rules=options.rules,
         sanitize=sanitize,

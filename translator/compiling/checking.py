@@ -61,7 +61,7 @@ def compile_result(
     @cache
     def version(path: str) -> object:
         if path in outputs:
-            return outputs[path].digest
+            return disk.digest([ascii(outputs[path].exact_digest).encode()])
         status = disk.status_of(os.path.join(tree.root, path))  # noqa: PTH118 (one for each header)
         return status and (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
@@ -108,7 +108,7 @@ def _checks(
     checks, units = [], set(result.units)
     for source in tree.sources:
         if (output := result.paths.get(source.path, "")) in units:
-            is_c = flags.is_c(source.path, outputs[output].digest != disk.spell_digest(source.digest))
+            is_c = flags.is_c(source.path, outputs[output].exact_digest != source.digest)
             checks.append(_Check(source.path, output, flags.inputs(source.path, output), is_c))
     for path in kernel_files(result, target).keys() & result.origins.keys():
         checks.append(_Check(result.origins[path], path, BuildInputs([Path(path)]), is_c=False))

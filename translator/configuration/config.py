@@ -11,11 +11,11 @@ from translator.configuration import keys
 from translator.configuration.reading import read_text, suggestion
 from translator.errors import UsageError
 from translator.source.codes import Severity
+from translator.source.generated import is_written_by_uncuda
 from translator.targets import TARGET_NAMES
 
 FILE_NAME = "uncuda.toml"
 BASELINE_NAME = "uncuda-baseline.json"
-_MARKS_AN_OUTPUT = ".uncuda/base"
 _PYPROJECT = "pyproject.toml"
 _OUR_TABLE = ("tool", "uncuda")
 _MENTIONS_OUR_TABLE = re.compile(r"""tool["']?\s*\.\s*["']?uncuda\b|^\s*uncuda\s*[.=]""", re.MULTILINE)
@@ -79,15 +79,12 @@ def find_config(start: Path) -> Config:
     outputs.
     """
     start = Path(os.path.realpath(start))
-    folders: list[Path] = []
     for folder in (start, *start.parents):
-        folders = [] if os.path.lexists(folder / _MARKS_AN_OUTPUT) else [*folders, folder]
+        for path in filter(os.path.isfile, (folder / FILE_NAME, folder / _PYPROJECT)):
+            if not is_written_by_uncuda(path) and (config := _read(path)):
+                return config
         if os.path.lexists(folder / ".git"):
             break
-    for folder in folders:
-        for path in (folder / FILE_NAME, folder / _PYPROJECT):
-            if os.path.isfile(path) and (config := _read(path)):  # noqa: PTH113 - never raises
-                return config
     return Config()
 
 

@@ -1,5 +1,6 @@
 """The keys of the configuration, and how each one's value is read."""
 
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ def _text(value: object, folder: Path) -> str:
 
 
 def _path(value: object, folder: Path) -> Path:
-    return folder / _text(value, folder).replace("\\", "/")
+    return folder / os.path.expanduser(_text(value, folder).replace("\\", "/"))  # noqa: PTH111 (never raises)
 
 
 def _existing_path(value: object, folder: Path) -> Path:

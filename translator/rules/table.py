@@ -7,11 +7,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from translator.cuda import version
-from translator.rules.model import DecidedMacro, Guard, Library, Rule
-from translator.rules.statements import Statement, group_rule, mapping_rule
+from translator.rules.model import DecidedMacro, Guard, Library, Rule, Version
+from translator.rules.statements import Statement, group_rule, mapping_rule, parse_version
 from translator.source.memory import remembered
 
 _STATEMENT = re.compile(r"^[^\s#].*(?:\n[ \t]+\S.*)*", re.MULTILINE)
+_SINCE = re.compile(r"\ssince\s+(\d+\.\d+)")
 _MAPPING_SUBJECT = re.compile(
     r"(?!(?:library|claims|feature|macro|guard|keep|unsupported)\b)(?:namespace\s+)?(<[^>]+>|[\w:*.]+)"
 )
@@ -118,6 +119,14 @@ class RuleTable:
             prefix = next(filter(name.startswith, self._header_prefixes), None)
             self._headers[name] = self[f"<{name}>"] or (() if prefix is None else self[f"<{prefix}*>"])
         return self._headers[name]
+
+    def versions(self) -> set[Version]:
+        """Return the versions of the target from which some rule holds, without parsing the rules."""
+        entries = [entry for group in self._entries.values() for entry in group]
+        written = (
+            found for entry in entries if not isinstance(entry, Rule) for found in _SINCE.findall(entry[0])
+        )
+        return {*map(parse_version, written), *(e.since for e in entries if isinstance(e, Rule) and e.since)}
 
     def claimant(self, word: str) -> Library | None:
         """The library whose naming pattern a word follows."""

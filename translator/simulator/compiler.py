@@ -4,9 +4,11 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from translator.errors import ToolchainError, UncudaError
@@ -31,6 +33,11 @@ class BuildError(UncudaError):
     """The program does not build for the simulator; the message holds the compiler's own."""
 
 
+def require_linux() -> None:
+    if sys.platform != "linux" or find_spec("fcntl") is None:
+        raise ToolchainError("the simulator runs only on Linux: use WSL on Windows, or a container on macOS")
+
+
 def find_compiler() -> Path | None:
     """`$UNCUDA_CXX` if that is set, or else g++ or clang++ from the PATH."""
     chosen = os.environ.get("UNCUDA_CXX")
@@ -44,6 +51,7 @@ class Compiler:
 
     @staticmethod
     def find() -> "Compiler":
+        require_linux()
         path = find_compiler()
         if path is None:
             raise ToolchainError(

@@ -22,6 +22,7 @@ class Code(Enum):
     EDIT_CONFLICT = "UC010", Severity.ERROR
     EDIT_KEPT = "UC011", Severity.NOTE
     MANIFEST_DAMAGED = "UC012", Severity.WARNING
+    IGNORED_FILE = "UC013", Severity.WARNING
 
     UNSUPPORTED = "UC101", Severity.ERROR
     UNKNOWN_NAME = "UC102", Severity.ERROR

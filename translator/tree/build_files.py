@@ -49,7 +49,7 @@ def with_build_files(
     )
     units = frozenset(result.units)
     compiled = [path for path, output in sorted(result.paths.items()) if output in units]
-    program = NewProject(tree.root.name, compiled, include_dirs) if is_folder else None
+    program = NewProject(tree.project_name or tree.root.name, compiled, include_dirs) if is_folder else None
     files = translate_build_files_once(cache, sources, outputs, port, kinds, result.build_flags, program)
     return replace(
         result,

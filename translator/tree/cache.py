@@ -15,7 +15,7 @@ from translator.cache import cache_root
 from translator.errors import UsageError
 from translator.tree import disk
 
-_LIBRARIES = ("clang", "jinja2", "lark", "pycparser", "tree_sitter")
+_LIBRARIES = ("clang", "jinja2", "lark", "pycparser")
 _COMPILERS = ("g++", "clang++", "c++")  # OpenCL reads their headers.
 _NOT_FOR_TRANSLATION = frozenset({"__pycache__", "verification", "_data"})
 _MOST_BYTES = 1 << 30

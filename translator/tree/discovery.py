@@ -1,12 +1,10 @@
 """Find the files of the source tree."""
 
 import os
-import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from fnmatch import translate as glob_pattern
+from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
 
 from translator.analysis.files import is_source_file
 from translator.cache import cache_root
@@ -16,11 +14,20 @@ from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.source.generated import STATE_FOLDER, is_generated
 from translator.source.limits import LimitError
-from translator.tree import disk
+from translator.tree import disk, git
 from translator.tree.cache import DiskCache, cache_for
+from translator.tree.exclusions import Exclusions
 from translator.tree.reading import SourceReader, read_source
 
 _LEFT_OUT = frozenset({".git", ".hg", ".svn", "CMakeFiles", STATE_FOLDER, disk.DRAFT_NAME})
+
+
+class Take(Enum):
+    """Which files of a git work tree are read. What the user names is always read."""
+
+    ALL = auto()
+    UNIGNORED = auto()
+    TRACKED = auto()
 
 
 @dataclass(eq=False, repr=False)
@@ -36,6 +43,14 @@ class SourceTree:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     named: list[Path] = field(default_factory=list)
     """The files and folders that the user named."""
+    ignored: list[str] = field(default_factory=list)
+    """The files and folders that are left out because git ignores them."""
+    untracked: list[str] = field(default_factory=list)
+    """Those that are left out because git does not track them."""
+    git_failure: str = ""
+    unused_exclusions: Collection[str] = ()
+    project_name: str = ""
+    """For a new build file, if not the root's name."""
     cache: DiskCache | None = None
     reader: SourceReader = field(default_factory=lambda: SourceReader(None))
 
@@ -99,10 +114,13 @@ def read_tree(
     skip: Path | Collection[Path] | None = None,
     root: Path | None = None,
     lazily: bool = False,
+    take: Take = Take.ALL,
+    own_files: Collection[str] = (),
 ) -> SourceTree:
     """`skip` are folders that may lie within the sources, such as the output. `root` must hold every source.
 
-    `lazily` uses the cache, and is for a caller that leaves the sources as they are.
+    `lazily` uses the cache, and is for a caller that leaves the sources as they are. `own_files` are names
+    that are left out wherever they are.
     """
     if not paths:
         raise UsageError("name at least one source file or folder")
@@ -118,10 +136,14 @@ def read_tree(
         tree.cache = cache_for(tree.root, tree.named)
         tree.reader = SourceReader(tree.cache)
     skipped = [cache_root(), *([skip] if isinstance(skip, Path) else skip or ())]
-    walker = _Walker(tree, _matcher(exclude), frozenset(os.path.realpath(path) for path in map(str, skipped)))
+    exclusions = Exclusions(exclude, tree.root)
+    walker = _Walker(tree, exclusions, set(map(os.path.realpath, skipped)), _LEFT_OUT.union(own_files), take)
     lone_files = {tree.relative(start) for start in tree.named if not start.is_dir()}
     found = {path for start in tree.named if start.is_dir() for path in walker.walk(start)}
-    for name in sorted(found | {name for name in lone_files if not walker.excludes(name)}):
+    found |= {name for name in lone_files if not (exclusions.excludes(name) or Path(name).name in own_files)}
+    tree.unused_exclusions = exclusions.unused
+    tree.ignored, tree.untracked = (sorted(set(names) - found) for names in (tree.ignored, tree.untracked))
+    for name in sorted(found):
         # A lone file is a source whatever its name.
         if is_source_file(name) or (name in lone_files and len(paths) == 1):
             tree.add_source(name)
@@ -148,17 +170,16 @@ def _read_included_oddities(tree: SourceTree) -> None:
         pending = tree.sources[known:]
 
 
-def _matcher(globs: Sequence[str]) -> Callable[[str], object]:
-    """Return a test for the globs, each of which matches a whole path or any tail of it that starts at a folder."""
-    bare = [glob.removeprefix("./").rstrip("/") for glob in globs]
-    patterns = (glob_pattern(start + glob) for glob in bare for start in ("", "*/"))
-    return re.compile("|".join(patterns) or "(?!)").match
-
-
-class _Walker(NamedTuple):
+@dataclass(eq=False, repr=False)
+class _Walker:
     tree: SourceTree
-    excludes: Callable[[str], object]
-    skipped: frozenset[str]
+    exclusions: Exclusions
+    skipped: set[str]
+    left_out: frozenset[str]
+    take: Take
+    _repositories: set[Path] = field(default_factory=set)
+    _ignored: set[str] = field(default_factory=set)
+    _untracked: set[str] = field(default_factory=set)
 
     def walk(self, start: Path) -> Iterator[str]:
         """Walk a folder. Each one is queued with its real path and those of its ancestors, to detect loops."""
@@ -173,19 +194,36 @@ class _Walker(NamedTuple):
                 continue
             if prefix != top and is_generated(around[-1], entries.keys()):
                 continue
+            if prefix == top or ".git" in entries or os.path.dirname(around[-1]) != around[-2]:
+                self._ask_git(Path(around[-1]))
             for name, entry in entries.items():
                 path = prefix + name
-                if name in _LEFT_OUT or self.excludes(path):
-                    continue
                 real = os.path.realpath(entry) if entry.is_symlink() else entry.path
-                if real in self.skipped:
+                is_folder = os.path.isdir(real) if entry.is_symlink() else entry.is_dir()
+                if self.exclusions.excludes(path, is_folder) or name in self.left_out or real in self.skipped:
                     continue
-                if entry.is_symlink() and self._stays_a_link(Path(real), start, around):
+                if real in self._ignored or entry.path in self._ignored:
+                    self.tree.ignored.append(path)
+                elif entry.path in self._untracked:
+                    self.tree.untracked.append(path)
+                elif entry.is_symlink() and self._stays_a_link(Path(real), start, around):
                     self.tree.links[path] = self._link_target(entry, Path(real), start)
-                elif entry.is_dir():
+                elif is_folder:
                     waiting.append((f"{path}/", (*around, real)))
                 elif entry.is_file():
                     yield path
+
+    def _ask_git(self, folder: Path) -> None:
+        """Learn what to leave out of the repository that holds a folder, which may be a submodule."""
+        if self.take is Take.ALL or (top := git.work_tree(folder)) is None or top in self._repositories:
+            return
+        self._repositories.add(top)
+        try:
+            self._ignored |= git.ignored(top)
+            if self.take is Take.TRACKED:
+                self._untracked |= git.untracked(top)
+        except git.GitError as error:
+            self.tree.git_failure = str(error)
 
     @staticmethod
     def _stays_a_link(real: Path, start: Path, around: tuple[str, ...]) -> bool:

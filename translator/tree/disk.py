@@ -3,9 +3,9 @@
 import hashlib
 import os
 import stat
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from typing import TypeVar
 
 from translator.errors import UsageError
@@ -21,18 +21,14 @@ _BINARY = getattr(os, "O_BINARY", 0)
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
 _BLOCK = 1 << 16
 _DIGEST_BYTES = 16
-_LEAD_ASTRAY = frozenset({"", ".", "..", STATE_FOLDER})
+_LEAD_ASTRAY = frozenset({"", ".", "..", ".git", STATE_FOLDER})
 
 
 def digest(blocks: Iterable[bytes]) -> str:
     state = hashlib.sha256()
     for block in blocks:
         state.update(block)
-    return spell_digest(state.digest())
-
-
-def spell_digest(sha256: bytes) -> str:
-    return sha256[:_DIGEST_BYTES].hex()
+    return state.digest()[:_DIGEST_BYTES].hex()
 
 
 def read_blocks(path: str) -> Iterator[bytes]:
@@ -88,23 +84,23 @@ def replace_file(
     path: str, blocks: Iterable[bytes], mode: int | None = None, draft_name: str = DRAFT_NAME
 ) -> None:
     """Replace a file atomically."""
-    _replace(path, draft_name, lambda draft: create_file(draft, blocks, mode))
-
-
-def replace_link(path: str, target: str) -> None:
-    _replace(path, DRAFT_NAME, lambda draft: _at_free_name(draft, lambda: os.symlink(target, draft)))
-
-
-def _replace(path: str, draft_name: str, make: Callable[[str], None]) -> None:
     draft = os.path.join(os.path.dirname(path), draft_name)
     try:
-        make(draft)
+        create_file(draft, blocks, mode)
         os.replace(draft, path)
     except BaseException:
         with suppress(OSError):
             os.unlink(draft)
         with reporting(path):
             raise
+
+
+def create_link(path: str, target: str) -> None:
+    _at_free_name(path, lambda: os.symlink(target, path))
+
+
+def move(old: str, path: str) -> None:
+    _at_free_name(path, lambda: os.replace(old, path))
 
 
 def _at_free_name(path: str, create: Callable[[], _Made]) -> _Made:
@@ -144,7 +140,7 @@ def stays_within(name: object) -> bool:
 @contextmanager
 def locked(folder: str) -> Iterator[None]:
     """Lock a folder against other runs. The lock ends with its process, and leaves no file."""
-    if sys.platform == "win32":
+    if find_spec("fcntl") is None:
         yield
         return
     import fcntl

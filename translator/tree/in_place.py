@@ -54,7 +54,8 @@ def write_in_place(tree: SourceTree, result: Result) -> None:
         current = _digest(f"{root}/{source}")
         if source in read and current != disk.digest([read[source]]):
             raise UsageError(f"{root}/{source} changed while it was being translated: translate again")
-        if source != name or current != output.digest:
+        if source != name or current != disk.digest(output.blocks(tree)):
+            _refuse_link_out(tree, source)
             steps.append(_Step(name, source, current))
             texts.append(output.blocks(tree))
     if steps and not _is_own_stage(root):
@@ -69,6 +70,18 @@ def write_in_place(tree: SourceTree, result: Result) -> None:
         _clear_stage(root)
         raise
     _finish(root)
+
+
+def _refuse_link_out(tree: SourceTree, name: str) -> None:
+    """Raise if a file is reached through a link to a folder that the user did not name."""
+    folders = [tree.root / folder for folder in Path(name).parents]
+    real = Path(os.path.realpath(folders[0]))
+    if real != folders[0] and not any(map(real.is_relative_to, tree.named)):
+        link = next(filter(os.path.islink, folders))
+        raise UsageError(
+            f"{link} is a link to {os.path.realpath(link)}, and --in-place would change files there: "
+            "name that folder as a source too, or leave the link out with --exclude"
+        )
 
 
 def _finish(root: str) -> None:

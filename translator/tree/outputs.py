@@ -1,30 +1,52 @@
 """What each file of OUT would be if nobody had edited it."""
 
-import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from translator.errors import UsageError
+from translator.lazy import cached_property
 from translator.pipeline.result import Result
 from translator.source.file import SourceFile
 from translator.source.texts import Texts
 from translator.tree import disk
 from translator.tree.build_files import changed_build_files
+from translator.tree.digests import LARGEST_TEXT, digest_of, file_digest, is_binary, link_digest
 from translator.tree.discovery import SourceTree
-from translator.tree.manifest import link_digest
 
-_LARGEST_COPY_TO_MERGE = 1 << 20
+_MACHINE_CODE = re.compile(rb"\x7fELF|[\xce\xcf]\xfa\xed\xfe|\xca\xfe\xba\xbe\0\0\0[\1-\7]|MZ[\x90x]\0")
+_OBJECT = re.compile(r"\.(?:o|obj|cubin|fatbin|gch|pch)$", re.IGNORECASE)
+_DEPENDENCIES = re.compile(rb"[^:\n]*\.o\b[^:\n]*:")
+_LIBRARY = re.compile(r"\.(?:a|lib|dll|dylib|so(?:\.\d+)*)$", re.IGNORECASE)
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Output:
     origin: str | None
     """The file of the tree that it is made from."""
-    digest: str
     content: SourceFile | bytes | None = None
     """None for a link, and for a copy that is binary or large."""
     link: str | None = None
     is_copy: bool = False
+    has_source_endings: bool = True
+    known_digest: str | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        return self.known_digest or digest_of(self.text or b"")
+
+    @property
+    def exact_digest(self) -> bytes | str:
+        """A digest for the cache. That of a translation is known without its text."""
+        return (
+            self.content.digest
+            if isinstance(self.content, SourceFile)
+            else disk.digest([self.content or self.digest.encode()])
+        )
+
+    @property
+    def is_library(self) -> bool:
+        return self.is_copy and self.content is None and bool(_LIBRARY.search(self.origin or ""))
 
     @property
     def text(self) -> bytes | None:
@@ -43,24 +65,47 @@ def translated_outputs(tree: SourceTree, result: Result) -> dict[str, Output]:
             raise UsageError(f"{name} would lie outside the output: name its folder as a source too")
         if name in encodings:
             file = SourceFile(name, file.text, encodings[name])
-        outputs[name] = Output(origins.get(name), disk.spell_digest(file.digest), file)
+        origin = origins.get(name) or result.origins.get(name)
+        outputs[name] = Output(origin, file, has_source_endings=name in origins)
     return outputs
 
 
-def all_outputs(tree: SourceTree, result: Result) -> dict[str, Output]:
-    """Return every file of OUT. A translated file wins over a copy of the same name."""
-    links = {name: Output(name, link_digest(target), link=target) for name, target in tree.links.items()}
-    copies = {name: _copy(f"{tree.root}/{name}", name) for name in tree.others if name not in result.files}
-    return links | copies | translated_outputs(tree, result)
+def all_outputs(tree: SourceTree, result: Result) -> tuple[dict[str, Output], list[str]]:
+    """Return every file of OUT, and the build products that are left out of it.
+
+    A translated file wins over a copy of the same name.
+    """
+    links = {
+        name: Output(name, link=target, is_copy=True, known_digest=link_digest(target))
+        for name, target in tree.links.items()
+    }
+    others = {name: _copy(tree, name) for name in tree.others if name not in result.files}
+    copies = {name: copy for name, copy in others.items() if copy}
+    return links | copies | translated_outputs(tree, result), sorted(others.keys() - copies.keys())
 
 
-def _copy(path: str, name: str) -> Output:
+def _copy(tree: SourceTree, name: str) -> Output | None:
+    path = f"{tree.root}/{name}"
     try:
-        if os.path.getsize(path) > _LARGEST_COPY_TO_MERGE:
-            return Output(name, disk.digest(disk.read_blocks(path)), is_copy=True)
-        data = disk.read_bytes(path)
+        with open(path, "rb") as file:
+            data = file.read(LARGEST_TEXT + 1)
+        if _is_build_product(name, data) and tree.root / name not in tree.named:
+            return None
+        if len(data) > LARGEST_TEXT:
+            return Output(name, is_copy=True, known_digest=file_digest(path))
     except OSError as error:
         raise UsageError(
             f"cannot read {path}: {error.strerror}. Fix it, or leave it out with --exclude"
         ) from error
-    return Output(name, disk.digest([data]), None if b"\0" in data else data, is_copy=True)
+    return Output(name, None if is_binary(data) else data, is_copy=True, known_digest=digest_of(data))
+
+
+def _is_build_product(name: str, head: bytes) -> bool:
+    """Whether a file is an object, a program or a compiler's list of dependencies. A library may be a vendor's."""
+    if name.endswith(".d") and _DEPENDENCIES.match(head):
+        return True
+    return (
+        is_binary(head)
+        and not _LIBRARY.search(name)
+        and bool(_OBJECT.search(name) or _MACHINE_CODE.match(head))
+    )

@@ -1,188 +1,179 @@
 """Decide, without writing, what a run does to each file of OUT. No hand edit is ever lost."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from enum import StrEnum
+from dataclasses import dataclass
 
 from translator.source.codes import Code
-from translator.source.diagnostics import Diagnostic
 from translator.tree import disk
-from translator.tree.discovery import SourceTree
-from translator.tree.manifest import MANIFEST, REPLACED, Entry, Health, Manifest, digest_on_disk
-from translator.tree.merge import MergeConflict, merge
+from translator.tree.digests import NOT_A_FILE, digest_of, digest_on_disk, with_lf
+from translator.tree.merge import (
+    conflict_line,
+    has_own_conflict,
+    lines_of,
+    merge,
+    without_conflicts_of_translations,
+)
 from translator.tree.outputs import Output
+from translator.tree.plan import Change, Planning
+from translator.tree.records import Record
 from translator.tree.stamps import Stamps, stamp_of
 
-_WAY_OUT = "It is kept as it is. Move it away and translate again, then redo the edit; or pass --force."
-
-
-class Change(StrEnum):
-    CREATED = "created"
-    UPDATED = "updated"
-    MERGED = "merged"
-    REMOVED = "removed"
+_SUPPORT_FOLDER = "uncuda/"
 
 
 @dataclass(eq=False, repr=False)
-class Plan:
-    changes: dict[str, Change] = field(default_factory=dict)
-    merged: dict[str, bytes] = field(default_factory=dict)
-    saved: list[str] = field(default_factory=list)
-    """Files that may hold edits, and are copied aside before they are replaced or removed."""
-    entries: dict[str, Entry] = field(default_factory=dict)
-    """The manifest after the run."""
-    diagnostics: list[Diagnostic] = field(default_factory=list)
+class Planner(Planning):
+    is_lone: bool
+    """Whether the output is one named file, so that the rest of its folder is none of this run's business."""
+    stamps: Stamps[tuple[bytes | str, str]]
+    """For a file that held exactly an output: both digests of that output."""
 
-
-@dataclass(eq=False, repr=False)
-class Planner:
-    tree: SourceTree
-    manifest: Manifest
-    outputs: Mapping[str, Output]
-    force: bool
-    stamps: Stamps[str]
-    plan: Plan = field(default_factory=Plan)
-
-    def decide(self) -> Plan:
-        out = self.manifest.out
-        if self.manifest.health is Health.DAMAGED:
-            message = "this record cannot be read, so it is made anew. A file that may hold edits is kept."
-            self._report(Code.MANIFEST_DAMAGED, MANIFEST, message)
-        self._decide_on_strays()
-        root = os.path.relpath(self.tree.root, out).replace(os.sep, "/")
-        first = self.tree.relative(self.tree.named[0]) if self.tree.named else "."
+    def decide(self) -> None:
         gone = tuple(f"{name}/" for name in self.plan.changes)
         for name, output in self.outputs.items():
-            current = None if name.startswith(gone) else self._digest_on_disk(name, output)
-            if current == "" and self._will_be_emptied(name):
+            old_name = self.plan.moves.get(name, name)
+            place = old_name if old_name in self.plan.changes else name
+            current = None if place.startswith(gone) else self._digest_on_disk(place, output)
+            if current == NOT_A_FILE and self._will_be_emptied(name):
                 current = None
-            if self._decide_on(name, output, current):
-                self.plan.entries[name] = Entry(
-                    output.digest, f"{root}/{output.origin or first}", not output.origin
+            record, wanted = (
+                self.records.by_name.get(old_name),
+                Record(name, self.source_of(name), not output.origin, ()),
+            )
+            if self._decide_on(name, place, output, current, record):
+                self.plan.held.add(name)
+                self._record(wanted, output, record)
+        for path in self.records.damaged:
+            if all(path not in self.records.paths(name) for name in self.plan.records):
+                self.report(
+                    Code.MANIFEST_DAMAGED, path, "this record cannot be read. Restore it, or delete it."
                 )
-            elif name in self.manifest.entries:
-                self.plan.entries[name] = self.manifest.entries[name]
-        return self.plan
 
     def _digest_on_disk(self, name: str, output: Output) -> str | None:
         """Return the digest of a file in OUT.
 
         Its stamp is trusted only where the file is then left alone, so a wrong one loses no edit.
         """
-        path = f"{self.manifest.out}/{name}"
+        path = f"{self.records.out}/{name}"
         if (status := disk.status_of(path, follow_links=False)) is None:
             return None
-        if self.stamps.look_up(name, stamp_of(status)) == output.digest:
-            return output.digest
-        if digest := digest_on_disk(path):
-            self.stamps.note(name, stamp_of(status), digest)
-        return digest
+        if (known := self.stamps.look_up(name, stamp_of(status))) and known[0] == output.exact_digest:
+            output.known_digest = known[1]
+            return known[1]
+        digest = digest_on_disk(path)
+        if digest == output.digest:
+            if output.has_source_endings and output.text is not None and status.st_size != len(output.text):
+                self.plan.retouched.add(name)
+            else:
+                self.stamps.note(name, stamp_of(status), (output.exact_digest, digest))
+        return None if self.is_lone and digest and not status.st_size else digest  # As mktemp leaves one.
 
-    def _decide_on(self, name: str, output: Output, current: str | None) -> bool:
-        """Decide what happens to one file, and return whether it will hold this translation."""
-        entry, health = self.manifest.entries.get(name), self.manifest.health
+    def _decide_on(
+        self, name: str, place: str, output: Output, current: str | None, record: Record | None
+    ) -> bool:
+        """Decide what happens to one file, and return whether it will hold this translation.
+
+        `place` is where the file is now.
+        """
         if current == output.digest:
             return True
         if current is None:
             self.plan.changes[name] = Change.CREATED
-        elif current == "":
-            self._report(
-                Code.EDIT_CONFLICT, name, "this is not a file, and a file belongs here. Move it away."
-            )
-            return False
-        elif current == entry.digest if entry else self._is_known(current, output):
-            self.plan.changes[name] = Change.UPDATED
-        elif self.force or (entry is None and health is Health.ABSENT):
-            self._replace_saving(name, Change.UPDATED)
-        elif entry is None:
-            self._report(Code.EDIT_CONFLICT, name, f"uncuda has no record of writing this file. {_WAY_OUT}")
-            return False
-        elif entry.digest == output.digest:
-            self._report(Code.EDIT_KEPT, name, "this file was edited by hand, and is kept.")
-        else:
-            return self._merge(name, entry, output)
-        return True
-
-    def _is_known(self, current: str, output: Output) -> bool:
-        """Whether a file with no entry is an earlier translation, or just a copy of its source."""
-        if current in self.manifest.bases:
             return True
-        return output.origin is not None and current == digest_on_disk(f"{self.tree.root}/{output.origin}")
-
-    def _replace_saving(self, name: str, change: Change) -> None:
-        self.plan.changes[name] = change
-        if os.path.isfile(f"{self.manifest.out}/{name}"):
-            self.plan.saved.append(name)
-            where = f"What it held is saved in {REPLACED}/."
-            if self.force:
-                self._report(Code.EDIT_KEPT, name, f"--force overrides the edits in this file. {where}")
-            else:
-                message = f"nothing records whether this file was edited, and it is replaced. {where}"
-                self._report(Code.MANIFEST_DAMAGED, name, message)
-
-    def _merge(self, name: str, entry: Entry, output: Output) -> bool:
-        path, base = f"{self.manifest.out}/{name}", self.manifest.base(entry.digest)
-        if base is None or output.text is None or os.path.islink(path):
-            message = (
-                f"this file was edited and its translation changed, with no text to merge against. {_WAY_OUT}"
+        if current == NOT_A_FILE:
+            return self.refuse(name, "this is not a file, and a file belongs here. Move it away.")
+        is_unedited = record is not None and self.is_unedited(record, current)
+        is_foreign = record is not None and self._is_foreign(record, output)
+        if is_unedited and (self.is_lone or not is_foreign):
+            self.plan.changes[name] = Change.UPDATED
+        elif self.force:
+            self.replace_saving(name, Change.UPDATED)
+        elif output.is_library:
+            self.report(Code.EDIT_KEPT, name, "this library is not a copy of the source's, and is kept.")
+            return False
+        elif record is None:
+            return self.refuse(
+                name, "uncuda has no record of writing this file. Move it away, or pass --force."
             )
-            self._report(Code.EDIT_CONFLICT, name, message)
+        elif is_foreign and record.is_shared:
+            message = f"this was written for {record.source}, and is kept. Add these sources to it."
+            self.report(Code.BUILD_FILE_DOUBT, name, message)
             return False
-        with disk.reporting(path):
-            edited = disk.read_bytes(path)
-        try:
-            merged = merge(base, edited, output.text)
-        except MergeConflict as conflict:
-            message = f"a hand edit and the new translation both change this file here. {_WAY_OUT}"
-            self._report(Code.EDIT_CONFLICT, name, message, conflict.line)
-            return False
-        if merged != edited:
-            self.plan.changes[name], self.plan.merged[name] = Change.MERGED, merged
-        self._report(
-            Code.EDIT_KEPT, name, "this file was edited by hand, and the new translation is merged in."
-        )
+        elif is_foreign:
+            advice = "Choose another output, name both in one run, or pass --force."
+            return self.refuse(name, f"this is the output of another source, {record.source}. {advice}")
+        else:
+            return self._merge(name, place, record, output)
         return True
 
-    def _decide_on_strays(self) -> None:
-        """Decide on the recorded files that this run does not make. Some belong to runs on other sources."""
-        strays = {name: entry for name, entry in self.manifest.entries.items() if name not in self.outputs}
-        foreign = {name for name, entry in strays.items() if not self._is_gone(entry.source)}
-        for name, entry in strays.items():
-            if (current := digest_on_disk(f"{self.manifest.out}/{name}")) is None:
-                continue
-            if name in foreign or (entry.is_shared and foreign):
-                self.plan.entries[name] = entry
-            elif current == entry.digest:
-                self.plan.changes[name] = Change.REMOVED
-            elif self.force and current:
-                self._replace_saving(name, Change.REMOVED)
-            else:
-                self.plan.entries[name] = entry
-                message = "no source makes this file any more, but it was edited by hand, and is kept."
-                self._report(Code.EDIT_KEPT, name, message)
-
-    def _is_gone(self, source: str) -> bool:
-        """Whether a source was deleted, or is among those named and has no such output any more."""
-        path = os.path.normpath(os.path.join(self.manifest.out, source))
-        unreadable = (found.path for found in self.tree.diagnostics if found.code == Code.UNREADABLE.label)
-        if any(_holds(os.path.normpath(self.tree.root / name), path) for name in unreadable):
+    def _is_foreign(self, record: Record, output: Output) -> bool:
+        """Whether a file is the output of sources that this run did not name. Support code is everybody's."""
+        if record.is_shared and (output.origin or record.name.startswith(_SUPPORT_FOLDER)):
             return False
-        return not os.path.lexists(path) or any(_holds(str(named), path) for named in self.tree.named)
+        return not self.is_gone(record.source)
+
+    def _merge(self, name: str, place: str, record: Record, output: Output) -> bool:
+        is_text = output.text is not None and not os.path.islink(f"{self.records.out}/{place}")
+        edited = self.read(place) if is_text else None
+        lines = lines_of(edited or b"")
+        if has_own_conflict(lines):
+            return self._report_conflict(name, lines)
+        is_as_before = record.digests == (output.digest,)
+        merged = (
+            edited if is_as_before or edited is None else self._merged(record, edited, output.text or b"")
+        )
+        if merged is None and not is_as_before:
+            advice = "Delete it to take the new one, or exclude its source to keep yours."
+            return self.refuse(name, f"this file and its source both changed, and cannot be merged. {advice}")
+        merged_lines = lines_of(merged or b"")
+        if has_own_conflict(merged_lines) and conflict_line(lines):
+            return self._report_conflict(name, lines)  # git's must be settled first.
+        if merged is not None:
+            self.plan.edited[name] = merged
+        if merged != edited or (place != name and merged is not None):
+            self.plan.changes[name] = Change.MERGED
+        if conflict_line(merged_lines) and not conflict_line(lines_of(output.text or b"")):
+            self._report_conflict(name, merged_lines)
+        elif record.name != name:
+            self.report(
+                Code.EDIT_KEPT, name, f"the hand edits of {record.name} have followed its source here."
+            )
+        elif merged is None or digest_of(merged) != output.digest:
+            outcome = "is kept" if merged == edited else "the new translation is merged in"
+            self.report(Code.EDIT_KEPT, name, f"this file was edited by hand, and {outcome}.")
+        return True
+
+    def _merged(self, record: Record, edited: bytes, new: bytes) -> bytes | None:
+        # Across a rename, git merges the base but not the record.
+        is_current = self.records.kept_base(record.name) == with_lf(new)
+        base = with_lf(new) if is_current else self.records.base(record)
+        if base is not None and record.is_merged:
+            edited = without_conflicts_of_translations(edited, base)
+        return merge(base, edited, new)
+
+    def _record(self, wanted: Record, output: Output, old: Record | None) -> None:
+        """Plan to write a file's record, unless that is as it should be."""
+        name, wanted = wanted.name, wanted._replace(digests=(output.digest,))
+        if old and old.name == name and (name not in self.plan.changes or old.is_shared):
+            is_kept = old.is_shared == wanted.is_shared and not (
+                old.source == wanted.source or self.is_gone(old.source)
+            )
+            wanted = wanted._replace(source=old.source) if is_kept and not self.force else wanted
+        has_base = self.records.has_base(name)
+        if name in self.plan.edited and has_base:
+            has_base = self.records.kept_base(name) == with_lf(output.text or b"")
+        is_written = name in self.plan.changes or name in self.plan.retouched
+        if is_written or wanted != old or has_base == output.is_copy:
+            self.plan.records[name] = wanted
 
     def _will_be_emptied(self, folder: str) -> bool:
-        out = self.manifest.out
+        out = self.records.out
         inside = [
             os.path.join(parent, name) for parent, _, names in os.walk(f"{out}/{folder}") for name in names
         ]
         removed = {os.path.normpath(f"{out}/{name}") for name in self.plan.changes}
         return bool(inside) and removed.issuperset(map(os.path.normpath, inside))
 
-    def _report(self, code: Code, name: str, message: str, line: int = 1) -> None:
-        path = os.path.join(self.manifest.out, name)
-        relative = os.path.relpath(path, self.tree.root).replace(os.sep, "/")
-        self.plan.diagnostics.append(Diagnostic.of(code, message, relative, line))
-
-
-def _holds(outer: str, path: str) -> bool:
-    return path == outer or path.startswith(os.path.join(outer, ""))
+    def _report_conflict(self, name: str, lines: list[str]) -> bool:
+        message = "a conflict starts here. Keep what you want of both versions, delete the markers, and translate again."
+        return self.refuse(name, message, conflict_line(lines) or 1)

@@ -14,7 +14,9 @@ from translator.configuration.config import BASELINE_NAME, FILE_NAME, Config
 from translator.errors import UsageError
 from translator.source.includes import included_headers
 from translator.source.texts import Texts
-from translator.tree.discovery import SourceTree, absolute, common_root, read_tree
+from translator.tree import git
+from translator.tree.discovery import SourceTree, Take, absolute, common_root, read_tree
+from translator.tree.exclusions import rebased
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,32 +42,23 @@ def read_named(
     exclude: Sequence[str] = (),
     skip: Collection[Path] = (),
     lazily: bool = False,
+    take: Take = Take.ALL,
 ) -> SourceTree:
     """Read just these files and folders, less what the configuration excludes or generates."""
-    patterns = [*exclude, *configured_exclusions(paths, config), FILE_NAME, BASELINE_NAME]
-    return read_tree(paths, patterns, [*skip, *config.outputs], lazily=lazily)
+    patterns, skipped = [*configured_exclusions(config), *exclude], [*skip, *config.outputs]
+    return read_tree(paths, patterns, skipped, lazily=lazily, take=take, own_files=(FILE_NAME, BASELINE_NAME))
 
 
-def configured_exclusions(paths: Sequence[Path], config: Config) -> list[str]:
-    """Return the configuration's exclusions, rebased from its own folder to the root of these paths."""
-    if not (config.path and paths):
-        return []
-    prefix = f"{Path(os.path.relpath(common_root(paths), config.path.parent.resolve())).as_posix()}/"
-    return [*config.exclude, *(pattern.removeprefix("./").removeprefix(prefix) for pattern in config.exclude)]
+def configured_exclusions(config: Config) -> list[str]:
+    folder = Path(os.path.realpath(config.path.parent if config.path else "."))
+    return [one for pattern in config.exclude for one in rebased(pattern, folder)]
 
 
 def read_project(
-    paths: Sequence[Path],
-    config: Config,
-    exclude: Sequence[str] = (),
-    skip: Collection[Path] = (),
-    lazily: bool = False,
+    paths: Sequence[Path], config: Config, exclude: Sequence[str] = (), lazily: bool = False
 ) -> SourceTree:
     """Read a project without the files that git ignores, so that every clone has the same one."""
-    ignored = frozenset(_ignored_by_git(common_root(paths))).difference(map(absolute, paths))
-    tree = read_named(paths, config, exclude, [*skip, *ignored], lazily)
-    names = {tree.relative(path) for path in ignored}
-    return _restricted(tree, {*_names(tree), *(found.path for found in tree.diagnostics)} - names)
+    return read_named(paths, config, exclude, lazily=lazily, take=Take.UNIGNORED)
 
 
 def find_scope(
@@ -85,7 +78,7 @@ def find_scope(
         if not os.path.exists(path):
             raise UsageError(f"{path}: no such file or folder")
     has_folder = any(path.is_dir() for path in paths)
-    work_tree = None if has_folder else _work_tree(common_root(paths))
+    work_tree = None if has_folder else git.work_tree(common_root(paths))
     if project := config.sources or ([work_tree] if work_tree else []):
         tree = read_project(project, config, exclude, lazily=lazily)
         known = {*_names(tree), *(found.path for found in tree.diagnostics)}
@@ -128,11 +121,12 @@ def read_within_root(
     exclude: Sequence[str],
     skip: Collection[Path],
     lazily: bool,
+    take: Take,
 ) -> SourceTree:
     """The named files and what they include below `root`; with none named, all of it."""
     if not root.is_dir():
         raise UsageError(f"--in-root {root}: no such folder")
-    tree = read_named([root], config, exclude, skip, lazily)
+    tree = read_named([root], config, exclude, skip, lazily, take)
     each = [_within(set(_names(tree)), tree.relative(path)) for path in paths]
     for path, names in zip(paths, each, strict=True):
         if not names:
@@ -166,26 +160,6 @@ def _restricted(tree: SourceTree, names: Collection[str]) -> SourceTree:
         links={name: target for name, target in tree.links.items() if name in names},
         diagnostics=[found for found in tree.diagnostics if found.path in names],
     )
-
-
-def _work_tree(folder: Path) -> Path | None:
-    """Return the git work tree that holds a folder, unless that is the user's home."""
-    found = next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
-    return None if found is None or str(found) == os.path.realpath(os.path.expanduser("~")) else found
-
-
-def _ignored_by_git(folder: Path) -> list[Path]:
-    if (top := _work_tree(folder)) is None:
-        return []
-    import subprocess
-
-    command = "git -c core.fsmonitor=false ls-files -z --others --ignored --exclude-standard --directory"
-    try:
-        listing = subprocess.run(command.split(), cwd=top, capture_output=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError):
-        return []
-    paths = (top / os.fsdecode(name) for name in listing.split(b"\0") if name)
-    return [path for path in paths if folder in path.parents]
 
 
 def _neighbours(paths: Sequence[Path]) -> list[Path]:

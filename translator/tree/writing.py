@@ -1,118 +1,163 @@
 """Write a translation, so that every file is either old or new, and no source or hand edit is lost."""
 
 import os
-from collections.abc import Iterable, Mapping
-from contextlib import nullcontext, suppress
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from translator.errors import UsageError
-from translator.pipeline.pool import WorkerPool
 from translator.pipeline.result import Result
-from translator.source.codes import Severity
-from translator.source.diagnostics import Diagnostic
+from translator.source.codes import Code
 from translator.tree import disk
+from translator.tree.applying import Writer
 from translator.tree.discovery import SourceTree
-from translator.tree.folders import Writer
+from translator.tree.finishing import Finishing
 from translator.tree.in_place import BACKUP_SUFFIX, locked_in_place, write_in_place
-from translator.tree.manifest import BASES, REPLACED, Manifest
+from translator.tree.migration import Migration
 from translator.tree.outputs import Output, all_outputs
-from translator.tree.reruns import Change, Plan, Planner
+from translator.tree.plan import Change, Plan
+from translator.tree.records import MANIFEST, Records
+from translator.tree.reruns import Planner
 from translator.tree.stamps import Stamps
+from translator.tree.strays import StrayPlanner
 
 __all__ = [
     "BACKUP_SUFFIX",
     "Change",
     "Written",
+    "keep_project_name",
     "locked_in_place",
     "refuse_overwriting",
+    "write_alone",
     "write_file",
     "write_in_place",
     "write_tree",
 ]
 
+_GENERATED_PROJECT = re.compile(rb"# Written by uncuda.*?\nproject\(([\w+-]+) ", re.DOTALL)
+
 
 class Written(NamedTuple):
-    changes: Mapping[str, Change]
-    """By path in OUT. After a dry run, what a real one would do."""
-    diagnostics: tuple[Diagnostic, ...]
-    """Their paths, like any other diagnostic's, start at the source root."""
+    result: Result
+    """With the diagnostics about OUT, and with notes in place of the errors that are ported by hand there."""
+    folder: Path
+    changes: Mapping[str, Change] = {}
+    """By path in that folder. After a dry run, what a real one would do."""
+    changes_records: bool = False
+    parts: Mapping[str, str | None] = {}
+    """The paths in the folder that make up the port, its records too. A file's record has that file's source."""
+    build_products: Sequence[str] = ()
+    """The files of the tree that are left out as such."""
 
-    @property
-    def is_current(self) -> bool:
-        """Whether OUT held this translation already, with or without hand edits."""
-        return not self.changes and all(found.severity is not Severity.ERROR for found in self.diagnostics)
 
-    def added_to(self, result: Result) -> Result:
-        return replace(result, diagnostics=(*result.diagnostics, *self.diagnostics))
+def keep_project_name(tree: SourceTree, out: Path) -> None:
+    """Have a generated CMakeLists.txt keep its name for the project, since each clone has its own folder's name."""
+    if os.path.lexists(tree.root / ".git") and "CMakeLists.txt" not in tree.others:
+        with suppress(OSError):
+            if found := _GENERATED_PROJECT.match(disk.read_bytes(f"{out}/CMakeLists.txt")):
+                tree.project_name = found[1].decode()
 
 
 def write_tree(
     tree: SourceTree, result: Result, out: Path, *, force: bool = False, dry_run: bool = False, jobs: int = 1
 ) -> Written:
     """Mirror the tree into `out`. `force` overrides hand edits; a dry run touches nothing."""
-    folder, outputs, inputs = os.path.normpath(out.resolve()), all_outputs(tree, result), _inputs(tree)
-    _refuse_inputs(inputs.values(), [str(out)])
-    if os.path.lexists(folder) and not os.path.isdir(folder):
+    refuse_overwriting(tree, [out])
+    if os.path.lexists(out.resolve()) and not os.path.isdir(out):
         raise UsageError(f"{out} is a file, and this output needs a folder")
-    _refuse_inputs(inputs.values(), (f"{out}/{name}" for name in outputs if name not in tree.links))
+    finishing = Finishing(tree, result)
+    outputs, build_products = all_outputs(tree, finishing.result)
+    plan, written = _write(tree, outputs, out, result, False, force, dry_run, jobs)
+    versions = {
+        name: (outputs[name].text or b"", plan.edited[name]) for name in plan.held & plan.edited.keys()
+    }
+    result = replace(result, diagnostics=(*finishing.judge(versions), *sorted(plan.diagnostics)))
+    return written._replace(result=result, build_products=build_products)
+
+
+def write_alone(
+    tree: SourceTree,
+    result: Result,
+    render: Callable[[Result], bytes],
+    file: Path,
+    *,
+    force: bool,
+    dry_run: bool,
+) -> Written:
+    """Write the translation of a tree of one source to one file, with the same care as a folder gets."""
+    if os.path.exists(file) and not os.path.isfile(file):
+        if not dry_run:
+            write_file(file, render(result))
+        return Written(result, file.parent)
+    source, finishing = tree.sources[0].path, Finishing(tree, result)
+    data = render(finishing.result)
+    plan, written = _write(
+        tree, {file.name: Output(source, data)}, file.parent, result, True, force, dry_run, 1
+    )
+    versions = {result.paths.get(source, source): (data, edited) for edited in plan.edited.values()}
+    result = replace(result, diagnostics=(*finishing.judge(versions), *sorted(plan.diagnostics)))
+    return written._replace(result=result)
+
+
+def _write(
+    tree: SourceTree,
+    outputs: Mapping[str, Output],
+    out: Path,
+    result: Result,
+    is_lone: bool,
+    force: bool,
+    dry_run: bool,
+    jobs: int,
+) -> tuple[Plan, Written]:
+    folder, inputs, plan = os.path.normpath(out.resolve()), _inputs(tree), Plan()
+    _refuse_inputs(inputs.values(), (os.path.join(out, name) for name in outputs if name not in tree.links))
     if not dry_run:
         with disk.reporting(str(out)):
             os.makedirs(folder, exist_ok=True)
     with disk.locked(folder) if os.path.isdir(folder) else nullcontext():
-        manifest = Manifest.read(folder, force)
-        stamps: Stamps[str] = Stamps(None if force else tree.cache, folder)
-        plan = Planner(tree, manifest, outputs, force, stamps).decide()
-        _refuse_escapes(manifest, plan)
+        records = Records(folder, is_lone)
+        planner = Planner(
+            tree, records, outputs, force, plan, is_lone, Stamps(None if force else tree.cache, folder)
+        )
+        migration = None if is_lone else Migration(records, outputs, force)
+        if migration:
+            _report_migration(planner, migration)
+            StrayPlanner(tree, records, outputs, force, plan).decide()
+        planner.decide()
+        writer = Writer(tree, records, plan, outputs, {name: s.st_mode for name, s in inputs.items()})
+        writer.refuse_escapes()
         removed = (name for name, change in plan.changes.items() if change is Change.REMOVED)
         _refuse_inputs(inputs.values(), (f"{out}/{name}" for name in removed), follow_links=False)
         if not dry_run:
-            _prepare(manifest, plan, outputs)
-            writer = Writer(tree, manifest, plan, outputs, {name: s.st_mode for name, s in inputs.items()})
-            with WorkerPool(writer, jobs, acyclic=[Writer.fill]) as pool:
-                for _, fresh in pool.map(Writer.fill, writer.weights):
-                    for name, stamp in fresh.items():
-                        stamps.note(name, stamp, outputs[name].digest)
-            manifest.conclude(plan.entries)
-        stamps.save()
-    return Written(dict(sorted(plan.changes.items())), tuple(sorted(plan.diagnostics)))
+            with closing(records):
+                records.open()
+                migration.save() if migration else records.write_fixed()
+                for name, stamp in writer.apply(jobs).items():
+                    planner.stamps.note(name, stamp, (outputs[name].exact_digest, outputs[name].digest))
+        planner.stamps.save()
+    changes = dict.fromkeys(plan.moves, Change.MERGED) | plan.changes
+    parts: dict[str, str | None] = dict.fromkeys([*records.fixed_paths(), *plan.held])
+    for name in plan.held:
+        (record, base), origin = records.paths(name), outputs[name].origin
+        parts |= {record: origin and f"{tree.root}/{origin}", base: None}
+    renews = any(record != records.by_name.get(name) for name, record in plan.records.items())
+    changes_records = bool(renews or plan.forgotten or (migration and migration.names))
+    return plan, Written(result, out, dict(sorted(changes.items())), changes_records, parts)
 
 
-def _prepare(manifest: Manifest, plan: Plan, outputs: Mapping[str, Output]) -> None:
-    """Journal the coming writes, back up edited files, and remove what is in the way."""
-    out = manifest.out
-    written = {name: outputs[name].digest for name in plan.changes if name in outputs}
-    written |= {name: disk.digest([data]) for name, data in plan.merged.items()}
-    if written:
-        manifest.announce({name: (digest, plan.entries[name]) for name, digest in written.items()})
-    for folder in {os.path.dirname(f"{out}/{name}") for name in manifest.unfinished}:
-        with suppress(OSError):
-            os.unlink(f"{folder}/{disk.DRAFT_NAME}")
-    for name in plan.saved:
-        with disk.reporting(f"{out}/{REPLACED}/{name}"):
-            disk.back_up(f"{out}/{name}", f"{out}/{REPLACED}/{name}{BACKUP_SUFFIX}")
-    for name in plan.changes.keys() - written.keys():
-        _remove(out, name)
-
-
-def _remove(out: str, name: str) -> None:
-    """Remove a file, and the folders that this leaves empty."""
-    with disk.reporting(f"{out}/{name}"):
-        os.unlink(f"{out}/{name}")
-    with suppress(OSError):
-        while name := os.path.dirname(name):
-            os.rmdir(f"{out}/{name}")
-
-
-def _refuse_escapes(manifest: Manifest, plan: Plan) -> None:
-    """Raise if a link in OUT would lead a write or a removal out of it."""
-    removed = tuple(f"{name}/" for name, change in plan.changes.items() if change is Change.REMOVED)
-    names = [*plan.changes, *manifest.unfinished, *(f"{REPLACED}/{name}" for name in plan.saved), f"{BASES}/"]
-    for folder in sorted({os.path.dirname(name) for name in names if not name.startswith(removed)}):
-        real = os.path.realpath(os.path.join(manifest.out, folder))
-        if os.path.commonpath([real, manifest.out]) != manifest.out:
-            raise UsageError(f"{manifest.out}/{folder} leads out of the output folder: remove that link")
+def _report_migration(planner: Planner, migration: Migration) -> None:
+    for name, base in migration.leaked.items():
+        message = (
+            f"an earlier uncuda kept this copy of {name}, which git ignores. Translating removes it. "
+            "If it was committed, it is still in the history: change any secret that it holds."
+        )
+        planner.report(Code.IGNORED_FILE, base, message)
+    if migration.names:
+        message = "translating brings these records from format 1 to 2, with all hand edits. Commit the whole folder."
+        planner.report(Code.EDIT_KEPT, MANIFEST, message)
 
 
 def refuse_overwriting(tree: SourceTree, outputs: list[Path]) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from translator.errors import ToolchainError, UncudaError, UsageError
+from translator.simulator.compiler import require_linux
 from translator.targets import target_named
 from translator.toolchains.simulation import simulate
 from translator.toolchains.toolchain import CompileError
@@ -93,6 +94,7 @@ def verify(
     with tempfile.TemporaryDirectory(prefix="uncuda-", ignore_cleanup_errors=True) as folder:
         work = Path(folder)
         try:
+            require_linux()
             if kernel is None:
                 trial = program_trial(subject, sources, [str(value) for value in values])
             else:

@@ -106,7 +106,7 @@ class Subject:
 
 
 def read_sources(paths: Sequence[Path], exclude: Sequence[str], skip: Path | None = None) -> SourceTree:
-    tree = read_tree(paths, [*exclude, "CMakeFiles"], skip)
+    tree = read_tree(paths, exclude, skip)
     if tree.diagnostics:
         raise UnusableSources(str(tree.diagnostics[0]))
     return tree

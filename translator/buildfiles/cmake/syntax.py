@@ -1,17 +1,18 @@
-"""A CMake file as commands and their arguments, read by tree-sitter. Offsets are those of the file."""
+"""A CMake file as commands and their arguments, as cmake-language(7) has them. Offsets are those of the file."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-
-import tree_sitter
-import tree_sitter_cmake
 
 from translator.buildfiles.editing import Word
 from translator.source.file import SourceFile
 
-_OPENS = frozenset({"if", "foreach", "while", "function", "macro"})
+_OPENS = frozenset({"if", "foreach", "while", "function", "macro", "block"})
+_GAP = re.compile(r"(?:[\s\ufeff]+|#\[(=*)\[.*?\]\1\]|#(?!\[=*\[)[^\r\n]*)*+", re.DOTALL | re.ASCII)
+_HEAD = re.compile(r"([A-Za-z_]\w*)[ \t]*\(", re.ASCII)
+_ARGUMENT = re.compile(
+    r"""\[(=*)\[.*?\]\1\] | "(?:[^"\\]|\\.)*+" | (?!\[=*\[)(?:\$\(\w*\)|[^\s()\#"\\]|\\.)++""",
+    re.DOTALL | re.ASCII | re.VERBOSE,
+)
 _FLAG_WORD = re.compile(r"""(?:\$\w*\{[^\s"]*?\}|\\"(?:[^"\\]|\\[^"])*\\"|\\.|'[^']*'|[^\s;\\])+""")
 _PLAIN_ARGUMENT = re.compile(r"[\w./+=-]+", re.ASCII)
 _CONDITION = re.compile(r"\$<(?=\$<|[01]:|BUILD_INTERFACE:)|SHELL:")
@@ -49,42 +50,41 @@ def quoted(text: str) -> str:
     return text if _PLAIN_ARGUMENT.fullmatch(text) else '"' + re.sub(r'([\\"$;@])', r"\\\1", text) + '"'
 
 
-@cache
-def _language() -> tree_sitter.Language:
-    return tree_sitter.Language(tree_sitter_cmake.language())
-
-
 def parse(source: SourceFile) -> Listing:
-    # One byte for each character keeps the offsets.
-    data = source.text.replace("\ufeff", " ").encode("ascii", "replace")
-    root = tree_sitter.Parser(_language()).parse(data).root_node
-    commands, depth, error_offset = [], 0, None
-    for node in _leaves(root, "_command"):
-        if node.has_error:
-            error_offset = node.start_byte if error_offset is None else error_offset
-            continue
-        head = _word(source, node.children[0])
-        name = head.text.lower()
-        depth -= name.removeprefix("end") in _OPENS and name.startswith("end")
-        arguments = [_word(source, argument) for argument in _leaves(node, "argument")]
-        commands.append(Command(name, head, arguments, node.end_byte, depth))
-        depth += name in _OPENS
-    return Listing(source, commands, 0 if root.has_error and error_offset is None else error_offset)
+    """Read the commands, up to the first mistake."""
+    text, commands, blocks = source.text, [], list[Word]()
+    at = _after_gap(text, 0)
+    while (opening := _HEAD.match(text, at)) and (call := _arguments(text, opening.end())):
+        head, name = Word(opening[1], *opening.span(1)), opening[1].lower()
+        if (
+            name.startswith("end")
+            and name[3:] in _OPENS
+            and not (blocks and blocks.pop().text.lower() == name[3:])
+        ):
+            break
+        commands.append(Command(name, head, *call, len(blocks)))
+        blocks += [head] * (name in _OPENS)
+        at = _after_gap(text, commands[-1].end)
+    return Listing(source, commands, at if at < len(text) else blocks[-1].start if blocks else None)
 
 
-def _leaves(root: tree_sitter.Node, ending: str) -> Iterator[tree_sitter.Node]:
-    """The outermost nodes whose type has this ending, and errors."""
-    waiting = root.named_children[::-1]
-    while waiting:
-        node = waiting.pop()
-        if node.type.endswith(ending) or node.is_error:
-            yield node
+def _arguments(text: str, at: int) -> tuple[list[Word], int] | None:
+    """Return a command's arguments, less any parentheses among them, and its end. None if it has no end."""
+    words, depth = [], 1
+    while depth:
+        at = _after_gap(text, at)
+        if text.startswith(("(", ")"), at):
+            depth, at = depth + (1 if text[at] == "(" else -1), at + 1
+        elif argument := _ARGUMENT.match(text, at):
+            words.append(Word(argument[0], at, at := argument.end()))
         else:
-            waiting += reversed(node.named_children)
+            return None
+    return words, at
 
 
-def _word(source: SourceFile, node: tree_sitter.Node) -> Word:
-    return Word(source.text[node.start_byte : node.end_byte], node.start_byte, node.end_byte)
+def _after_gap(text: str, at: int) -> int:
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at
 
 
 def flag_words(arguments: list[Word]) -> list[Word]:
