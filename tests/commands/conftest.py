@@ -25,8 +25,10 @@ def here(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(folder)
     monkeypatch.setenv("UNCUDA_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("PRE_COMMIT", raising=False)
     for name in [name for name in os.environ if name.startswith("GIT_") or name.endswith("_COLOR")]:
         monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     return folder
 
 
@@ -49,7 +51,7 @@ def cli(here, monkeypatch, capsysbinary):
 
 @pytest.fixture
 def git(here):
-    def run(*arguments, cwd=None):
+    def run(*arguments, cwd=None, check=True):
         command = [
             require("git"),
             "-c",
@@ -58,7 +60,7 @@ def git(here):
             "user.email=test@example.com",
             *map(str, arguments),
         ]
-        return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout
+        return subprocess.run(command, cwd=cwd, check=check, capture_output=True, text=True).stdout
 
     run("init", "-q")
     return run

@@ -123,7 +123,7 @@ def test_work_that_never_ends_is_given_up(endless, monkeypatch):
 def test_so_is_a_unit_step_that_never_ends(monkeypatch):
     target = replace(target_named("hip"), passes=(), unit_step=lambda *_: sum(1 for _ in itertools.count()))
     monkeypatch.setattr(file_worker, "seconds_allowed", lambda *sizes: 0.5)
-    monkeypatch.setattr(file_worker, "_SLOWNESS_OF_A_UNIT_STEP", 1)
+    monkeypatch.setattr(file_worker, "_SLOWNESS_OF_LIBCLANG", 1)
     assert found(translate_sources([SourceFile("slow.cu", "")], target, Settings())) == [("UC009", 1)]
 
 

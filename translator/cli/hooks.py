@@ -26,7 +26,7 @@ def refuse_outputs_elsewhere(config: Config, outputs: Iterable[Path | None], is_
         if not out.is_relative_to(top) or ".git" in out.relative_to(top).parts:
             raise UsageError(
                 f"{config.path} puts the output in {out}, and a hook writes only among the files of {top}. "
-                "If you mean that folder, name it with -o"
+                "If you mean that folder, name it on the command line"
             )
 
 
@@ -53,18 +53,22 @@ def _lacking(folder: Path, written: Written) -> Iterator[tuple[str, str]]:
     """Yield each file for want of which a commit would hold a port that is not that of its sources."""
     if not (top := git.work_tree(folder)):
         return
+    paths = {os.path.normpath(folder / name): source for name, source in written.parts.items()}
+    parts = {path: source for path, source in paths.items() if os.path.lexists(path)}
     try:
-        untracked, unstaged = git.untracked(top), git.unstaged(top)
+        untracked, ignored = git.untracked(top), git.ignored_among(top, parts)
+        # Only during a commit does the index say what that holds: `git commit -a` makes one of its own.
+        unstaged = git.unstaged(top) if os.environ.get("GIT_INDEX_FILE") else set()
     except git.GitError:
         return
-    parts = {os.path.normpath(folder / name): source for name, source in written.parts.items()}
-    is_commit = bool(os.environ.get("GIT_INDEX_FILE"))
-    if not is_in_hook() and all(path in untracked for path in parts if os.path.lexists(path)):
+    if parts.keys() <= (ignored if is_in_hook() else ignored | untracked):
         return  # This port is not kept under git.
     for path, source in parts.items():
         if path in untracked:
             yield path, "is not added to git"
+        elif path in ignored:
+            yield path, "is ignored by git: add it with `git add -f`, or exclude its source"
         elif source and (source := os.path.normpath(source)) in unstaged and path not in unstaged:
             yield source, "has changes that are not staged, though their translation is: add or stash them"
-        elif source and is_commit and path in unstaged and source not in unstaged:
+        elif source and path in unstaged and source not in unstaged:
             yield path, "has changes that are not staged"

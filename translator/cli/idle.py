@@ -88,4 +88,4 @@ def tell_left_out(tree: SourceTree, build_products: Sequence[str]) -> None:
         if names:
             shown = ", ".join(from_here(tree.root / name) for name in names[:_MOST_NAMED])
             more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
-            output.tell(f"left out, as {kind}: {shown}{more}. To take one, name it as a source")
+            output.tell(f"left out, as {kind}: {shown}{more}")

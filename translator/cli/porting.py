@@ -80,6 +80,8 @@ class Port(NamedTuple):
             raise UsageError("say where several files should go: -o OUT, --in-place or --diff")
         if (self.check or self.fail_on_change) and not self.out:
             raise UsageError("--check and --fail-on-change compare with an output: name it with -o")
+        if self._is_configured and self.in_place:
+            hooks.refuse_outputs_elsewhere(config, config.sources, is_hook=False)
         return {targets[0]: self.out}
 
     def _read(self, outputs: Mapping[str, Path | None]) -> SourceTree:

@@ -80,7 +80,7 @@ class Writer:
 
     def put(self, name: str) -> Stamp | None:
         output, is_written = self.outputs[name], name in self.plan.changes or name in self.plan.retouched
-        base = None if output.is_copy else output.text
+        base = output.text if output.needs_base else None
         self.records.put(self.plan.records[name], base, partial(self._draft, name) if is_written else None)
         if not is_written or name in self.plan.edited:
             return None

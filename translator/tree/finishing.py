@@ -80,10 +80,13 @@ class Finishing:
             places[place].add(error.line)
         for found in self.result.diagnostics:
             name, line = self._lines.get(found, ("", ""))
-            if name not in versions or not versions[name].has_lost(line, len(places[name, line]), found.code):
+            if name not in versions or not versions[name].has_lost(line, len(places[name, line])):
                 yield found
+            elif found.code in versions[name].moved_markers:
+                advice = f"An edited line of {name} still has such a marker: delete it once that is ported."
+                yield replace(found, message=f"{found.message} {advice}")
             elif versions[name].has_same_code_around(line):
-                advice = f"Its marker is gone from {name}, but the code there is unchanged."
+                advice = f"Only its marker is gone from {name}. If the line is right as it is, say why in a comment on it."
                 yield replace(found, message=f"{found.message} {advice}")
             else:
                 message = f"this line ({found.code}) was ported by hand in {name}."
@@ -98,14 +101,14 @@ class _Versions:
             [*filter(None, map(_packed, lines_of(data)))] for data in (translated, edited)
         )
         self._counts = Counter(self._old), Counter(self._new)
-        self._moved_markers = {
+        self.moved_markers = {
             code for line in self._counts[1] - self._counts[0] for code in _marked_codes(line)
         }
         self._contexts = Counter(_contexts(self._old)), Counter(_contexts(self._new))
 
-    def has_lost(self, line: str, times: int, code: str) -> bool:
-        """Whether so many copies of a line are gone, and their marker is on no other line."""
-        return self._counts[1][line] <= self._counts[0][line] - times and code not in self._moved_markers
+    def has_lost(self, line: str, times: int) -> bool:
+        """Whether so many copies of a line are gone."""
+        return self._counts[1][line] <= self._counts[0][line] - times
 
     def has_same_code_around(self, line: str) -> bool:
         old, new = self._contexts

@@ -47,7 +47,8 @@ class Migration:
                 records.unsaved_bases[name] = with_lf(text)
             new_digest = self._digest(digest, name, source) if text is None else digest_of(text)
             records.by_name[name] = Record(name, source, is_shared, (new_digest,))
-            self._keeps_base[name] = bool(is_translated) and name not in self.leaked
+            is_edited = digest_on_disk(f"{self._out}/{name}") not in (None, new_digest)
+            self._keeps_base[name] = bool(is_translated or is_edited) and name not in self.leaked
 
     def _entries(self, force: bool) -> dict[str, _Entry]:
         path, entries = f"{self._out}/{MANIFEST}", {}

@@ -30,6 +30,12 @@ class Output:
     is_copy: bool = False
     has_source_endings: bool = True
     known_digest: str | None = None
+    is_private: bool = False
+    """Whether git ignores both it and its source, so that a base would give its text away."""
+
+    @property
+    def needs_base(self) -> bool:
+        return not (self.is_copy or self.is_private)
 
     @cached_property
     def digest(self) -> str:

@@ -19,14 +19,14 @@ from translator.tree.digests import digest_of, with_lf
 FORMAT = 2
 MANIFEST = f"{STATE_FOLDER}/manifest.json"
 REPLACED = f"{STATE_FOLDER}/replaced"
+BASE_SUFFIX = ".base"
 NOT_A_RECORD = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
 
 _OF_LONE_FILES = f"{STATE_FOLDER}/single"
-_BASE_SUFFIX = ".base"
 _DRAFT_SUFFIX = ".draft"
 _DIGEST = re.compile(rb"^([0-9a-f]{40})\r?\n", re.MULTILINE)
 _FOR_GIT = {
-    f"{STATE_FOLDER}/.gitattributes": f"* linguist-generated\n*{RECORD_SUFFIX} merge=union\n*{_BASE_SUFFIX} merge=union\n",
+    f"{STATE_FOLDER}/.gitattributes": f"* linguist-generated\n*{RECORD_SUFFIX} merge=union\n*{BASE_SUFFIX} merge=union\n",
     f"{STATE_FOLDER}/.gitignore": "!/*\n!/*/*\n/replaced/\n/*/stage/\n",
 }
 
@@ -103,15 +103,15 @@ class Records:
                 self.by_name[record.name] = record
                 self._staged.append(stem)
                 with suppress(OSError):
-                    base = disk.read_bytes(f"{self.out}/{self.stage}/{stem}{_BASE_SUFFIX}")
+                    base = disk.read_bytes(f"{self.out}/{self.stage}/{stem}{BASE_SUFFIX}")
                     self.unsaved_bases[record.name] = base
 
     def paths(self, name: str) -> list[str]:
         """Return the paths in OUT that a file's record and base have."""
-        return [f"{self.place}/{record_stem(name)}{suffix}" for suffix in (RECORD_SUFFIX, _BASE_SUFFIX)]
+        return [f"{self.place}/{record_stem(name)}{suffix}" for suffix in (RECORD_SUFFIX, BASE_SUFFIX)]
 
     def has_base(self, name: str) -> bool:
-        return name in self.unsaved_bases or record_stem(name) + _BASE_SUFFIX in self.listing
+        return name in self.unsaved_bases or record_stem(name) + BASE_SUFFIX in self.listing
 
     def kept_base(self, name: str) -> bytes | None:
         with suppress(OSError):
@@ -147,7 +147,7 @@ class Records:
             if make:
                 make(staged + _DRAFT_SUFFIX)
             if base is not None:
-                disk.create_file(staged + _BASE_SUFFIX, [with_lf(base)])
+                disk.create_file(staged + BASE_SUFFIX, [with_lf(base)])
             disk.create_file(staged + RECORD_SUFFIX, [record.spelled()])
             if make:
                 disk.move(staged + _DRAFT_SUFFIX, path)
@@ -156,7 +156,7 @@ class Records:
                 os.unlink(f"{self.out}/{self.paths(record.name)[1]}")
 
     def _promote(self, stem: str) -> None:
-        for file in (stem + _BASE_SUFFIX, stem + RECORD_SUFFIX):
+        for file in (stem + BASE_SUFFIX, stem + RECORD_SUFFIX):
             with suppress(FileNotFoundError):
                 os.replace(f"{self.out}/{self.stage}/{file}", f"{self.out}/{self.place}/{file}")
 

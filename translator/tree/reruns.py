@@ -159,11 +159,14 @@ class Planner(Planning):
                 old.source == wanted.source or self.is_gone(old.source)
             )
             wanted = wanted._replace(source=old.source) if is_kept and not self.force else wanted
-        has_base = self.records.has_base(name)
-        if name in self.plan.edited and has_base:
-            has_base = self.records.kept_base(name) == with_lf(output.text or b"")
+        if name not in self.plan.edited:
+            has_right_base = self.records.has_base(name) == output.needs_base
+        else:  # An edited copy from format 1 keeps its base until that is used.
+            has_right_base = not output.needs_base or self.records.kept_base(name) == with_lf(
+                output.text or b""
+            )
         is_written = name in self.plan.changes or name in self.plan.retouched
-        if is_written or wanted != old or has_base == output.is_copy:
+        if is_written or wanted != old or not has_right_base:
             self.plan.records[name] = wanted
 
     def _will_be_emptied(self, folder: str) -> bool:

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from translator.errors import UsageError
 from translator.pipeline.result import Result
 from translator.source.codes import Code
-from translator.tree import disk
+from translator.source.generated import RECORDS
+from translator.tree import disk, git
 from translator.tree.applying import Writer
 from translator.tree.discovery import SourceTree
 from translator.tree.finishing import Finishing
@@ -19,7 +20,7 @@ from translator.tree.in_place import BACKUP_SUFFIX, locked_in_place, write_in_pl
 from translator.tree.migration import Migration
 from translator.tree.outputs import Output, all_outputs
 from translator.tree.plan import Change, Plan
-from translator.tree.records import MANIFEST, Records
+from translator.tree.records import BASE_SUFFIX, MANIFEST, Records
 from translator.tree.reruns import Planner
 from translator.tree.stamps import Stamps
 from translator.tree.strays import StrayPlanner
@@ -56,9 +57,13 @@ class Written(NamedTuple):
 def keep_project_name(tree: SourceTree, out: Path) -> None:
     """Have a generated CMakeLists.txt keep its name for the project, since each clone has its own folder's name."""
     if os.path.lexists(tree.root / ".git") and "CMakeLists.txt" not in tree.others:
-        with suppress(OSError):
-            if found := _GENERATED_PROJECT.match(disk.read_bytes(f"{out}/CMakeLists.txt")):
-                tree.project_name = found[1].decode()
+        for name in (
+            "CMakeLists.txt",
+            f"{RECORDS}/CMakeLists.txt{BASE_SUFFIX}",
+        ):  # The base has no hand edits.
+            with suppress(OSError):
+                if found := _GENERATED_PROJECT.match(disk.read_bytes(f"{out}/{name}")):
+                    tree.project_name = found[1].decode()
 
 
 def write_tree(
@@ -114,6 +119,7 @@ def _write(
 ) -> tuple[Plan, Written]:
     folder, inputs, plan = os.path.normpath(out.resolve()), _inputs(tree), Plan()
     _refuse_inputs(inputs.values(), (os.path.join(out, name) for name in outputs if name not in tree.links))
+    _mark_private(tree, outputs, folder)
     if not dry_run:
         with disk.reporting(str(out)):
             os.makedirs(folder, exist_ok=True)
@@ -146,6 +152,19 @@ def _write(
     renews = any(record != records.by_name.get(name) for name, record in plan.records.items())
     changes_records = bool(renews or plan.forgotten or (migration and migration.names))
     return plan, Written(result, out, dict(sorted(changes.items())), changes_records, parts)
+
+
+def _mark_private(tree: SourceTree, outputs: Mapping[str, Output], folder: str) -> None:
+    """Only a file that the user named can be one that git ignores."""
+    named = {str(path) for path in tree.named if not os.path.isdir(path)}
+    if not (named and (top := git.work_tree(Path(folder)))):
+        return
+    made = {os.path.join(folder, name): output for name, output in outputs.items() if output.origin}
+    with suppress(git.GitError):
+        if not git.ignored_among(top, [folder]):
+            ignored = git.ignored_among(top, [*named, *made])
+            for path, output in made.items():
+                output.is_private = ignored.issuperset([path, os.path.join(tree.root, output.origin or "")])
 
 
 def _report_migration(planner: Planner, migration: Migration) -> None:

@@ -1,0 +1,10 @@
+// top
+
+#include <hip/hip_runtime.h>
+int first_a = 1;
+
+void drop_a(void *p) {
+  hipFree(p);
+}
+
+int last_a = 1;

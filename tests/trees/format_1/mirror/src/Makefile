@@ -1,0 +1,5 @@
+# Objects
+
+
+a.o: a.cu
+	nvcc -c $< -o $@
