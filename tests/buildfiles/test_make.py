@@ -289,3 +289,11 @@ def test_translating_runs_nothing(port, tmp_path):
 )
 def test_broken_makefiles_neither_crash_nor_hang(port, text):
     assert "UC008" not in [code for _, _, code in port({**A, "Makefile": text}).findings]
+
+
+def test_dropped_architectures_get_one_note(port):
+    makefile = (
+        "FLAGS = -O2\nFLAGS += -gencode arch=compute_70,code=sm_70 -arch=sm_80\napp:\n\tnvcc $(FLAGS) a.cu\n"
+    )
+    [note] = port({**A, "Makefile": makefile}).result.diagnostics
+    assert (note.code, note.line, "HIP_ARCH" in note.message) == ("UC303", 2, True)

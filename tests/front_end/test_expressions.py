@@ -42,9 +42,9 @@ def test_questions_about_a_token(question, yes, no):
         ("callee_name_around", "f(a[@b])", ""),
         ("subscripted", "x = @a[i][b[j]].y", "a[i][b[j]]"),
         ("pasted_pieces", "f(a ## @b ## c)", "a ## b ## c"),
-        ("receiver", "block.@sync()", "block"),
-        ("receiver", "cg::this_grid().@sync()", "this_grid"),
-        ("receiver", "cg::@sync(cg::this_grid())", "cg::this_grid()"),
+        ("object_or_first_argument", "block.@sync()", "block"),
+        ("object_or_first_argument", "cg::this_grid().@sync()", "this_grid"),
+        ("object_or_first_argument", "cg::@sync(cg::this_grid())", "cg::this_grid()"),
     ],
 )
 def test_the_parts_around_a_token(question, marked, answer):

@@ -144,3 +144,47 @@ def test_kernels_alone_load_in_pyopencl_by_their_description(tmp_path):
 def test_functions_are_values_and_any_text_is_printed(tmp_path):
     expected = "36\n18\n-6\n-3 6 5\n12 3\n25 0\nodd 3% <literal>\n3 ok|yes\n"
     assert outcome(run(build(PROGRAMS / "functions.cu", tmp_path))) == (expected, "")
+
+
+def test_members_keep_their_own_copies_and_lambdas_their_references(tmp_path):
+    assert outcome(run(build(PROGRAMS / "hidden.cu", tmp_path))) == ("990 115 225 336 446 9 13\n", "")
+
+
+def test_barriers_in_both_branches_pair_up(tmp_path):
+    program = build(PROGRAMS / "relay.cu", tmp_path)
+    assert outcome(run(program)) == ("262 200\n", "")
+    assert outcome(run(program, wrapper=[require("oclgrind"), "--data-races"])) == ("262 200\n", "")
+
+
+def test_an_edit_that_adds_a_kernel_parameter_is_named(tmp_path):
+    text = "__global__ void k(int n) {}\nint main() { k<<<1, 1>>>(1); }\n"
+    out = tmp_path / "out"
+    assert translator.translate_tree(make_tree(tmp_path / "src", {"a.cu": text}), "opencl", out).ok
+    (out / "a.cl").write_text((out / "a.cl").read_text().replace("int n", "int n, int more"))
+    assert compile_host(out, ["a.cpp"]).returncode == 0
+    done = run(out / "program")
+    assert (done.returncode, done.stderr) == (
+        1,
+        "OpenCL: k takes 2 arguments in the .cl file, and its stub passes 1\n",
+    )
+
+
+def test_a_header_that_a_macro_names_is_followed(tmp_path):
+    files = {
+        "main.cu": """
+            #include <cstdio>
+            #ifdef WIDE
+            #define STEP "wide.cuh"
+            #else
+            #define STEP "steps/narrow.cuh"
+            #endif
+            #define HALVES <cuda_fp16.h>
+            #include STEP
+            #include HALVES
+            __global__ void show() { printf("%d\\n", __half2int_rn(__int2half_rn(step(1)))); }
+            int main() { show<<<1, 1>>>(); cudaDeviceSynchronize(); }
+        """,
+        "wide.cuh": "__device__ int step(int n) { return n + 20; }\n",
+        "steps/narrow.cuh": "__device__ int step(int n) { return n + 2; }\n",
+    }
+    assert outcome(run(build(make_tree(tmp_path / "src", files), tmp_path / "out"))) == ("3\n", "")

@@ -37,7 +37,7 @@ def test_what_cannot_be_lowered_is_a_located_error_and_other_kernels_still_come_
         __global__ void launches(int *n) { fine<<<1, 1>>>(n); }
         __global__ void assembles(int *n) { asm("mov.u32 %0, %%smid;" : "=r"(*n)); }
         __global__ void misspells(int *n) { *n = undeclared; }
-        __global__ void splits() { if (threadIdx.x) __syncthreads(); else __syncthreads(); }
+        __global__ void splits() { if (threadIdx.x) __syncthreads(); else __syncthreads_or(1); }
         __global__ void jumps(int *n) { if (threadIdx.x) goto end; __syncthreads(); end:; }
         __global__ void counts(int *n) { static int calls; *n = ++calls; }
     """)
@@ -183,3 +183,32 @@ def test_a_default_value_that_reads_an_index_stays_out_of_the_host_code():
     result = translator.translate(text, "opencl", "input.cu")
     assert "struct Place { unsigned t = {}, n = 2; };" in result.files["input.cpp"]
     assert "get_local_id(0)" in result.files["input.cl"]
+
+
+def test_an_instance_within_braces_is_refused():
+    result = to_opencl("""
+        template <class T> __device__ T twice(T x) { return 2 * x; }
+        __global__ void k(int *n) { int (*table[])(int) = {&twice<int>}; *n = table[0](*n); }
+    """)
+    assert found(result) == [("UC112", 2)]
+    assert "Store it in a variable first" in result.diagnostics[0].message
+
+
+def test_a_header_whose_name_macros_put_together_is_reported_at_its_line(tmp_path):
+    files = {
+        "a.cu": "#define QUOTE(x) #x\n#include QUOTE(b.cuh)\n__global__ void k(int *n) { *n = one(); }\n",
+        "b.cuh": "__device__ int one() { return 1; }\n",
+    }
+    result = translator.translate_tree(make_tree(tmp_path, files), "opencl")
+    assert found(result) == [("UC003", 2), ("UC113", 3)]
+
+
+def test_a_cast_of_this_is_a_cast_of_a_pointer():
+    text = """
+        template <class Derived> struct Stage { int by; __device__ int run() { return static_cast<Derived *>(this)->n; } };
+        struct Counted { int n; };
+        struct Adder : %s {};
+        __global__ void k(Adder *adder) { adder->by = adder->run(); }
+    """
+    assert found(to_opencl(text % "Stage<Adder>, Counted")) == []
+    assert found(to_opencl(text % "Counted, Stage<Adder>")) == [("UC112", 1)]

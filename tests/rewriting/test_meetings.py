@@ -21,7 +21,8 @@ def reports(target, body, before=HELPERS):
 @pytest.mark.parametrize(
     "body",
     [
-        "if (t < 64) { __syncthreads(); p[t] = s[t]; } else { s[t - 64] = t; __syncthreads(); }",
+        "if (t < 64) { wait(); p[t] = s[t]; } else { s[t - 64] = t; wait(); }",
+        "while (n--) if (t < 64) { if (p[t]) continue; __syncthreads(); p[t] = s[t]; } else { s[t] = t; __syncthreads(); }",
         "if (t < 64) { wait(); p[t] = s[t]; return; } s[t - 64] = t; wait();",
         "if (t < n) { __syncthreads(); p[t] = s[t]; } if (t >= n) { s[t - n] = t; __syncthreads(); }",
         "switch (t / 64) { case 0: wait(); p[t] = s[t]; break; default: s[t - 64] = t; wait(); }",
@@ -29,6 +30,14 @@ def reports(target, body, before=HELPERS):
 )
 def test_barriers_that_pair_up_across_branches_are_reported(target, code, body):
     assert reports(target, body) == [(code, 2)]
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"), [("hip", [("UC201", 2)]), ("sycl", [("UC111", 2)]), ("opencl", [])]
+)
+def test_only_opencl_pairs_the_plain_barriers_of_an_if_and_its_else(target, expected):
+    body = "if (t < 64) { __syncthreads(); p[t] = s[t]; } else { s[t - 64] = t; __syncthreads(); }"
+    assert reports(target, body) == expected
 
 
 @pytest.mark.parametrize("target", ["hip", "sycl", "opencl"])

@@ -81,6 +81,20 @@ def test_threads_that_would_miss_a_barrier_reach_it_inactive(before, after):
     [
         ("UC111", KERNEL % "switch (t) { case 0: __syncthreads(); }"),
         ("UC111", KERNEL % "if (t) goto end; __syncthreads(); end: p[t] = 1;"),
+        ("UC111", KERNEL % "again: p[t]++; __syncthreads(); if (p[t] < t) goto again;"),
+        *(
+            (
+                "UC111",
+                f"struct Ticket {{ int *q; {member} }};\n"
+                + KERNEL % f"if (t >= n) return; {made}; __syncthreads();",
+            )
+            for member, made in (
+                ('__device__ Ticket() { printf("taken"); }', "Ticket ticket"),
+                ("__device__ Ticket(int *to) { ++*to; }", "Ticket ticket{p}"),
+                ("__device__ Ticket(int *to) { ++*to; }", "Ticket ticket = p + t"),
+                ("__device__ ~Ticket() { ++*q; }", "Ticket ticket{p}"),
+            )
+        ),
         ("UC111", "#define STEP s[t]++; __syncthreads()\n" + KERNEL % "if (t >= n) return; STEP;"),
         ("UC111", "#define BOUND(i) if (i >= n) return\n" + KERNEL % "BOUND(t); __syncthreads();"),
         ("UC112", "__device__ int f(int n) { return n ? n * f(n - 1) : 1; }"),
@@ -302,3 +316,68 @@ def test_only_a_parameter_that_owns_something_is_passed_as_bytes():
         code_of(owner + "__global__ void k(A a, A *p, A::size n) {}")
         == owner + "void k(A &&a, A *p, A::size n) {}"
     )
+
+
+@pytest.mark.parametrize(
+    ("namesake", "prototype", "definition", "call"),
+    [
+        ("inline __device__ void far(float) {}", "__device__ void far(int);", "far", "far(1)"),
+        (
+            "namespace a { inline __device__ void far(int) {} }",
+            "namespace b { __device__ void far(int); }",
+            "b::far",
+            "b::far(1)",
+        ),
+    ],
+)
+@pytest.mark.parametrize("shares_header", [True, False])
+def test_a_namesake_hides_no_function_of_another_file(
+    tmp_path, namesake, prototype, definition, call, shares_header
+):
+    head = '#include "a.cuh"' if shares_header else prototype
+    files = {
+        "a.cuh": f"{namesake}\n{prototype}\n",
+        "a.cu": f'#include "a.cuh"\n__global__ void k() {{ if (threadIdx.x < 3) {call}; }}\n',
+        "b.cu": f"{head}\n__device__ void {definition}(int) {{ __syncthreads(); }}\n",
+    }
+    result = translator.translate_tree(make_tree(tmp_path, files), "sycl")
+    assert found(result) == [("UC111", 2)]
+    assert "SYCL_EXTERNAL void far(int);" in result.files["a.cuh"]
+    assert f"SYCL_EXTERNAL void {definition}(int) {{" in result.files["b.cpp"]
+
+
+def test_a_prototype_in_another_spelling_does_not_mean_another_programs_function(tmp_path):
+    program = "__device__ int near(const int);\n__device__ int near(int n) { return n; }\n"
+    result = translator.translate_tree(make_tree(tmp_path, {"a.cu": program, "b.cu": program}), "sycl")
+    assert "SYCL_EXTERNAL" not in result.files["a.cpp"]
+
+
+@pytest.mark.parametrize(
+    ("value", "is_guarded"),
+    [
+        *(
+            (value, True)
+            for value in (
+                "8 / (int)n",
+                "8 / -n",
+                "8 % max(n, 0)",
+                "8 / static_cast<int>(n)",
+                "8 / size",
+                "cell",
+            )
+        ),
+        *(
+            (value, False)
+            for value in ("t / 2 + n", "t / blockDim.x", "t % WIDTH", "t / sizeof(int)", "t / TILE")
+        ),
+    ],
+)
+def test_inactive_threads_divide_by_no_variable_and_follow_no_reference(value, is_guarded):
+    head = "struct Pair { float x; };\nconstexpr int WIDTH = 4;\nenum { TILE = 8 };\n__managed__ int size;\n"
+    body = f"int &cell = p[t]; if (t >= n) return; int v = {value}; __syncthreads();"
+    assert ("int v = UNCUDA_WHEN" in code_of(head + KERNEL % body)) == is_guarded
+
+
+def test_inactive_threads_may_construct_what_only_sets_itself():
+    head = "struct Sum { int v[2]; __device__ Sum() { v[0] = 0; } __device__ Sum(const int *p) { v[0] = *p; } };\n"
+    assert "Sum a, b = a;" in code_of(head + KERNEL % "if (t >= n) return; Sum a, b = a; __syncthreads();")

@@ -32,9 +32,8 @@ def test_numpy_the_simulator_and_the_translations_agree(seed, tmp_path):
 
 
 @pytest.mark.toolchain
-@pytest.mark.parametrize("target", ["hip", "opencl"])
+@pytest.mark.parametrize("target", ["hip", "sycl", "opencl"])
 def test_kernels_with_macros_references_functors_and_early_returns(target, tmp_path):
-    """SYCL is left out: Intel's CPU device runs out of memory compiling one of these. See Limits in docs/sycl.md."""
     require("g++")
     text, expected = program(0, is_indirect=True)
     source = tmp_path / "random.cu"

@@ -1,7 +1,7 @@
 """The call graph of device code, which goes on into the files that are linked with this one."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from posixpath import commonprefix, dirname
 
@@ -9,7 +9,7 @@ from translator.analysis.calls import CallGraph, Edge
 from translator.analysis.closure import closure
 from translator.analysis.device_facts import BLOCK_GROUPS
 from translator.analysis.facts import FunctionFact
-from translator.analysis.linkage import external_functions
+from translator.analysis.linkage import definitions_beyond, external_functions
 from translator.analysis.project import View
 from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
 from translator.lazy import cached_property
@@ -58,18 +58,23 @@ class DeviceCallGraph(CallGraph):
         return external_functions(self.view, self.functions)
 
     def definitions(self, name: str) -> list[FunctionFact]:
-        """Return those in sight; for a function that is only declared, those of the nearest other file."""
+        """Return the definitions in sight, and the nearest other file's for a prototype that has none here."""
         if name not in self.names:
             return []
         if name not in self._definitions:
             in_sight = [
                 f for f in super().definitions(name) if f.scope or self._names_a_device_space(f.specifiers)
             ]
-            self._definitions[name] = in_sight or self._nearest_definitions(name)
+            same = self.view.project.functions.get(name, ())
+            others = definitions_beyond(same, self.view.visible) if in_sight else same
+            self._definitions[name] = in_sight + self._nearest(others)
         return self._definitions[name]
 
     def successors(self, name: str, edge: Edge = Edge.CALL) -> frozenset[str]:
-        """A function of another file leads straight to all that it reaches there."""
+        """Return what a function calls or mentions. For one that another file defines, return all that it reaches.
+
+        This file's graph cannot follow the names of that file, so they are followed there.
+        """
         found = self._successors[edge]
         if name not in found:
             found[name] = self._successors_in_sight(name, edge)
@@ -78,8 +83,10 @@ class DeviceCallGraph(CallGraph):
         return found[name]
 
     def linked_definitions(self, names: Iterable[str]) -> list[FunctionFact]:
-        """Return the definitions of these functions and of all that they call, in whichever file."""
-        starts = ((function.path, name) for name in names for function in self._nearest_definitions(name))
+        """Return other files' definitions of these functions, and the definitions of all that those call."""
+        functions, visible = self.view.project.functions, self.view.visible
+        beyond = ([f for f in functions.get(name, ()) if f.path not in visible] for name in names)
+        starts = ((function.path, function.name) for same in beyond for function in self._nearest(same))
         nodes = sorted(self._across_files(starts, Edge.CALL))
         return [function for path, name in nodes for function in self._graph_at(path).definitions(name)]
 
@@ -143,11 +150,11 @@ class DeviceCallGraph(CallGraph):
             self._other_graphs[path] = DeviceCallGraph(self.view.project.view(path))
         return self._other_graphs[path]
 
-    def _nearest_definitions(self, name: str) -> list[FunctionFact]:
-        """Return the project's device definitions whose folder shares most with this file's."""
-        here, same = dirname(self.view.path) + "/", self.view.project.functions.get(name, ())
+    def _nearest(self, same: Sequence[FunctionFact]) -> list[FunctionFact]:
+        """Return the device definitions among namesakes whose folder shares the longest prefix with this file's."""
+        here = dirname(self.view.path) + "/"
         ranks = {path: len(commonprefix([here, dirname(path) + "/"])) for path in {f.path for f in same}}
         for _, alike in groupby(sorted(same, key=lambda f: -ranks[f.path]), lambda f: ranks[f.path]):
-            if found := [f for f in alike if f.is_defined and name in self._graph_at(f.path).names]:
+            if found := [f for f in alike if f.is_defined and f.name in self._graph_at(f.path).names]:
                 return found
         return []

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from translator.cuda.intrinsics import Op, names_of
 from translator.source.tokens import is_word
-from translator.syntax.arms import Taken
 from translator.syntax.declarations import parameter_names, parameters
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.file import FileSyntax
@@ -16,13 +15,6 @@ ROW_INDICES = names_of(Op.THREAD_INDEX, Op.BLOCK_SIZE)
 """The variables whose y and z change when a block is launched as one row."""
 BLOCK_GROUPS = frozenset({"thread_block", "this_thread_block"})
 """The cooperative groups whose `sync` is a barrier of the block."""
-
-
-class MacroFact(NamedTuple):
-    name: str
-    offset: int
-    parameters: tuple[str, ...] | None
-    body: tuple[str, ...]
 
 
 class DeviceFacts(NamedTuple):
@@ -36,8 +28,6 @@ class DeviceFacts(NamedTuple):
     """The functions and macros that read more of `threadIdx` or `blockDim` than x."""
     constants: frozenset[str] = frozenset()
     """Variables in a device memory space that are `const` and have their value."""
-    macros: tuple[MacroFact, ...] = ()
-    """Those that take arguments or call something, and so may pass a kernel on."""
     owners: frozenset[str] = frozenset()
     """The classes whose own destructor or copy constructor does something."""
     deduced: frozenset[tuple[str, int]] = frozenset()
@@ -59,7 +49,6 @@ def gather_device_facts(syntax: FileSyntax) -> DeviceFacts:
             for one in declaration.declarators
             if function is None and is_constant(declaration, one)
         ),
-        tuple(_macros(syntax)),
         frozenset(f.declared.name for f in syntax.outline.functions if _manages_lifetime(syntax, f)),
         frozenset(
             (f.declared.name, at) for f in syntax.outline.functions for at in deduced_positions(syntax, f)
@@ -79,13 +68,6 @@ def deduced_positions(syntax: FileSyntax, function: Function) -> list[int]:
         if parameter.words - {"const"} <= types
         and "*" not in syntax.texts[parameter.run.start : parameter.run.stop]
     ]
-
-
-def _macros(syntax: FileSyntax) -> Iterator[MacroFact]:
-    for directive, macro in syntax.macros.items():
-        body = tuple(syntax.texts[macro.body.start : macro.body.stop])
-        if (macro.parameters or "(" in body) and syntax.arms.at(directive.start).taken is not Taken.NEVER:
-            yield MacroFact(macro.name, directive.start, macro.parameters, body)
 
 
 def _manages_lifetime(syntax: FileSyntax, function: Function) -> bool:

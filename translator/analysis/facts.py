@@ -57,22 +57,29 @@ class FunctionFact(NamedTuple):
     scope: Scope
     specifiers: frozenset[str]
     parameter_list: str
-    """Its tokens, with blanks between. Recorded only for declarations, which a definition may have to match."""
+    """Its tokens, with blanks between."""
     is_defined: bool
     calls: frozenset[str]
     """The names that a definition calls or launches, also in default arguments and member initializers."""
     words: frozenset[str] = frozenset()
     """All the tokens of its parameters and body."""
     has_defaults: bool = False
+    is_destructor: bool = False
 
     @property
     def parameter_types(self) -> tuple[str, ...]:
         return _types_in(self.parameter_list)
 
+    @property
+    def signature(self) -> tuple[Scope, tuple[str, ...]]:
+        """The innermost scope and the parameters' types as written, which tell namesakes apart."""
+        types = self.parameter_types
+        return self.scope[-1:], () if types == ("void",) else types
+
 
 @lru_cache(maxsize=4096)
 def _types_in(parameter_list: str) -> tuple[str, ...]:
-    """Read a prototype's parameters only now, since few are ever compared."""
+    """Read a function's parameters only now, since few are ever compared."""
     syntax = FileSyntax(SourceFile("", parameter_list))
     return parameter_types(syntax.brackets, syntax.tokens.code.start)
 
@@ -209,7 +216,7 @@ def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFact
             syntax.arms.at(include.start).taken,
             syntax.brackets.depth_at[include.directive] > 0,
         )
-        for include in syntax.includes
+        for include in (*syntax.includes, *syntax.computed_includes)
     )
     openers, words = syntax.tokens.find("(", "<"), syntax.tokens.words
     functions = tuple(
@@ -218,13 +225,14 @@ def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFact
             path,
             f.declared.scope,
             f.declared.specifiers,
-            "" if f.body else " ".join(texts[f.parameters : syntax.brackets.after(f.parameters)]),
+            " ".join(texts[f.parameters : syntax.brackets.after(f.parameters)]),
             f.body is not None,
             words.intersection(
                 [texts[at - 1] for at in within(openers, range(f.parameters + 1, f.end if f.body else 0))]
             ),
             frozenset(texts[f.parameters : f.end] if with_device_facts else ()),
             "=" in texts[f.parameters : f.body or f.end],
+            texts[f.declared.index - 1] == "~",
         )
         for f in syntax.outline.functions
         if syntax.taken(f.declared.index) is not Taken.NEVER

@@ -1,7 +1,7 @@
 """Device functions and variables that one compiled file uses and another defines."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 
 from translator.analysis.calls import CallGraph, defined_kernels
 from translator.analysis.facts import FunctionFact
@@ -10,18 +10,28 @@ from translator.syntax.keywords import DEVICE_SPACES
 from translator.syntax.outline import Scope
 
 
+def definitions_beyond(namesakes: Sequence[FunctionFact], files: Set[str]) -> list[FunctionFact]:
+    """Return the definitions outside these files that a prototype within them may mean.
+
+    An overload, or a namesake in another scope, that the files define themselves does not satisfy the prototype.
+    """
+    within = [function for function in namesakes if function.path in files]
+    beyond = [function for function in namesakes if function.is_defined and function.path not in files]
+    if not beyond or not any(function.is_defined for function in within):
+        return beyond
+    prototypes = [f for f in within if not f.is_defined and "static" not in f.specifiers]
+    defined = {function.signature for function in within if prototypes and function.is_defined}
+    scopes = {function.scope[-1:] for function in prototypes if function.signature not in defined}
+    return [f for f in beyond if f.scope[-1:] in scopes and f.signature not in defined]
+
+
 def device_symbols_from_other_units(view: View) -> frozenset[str]:
     """Return what the kernels of a compiled file use, but another compiled file defines."""
     project = view.project
     own = project.graph.below([view.path])
     declared = (f for path in own for f in project.interface(path).functions if not f.is_defined)
     on_device = {function.name for function in declared if "__device__" in view.spaces(function.specifiers)}
-    elsewhere = {
-        name
-        for name in on_device
-        if not any(function.is_defined and function.path in own for function in view.functions(name))
-        and any(function.is_defined for function in project.functions[name])
-    }
+    elsewhere = {name for name in on_device if definitions_beyond(project.functions[name], own)}
     foreign = elsewhere and elsewhere & CallGraph(view).reachable(
         kernel.name for kernel in defined_kernels(view)
     )
@@ -47,25 +57,25 @@ def external_functions(view: View, functions: Iterable[FunctionFact]) -> frozens
 
 
 def _is_defined_elsewhere(view: View, name: str) -> bool:
-    project = view.project
-    defined_in = {function.path for function in project.functions[name] if function.is_defined}
+    """Return whether some compiled file has one of the prototypes in sight, and lacks its definition."""
+    project, same = view.project, view.project.functions[name]
+    defined_in = {function.path for function in same if function.is_defined}
     declared_in = (f.path for f in view.functions(name) if not f.is_defined and "static" not in f.specifiers)
-    return any(
-        defined_in.isdisjoint(project.graph.below([unit]))
-        for path in dict.fromkeys(declared_in)
-        for unit in project.view(path).units or [path]
-    )
+    units = (unit for path in dict.fromkeys(declared_in) for unit in project.view(path).units or [path])
+    parts = (project.graph.below([unit]) for unit in units)
+    return any(defined_in.isdisjoint(files) or definitions_beyond(same, files) for files in parts)
 
 
 def _is_declared_elsewhere(view: View, name: str, scopes: Set[Scope]) -> bool:
     """Return whether another file has a prototype of this function, with no header between the two."""
     same = view.project.functions[name]
-    defined_in = {other.path for other in same if other.is_defined}
     return any(
-        other.path not in defined_in
+        not other.is_defined
         and other.path not in view.visible
         and other.scope in scopes
         and other.specifiers & DEVICE_SPACES
-        and defined_in.isdisjoint(view.project.view(other.path).visible)
+        and any(
+            f.path in view.visible for f in definitions_beyond(same, view.project.view(other.path).visible)
+        )
         for other in same
     )

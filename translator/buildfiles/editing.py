@@ -109,18 +109,25 @@ class Editor:
                 self.replace(first.start, last.end, change.text)
             if message := change.error or change.doubt:
                 self.report(first.start, message, is_error=is_built and bool(change.error))
+            if change.note and all(found.message != change.note for found in self.diagnostics):
+                self._add(Code.ARCHITECTURE_DROPPED, first.start, change.note)
         self.remove_words(words, removed)
         return bool(words) and len(removed) == len(words)
 
     def report(self, offset: int, message: str, *, is_error: bool = True) -> None:
-        code = Code.BUILD_FILE if is_error else Code.BUILD_FILE_DOUBT
+        self._add(Code.BUILD_FILE if is_error else Code.BUILD_FILE_DOUBT, offset, message)
+
+    def _add(self, code: Code, offset: int, message: str) -> None:
         self.diagnostics.add(Diagnostic.of(code, message, self.source.path, *self.source.position(offset)))
 
     def soften(self) -> None:
         """Turn the errors into warnings."""
         doubt = Code.BUILD_FILE_DOUBT
         self.diagnostics = {
-            replace(found, code=doubt.label, severity=doubt.severity) for found in self.diagnostics
+            replace(found, code=doubt.label, severity=doubt.severity)
+            if found.code == Code.BUILD_FILE.label
+            else found
+            for found in self.diagnostics
         }
 
     def edited(self, first: int = 0, last: int | None = None) -> str:

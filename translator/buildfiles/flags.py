@@ -27,6 +27,7 @@ class FlagChange(NamedTuple):
     """What the flag's words become; None if they stay."""
     doubt: str = ""
     error: str = ""
+    note: str = ""
 
 
 def translate_flags(
@@ -99,6 +100,9 @@ def _translated(flag: Flag, written: str, target: Target, expand: Expand) -> Fla
         return FlagChange(flag, target.build.flags[setting])
     if setting in nvcc.DOUBTS:
         return FlagChange(flag, "", f"{written} is dropped: {nvcc.DOUBTS[setting]}")
+    if name in nvcc.CHOOSES_GPUS:
+        note = f"the flags that choose NVIDIA's GPUs are dropped. {target.build.choice_of_gpus}"
+        return FlagChange(flag, "", note=note)
     if name in nvcc.DROPPED:
         return FlagChange(flag, "")
     if name == "--compiler-options":

@@ -49,6 +49,7 @@ LONG_NAMES = _DROPPED_SWITCHES | _DROPPED_OPTIONS | _OTHER_SWITCHES | _OTHER_OPT
 TAKES_VALUE = frozenset({*_DROPPED_OPTIONS.values(), *_OTHER_OPTIONS.values()})
 DROPPED = frozenset({*_DROPPED_SWITCHES.values(), *_DROPPED_OPTIONS.values()})
 """They choose NVIDIA hardware, tune its code, or allow what other compilers always do."""
+CHOOSES_GPUS = frozenset({"--generate-code", "--gpu-architecture", "--gpu-code", "--cuda-gpu-arch"})
 
 RESPELLED = {
     "--compile": "-c",

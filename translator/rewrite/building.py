@@ -17,6 +17,8 @@ class BuildFacts:
     """What ends each link command of a Makefile."""
     compiles_kernels: bool = True
     """False if the build's flags and macros never reach the kernels."""
+    choice_of_gpus: str = "The driver builds the kernels when the program runs."
+    """A sentence that says what takes the place of `-gencode`."""
     flags: Mapping[str, str] = field(default_factory=dict)
     """An nvcc flag -> its counterpart, where that depends on the target."""
     libraries: Mapping[str, str] = field(default_factory=dict)

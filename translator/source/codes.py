@@ -56,6 +56,7 @@ class Code(Enum):
 
     NEEDS_VERSION = "UC301", Severity.NOTE
     NEEDS_FEATURE = "UC302", Severity.NOTE
+    ARCHITECTURE_DROPPED = "UC303", Severity.NOTE
 
     def __init__(self, label: str, severity: Severity) -> None:
         self.label = label

@@ -56,9 +56,9 @@ def read_directives(tokens: Tokens) -> list[Directive]:
     ]
 
 
-def read_include(text: str, tokens: Tokens, directive: Directive) -> Include | None:
-    """Read an `#include` line. Return None where a macro names the file."""
-    header = directive.operand and HEADER_NAME.match(text, tokens.starts[directive.operand.start])
+def read_include(text: str, tokens: Tokens, directive: Directive, name: range) -> Include | None:
+    """Read the header of an `#include` from the tokens that name it. Return None where those are a macro."""
+    header = name and HEADER_NAME.match(text, tokens.starts[name.start])
     if not header:
         return None
     return Include(*HeaderName.of(header[0]), header.start(), header.end(), directive)

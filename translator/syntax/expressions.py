@@ -117,8 +117,8 @@ class Expressions:
         texts, marks = self._texts, self._brackets.tokens.find_unordered("(", ",")
         return frozenset([texts[at + 1] for at in marks if texts[at + 2] in {",", ")"}])
 
-    def lone_values(self) -> list[int]:
-        """Return the tokens that may name a function without calling it: `T<f>`, `= f;`, `&f,` and `::f}`."""
+    def possible_function_values(self) -> list[int]:
+        """Return each token that stands where a function may be named without a call, as in `T<f>` or `= &f;`."""
         marks = self._brackets.tokens.find("<", "=", "&", "::")
         return [at + 1 for at in marks if self._texts[at + 2] in (">", ",", ";", "}")]
 
@@ -209,8 +209,11 @@ class Expressions:
             index = self._brackets.after(index)
         return index if self._texts[index] == "{" else None
 
-    def receiver(self, index: int) -> range:
-        """Return what a call acts on: `g` in `g.f()` and `f(g)`, and the function's name `g` in `g().f()`."""
+    def object_or_first_argument(self, index: int) -> range:
+        """Return the name before a method's `.`, or the first argument of any other call.
+
+        For `g.f()`, `g().f()` and `f(g)` that is `g`. It is empty if the name at `index` is not called.
+        """
         if (call := self.call(index)) is None:
             return range(0)
         if not self.is_member(index):

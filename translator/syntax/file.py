@@ -51,7 +51,25 @@ class FileSyntax:
     @cached_property
     def includes(self) -> list[Include]:
         lines = (directive for directive in self.directives if directive.kind == "include")
-        return [found for line in lines if (found := read_include(self.source.text, self.tokens, line))]
+        return [
+            found
+            for line in lines
+            if (found := read_include(self.source.text, self.tokens, line, line.operand))
+        ]
+
+    @cached_property
+    def computed_includes(self) -> list[Include]:
+        """For each `#include NAME`, the headers that this file defines NAME as. Each lies in its `#define`."""
+        lines = {
+            self.texts[d.operand.start]: d
+            for d in self.directives
+            if d.kind == "include" and len(d.operand) == 1
+        }
+        named = (macro for macro in self.macros.values() if macro.name in lines and macro.parameters is None)
+        found = (
+            read_include(self.source.text, self.tokens, lines[macro.name], macro.body) for macro in named
+        )
+        return list(filter(None, found))
 
     @cached_property
     def macros(self) -> dict[Directive, Macro]:

@@ -69,6 +69,8 @@ class Word(NamedTuple):
     """Which use of a macro wrote it; 0 for the text that is expanded."""
     pasted_by: tuple[Definition, tuple[str | None, ...]] | None = None
     """The macro whose `##` made it, and the pieces there, with None for each parameter."""
+    is_passed: bool = False
+    """Whether it was a macro's argument, or was pasted together."""
 
 
 class Expander:
@@ -78,8 +80,8 @@ class Expander:
     rewritten where it stands. Its word counts as pasted only if it is the text that is expanded.
     """
 
-    def __init__(self, definition_of: Callable[[str], Definition | None]) -> None:
-        self._definition_of, self._writers, self._room = definition_of, count(1), _MOST_TOKENS
+    def __init__(self, definition_of: Callable[[str], Definition | None], room: int = _MOST_TOKENS) -> None:
+        self._definition_of, self._writers, self._room = definition_of, count(1), room
 
     @property
     def is_complete(self) -> bool:
@@ -113,7 +115,7 @@ class Expander:
             self._room -= len(result) + 1
             is_whole = len(result) == 1 and all(one.writer == word.writer for one in words[start:index])
             if is_whole and not (is_outermost and start == 0):
-                result = [Word(result[0].text, result[0].writer)]
+                result = [result[0]._replace(pasted_by=None)]
             follows = index < len(words) and words[index].text == "("
             if (
                 follows
@@ -132,9 +134,8 @@ class Expander:
         body, writer, values = definition.body or (), next(self._writers), dict[str, list[Word]]()
         for position, name in enumerate(definition.parameters or ()):
             given = arguments[position : None if name.endswith("...") else position + 1]
-            values[name.removesuffix("...")] = [word for one in given for word in (Word(",", writer), *one)][
-                1:
-            ]
+            joined = [word for one in given for word in (Word(",", writer), *one)][1:]
+            values[name.removesuffix("...")] = [word._replace(is_passed=True) for word in joined]
         done: list[Word] = []
         pieces: tuple[str | None, ...] = ()
         has_left = False
@@ -149,7 +150,10 @@ class Expander:
             pieces = (*(pieces if before == "##" else ()), None if text in values else text)
             joins, has_left = before == "##" and has_left, bool(words) or (before == "##" and has_left)
             if joins and words and done[-1].text != ",":
-                words = [Word(done.pop().text + words[0].text, writer, (definition, pieces)), *words[1:]]
+                words = [
+                    Word(done.pop().text + words[0].text, writer, (definition, pieces), True),
+                    *words[1:],
+                ]
             done += words
         return done
 

@@ -80,6 +80,7 @@ def _lower_kernels(module: Module) -> None:
                 module.kernels[functions.lower(module.unit, kernel)] = kernel
             except Refusal as refusal:
                 module.refusals.append(refusal.at(sources.at(kernel.place)))
+    module.refusals += module.unit.unseen_copies.values()
 
 
 def _add_missing(module: Module) -> bool:
@@ -88,8 +89,8 @@ def _add_missing(module: Module) -> bool:
     unseen = sources.unseen_instances(unit.parsed, module.symbols)
     instances = [name for name in unseen if name not in sources.instances]
     defining = sources.units_that_define(unit.undefined)
-    is_new = bool(instances or defining or unit.unprobed - sources.constructed)
+    is_new = bool(instances or defining or unit.unprobed - sources.probes)
     sources.instances += instances
     sources.joined += sorted(defining)
-    sources.constructed |= unit.unprobed
+    sources.probes |= unit.unprobed
     return is_new

@@ -22,6 +22,9 @@ class Construct(Enum):
     STATIC_LOCAL = (
         "the static variable {} is not translated. Make it a __device__ variable outside the function."
     )
+    OVERLOAD_IN_BRACES = (
+        "libclang does not say which overload or instance this is in braces. Store it in a variable first."
+    )
     WIDE_STRING = "wide strings are not translated. Use a plain one."
     STORED_LONG_DOUBLE = "a long double in memory is not translated. Use double."
     OTHER_TYPE = "the type `{}` is not translated. Use another type in device code."

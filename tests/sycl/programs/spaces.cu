@@ -53,6 +53,15 @@ __global__ void rows() {
     EXPECT(blockDim.x == 4 && blockDim.y == 2 && blockDim.z == 8 && __shfl_xor_sync(~0u, rank, 31) == (rank ^ 31));
 }
 
+// Intel's CPU compiler runs out of memory on this if each use asks the extension for the dynamic memory.
+__global__ void neighbours(double *out) {
+    everywhere[threadIdx.x] = threadIdx.x;
+    __syncwarp();
+    const double other = everywhere[threadIdx.x ^ 21];
+    __syncthreads();
+    out[threadIdx.x] = other;
+}
+
 int main() {
     int *out;
     cudaMallocManaged(&out, sizeof *out);
@@ -65,7 +74,11 @@ int main() {
     spaces<<<1, 32, 8>>>(11);
     deduced<int><<<1, 1>>>(out, NULL, 2.5);
     rows<<<3, dim3(4, 2, 8)>>>();
+    double *swapped;
+    cudaMallocManaged(&swapped, 64 * sizeof *swapped);
+    neighbours<<<1, 64, 64 * sizeof(double)>>>(swapped);
     cudaDeviceSynchronize();
+    if (swapped[32] != 53) puts("a lane read the wrong neighbour");
     if (visits != 74 || *out != 2) printf("visits %d, out %d\n", visits, *out);
     if (cudaMemcpyToSymbol(bias, weights, 8) != cudaErrorInvalidValue) puts("a copy ran past its symbol");
     return verdict();

@@ -146,7 +146,7 @@ class Barriers:
 def synced_group(context: Context, index: int) -> list[str]:
     """Return the words that tell the kind of group in `group.sync()` or `sync(group)`, with its declaration's."""
     texts, function = context.texts, context.syntax.function_at(index)
-    group = context.expressions.receiver(index)
+    group = context.expressions.object_or_first_argument(index)
     words = texts[group.start : group.stop]
     earlier = range(function.start if function else index, index)
     for declaration, declarator in (

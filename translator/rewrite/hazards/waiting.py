@@ -51,7 +51,7 @@ def report_waiting_loops(context: Context) -> Iterator[Finding]:
             continue
         if loop and loop.kind == "do":
             tails.add(loop.head.start - 2)
-        if loop and _Loop(polls, loop, scope).waits():
+        if loop and _Loop(polls, loop, scope).is_spin_wait():
             yield context.finding(keyword, Code.SPIN_LOCK, _MESSAGE)
 
 
@@ -135,10 +135,7 @@ def _is_reading_macro(words: frozenset[str]) -> bool:
 
 
 class _Loop:
-    """A loop waits if a poll decides when it ends, and it polls the same place for the same value each round.
-
-    That leaves out the retry of a compare-and-swap, the probing of a hash table, and taking work from a queue.
-    """
+    """A loop in device code, with the variables that it changes."""
 
     def __init__(self, polls: _Polls, loop: Statement, scope: range) -> None:
         self._polls, self._loop, self._scope = polls, loop, scope
@@ -149,7 +146,12 @@ class _Loop:
         self._assignments = list(self._context.expressions.assigned_names(self._round))
         self._changed = {self._texts[index] for index in self._assignments}
 
-    def waits(self) -> bool:
+    def is_spin_wait(self) -> bool:
+        """Return whether the loop ends only when another thread changes the memory that it polls.
+
+        It must poll the same address for the same value in each round. So the retry of a compare-and-swap, the
+        probing of a hash table and taking work from a queue do not count.
+        """
         if self._is_range_for or _ZERO.fullmatch(self._context.syntax.text(self._condition)):
             return False
         tested = self._changed.intersection(self._texts[index] for index in self._condition)

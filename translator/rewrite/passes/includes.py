@@ -37,7 +37,7 @@ def remove_line(source: SourceFile, directive: Directive) -> list[Edit]:
 def rewrite_includes(context: Context) -> Iterator[Change]:
     """`#include <cuda_fp16.h>` becomes the target's header, and `#include "a.cu"` follows the file's new name."""
     written: set[tuple[Arm, str]] = set()
-    for include in context.syntax.includes:
+    for include in (*context.syntax.includes, *context.syntax.computed_includes):
         arm = context.syntax.arms.at(include.start)
         if path := context.job.project.graph.targets.get((context.source.path, include.name)):
             yield from _project_header(context, include, path)
@@ -76,7 +76,7 @@ def _cuda_header(
     yield from rule_findings(context, rule, subject, include.start)
     if rule.action is Action.KEEP:
         return
-    if is_repeat and (removal := remove_line(source, directive)):
+    if is_repeat and include.start > directive.start and (removal := remove_line(source, directive)):
         yield from removal
         return
     needs = (header,) if is_support_header(header) else ()

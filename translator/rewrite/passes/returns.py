@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 from functools import cache, partial
 from itertools import pairwise
 
@@ -27,6 +28,13 @@ _LEAVES = ENDS_THE_PROGRAM | {
 }
 
 
+class _Result(Enum):
+    MAYBE_VOID = auto()
+    PLAIN = auto()
+    """A number, a pointer or a vector, for which `return {};` is sure to compile."""
+    CLASS_OR_REFERENCE = auto()
+
+
 def add_missing_returns(context: Context) -> Iterator[Change]:
     """`int log(int *p) { *p = 1; }` becomes `int log(int *p) { *p = 1; return {}; }`.
 
@@ -42,20 +50,22 @@ def add_missing_returns(context: Context) -> Iterator[Change]:
         returns = context.tokens.find_within("return", body)
         if returns and _is_unconditional(context, returns[-1], body):
             continue
-        returned = _return_type(context, function)
+        returned = _kind_of_result(context, function)
         # A spare `return {};` does no harm, but a warning should be sure.
-        if not returned or not _may_reach_end(context, body, trusts_macros=returned != "plain"):
+        if returned is _Result.MAYBE_VOID or not _may_reach_end(
+            context, body, trusts_macros=returned is not _Result.PLAIN
+        ):
             continue
-        may_be_shared = returned == "plain" and "constexpr" not in function.declared.specifiers
+        may_be_shared = returned is _Result.PLAIN and "constexpr" not in function.declared.specifiers
         if returns and not is_dropped(name) and not (may_be_shared and _is_named_elsewhere(context, name)):
             continue
         on_host = context.names.may_run_on_host(body.start)
         # The host's assembly may leave the result in a register.
-        if returned == "other" or (
+        if returned is _Result.CLASS_OR_REFERENCE or (
             on_host and any(context.tokens.has_within(asm, body) for asm in ASM_KEYWORDS)
         ):
             message = f"{name} can end without a return, and other compilers then drop the code that calls it. Add one."
-            if context.syntax.taken(body.start) is Taken.ALWAYS or returned == "other":
+            if context.syntax.taken(body.start) is Taken.ALWAYS or returned is _Result.CLASS_OR_REFERENCE:
                 yield context.finding(function.declared.index, Code.BEHAVES_DIFFERENTLY, message)
         elif context.syntax.is_split(function.end - 1, function.end):
             yield context.insert_before(function.end, "return {}; ")
@@ -77,8 +87,8 @@ def _may_reach_end(context: Context, body: range, trusts_macros: bool) -> bool:
         return False
 
 
-def _return_type(context: Context, function: Function) -> str:
-    """Return "plain" for a type that `{}` gives, "other" for the rest, and "" for one that may be void."""
+def _kind_of_result(context: Context, function: Function) -> _Result:
+    """Classify a function's return type by its last word."""
     view, texts = context.view, context.texts
     last = context.expressions.qualified_start(function.declared.index) - 1
     if texts[last : last + 2] == [">", "::"]:  # A member of a class template.
@@ -87,18 +97,18 @@ def _return_type(context: Context, function: Function) -> str:
     if (end := context.syntax.after_parameters(function)) and texts[end + 1] == "->" and function.body:
         last = function.body - 1
     elif last < function.start:
-        return ""
+        return _Result.MAYBE_VOID
     while last > function.start and (texts[last] in ("const", "inline") or texts[last].startswith("__")):
         last -= 1
     if texts[last] in ("*", "&"):
-        return "plain" if texts[last] == "*" else "other"
+        return _Result.PLAIN if texts[last] == "*" else _Result.CLASS_OR_REFERENCE
     words = view.expand([texts[last]]) - {"typedef"}
     if not words.isdisjoint(_MAY_BE_VOID) or context.expressions.qualifier(last) == ">":
-        return ""
+        return _Result.MAYBE_VOID
     if view.is_class(texts[last]) or _is_template_parameter(context, function, texts[last]):
-        return "other"
+        return _Result.CLASS_OR_REFERENCE
     is_plain = any(word in _PLAIN_TYPES or _SIZED_INTEGER.fullmatch(word) for word in words)
-    return "plain" if is_plain and words.isdisjoint(("<", "(", "&")) else ""
+    return _Result.PLAIN if is_plain and words.isdisjoint(("<", "(", "&")) else _Result.MAYBE_VOID
 
 
 def _is_template_parameter(context: Context, function: Function, word: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from translator.rewrite.changes import Change
+from translator.rewrite.changes import Change, Edit
 from translator.rewrite.context import Context
 from translator.rewrite.passes.includes import remove_line
 from translator.rewrite.passes.narrowing import allow_narrowing
@@ -20,7 +20,7 @@ def rewrite_nvcc_extensions(context: Context) -> Iterator[Change]:
             _drop_register,
             _drop_refused_pragmas,
             _part_strings_from_macros,
-            _mark_member_templates,
+            mark_member_templates,
         ):
             yield from run_pass(context)
 
@@ -52,7 +52,7 @@ def _part_strings_from_macros(context: Context) -> Iterator[Change]:
                 yield context.insert_after(index, " ")
 
 
-def _mark_member_templates(context: Context) -> Iterator[Change]:
+def mark_member_templates(context: Context) -> Iterator[Edit]:
     """Within a template, `self->add<3>(x)` becomes `self->template add<3>(x)`, in case `self` is dependent."""
     syntax, expressions, view = context.syntax, context.expressions, context.view
     if "template" not in context.tokens.words:

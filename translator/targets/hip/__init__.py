@@ -85,6 +85,7 @@ TARGET = Target(
     },
     build=BuildFacts(
         least_standard=11,
+        choice_of_gpus="Choose AMD's with HIP_ARCH, or CMAKE_HIP_ARCHITECTURES.",
         cmake_language="HIP",
         cmake_version="3.21",
         flags={

@@ -19,6 +19,7 @@ from translator.syntax.statements import Statement, TooDeep, read_statement
 
 if TYPE_CHECKING:
     from translator.typed.analysis.divergence import Divergence
+    from translator.typed.ir.span import Span
 
 _MOST_UNITS = 4
 """A header that more compiled files include is not worth parsing them all for."""
@@ -43,7 +44,10 @@ class FileDivergence:
                 self.too_deep.append(function)
 
     def solve(self, matters: Matters) -> dict[Function, Uniformity]:
-        """Take what is in doubt to vary. Only for a statement that `matters` is the typed front end asked first."""
+        """Return what varies between threads in each function.
+
+        Where tokens leave a doubt, a statement that `matters` is put to the typed front end, and any other varies.
+        """
         races = {one: set(racing_reads(self._bodies, one, self._places)) for one in self.statements}
         certain = self._over_calls(races, lambda *_: False)
 
@@ -57,18 +61,20 @@ class FileDivergence:
 
     def is_uniform(self, function: Function, run: range) -> bool:
         """Return whether the typed front end shows that a run of tokens has one value in all threads."""
-        from translator.typed.ir.span import Span
-
-        span = Span(self._context.source.path, *self._context.syntax.span(run))
-        answers = [one.is_uniform(span) for one in self._typed_for(function) if one.covers(span)]
-        return bool(answers) and all(answers)
+        return self._all_show(function, run, lambda divergence, span: divergence.is_uniform(span))
 
     def keeps_together(self, function: Function, run: range) -> bool:
         """Return whether the typed front end shows that no thread misses a barrier within the expansion of a macro."""
+        return self._all_show(function, run, lambda divergence, span: divergence.keeps_together(span))
+
+    def _all_show(
+        self, function: Function, run: range, holds: Callable[["Divergence", "Span"], bool]
+    ) -> bool:
+        """Return whether some compiled file covers a run of tokens, and a test holds in each that does."""
         from translator.typed.ir.span import Span
 
         span = Span(self._context.source.path, *self._context.syntax.span(run))
-        answers = [one.keeps_together(span) for one in self._typed_for(function) if one.covers(span)]
+        answers = [holds(one, span) for one in self._typed_for(function) if one.covers(span)]
         return bool(answers) and all(answers)
 
     def _over_calls(

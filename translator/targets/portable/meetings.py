@@ -35,13 +35,16 @@ class _Meeting(NamedTuple):
 
 
 def warn_of_split_barriers(context: Context) -> Iterator[Finding]:
-    """For a target that leaves barriers where they are."""
+    """Warn of two paths that each have a barrier, for a target that leaves barriers where they are."""
     for _, meeting in _barrier_meetings(context):
         yield context.finding(meeting.second[0], Code.BEHAVES_DIFFERENTLY, _BARRIER_MESSAGE)
 
 
 def refuse_split_barriers(context: Context, but_for: frozenset[str] = frozenset()) -> Iterator[Finding]:
-    """For a target that takes all threads along one path and then the other. `but_for` forks are refused elsewhere."""
+    """Refuse two paths whose barriers must pair up, for a target that runs one path and then the other.
+
+    `but_for` are the kinds of fork that the target translates or refuses by itself.
+    """
     for barriers, (fork, first, second) in _barrier_meetings(context):
         follows = _has_work(context, barriers, range(first[0], fork.first.stop))
         precedes = _has_work(context, barriers, range(fork.second.start, second[-1] + 1))

@@ -101,6 +101,7 @@ TARGET = Target(
             "-fno-strict-aliasing",
             "-fno-sycl-id-queries-fit-in-int",
         ),
+        choice_of_gpus="Choose devices with SYCL_TARGETS.",
         flags={"--fmad=false": "-ffp-contract=off", "--x=cu": "-x c++"},
     ),
     toolchain_class=f"{__name__}.toolchain:Sycl",

@@ -20,7 +20,10 @@ _ADVICE = "a SYCL kernel cannot call through a function pointer. Pass a functor 
 
 
 def functions_as_value(context: Context, first: int, name: int, last: int) -> list[Name] | None:
-    """Return the functions that a name means, if with its qualifiers and template arguments it is a whole operand."""
+    """Return the functions that a name used as a value may mean, or None if it is called or is no function.
+
+    `first` and `last` enclose the name with its qualifiers and template arguments.
+    """
     if not context.expressions.is_whole_operand(range(first, last + 1)) or not context.syntax.is_code(name):
         return None
     if context.expressions.callee_name_around(name) in ONLY_NAMES or (
@@ -172,6 +175,7 @@ def _callees(analysis: FileAnalysis, name: str) -> frozenset[str]:
 
 
 def _leads_back(context: Context, function: Function, callee: str, cycles: Mapping[str, str]) -> bool:
+    """Return whether a call surely recurses at run time, rather than unfolds when it is compiled."""
     declared = function.declared
     may_unfold = not declared.specifiers.isdisjoint(("template", "constexpr"))
     if callee == declared.name:

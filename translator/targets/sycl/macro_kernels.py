@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from translator.analysis.device_facts import MacroFact
 from translator.rewrite.changes import Change, Edit
 from translator.rewrite.context import Context
 from translator.source.file import SourceFile
-from translator.source.limits import EXPANSION_TOKENS, MACRO_DEPTH
+from translator.source.limits import EXPANSION_TOKENS
 from translator.source.tokens import is_word
+from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax
+from translator.syntax.macros import Definition, Expander, Word, read_definitions
 from translator.targets.sycl.file_analysis import FileAnalysis
 from translator.targets.sycl.launches import POINTER, all_kernels, is_template, needs_no_entry
 
@@ -23,9 +24,8 @@ def enter_passed_kernels(analysis: FileAnalysis) -> Iterator[Change]:
     context, texts = analysis.context, analysis.context.texts
     if not (kernels := all_kernels(analysis)):
         return
-    expander = _Expander(context, kernels)
     entries: dict[int, dict[str, None]] = defaultdict(dict)
-    for index in context.tokens.find_any(expander.macros.keys()):
+    for index in context.tokens.find_any(context.view.macro_names):
         if index not in context.tokens.code:
             continue
         given = [texts[run.start : run.stop] for run in context.syntax.brackets.arguments(index + 1) or []]
@@ -36,7 +36,7 @@ def enter_passed_kernels(analysis: FileAnalysis) -> Iterator[Change]:
                 texts[index],
                 *(["(", *_joined(given), ")"] if context.expressions.is_called(index) else []),
             ]
-            for entry in _entries(analysis, expander.expand_use(use, context.tokens.starts[index])):
+            for entry in _entries(analysis, kernels, _expand(analysis, use, context.tokens.starts[index])):
                 entries[_statement_end(context, index)][f" UNCUDA_ENTER({entry});"] = None
     for end, statements in entries.items():
         yield Edit(context.tokens.ends[end], context.tokens.ends[end], tuple(statements), POINTER)
@@ -52,7 +52,8 @@ def _joined(arguments: Sequence[list[str]]) -> list[str]:
     return [word for words in arguments for word in (",", *words)][1:]
 
 
-def _entries(analysis: FileAnalysis, expansion: list[str]) -> Iterator[str]:
+def _entries(analysis: FileAnalysis, kernels: frozenset[str], expanded: list[Word]) -> Iterator[str]:
+    expansion = [_MARK * (word.is_passed and word.text in kernels) + word.text for word in expanded]
     if not any(word.startswith(_MARK) for word in expansion):
         return
     syntax = FileSyntax(SourceFile("", f"; {' '.join(expansion)} ;"))
@@ -95,69 +96,29 @@ def _opens_block(context: Context, opener: int) -> bool:
     return context.texts[opener] == "{" and (has_statements or context.expressions.follows(opener, ")"))
 
 
-class _Expander:
-    """Expands the user's macros as far as is needed to see where a kernel's name ends up."""
+def _expand(analysis: FileAnalysis, use: list[str], offset: int) -> list[Word]:
+    """Expand a use of a macro with the file's last definitions before it, or else with any."""
+    view, own = analysis.context.view, analysis.once(_own_definitions)
 
-    def __init__(self, context: Context, kernels: frozenset[str]) -> None:
-        self._kernels, self._offset, self._size = kernels, 0, 0
-        self._own = frozenset(context.job.project.files[context.source.path].device.macros)
-        self.macros: dict[str, list[MacroFact]] = defaultdict(list)
-        for macro in (macro for facts in context.view.facts for macro in facts.device.macros):
-            self.macros[macro.name].append(macro)
+    def definition_of(name: str) -> Definition | None:
+        if not view.is_macro(name):
+            return None
+        earlier = [definition for start, definition in own.get(name, ()) if start < offset]
+        return (
+            earlier[-1] if earlier else next((d for d in view.definitions(name) if d.body is not None), None)
+        )
 
-    def expand_use(self, words: list[str], offset: int) -> list[str]:
-        self._offset, self._size = offset, 0
-        return self._expand(words, ())
-
-    def _expand(self, words: list[str], active: tuple[str, ...]) -> list[str]:
-        self._size += len(words)
-        EXPANSION_TOKENS.check(self._size, self._offset)
-        MACRO_DEPTH.check(len(active), self._offset)
-        done: list[str] = []
-        index = 0
-        while index < len(words):
-            word, index = words[index], index + 1
-            macro = self._definition(word) if word in self.macros and word not in active else None
-            if macro and macro.parameters is None:
-                done += self._expand(list(macro.body), (*active, word))
-            elif macro and words[index : index + 1] == ["("]:
-                arguments, index = _arguments(words, index)
-                done += self._expand(self._substitute(macro, arguments), (*active, word))
-            else:
-                done.append(word)
-        return done
-
-    def _definition(self, name: str) -> MacroFact:
-        """Return the file's last definition before the use, or else any."""
-        earlier = [one for one in self.macros[name] if one in self._own and one.offset < self._offset]
-        return earlier[-1] if earlier else self.macros[name][0]
-
-    def _substitute(self, macro: MacroFact, arguments: list[list[str]]) -> list[str]:
-        names = [name for name in macro.parameters or () if is_word(name) and name != "__VA_ARGS__"]
-        marked = [list(map(self._marked, words)) if _may_name_kernel(words) else words for words in arguments]
-        values = dict(zip(names, marked, strict=False)) | {"__VA_ARGS__": _joined(marked[len(names) :])}
-        done: list[str] = []
-        for before, word in pairwise(["", *macro.body]):
-            value = [] if word in ("#", "##") else ['""'] if before == "#" else values.get(word, [word])
-            if before == "##" and done and value and is_word(done[-1]):
-                value = [self._marked((done.pop() + value[0]).replace(_MARK, "")), *value[1:]]
-            done += value
-        return done
-
-    def _marked(self, word: str) -> str:
-        return _MARK + word if word in self._kernels else word
+    expander = Expander(definition_of, EXPANSION_TOKENS.most)
+    words = expander.expand(use)
+    EXPANSION_TOKENS.check(0 if expander.is_complete else EXPANSION_TOKENS.most + 1, offset)
+    return words
 
 
-def _arguments(words: list[str], opener: int) -> tuple[list[list[str]], int]:
-    """Split a macro's arguments as the preprocessor does. Also return the index after them."""
-    arguments: list[list[str]] = [[]]
-    depth = 0
-    for index in range(opener + 1, len(words)):
-        depth += (words[index] == "(") - (words[index] == ")")
-        if depth < 0:
-            return arguments, index + 1
-        if depth == 0 and words[index] == ",":
-            arguments.append([])
-        else:
-            arguments[-1].append(words[index])
-    return arguments, len(words)
+def _own_definitions(analysis: FileAnalysis) -> dict[str, list[tuple[int, Definition]]]:
+    """Return the file's `#define` lines outside dead arms, by name, each with its offset."""
+    syntax, found = analysis.context.syntax, defaultdict(list)
+    defines = (one for one in read_definitions(syntax) if one.body is not None)
+    for directive, definition in zip(syntax.macros, defines, strict=True):
+        if syntax.arms.at(directive.start).taken is not Taken.NEVER:
+            found[definition.name].append((directive.start, definition))
+    return found

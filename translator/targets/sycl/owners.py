@@ -61,7 +61,10 @@ def _owners(analysis: FileAnalysis) -> frozenset[str]:
 
 
 def _may_deduce_owner(analysis: FileAnalysis, kernel: Function, parameter: str) -> bool:
-    """Return whether a `T a` may be an owner: device code can use one, and no other declaration must match."""
+    """Return whether a kernel's `T a` may be given an owner, since device code uses a member of such a class.
+
+    A kernel with several declarations is left alone, because all of them would have to change alike.
+    """
     context, owners = analysis.context, analysis.once(_owners)
     if len(context.view.functions(kernel.declared.name)) != 1:
         return False

@@ -9,7 +9,7 @@ from translator.source.diagnostics import Diagnostic
 from translator.syntax.arms import Taken
 from translator.syntax.outline import Function
 from translator.typed.front.configuration import device_arms
-from translator.typed.front.parse import Parsed
+from translator.typed.front.parse import Error, Parsed
 from translator.typed.front.sources import Sources
 from translator.typed.front.symbols import Symbols
 
@@ -37,7 +37,10 @@ def parse_errors(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[D
         device = sources.files.get(sources.source_of(error.place) or "")
         if device and (instance := sources.asked_instance_at(error.place)):
             raise UsageError(f"--instance {instance}: {error.message}")
-        if device is None or error.message.endswith("file not found"):
+        if device is None:
+            continue
+        if error.message.endswith("file not found"):
+            yield from _unfollowed_include(sources, device, error)
             continue
         if error.place.file not in by_line:
             functions = device.context.syntax.outline.functions
@@ -50,6 +53,18 @@ def parse_errors(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[D
         ):
             errors.append(sources.diagnostic(Code.DOES_NOT_PARSE, error.advice, sources.at(error.place)))
     yield from errors
+
+
+def _unfollowed_include(sources: Sources, device: DeviceCode, error: Error) -> Iterator[Diagnostic]:
+    """Report a missing header that macros name. `rewrite_includes` reports those whose name it can read."""
+    syntax, span = device.context.syntax, sources.at(error.place)
+    read = {include.directive for include in (*syntax.includes, *syntax.computed_includes)}
+    if any(line.start <= span.start <= line.end and line not in read for line in syntax.directives):
+        message = (
+            f"a macro names this header ({error.message.removesuffix(' file not found')}), and uncuda follows only one "
+            "that this file defines as the whole name. Kernels cannot use what it declares. Write the name here."
+        )
+        yield sources.diagnostic(Code.INCLUDE_NOT_FOUND, message, span)
 
 
 def lost_kernels(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[Diagnostic]:

@@ -95,6 +95,7 @@ class T(IntEnum):
     VOID = 2
     LONG_DOUBLE = 23
     NULLPTR = 24
+    OVERLOADS = 25
     DEPENDENT = 26
     POINTER = 101
     REFERENCE = 103

@@ -57,7 +57,7 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
         "Cursor_getNumArguments Cursor_getNumTemplateArguments getCursorBinaryOperatorKind "
         "getCursorUnaryOperatorKind Cursor_hasAttrs Cursor_hasVarDeclGlobalStorage Cursor_isBitField "
         "Cursor_hasVarDeclExternalStorage CXXMethod_isStatic CXXMethod_isVirtual CXXMethod_isDefaulted "
-        "CXXMethod_isConst CXXMethod_isCopyAssignmentOperator CXXField_isMutable "
+        "CXXMethod_isConst CXXMethod_isCopyAssignmentOperator CXXMethod_isMoveAssignmentOperator CXXField_isMutable "
         "CXXConstructor_isCopyConstructor CXXConstructor_isMoveConstructor isVirtualBase "
         "CXXConstructor_isDefaultConstructor Cursor_isAnonymous Cursor_isAnonymousRecordDecl "
         "isInvalidDeclaration isCursorDefinition Cursor_isVariadic getFieldDeclBitWidth",

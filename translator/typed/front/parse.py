@@ -63,8 +63,8 @@ class Parsed:
     taken_arms: list[Place] = field(default_factory=list)
     host_lambdas: dict[int, Cursor] = field(default_factory=dict)
     """By the key of the closure's class."""
-    probed_constructors: dict[int, Cursor] = field(default_factory=dict)
-    """By the key of the class."""
+    probed: dict[tuple[str, int], Cursor] = field(default_factory=dict)
+    """The special members that probes call, by the name of their `SpecialMember` and the key of their class."""
 
     @cached_property
     def top_level(self) -> list[Cursor]:

@@ -12,6 +12,7 @@ from translator.rewrite.context import Context
 from translator.rewrite.device_only import DeviceCode
 from translator.rewrite.edits import render
 from translator.rewrite.passes.assembly import lower_inline_ptx
+from translator.rewrite.passes.spelling import mark_member_templates
 from translator.source.double_byte import mask_false_backslashes
 from translator.typed.front.configuration import device_arms
 from translator.typed.front.locations import OffsetMap
@@ -51,6 +52,7 @@ def prepare(device: DeviceCode) -> Prepared:
         *_lambdas(context),
         *_alignments(context),
         *_templates(device),
+        *mark_member_templates(context),
     ]
     edits += (context.insert_before(arm.code.start, _TAKEN) for arm in device_arms(device))
     for change in lower_inline_ptx(context):
@@ -65,7 +67,7 @@ def prepare(device: DeviceCode) -> Prepared:
 
 def _includes(context: Context) -> Iterator[Edit]:
     targets = context.job.project.graph.targets
-    for include in context.syntax.includes:
+    for include in (*context.syntax.includes, *context.syntax.computed_includes):
         if path := targets.get((context.source.path, include.name)):
             yield Edit(include.start, include.end, (f'"{virtual_path(path)}"',))
 

@@ -19,6 +19,7 @@ from translator.typed.front.configuration import deciding_macros
 from translator.typed.front.cursor import Place
 from translator.typed.front.parse import Parsed, command_line_macros, parse
 from translator.typed.front.prepare import Prepared, prepare, virtual_path
+from translator.typed.front.probes import Probe, probe_block
 from translator.typed.front.symbols import MACRO_PROBE, PROBES, Symbols
 from translator.typed.ir.span import Span
 
@@ -37,8 +38,8 @@ class Sources:
     target: cuda_headers.TargetHeaders = cuda_headers.NO_TARGET
     instances: list[str] = field(default_factory=list)
     """Instances of template kernels that the appended text names, so that libclang lists them."""
-    constructed: set[str] = field(default_factory=set)
-    """Classes that the appended text constructs, so that libclang lists their default constructors."""
+    probes: set[Probe] = field(default_factory=set)
+    """Special members that the appended text calls, so that libclang lists them."""
     joined: list[str] = field(default_factory=list)
     """Other compiled files, which define device functions that this one calls."""
     files: dict[str, DeviceCode] = field(default_factory=dict)
@@ -91,7 +92,7 @@ class Sources:
             yield from (f"#undef {name}" for name in private)
         yield f"void {PROBES}() {{"
         yield from (f"(void)&{_nameable(name)};" for name in self.instances)
-        yield from (f"{{ {_nameable(name)} probe; }}" for name in sorted(self.constructed))
+        yield from (probe_block(member, _nameable(name)) for member, name in sorted(self.probes))
         yield "}"
 
     def _clashing_names(self, path: str) -> set[str]:

@@ -31,10 +31,11 @@ def find_symbols(parsed: Parsed) -> Symbols:
     _declarations(found, (cursor for cursor in parsed.top_level if not cursor.is_system))
     if found.templates:
         _instances(found, parsed)
-    for probe in found.probes:
-        constructor = probe.initializer.referenced if probe.initializer else None
-        if constructor and constructor.kind == K.CONSTRUCTOR and constructor.parent:
-            parsed.probed_constructors[constructor.parent.key] = constructor
+    for block in found.probes:
+        kinds = [marker.name for marker in block.descendants({K.STRUCT})]
+        calls = block.descendants({K.CALL})
+        if kinds and calls and (member := calls[0].referenced) and member.parent:
+            parsed.probed[kinds[0], member.parent.key] = member
     return found
 
 
@@ -57,8 +58,8 @@ def _declarations(found: Symbols, cursors: Iterable[Cursor]) -> None:
                 found.kernels[cursor.key] = cursor
             elif _runs_on_host(cursor):
                 found.host_code.append(cursor)
-            if cursor.name == PROBES:
-                found.probes = cursor.descendants({K.VARIABLE})
+            if cursor.name == PROBES and cursor.body:
+                found.probes = [block for block in cursor.body.children if block.kind == K.BLOCK]
 
 
 def _runs_on_host(function: Cursor) -> bool:

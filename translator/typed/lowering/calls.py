@@ -76,9 +76,9 @@ def call(frame: Frame, cursor: Cursor) -> n.Expr:
         owner = expressions.owner_of(frame, access, record)
     if callee.name == "operator=" and callee.ask("CXXMethod_isDefaulted"):
         source = expressions.value_as(frame, arguments[0], record)
-        if lifetimes.is_bytewise(frame.unit, record, lifetimes.copy_assignment):
+        if lifetimes.is_bytewise(frame.unit, record, kind := lifetimes.kind_of_copy(callee)):
             return b.assign(as_lvalue(frame, owner), source)
-        return lifetimes.copy(frame, owner, source, lifetimes.copy_assignment)
+        return lifetimes.copy(frame, owner, source, kind)
     return invoke(frame, callee, address_of(frame, owner), arguments)
 
 

@@ -158,7 +158,7 @@ def _cast(frame: Frame, cursor: Cursor) -> n.Expr:
     # A cast of a value reads its operand first, which shows as a node. A cast to a reference does not.
     while operand.kind == K.PARENTHESES:
         operand = operand.children[0]
-    is_unread = operand.kind != K.UNEXPOSED and walk.is_lvalue(inner)
+    is_unread = operand.kind not in (K.UNEXPOSED, K.THIS) and walk.is_lvalue(inner)
     if is_unread or cursor.kind == K.BIT_CAST or isinstance(wanted, t.Array | t.Record):
         return reinterpret(frame, inner, wanted)
     return convert(frame, b.explicit(inner), wanted, is_implicit=False)

@@ -9,6 +9,7 @@ from translator.typed.analysis.calls import summarize
 from translator.typed.front.cuda_headers import is_own_header
 from translator.typed.front.cursor import ClangType, Cursor
 from translator.typed.front.kinds import METHODS, K, T
+from translator.typed.front.probes import SpecialMember
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
@@ -75,9 +76,8 @@ def synthesize(caller: Frame, type_: t.Type, fill: Callable[[Frame, n.Expr], lis
 
 def default_constructor_of_instance(unit: Unit, record: Cursor) -> Cursor:
     """Find a template instance's default constructor. libclang lists none, so the next parse may have to name it."""
-    found = unit.parsed.probed_constructors.get(record.key)
+    found = unit.special_member(SpecialMember.DEFAULT_CONSTRUCTOR, record)
     if found is None:
-        unit.unprobed.add(record.type.spelling)
         message = f"uncuda cannot see the default constructor of {record.type.spelling} from here."
         raise Refusal(f"{message} Name the member in the constructor's initializer list.")
     return found

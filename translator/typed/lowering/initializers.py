@@ -66,9 +66,9 @@ def construct(frame: Frame, cursor: Cursor, constructor: Cursor) -> n.Expr:
     lifetimes.refuse_destructor(frame, type_)
     if is_plain_copy(constructor):
         source = expressions.value_as(frame, cursor.arguments[0], type_)
-        if lifetimes.is_bytewise(frame.unit, type_, lifetimes.copy_constructor):
+        if lifetimes.is_bytewise(frame.unit, type_, kind := lifetimes.kind_of_copy(constructor)):
             return source
-        return lifetimes.copy(frame, b.ref(frame.temporary(type_)), source, lifetimes.copy_constructor)
+        return lifetimes.copy(frame, b.ref(frame.temporary(type_)), source, kind)
     if constructor.ask("CXXMethod_isDefaulted"):
         return _value_initialized(frame, type_)
     temporary = b.ref(frame.temporary(type_))

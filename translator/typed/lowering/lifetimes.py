@@ -6,6 +6,7 @@ from functools import partial
 from translator.typed.analysis.calls import summarize
 from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import K
+from translator.typed.front.probes import SpecialMember
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
@@ -16,7 +17,16 @@ from translator.typed.lowering.state import Frame, Unit
 from translator.typed.lowering.types import pattern_of
 from translator.typed.refusal import Refusal
 
-Finder = Callable[[Unit, t.Record], Cursor | None]
+_IS_COPY = {
+    SpecialMember.MOVE_CONSTRUCTOR: ("CXXConstructor_isMoveConstructor", "CXXConstructor_isCopyConstructor"),
+    SpecialMember.COPY_CONSTRUCTOR: ("CXXConstructor_isCopyConstructor",),
+    SpecialMember.MOVE_ASSIGNMENT: (
+        "CXXMethod_isMoveAssignmentOperator",
+        "CXXMethod_isCopyAssignmentOperator",
+    ),
+    SpecialMember.COPY_ASSIGNMENT: ("CXXMethod_isCopyAssignmentOperator",),
+}
+"""How libclang is asked for the members that can do each job, the best first."""
 
 
 def _within(unit: Unit, type_: t.Type) -> Iterator[t.Record]:
@@ -27,16 +37,15 @@ def _within(unit: Unit, type_: t.Type) -> Iterator[t.Record]:
         yield from (inner for field in record.fields for inner in _within(unit, field.type))
 
 
-def _written(unit: Unit, record: t.Record) -> list[Cursor]:
+def _declared(unit: Unit, record: t.Record) -> list[Cursor]:
     members = pattern_of(unit.types.origins[record].declaration).children
-    kinds = (K.METHOD, K.CONSTRUCTOR, K.DESTRUCTOR)
-    return [m for m in members if m.kind in kinds and not m.is_system and not m.ask("CXXMethod_isDefaulted")]
+    return [m for m in members if m.kind in (K.METHOD, K.CONSTRUCTOR, K.DESTRUCTOR) and not m.is_system]
 
 
 def _destructor(unit: Unit, record: t.Record) -> Cursor | None:
     """Return a class's own destructor, if it runs on the device and is not empty."""
     found = next(
-        (m for m in _written(unit, record) if m.kind == K.DESTRUCTOR and "device" in m.annotations), None
+        (m for m in _declared(unit, record) if m.kind == K.DESTRUCTOR and "device" in m.annotations), None
     )
     body = (found.definition or found).body if found else None
     return found if body and body.children else None
@@ -99,37 +108,46 @@ def _before_jumps(
     return done
 
 
-def copy_constructor(unit: Unit, record: t.Record) -> Cursor | None:
-    return next((m for m in _written(unit, record) if m.ask("CXXConstructor_isCopyConstructor")), None)
+def kind_of_copy(generated: Cursor) -> SpecialMember:
+    """Return which of the four copies a defaulted constructor or `operator=` is."""
+    return next(kind for kind, questions in _IS_COPY.items() if generated.ask(questions[0]))
 
 
-def copy_assignment(unit: Unit, record: t.Record) -> Cursor | None:
-    return next((m for m in _written(unit, record) if m.ask("CXXMethod_isCopyAssignmentOperator")), None)
+def _own_copy(unit: Unit, record: t.Record, kind: SpecialMember) -> Cursor | None:
+    """Return the member that the user wrote for this kind of copy of a class, if there is one."""
+    found = next((m for question in _IS_COPY[kind] for m in _declared(unit, record) if m.ask(question)), None)
+    if found is None or found.ask("CXXMethod_isDefaulted"):
+        return None
+    instance = unit.types.origins[record].declaration
+    if found.parent is None or found.parent.key == instance.key:
+        return found
+    if (probed := unit.special_member(kind, instance)) is None:
+        message = f"uncuda cannot see how {instance.type.spelling} is copied as a member. Write out the copy."
+        unit.unseen_copies[instance.key] = Refusal(message, unit.start_of(found))
+    return probed
 
 
-def is_bytewise(unit: Unit, type_: t.Type, find: Finder) -> bool:
-    """Whether a generated copy only copies bytes.
-
-    That is assumed of template instances, whose methods libclang hides.
-    """
-    origins = unit.types.origins
-    return not any(find(unit, r) and not origins[r].declaration.template for r in _within(unit, type_))
+def is_bytewise(unit: Unit, type_: t.Type, kind: SpecialMember) -> bool:
+    """Return whether a generated copy only copies bytes."""
+    return not any(_own_copy(unit, record, kind) for record in _within(unit, type_))
 
 
-def copy(frame: Frame, target: n.Expr, source: n.Expr, find: Finder) -> n.Expr:
+def copy(frame: Frame, target: n.Expr, source: n.Expr, kind: SpecialMember) -> n.Expr:
     """Copy member by member, through a generated function that returns its target."""
-    unit, key = frame.unit, (target.type, find)
+    unit, key = frame.unit, (target.type, kind)
     function = unit.functions.get(key)
     if not isinstance(function, n.Function):
         pointer = t.Pointer(target.type)
         inner = Frame(unit, n.Function(f"{t.short_name(target.type)}_copy", pointer, frame.function.span))
         to, of = (
             inner.parameter("self", pointer),
-            inner.parameter("other", t.Pointer(target.type, ("const",))),
+            inner.parameter(
+                "other", t.Pointer(target.type, () if kind.name.startswith("MOVE") else ("const",))
+            ),
         )
         function = unit.functions[key] = inner.function
         function.body = [
-            *_members(unit, b.dereference(to), b.dereference(of), find),
+            *_members(unit, b.dereference(to), b.dereference(of), kind),
             n.Return(b.ref(function.parameters[0])),
         ]
         summarize(function)
@@ -138,17 +156,17 @@ def copy(frame: Frame, target: n.Expr, source: n.Expr, find: Finder) -> n.Expr:
     )
 
 
-def _members(unit: Unit, to: n.Expr, of: n.Expr, find: Finder) -> list[n.Stmt]:
+def _members(unit: Unit, to: n.Expr, of: n.Expr, kind: SpecialMember) -> list[n.Stmt]:
     type_ = to.type
-    if is_bytewise(unit, type_, find):
+    if is_bytewise(unit, type_, kind):
         return b.store(to, of)
     if isinstance(type_, t.Array):
-        return [b.repeat(type_.length, lambda at: _members(unit, b.element(to, at), b.element(of, at), find))]
+        return [b.repeat(type_.length, lambda at: _members(unit, b.element(to, at), b.element(of, at), kind))]
     assert isinstance(type_, t.Record)
-    if own := find(unit, type_):
+    if own := _own_copy(unit, type_, kind):
         function = functions.lower(unit, own)
         given = b.address(of) if own.arguments[0].type.is_reference else of
         return [n.Evaluate(n.Call(function.result, [b.address(to), given], function))]
     return [
-        s for field in type_.fields for s in _members(unit, b.member(to, field), b.member(of, field), find)
+        s for field in type_.fields for s in _members(unit, b.member(to, field), b.member(of, field), kind)
     ]

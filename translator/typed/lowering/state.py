@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from translator.typed.front.cursor import Cursor, Place
 from translator.typed.front.parse import Parsed
+from translator.typed.front.probes import Probe, SpecialMember
 from translator.typed.ir import nodes as n
 from translator.typed.ir.build import ref
 from translator.typed.ir.span import Span
@@ -43,8 +44,10 @@ class Unit:
     overloads: dict[int, Cursor] = field(default_factory=dict)
     """The declarations of the intrinsics that are called, by key."""
     captures: dict[Record, dict[int, Capture]] = field(default_factory=dict)
-    unprobed: set[str] = field(default_factory=set)
-    """Instances of class templates whose default constructor is needed, and was not seen."""
+    unprobed: set[Probe] = field(default_factory=set)
+    """The special members of template instances that are needed, and were not seen."""
+    unseen_copies: dict[int, Refusal] = field(default_factory=dict)
+    """By the key of the class. Lowering goes on without them, so that one more parse can show all."""
     undefined: set[str] = field(default_factory=set)
     """The user's functions and variables that are only declared here."""
     addressed: dict[int, Cursor] = field(default_factory=dict)
@@ -52,6 +55,13 @@ class Unit:
     called: dict[int, Cursor] = field(default_factory=dict)
     """The declarations of the user's functions that were lowered."""
     calls_through_pointers: bool = False
+
+    def special_member(self, member: SpecialMember, instance: Cursor) -> Cursor | None:
+        """Return a member of a template's instance, or None after asking the next parse to show it."""
+        found = self.parsed.probed.get((member.name, instance.key))
+        if found is None:
+            self.unprobed.add((member.name, instance.type.spelling))
+        return found
 
     def span_of(self, cursor: Cursor) -> Span:
         return self.span(*cursor.written_range)

@@ -151,6 +151,8 @@ class Types:
             integer = self.lower(declaration.enum_type)
             values = (child.ask("getEnumConstantDeclValue") for child in declaration.children)
             return t.INT if integer == t.UINT and all(0 <= value < 1 << 31 for value in values) else integer
+        if type_.kind == T.OVERLOADS:
+            raise Refusal.of(Construct.OVERLOAD_IN_BRACES)
         raise Refusal.of(Construct.OTHER_TYPE, type_.spelling)
 
     def _fill(self, record: t.Record, type_: ClangType, declaration: Cursor) -> None:

@@ -37,15 +37,17 @@ def name(frame: Frame, cursor: Cursor) -> n.Expr:
         return _template_argument(frame, cursor)
     if local := frame.names.get(declaration.key):
         return local()
+    if _is_uncaptured_reference(declaration) and (referent := declaration.initializer):
+        return b.dereference(
+            expressions.value_as(frame, referent, frame.type_of(declaration), is_reference=True)
+        )
     if declaration.kind == K.ENUMERATOR:
         literal = b.number(declaration.ask("getEnumConstantDeclValue"), frame.type_of(cursor))
         return _named(literal, declaration)
     if declaration.kind in FUNCTIONS:
         return function_values.address(frame, declaration)
     if declaration.kind == K.OVERLOADS:
-        raise Refusal(
-            "libclang does not say which overload or instance this is in braces. Store it in a variable first."
-        )
+        raise Refusal.of(Construct.OVERLOAD_IN_BRACES)
     is_instance = (
         declaration.kind == K.UNEXPOSED_DECL and declaration.ask("Cursor_hasVarDeclGlobalStorage") == 1
     )
@@ -54,6 +56,12 @@ def name(frame: Frame, cursor: Cursor) -> n.Expr:
     if declaration.kind != K.VARIABLE and not is_instance:
         raise Refusal(f"{cursor.name} belongs to the host here. Pass it as an argument.")
     return static_variable(frame, declaration.definition or declaration)
+
+
+def _is_uncaptured_reference(declaration: Cursor) -> bool:
+    """Return whether a name from outside a lambda is a local reference. One to a constant address is not captured."""
+    is_local = declaration.kind == K.VARIABLE and declaration.ask("Cursor_hasVarDeclGlobalStorage") == 0
+    return is_local and declaration.type.is_reference
 
 
 def _template_argument(frame: Frame, cursor: Cursor) -> n.Expr:

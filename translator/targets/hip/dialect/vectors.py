@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from translator.rewrite.changes import Change, Need
 from translator.rewrite.context import Context
-from translator.syntax.declarations import parameter_types
 from translator.syntax.keywords import INDEX_VARIABLES
 from translator.syntax.outline import Kind
 from translator.syntax.vectors import VECTOR_TYPES
@@ -114,8 +113,6 @@ def _wanted(context: Context, run: range) -> frozenset[str]:
     if is_assigned or (names.declaration_of(name) and names.is_local(name)):
         return nothing.union(*names.declared_types(name))
     position = len(syntax.brackets.split(opener, run.stop)) - 1
-    here = (f for f in syntax.outline.functions if f.declared.name == word)
-    signatures = {parameter_types(syntax.brackets, function.parameters) for function in here}
-    signatures.update(function.parameter_types for function in context.view.functions(word))
+    signatures = {function.parameter_types for function in context.view.functions(word)}
     types = {frozenset(types[position].split()) for types in signatures if position < len(types)}
     return types.pop() if len(types) == 1 else nothing

@@ -44,7 +44,7 @@ def called_on_host(unit: View, files: Sequence[DeviceCode]) -> frozenset[str]:
         texts = context.texts
         called.update(texts[at - 1] for at in context.tokens.find("(", "<") if at not in gone)
         called.update(texts[at] for launch in context.syntax.launches for at in launch.kernel)
-        called.update(texts[at] for at in context.expressions.lone_values() if at not in gone)
+        called.update(texts[at] for at in context.expressions.possible_function_values() if at not in gone)
     functions = [(device, function) for device in files for function in device.functions]
     called.update(f.declared.name for _, f in functions if f.is_structor)
     graph = CallGraph(unit)

@@ -8,7 +8,7 @@ through the code, and those whose mask is false skip everything but the collecti
 """
 
 from dataclasses import dataclass, field, replace
-from itertools import compress, count
+from itertools import compress, count, pairwise
 
 from translator.cuda.intrinsics import Op
 from translator.source.codes import Code
@@ -41,6 +41,37 @@ class _Context:
     breaks_to: Scope | None = None
     continues_to: Scope | None = None
     switch: n.Switch | None = None
+
+
+def _waits_for_block(body: Body) -> bool:
+    return not _BLOCK_BARRIERS.isdisjoint(walk.ops_of(walk.expressions(body)))
+
+
+def _is_barrier(statement: n.Stmt) -> bool:
+    call = statement.expression
+    return (
+        isinstance(statement, n.Evaluate)
+        and isinstance(call, n.IntrinsicCall)
+        and call.intrinsic.op is Op.BARRIER
+    )
+
+
+def _phases(branch: n.Stmt) -> list[tuple[Body, Body, Body]]:
+    """Split an `if` where its two branches meet at a barrier: what each does before it, and the barrier."""
+    yes, no = branch.bodies
+    if not (_waits_for_block(yes) and _waits_for_block(no)):
+        return [(yes, no, [])]
+    stops = [[at for at, inner in enumerate(body) if _waits_for_block([inner])] for body in (yes, no)]
+    are_plain = all(
+        _is_barrier(body[at]) for body, found in zip((yes, no), stops, strict=True) for at in found
+    )
+    # A thread that jumps out may wait at some other barrier.
+    jumps = any(not isinstance(jump, n.Return) for jump in walk.exits_of(branch))
+    if jumps or not are_plain or len(stops[0]) != len(stops[1]):
+        message = "threads may take different branches here, whose barriers uncuda cannot pair up."
+        raise Refusal(f"{message} Move the barriers out of the branches.", branch.span, Code.DIVERGENT)
+    ends = pairwise([(-1, -1), *zip(*stops, strict=True), (len(yes), len(no))])
+    return [(yes[i + 1 : k], no[j + 1 : m], yes[k : k + 1]) for (i, j), (k, m) in ends]
 
 
 @dataclass
@@ -222,14 +253,17 @@ class Masking:
         return [*before, self._branches(statement, expression, around)]
 
     def _branches(self, statement: n.Stmt, condition: n.Expr, around: _Context) -> n.Stmt:
-        yes, no = statement.bodies
-        if all(_BLOCK_BARRIERS & walk.ops_of(walk.expressions(body)) for body in (yes, no)):
-            message = "threads may take different branches here, and each has its own __syncthreads."
-            raise Refusal(f"{message} Move the barrier out of the branches.", statement.span, Code.DIVERGENT)
+        """Run one branch and then the other. If both have barriers, do so between each pair, which becomes one."""
+        *phases, (yes, no, _) = _phases(statement)
         taken, done = self.hoisting.narrow(around.scope, condition, "taken")
         other, start = self.hoisting.narrow(around.scope, b.negate(b.ref(taken.mask)), "not_taken")
         follows = around.more_follows or any(map(is_collective, no))
-        done += start if no else []
+        done += start if statement.bodies[1] else []
+        before = replace(around, more_follows=True)
+        for first, second, barrier in phases:
+            done += self._block(first, replace(before, scope=taken))
+            done += self._block(second, replace(before, scope=other))
+            done += self._block(barrier, before)
         done += self._block(yes, replace(around, scope=taken, more_follows=follows))
         return n.Block(bodies=[done + self._block(no, replace(around, scope=other))])
 

@@ -58,9 +58,7 @@ def _bears_on_barrier(
         return True
     jumps = {jump.kind for jump in escaping_jumps(statement)}
     around = (one for one in divergence.statements[function].walk() if statement.first in one.run)
-    is_ahead = not jumps.isdisjoint(("return", "goto")) and barriers.within(
-        range(statement.last, function.end)
-    )
+    is_ahead = "goto" in jumps or ("return" in jumps and barriers.within(range(statement.last, function.end)))
     return bool(jumps) and bool(
         is_ahead or any(one.kind in LOOPS and barriers.within(one.run) for one in around)
     )
@@ -82,4 +80,5 @@ def _is_straight(analysis: FileAnalysis, barriers: Barriers, function: Function)
         .union(before)
         .isdisjoint(("return", "goto"))
     )
+    may_jump = may_jump or context.tokens.has_within("goto", range(body, function.end))
     return is_plain and not may_jump and function.declared.name in analysis.graph.kernels

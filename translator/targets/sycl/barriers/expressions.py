@@ -3,9 +3,11 @@
 from translator.source.tokens import is_word
 from translator.syntax.expressions import ASSIGNMENTS
 from translator.syntax.keywords import TYPE_KEYWORDS
+from translator.syntax.outline import Kind
 from translator.targets.sycl.barriers.plan import Plan
 
 _TOUCHES_MEMORY = ASSIGNMENTS | {"[", "->", "++", "--"}
+_CONSTANT = frozenset({"const", "constexpr"})
 _PURE_CALLS = TYPE_KEYWORDS | {"sizeof", "min", "max", "static_cast", "reinterpret_cast", "size_t"}
 
 
@@ -19,14 +21,34 @@ def is_defined_for_all(plan: Plan, run: range) -> bool:
     return plan.maybe_undefined.isdisjoint(plan.context.view.expand(plan.context.texts[run.start : run.stop]))
 
 
+def _divisor(plan: Plan, operator: int, run: range) -> range:
+    """Return the right operand of `/` or `%`: a token or a bracket, or else all that follows, as for `-n` or a cast."""
+    texts, stop = plan.context.texts, plan.context.syntax.brackets.after(operator + 1)
+    goes_on = texts[stop] in ("(", "<", "::") or texts[stop][:1].isalnum() or is_word(texts[stop])
+    return range(operator + 1, run.stop if goes_on or texts[operator + 1] in ("-", "+", "!", "~") else stop)
+
+
+def _may_vary(plan: Plan, run: range) -> bool:
+    """Return whether an operand names a local, a member or a global that is no constant."""
+    view = plan.context.view
+    words = view.expand(plan.context.texts[at] for at in run if not plan.context.expressions.is_member(at))
+    declared = (name for word in words for name in view.declarations(word) if name.kind is Kind.VARIABLE)
+    return not plan.variables.isdisjoint(words) or any(
+        name.words.isdisjoint(_CONSTANT) or (name.is_member and "static" not in name.words)
+        for name in declared
+        if name.words
+    )
+
+
 def _may_trap_or_write(plan: Plan, index: int, run: range) -> bool:
     context, texts = plan.context, plan.context.texts
     text, is_called = texts[index], context.expressions.is_called(index)
     if text == "*":
         return index == run.start or context.expressions.is_dereference(index)
     if text in ("/", "%"):
-        divisor = range(index + 1, context.syntax.brackets.partner.get(index + 1, index + 1) + 1)
-        return not plan.variables.isdisjoint(context.view.expand(texts[divisor.start : divisor.stop]))
+        return _may_vary(plan, _divisor(plan, index, run))
+    if text in plan.references and context.expressions.is_unqualified(index):
+        return True
     if context.view.is_macro(text):
         words = context.view.expand([text])
         divides = not words.isdisjoint("/%") and (is_called or not words.isdisjoint(plan.variables))

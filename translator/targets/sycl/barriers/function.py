@@ -14,6 +14,7 @@ def predicate_function(plan: Plan, is_joined: bool) -> None:
     """Plan a function's edits. With `is_joined`, inactive work-items call it too, and say so in a last parameter."""
     statements = plan.body.children
     _refuse_hidden_branches(plan)
+    _refuse_jumps_back(plan)
     stop = max((at + 1 for at, statement in enumerate(statements) if plan.waits(statement)), default=0)
     early = (at for at, statement in enumerate(statements[:stop]) if _returns_early(plan, statement))
     first = 0 if is_joined else next(early, stop)
@@ -48,12 +49,22 @@ def _refuse_hidden_branches(plan: Plan) -> None:
     for place in sorted(plan.uniformity.varying_macros):
         call, words = context.expressions.call(place), context.view.expand([context.texts[place]])
         run = range(place, call.closer + 1 if call else place + 1)
-        may_branch = not words.isdisjoint(("if", "for", "while", "switch")) and not _is_level(plan, place)
+        may_branch = not words.isdisjoint(("if", "for", "while", "switch")) and not _waits_unconditionally(
+            plan, place
+        )
         if may_branch and not plan.divergence.keeps_together(plan.function, run):
             raise CannotPredicate(place, f"the barrier is inside the macro {context.texts[place]}")
 
 
-def _is_level(plan: Plan, place: int) -> bool:
+def _refuse_jumps_back(plan: Plan) -> None:
+    """Refuse a `goto` with which only some threads repeat a barrier."""
+    for jump in plan.body.walk():
+        is_split = jump.kind == "goto" and jump in plan.uniformity.varying
+        if is_split and any(plan.barriers.within(range(at, jump.first)) for at in _labels_of(plan, jump)):
+            raise CannotPredicate(jump.first, "of this goto")
+
+
+def _waits_unconditionally(plan: Plan, place: int) -> bool:
     """Return whether this file defines a macro, with its barriers under no branch and no loop but `do ... while (0)`."""
     syntax, name = plan.context.syntax, plan.context.texts[place]
     macros = [macro for macro in syntax.macros.values() if macro.name == name]
@@ -142,9 +153,12 @@ def _returns_early(plan: Plan, statement: Statement, is_in_waiting_loop: bool = 
 def _skips_barrier(plan: Plan, jump: Statement) -> bool:
     if jump.kind == "return":
         return True
-    labels = (
-        s.first
-        for s in plan.body.walk()
-        if s.kind == "label" and plan.context.texts[s.first] == plan.context.texts[jump.head.start]
+    passed = (range(min(at, jump.first), max(at, jump.first)) for at in _labels_of(plan, jump))
+    return any(map(plan.barriers.within, passed))
+
+
+def _labels_of(plan: Plan, goto: Statement) -> Iterator[int]:
+    texts = plan.context.texts
+    return (
+        s.first for s in plan.body.walk() if s.kind == "label" and texts[s.first] == texts[goto.head.start]
     )
-    return any(plan.barriers.within(range(min(at, jump.first), max(at, jump.first))) for at in labels)

@@ -2,12 +2,16 @@
 
 from itertools import groupby
 
+from translator.analysis.calls import Edge
+from translator.cuda.intrinsics import Trait, names_with
+from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.expressions import ASSIGNMENTS
 from translator.syntax.keywords import TYPE_KEYWORDS
 from translator.syntax.statements import JUMPS, Statement, declaration_in, escaping_jumps, is_constexpr_if
 from translator.targets.sycl.barriers.expressions import is_defined_for_all, is_speculatable
 from translator.targets.sycl.barriers.plan import HEADER, CannotPredicate, Flags, Plan
 
+_EFFECTS = names_with(Trait.EFFECT) | {"printf", "assert"}
 _ONLY_DECLARES = frozenset(
     {"__shared__", "static", "constexpr", "typedef", "using", "static_assert", "extern"}
 )
@@ -37,12 +41,47 @@ def guard_declaration(plan: Plan, statement: Statement, flag: str) -> bool:
         is_constructed = one.initialized_by == "("
         if not is_speculatable(plan, value) or not is_defined_for_all(plan, value):
             plan.maybe_undefined.update(texts[each.name] for each in (one, *others))
-        if is_constructed and any(map(plan.context.view.is_class, texts[declaration.run.start : one.name])):
-            raise CannotPredicate(one.name, f"they would run the constructor of {texts[one.name]}")
+        is_class = any(map(plan.context.view.is_class, texts[declaration.run.start : one.name]))
+        if (is_constructed and is_class) or _has_effects(plan, declaration, one):
+            raise CannotPredicate(
+                one.name, f"they would run the constructor or destructor of {texts[one.name]}"
+            )
         if value:
             for part in brackets.split(value.start, value[-1]) if is_constructed else [value]:
                 guard_value(plan, part, flag)
     return True
+
+
+def _has_effects(plan: Plan, declaration: Declaration, one: Declarator) -> bool:
+    """Return whether making or destroying a variable may touch memory outside it, also if its operands are zeros."""
+    context, graph = plan.context, plan.analysis.graph
+    classes = context.view.expand(declaration.words) & context.view.constructors
+    if not classes or one.is_pointer or one.is_reference:
+        return False
+    structors = [f for name in classes for f in graph.definitions(name) if f in graph.functions]
+    reached = graph.reachable((word for f in structors for word in f.words - classes), Edge.MENTION)
+    if not reached.isdisjoint(_EFFECTS) or any(
+        variable.function is None and variable.space in ("device", "managed")
+        for word in reached
+        for variable in context.view.variables(word)
+    ):
+        return True
+    given = context.texts[one.initializer.start : one.initializer.stop]
+    is_converted = len(given) > 2 if one.initialized_by == "{" else _is_pointer(plan, one.initializer)
+    return any(
+        (is_converted and "*" in function.parameter_list)
+        or (function.is_destructor and not function.words.isdisjoint(("*", "[", "->")))
+        for function in structors
+    )
+
+
+def _is_pointer(plan: Plan, value: range) -> bool:
+    """Return whether a value is an address, or starts with a pointer that it does not follow."""
+    context, first = plan.context, value.start
+    if not value or context.texts[first + 1] in ("[", "->"):
+        return False
+    declared = context.syntax.declarations.of_name(context.texts[first], range(plan.function.start, first))
+    return context.texts[first] == "&" or any(one.is_pointer or one.rank for _, one in declared)
 
 
 def guard_statement(plan: Plan, statement: Statement, flags: Flags) -> None:

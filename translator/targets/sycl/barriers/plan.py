@@ -68,15 +68,28 @@ class Plan:
         return parameters(self.context.syntax.brackets, self.function.parameters) if has_list else []
 
     @cached_property
+    def _locals(self) -> list[Declaration]:
+        brackets = self.context.syntax.brackets
+        return list(filter(None, (declaration_in(brackets, statement) for statement in self.body.walk())))
+
+    @cached_property
+    def references(self) -> frozenset[str]:
+        """The local references to an element or through a pointer, which may be out of bounds if inactive."""
+        texts = self.context.texts
+        return frozenset(
+            texts[one.name]
+            for declaration in self._locals
+            for one in declaration.declarators
+            if one.is_reference
+            and not {"[", "*", "->"}.isdisjoint(texts[one.initializer.start : one.initializer.stop])
+        )
+
+    @cached_property
     def variables(self) -> frozenset[str]:
-        """The parameters and locals, but for constants that hang on none of them."""
-        texts, brackets = self.context.texts, self.context.syntax.brackets
-        declarations = [
-            *self.parameters,
-            *filter(None, (declaration_in(brackets, statement) for statement in self.body.walk())),
-        ]
+        """The parameters and locals, but for constants that depend on none of them."""
+        texts = self.context.texts
         names = set(names_of(Op.THREAD_INDEX, Op.BLOCK_INDEX)) | self.changed_unseen
-        for declaration in declarations:
+        for declaration in (*self.parameters, *self._locals):
             for one in declaration.declarators:
                 value = texts[one.initializer.start : one.initializer.stop]
                 if not one.is_const or not value or not names.isdisjoint(value):

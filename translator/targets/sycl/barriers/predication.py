@@ -52,7 +52,10 @@ def _body(plan: Plan, body: Statement, flags: Flags, opening: str = "") -> None:
 
 
 def _is_shared(plan: Plan, statement: Statement, condition: range, flags: Flags) -> bool:
-    """Return whether the whole group, inactive work-items too, can decide a condition as it stands."""
+    """Return whether the whole group, inactive work-items too, can decide a condition as it stands.
+
+    A vote in the condition is edited so that inactive work-items abstain.
+    """
     texts, calls = plan.context.texts, plan.barriers.within(condition)
     if calls and flags:
         call = join_call(plan, calls[0], flags[-1].name)
