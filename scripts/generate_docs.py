@@ -12,7 +12,7 @@ from translator.cli.app import app
 from translator.explain.catalogue import catalogue
 from translator.rules.model import Action, Rule
 from translator.source.codes import Severity
-from translator.targets import TARGET_NAMES, target_named
+from translator.targets import PROGRAM_TARGETS, target_named
 
 DOCS = Path(__file__).parents[1] / "docs"
 _TEMPLATES = Path(__file__).parent / "page_templates"
@@ -60,7 +60,7 @@ def _diagnostics() -> dict[str, Any]:
 
 
 def _support() -> dict[str, Any]:
-    return {"targets": {target_named(name): _libraries(name) for name in TARGET_NAMES}}
+    return {"targets": {target_named(name): _libraries(name) for name in PROGRAM_TARGETS}}
 
 
 def _libraries(target: str) -> dict[str, Counter[str]]:

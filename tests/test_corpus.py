@@ -7,12 +7,14 @@ import pytest
 
 from tests.toolchains import hipcc, require
 from translator import simulator, translate_tree, verify
-from translator.targets import TARGET_NAMES
+from translator.targets import PROGRAM_TARGETS
 
 CORPUS = Path(__file__).resolve().parents[1] / "corpus"
 PROGRAMS = sorted(path for path in CORPUS.iterdir() if path.is_dir())
 # Only HIP's output runs on the simulator. For the others, `verify` looks for the toolchain itself.
-EACH_TARGET = [pytest.param(name, marks=[pytest.mark.toolchain] * (name != "hip")) for name in TARGET_NAMES]
+EACH_TARGET = [
+    pytest.param(name, marks=[pytest.mark.toolchain] * (name != "hip")) for name in PROGRAM_TARGETS
+]
 
 each_program = pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.name)
 

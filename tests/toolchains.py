@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-REMEDY = "run scripts/install-toolchains"
+REMEDY = "run scripts/install-toolchains, or for Triton scripts/setup --all"
 
 
 def missing(what):

@@ -32,7 +32,7 @@ def translate(
     instances: Sequence[str] = (),
     compile: bool = False,
 ) -> Result:
-    """Translate one text to "hip", "sycl" or "opencl". Nothing is written, and only `rules` are read.
+    """Translate one text to "hip", "sycl", "opencl" or "triton". Nothing is written, and only `rules` are read.
 
     `filename` names the output and the diagnostics. The other arguments are those of `translate_tree`.
     """
@@ -50,13 +50,13 @@ def translate(
         kernels_only=kernels_only,
         instances=instances,
         compile=compile,
-    )
+    ).fitted_to(target)
     result = translate_sources([source], options.target(target), options.settings(Database()))
     if compile:
         from translator.compiling.checking import compile_result
 
         result = compile_result(SourceTree(Path.cwd(), [source]), result, target, options, 1, None)
-    if kernels_only:
+    if options.kernels_only:
         return result
     name, mark = result.paths[source.path], text[: len(text) - len(source.text)]
     return replace(result, files={**result.files, name: mark + result.files[name]})
@@ -103,7 +103,7 @@ def translate_tree(
         rules: `.rules` files and hipify_torch custom maps, which come before the target's own rules.
         build_files: Translate Makefiles and CMake files too.
         kernels_only: For OpenCL, give only the `.cl` files.
-        instances: For OpenCL, instances of template kernels that nothing launches, such as `scale<float>`.
+        instances: For OpenCL and Triton, instances of template kernels that nothing launches, such as `scale<float>`.
         compile: Check the output with the target's compiler. Raises `ToolchainError` if that is missing.
         cache: Use the cache on disk, as the command does.
         jobs: Processes to use. Keep to 1 in a program with threads, since more are forked.
@@ -126,7 +126,7 @@ def translate_tree(
         instances=instances,
         compile=compile,
         cache=cache,
-    )
+    ).fitted_to(target)
     with locked_in_place(paths) if in_place else nullcontext():
         tree = read_tree(paths, listed(exclude), folder, take=Take.UNIGNORED if folder else Take.ALL)
         if folder:

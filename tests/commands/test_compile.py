@@ -8,7 +8,7 @@ import translator
 from tests.toolchains import missing, require
 from tests.translating import make_tree
 from translator.compiling import checking
-from translator.targets import TARGET_NAMES, target_named
+from translator.targets import PROGRAM_TARGETS, target_named
 from translator.tree import cache
 
 GOOD = "__global__ void k(int *p) { *p = __popc(*p); }\n\nvoid f(int *p) {\n\tk<<<1, 1>>>(p);\n}\n"
@@ -26,7 +26,7 @@ def errors(result):
     return [(found.code, found.path, found.line) for found in result.diagnostics if found.severity == "error"]
 
 
-@pytest.mark.parametrize("target", TARGET_NAMES)
+@pytest.mark.parametrize("target", PROGRAM_TARGETS)
 def test_an_error_is_at_the_line_and_column_of_the_source(cli, here, target):
     needs(target)
     make_tree(here, {"src/bad.cu": BAD, "src/good.cu": GOOD})

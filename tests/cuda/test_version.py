@@ -9,7 +9,7 @@ from tests.toolchains import require
 from tests.translating import make_tree
 from translator import simulator
 from translator.cuda import version
-from translator.targets import TARGET_NAMES
+from translator.targets import PROGRAM_TARGETS
 
 NAMES, VALUES = ", ".join(version.MACROS), ", ".join(map(str, version.MACROS.values()))
 
@@ -28,7 +28,7 @@ def test_the_simulator_models_the_same_release(tmp_path):
     assert subprocess.check_output([program], text=True) == f"{VALUES}, {version.API_VERSION}"
 
 
-@pytest.mark.parametrize("target", TARGET_NAMES)
+@pytest.mark.parametrize("target", PROGRAM_TARGETS)
 def test_host_code_gets_the_numbers(target):
     result = translator.translate(f"#include <cuda.h>\nint all[] = {{{NAMES}}};\n", target)
     assert result.files[result.paths["input.cu"]].splitlines()[-1] == f"int all[] = {{{VALUES}}};"

@@ -94,7 +94,7 @@ def edited(files, chance):
 @pytest.mark.parametrize("target", TARGET_NAMES)
 def test_after_any_edits_the_result_is_that_of_a_cold_run(target):
     chance, shelf = random.Random(7), Shelf()
-    for _ in range(1 if target == "opencl" else 12):
+    for _ in range(1 if target_named(target).unit_step else 12):
         files = FILES
         for _ in range(10):
             files = edited(files, chance)
@@ -198,7 +198,7 @@ def with_rules(target, *rules):
 def test_after_other_options_and_rules_the_result_is_that_of_a_cold_run(target):
     chance, shelf = random.Random(5), Shelf()
     options, rules = {}, []
-    for _ in range(4 if target == "opencl" else 20):
+    for _ in range(4 if target_named(target).unit_step else 20):
         if chance.random() < 0.5:
             options = {name: value for one in chance.sample(OPTIONS, 2) for name, value in one.items()}
         elif (rule := chance.choice(RULES)) in rules:

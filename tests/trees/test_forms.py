@@ -7,7 +7,7 @@ import pytest
 
 import translator
 from tests.translating import found, make_tree, read_tree, uncuda
-from translator.targets import TARGET_NAMES
+from translator.targets import PROGRAM_TARGETS
 
 HEADER = "// NOTE\n__global__ void fill(int *p) {\n  // NOTE\n  p[threadIdx.x] = 7;\n}\n"
 MAIN = """\
@@ -66,7 +66,7 @@ def tokens_of(text):
     return "".join("".join(line.partition("//")[0].split()) for line in text.replace("\\\n", "").split("\n"))
 
 
-@pytest.fixture(scope="module", params=TARGET_NAMES)
+@pytest.fixture(scope="module", params=PROGRAM_TARGETS)
 def clean(request, tmp_path_factory):
     result = translator.translate_tree(saved(tmp_path_factory.mktemp("clean") / "src"), request.param)
     assert result.ok

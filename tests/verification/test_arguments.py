@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from translator.errors import UsageError
-from translator.verification.arguments import Parameter, from_text, from_values
-from translator.verification.elements import Element
+from translator.verification import arguments
+from translator.verification.arguments import Parameter
+from translator.verification.elements import Element, compare_members
 from translator.verification.numbers import Tolerance
 
 FLOAT = Element.of("float", 4, "float", "f", 4)
@@ -15,6 +16,14 @@ BOOL = Element.of("bool", 1, "bool", "b", 1)
 FLOAT3 = Element.of("float3", 12, "float3", "o", 12)
 BFLOAT = Element.of("__nv_bfloat16", 2, "__nv_bfloat16", "o", 2)
 STRUCT = Element.of("Pair", 8, "Pair", "o", 8)
+
+
+def from_text(parameters, texts, seed):
+    return list(map(arguments.encode, parameters, arguments.from_text(parameters, texts, seed)))
+
+
+def from_values(parameters, values):
+    return list(map(arguments.encode, parameters, arguments.from_values(parameters, values)))
 
 
 def value(element):
@@ -118,3 +127,17 @@ def test_buffers_compare_by_their_type():
     assert differ(BFLOAT, [1.0], [1.0078125], rtol=0.01) == 1
     found = differ(FLOAT3, [0] * 9, [0, 0, 0, 0, 7, 7, 0, 0, 7])
     assert (found.place, found.hint) == ("buffer y[1], component 1", "2 of 3 elements differ.")
+
+
+def test_the_reals_of_a_struct_get_the_tolerance_and_its_integers_do_not():
+    dtype = np.dtype([("count", "i4"), ("sums", "f4", 2)])
+    original = np.array([(10**7, (1, 2)), (5, (3, 4))], dtype)
+
+    def compared(*rows):
+        return compare_members(
+            "x", dtype, original.tobytes(), np.array([*rows], dtype).tobytes(), Tolerance()
+        )
+
+    assert compared((10**7, (1, 2)), (5, (3, 4.000001))) == 1
+    assert compared((10**7, (1, 2)), (5, (3, 4.1))).place == "buffer x.sums[3]"
+    assert compared((10**7 + 1, (1, 2)), (5, (3, 4))).place == "buffer x.count[0]"

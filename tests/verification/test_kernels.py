@@ -5,6 +5,8 @@ from functools import partial
 import numpy as np
 import pytest
 
+from tests.toolchains import require
+from tests.translating import make_tree
 from translator import UncudaError, run_kernel, translate_tree, verify
 from translator.errors import UsageError
 
@@ -104,3 +106,26 @@ def test_bad_requests_are_usage_errors(verify_axpy, options, message):
 def test_a_hand_finished_folder_must_hold_the_kernel(verify_axpy, programs):
     with pytest.raises(UsageError, match=r"holds no kernels\.hip"):
         verify_axpy(args=["1", "1", "1", "1"], translated=programs / "rows-by-hand")
+
+
+def test_a_kernel_is_taken_from_a_file_whose_host_code_needs_a_library(tmp_path):
+    require("g++")
+    header = """
+        #include <cublas_v2.h>
+        #define TWICE(x) (factor * (x))
+        cublasHandle_t handle;
+        constexpr int factor = 2;
+        struct Box { float value; };
+        __device__ Box operator+(Box a, float b) { return {a.value + b}; }
+        void check(cublasStatus_t status) { if (status) cublasDestroy(handle); }
+    """
+    text = """
+        #include "lib/common.h"
+        __global__ void twice(float *x, const half *y) { x[0] = TWICE((Box{x[0]} + y[0]).value); }
+        int main() { check(cublasCreate(&handle)); }
+    """
+    source = make_tree(tmp_path, {"main.cu": text, "lib/common.h": header}) / "main.cu"
+    x, y = np.float32([3]), np.float16([1])
+    run = run_kernel(source, "twice", x, y, grid=1, block=1, target="hip", vendor_compiler=False)
+    assert (run.buffers["x"].tolist(), run.verdict.outcome) == ([8], "same")
+    assert "only what the kernel names was taken from it, without cublas_v2.h." in run.verdict.notes[0]

@@ -8,7 +8,7 @@ import pytest
 from tests.toolchains import require
 from tests.verification.random_kernels import program
 from translator import simulator, verify
-from translator.targets import TARGET_NAMES
+from translator.targets import PROGRAM_TARGETS
 
 SEEDS = range(int(os.environ.get("UNCUDA_RANDOM_PROGRAMS", "3")))
 
@@ -26,7 +26,7 @@ def test_numpy_the_simulator_and_the_translations_agree(seed, tmp_path):
     source.write_text(text)
     done = subprocess.run([simulator.build([source])], capture_output=True, text=True, timeout=120)
     assert (done.stdout, done.stderr) == (expected, "")
-    for target in TARGET_NAMES:
+    for target in PROGRAM_TARGETS:
         verdict = verify(source, target, vendor_compiler=seed == 0)
         assert verdict.ok, "\n".join([verdict.detail, *map(str, verdict.diagnostics)])
 

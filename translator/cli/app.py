@@ -29,7 +29,7 @@ def _root(
         bool, typer.Option("--version", callback=print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Translate CUDA to HIP, SYCL and OpenCL, and prove the result by running it."""
+    """Translate CUDA to HIP, SYCL, OpenCL and Triton, and prove the result by running it."""
 
 
 app.command(epilog="Example: uncuda translate src include --to sycl -o port")(translate.translate)

@@ -23,5 +23,5 @@ def doctor() -> None:
     width = max(len(ability.command) for ability in health.abilities)
     for ability in health.abilities:
         print(f"{ability.command:{width}}  {'yes' if ability.works else 'no'}{ability.remark}")
-    if not all(ability.works for ability in health.abilities):
+    if any(ability.is_wanted and not ability.works for ability in health.abilities):
         raise typer.Exit(ToolchainError.exit_status)

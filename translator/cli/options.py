@@ -38,7 +38,8 @@ Rules = Annotated[
     list[Path] | None, _reading("--rules", "FILE", "Your own rules, or a custom map of hipify_torch's.")
 ]
 Instances = Annotated[
-    list[str] | None, _reading("--instance", "NAME<ARGS>", "OpenCL: a template kernel that nothing launches.")
+    list[str] | None,
+    _reading("--instance", "NAME<ARGS>", "OpenCL, Triton: a template kernel that nothing launches."),
 ]
 NoBuildFiles = Annotated[
     bool,

@@ -43,7 +43,7 @@ def report(
     from translator.cli.request import STDIN, Request, read_stdin
     from translator.report.page import refuse_replacing, render_report
     from translator.source.codes import Severity
-    from translator.targets import TARGET_NAMES
+    from translator.targets import PROGRAM_TARGETS
     from translator.tree import scope, writing
 
     request = Request.of(context.params, sources or [])
@@ -58,7 +58,7 @@ def report(
         raise UsageError("there is no source file to report on: look at the paths, and at what is excluded")
     options = {
         name: request.options(name, compile=False)
-        for name in request.targets(config.values.get("targets") or TARGET_NAMES)
+        for name in request.targets(config.values.get("targets") or PROGRAM_TARGETS)
     }
     results = {}
     for name in options:

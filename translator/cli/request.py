@@ -66,7 +66,7 @@ class Request(NamedTuple):
         if "no_compile" in given:
             given["compile"] = False
         defaults = Options(build_files=True, cache=self.uses_cache)
-        return replace(defaults, **self.config.options(target, given) | fixed)
+        return replace(defaults, **self.config.options(target, given) | fixed).fitted_to(target)
 
     def translate(
         self, tree: SourceTree, target: str, options: Options, only: Collection[str] | None = None

@@ -49,7 +49,7 @@ def translate_sources(
     """
     if target.unit_step is None and (settings.kernels_only or settings.instances):
         raise UsageError(
-            f"{target.name} keeps kernels with their host code: kernels alone and instances are OpenCL's"
+            f"{target.name} keeps kernels with their host code: kernels alone and instances are for OpenCL and Triton"
         )
     texts = {source.path: source for source in sources}
     chosen = sorted(texts if only is None else texts.keys() & set(only))

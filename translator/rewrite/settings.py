@@ -26,6 +26,8 @@ class Settings:
     """Give only the files of the target's unit step, and no host code."""
     instances: tuple[str, ...] = ()
     """Instances of template kernels to translate though nothing launches them, such as `scale<float>`."""
+    only_instances: bool = False
+    """Leave out all other kernels, on a target without host code."""
 
     def value_of(self, macro: DecidedMacro) -> int:
         return {"arch": self.arch}[macro.value] if isinstance(macro.value, str) else macro.value

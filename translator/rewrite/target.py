@@ -35,6 +35,8 @@ class Target(TargetFacts):
     """That of the files of kernels which the unit step writes; empty if kernels stay with their host code."""
     describe_in_kernels: Callable[[str], str | None] = lambda name: None
     """Say what a name of CUDA's becomes in kernels, where no rule does."""
+    has_host_code: bool = True
+    """Without, the output is only the files of kernels, as with `Settings.kernels_only`."""
     needs_device_facts: bool = True
     """Whether any pass reads `FileFacts.device` or a function's `words`, which take time to gather."""
 

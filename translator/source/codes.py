@@ -53,10 +53,12 @@ class Code(Enum):
     BUILD_FILE_DOUBT = "UC211", Severity.WARNING
     LOCK_STEP = "UC212", Severity.WARNING
     TRAP = "UC213", Severity.WARNING
+    SLOW = "UC214", Severity.WARNING
 
     NEEDS_VERSION = "UC301", Severity.NOTE
     NEEDS_FEATURE = "UC302", Severity.NOTE
     ARCHITECTURE_DROPPED = "UC303", Severity.NOTE
+    HOST_LEFT_OUT = "UC304", Severity.NOTE
 
     def __init__(self, label: str, severity: Severity) -> None:
         self.label = label

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 _PACKAGES = {path.parent.name for path in Path(__file__).parent.glob("*/__init__.py")}
 TARGET_NAMES = tuple(sorted(_PACKAGES - {"portable"}))
+PROGRAM_TARGETS = tuple(name for name in TARGET_NAMES if name != "triton")
+"""Those that translate host code too. Naming them here spares loading every target."""
 
 
 def target_named(name: str) -> "Target":

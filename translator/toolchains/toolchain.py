@@ -41,6 +41,8 @@ class Executable:
     environment: Mapping[str, str] = field(default_factory=dict)
     fault_status: int | None = None
     """The exit status with which the runtime, not the program, reports a failure."""
+    unable_status: int | None = None
+    """The exit status with which the runtime says that it cannot run this faithfully, and why on stderr."""
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,10 @@ class Options:
     def database(self) -> Database:
         return Database() if self.compile_commands is None else read_database(Path(self.compile_commands))
 
+    def fitted_to(self, target: str) -> "Options":
+        """Return the options with those that a target implies."""
+        return self if target_named(known_target(target)).has_host_code else replace(self, kernels_only=True)
+
     def target(self, name: str) -> Target:
         target = target_named(known_target(name))
         if self.keep_names:

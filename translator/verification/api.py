@@ -74,6 +74,8 @@ def verify(
     form of `--arg`, or NumPy arrays and numbers. `sanitize` is on by default for a kernel only.
     """
     target_named(target).toolchain()
+    if kernel is None and not target_named(target).has_host_code:
+        raise UsageError(f"{target} has kernels and no host code: verify one with --kernel NAME")
     _check_timeout(timeout)
     shape = launch_shape(grid, block, shared_bytes)
     sources, finished = [Path(path) for path in listed(src)], None if translated is None else Path(translated)
@@ -98,7 +100,7 @@ def verify(
             if kernel is None:
                 trial = program_trial(subject, sources, [str(value) for value in values])
             else:
-                trial = kernel_trial(subject, find_kernel(subject, kernel, work), shape, values, seed, work)
+                trial = kernel_trial(*find_kernel(subject, kernel, work), shape, values, seed, work)
             judge.examine(trial, work)
         except Concluded as conclusion:
             return judge.verdict(conclusion.outcome, conclusion.detail)
@@ -144,7 +146,7 @@ def run_kernel(
     with tempfile.TemporaryDirectory(prefix="uncuda-", ignore_cleanup_errors=True) as folder:
         work = Path(folder)
         try:
-            found = find_kernel(subject, kernel, work)
+            subject, found = find_kernel(subject, kernel, work)
             trial = kernel_trial(subject, found, shape, args, 0, work)
             run = Scratch(work, trial.inputs, shape, timeout).run(simulate(trial.original, ORIGINAL))
         except (CompileError, Concluded) as error:

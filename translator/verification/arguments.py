@@ -28,7 +28,7 @@ class Parameter:
         return f"{self.element.spelling} {'*' * self.is_buffer}{self.name}"
 
 
-def from_text(parameters: Sequence[Parameter], texts: Sequence[str], seed: int) -> list[bytes]:
+def from_text(parameters: Sequence[Parameter], texts: Sequence[str], seed: int) -> list[Array]:
     """Each text is `VALUE`, taken in order, or `NAME=VALUE`."""
     if seed < 0:
         raise UsageError("--seed must not be negative")
@@ -39,21 +39,19 @@ def from_text(parameters: Sequence[Parameter], texts: Sequence[str], seed: int) 
         raise UsageError(f"the kernel has no parameter {min(unknown)}: it takes {_listed(parameters)}")
     if len(named) + len(unnamed) != len(texts):
         raise UsageError("--arg names one parameter twice")
-    encoded = []
+    values = []
     for position, parameter in enumerate(parameters):
         text = named[parameter.name] if parameter.name in named else unnamed.pop(0)
-        encoded.append(_encode(parameter, _parse(parameter, text, np.random.default_rng([seed, position]))))
-    return encoded
+        values.append(_parse(parameter, text, np.random.default_rng([seed, position])))
+    return values
 
 
-def from_values(parameters: Sequence[Parameter], values: Sequence[Any]) -> list[bytes]:
+def from_values(parameters: Sequence[Parameter], values: Sequence[Any]) -> list[Array]:
     _check_count(parameters, len(values))
     for parameter, value in zip(parameters, values, strict=True):
         if parameter.is_buffer and not isinstance(value, np.ndarray):
             raise UsageError(f"`{parameter}` needs a NumPy array, not {type(value).__name__}")
-    return [
-        _encode(parameter, np.asarray(value)) for parameter, value in zip(parameters, values, strict=True)
-    ]
+    return list(map(np.asarray, values))
 
 
 def to_array(parameter: Parameter, data: bytes, like: Array) -> Array:
@@ -118,7 +116,7 @@ def _load(path: str) -> Array:
         raise UsageError(f"cannot read {path} as a NumPy array: {error}") from error
 
 
-def _encode(parameter: Parameter, values: Array) -> bytes:
+def encode(parameter: Parameter, values: Array) -> bytes:
     element = parameter.element
     if (element.is_opaque or element.spelling == "void") and not values.dtype.hasobject:
         data = values.tobytes()

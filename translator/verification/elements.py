@@ -94,3 +94,20 @@ class Element:
         within = f", {'byte' if self.is_opaque else 'component'} {part}" if self.width > 1 else ""
         hint = f"{np.unique(wrong // self.width).size} of {len(ours) // self.size} elements differ."
         return Difference(f"buffer {name}[{index}]{within}", str(expected[first]), str(actual[first]), hint)
+
+
+def compare_members(
+    name: str, dtype: np.dtype[Any], ours: bytes, theirs: bytes, tolerance: Tolerance
+) -> Difference | int:
+    """Compare a buffer of structs as the array that filled it, so that its reals get the tolerance."""
+    if len(ours) != len(theirs) or not dtype.names:
+        plain = dtype.base if dtype.base.kind in _PLAIN_KINDS else np.dtype("u1")
+        return Element("", dtype.itemsize, plain).compare(name, ours, theirs, tolerance)
+    close = 0
+    for member in dtype.names:
+        parts = (np.frombuffer(data, dtype)[member].tobytes() for data in (ours, theirs))
+        found = compare_members(f"{name}.{member}", dtype[member].base, next(parts), next(parts), tolerance)
+        if isinstance(found, Difference):
+            return found
+        close += found
+    return close

@@ -17,6 +17,8 @@ class Ability:
     command: str
     works: bool
     remark: str = ""
+    is_wanted: bool = True
+    """False for an optional extra that is not installed."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,14 @@ def examine() -> Health:
 
 def _try(target: str) -> Ability:
     command = f"verify --to {target}"
+    chosen = target_named(target)
+    if not chosen.has_host_code and not all(tool.path for tool in chosen.toolchain().tools()):
+        return Ability(command, False, ": this optional extra is not installed", is_wanted=False)
     try:
-        verdict = verify(_SAMPLE, target)
+        if chosen.has_host_code:
+            verdict = verify(_SAMPLE, target)
+        else:
+            verdict = verify(_SAMPLE, target, kernel="warpSums", block=64, args=["2:zeros"])
     except UncudaError as error:
         return Ability(command, False, f": {error}")
     steps = [*verdict.checks, *verdict.notes, *verdict.detail.splitlines()]

@@ -44,6 +44,7 @@ class Judge:
         Raise `Concluded`, `CompileError` or `ToolchainError` unless the translation does the same.
         """
         toolchain = target_named(self.target).toolchain()
+        self._notes += trial.notes
         translation = trial.translation(self.target, self.translated, self._keep_translation)
         scratch = Scratch(work, trial.inputs, trial.arguments, self.timeout)
         rules = replace(self.rules, buffers=trial.buffers)

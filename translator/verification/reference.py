@@ -96,6 +96,8 @@ class Reference:
         self, comparison: Comparison, translation: Executable, in_order: bool
     ) -> Difference | None:
         run = self._scratch.run(_with(translation, IN_ORDER if in_order else {}))
+        if run.status == translation.unable_status:
+            raise Concluded(Outcome.NOT_RUN, run.stderr.decode("utf-8", "replace").strip())
         if run.failure:
             raise Concluded(Outcome.DIFFERENT, f"{translation.label}: {describe('the translation', run)}")
         self._downloads.add(run.downloads)

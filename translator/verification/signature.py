@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,7 +47,8 @@ class Kernel:
         return templates.get_template(template).render(names)
 
 
-def find_kernel(subject: Subject, wanted: str, work: Path) -> Kernel:
+def find_kernel(subject: Subject, wanted: str, work: Path) -> tuple[Subject, Kernel]:
+    """Also return the sources that the kernel builds with, which may be only a part of its file."""
     form = _KERNEL.fullmatch(wanted)
     if not form:
         raise UsageError(f"--kernel {wanted!r}: write a name such as scale, ops::scale or 'scale<float, 4>'")
@@ -59,7 +61,7 @@ def find_kernel(subject: Subject, wanted: str, work: Path) -> Kernel:
         and f"::{_scope(function)}".endswith(f"::{qualifiers}" * bool(qualifiers))
     ]
     if not matches:
-        return _made_by_a_macro(subject, wanted, sorted({f.declared.name for _, f in kernels}), work)
+        return subject, _made_by_a_macro(subject, wanted, sorted({f.declared.name for _, f in kernels}), work)
     syntax, function = matches[0]
     if len({(found.source.path, _scope(each)) for found, each in matches}) > 1:
         places = ", ".join(f"{found.source.path} ({_scope(each)}::{name})" for found, each in matches)
@@ -67,7 +69,10 @@ def find_kernel(subject: Subject, wanted: str, work: Path) -> Kernel:
     kernel = Kernel(f"{_scope(function)}::{name}".removeprefix("::") + template_arguments, syntax.source.path)
     names = [name if name.isascii() else "" for name in parameter_names(syntax.brackets, function.parameters)]
     try:
-        return _with_parameters(subject, kernel, names, work)
+        with suppress(CompileError):
+            return subject, _with_parameters(subject, kernel, names, work)
+        subject = subject.trimmed_to(kernel.path, kernel.expression)
+        return subject, _with_parameters(subject, kernel, names, work)
     except (CompileError, Concluded) as error:
         if "template" in function.declared.specifiers and not template_arguments:
             raise UsageError(

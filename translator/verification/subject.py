@@ -17,6 +17,7 @@ from translator.toolchains.simulation import store
 from translator.toolchains.toolchain import BuildInputs, CompileError
 from translator.tree.discovery import SourceTree, absolute, read_tree
 from translator.tree.translation import Options, translate_read_tree
+from translator.verification.trimming import lacking_headers, trim
 from translator.verification.verdict import Concluded, Outcome, UnusableSources
 
 
@@ -29,6 +30,8 @@ class Subject:
     arch: int
     sanitize: bool
     rules: Sequence[Path] = ()
+    notes: Sequence[str] = ()
+    """What a verdict must say of these sources."""
 
     @cached_property
     def _linked(self) -> tuple[dict[str, FileFacts], IncludeGraph]:
@@ -49,6 +52,20 @@ class Subject:
         inside = (name for name in sorted(self._linked[1].below([path])) if not name.startswith("../"))
         return [source for name in inside if (source := self.tree.read_outside(name))]
 
+    def trimmed_to(self, path: str, kernel: str) -> "Subject":
+        """Return the subject that holds only what a kernel of this file names."""
+        graph = self._linked[1]
+        headers = lacking_headers({name for file in graph.below([path]) for name in graph.unresolved[file]})
+        files = trim(self.reached_from(path), kernel, headers)
+        out = store(files)
+        include_dirs = [*self._mirrored_dirs(out), out, *self.include_dirs, self.tree.root]
+        tree = SourceTree(out, [SourceFile(name, text) for name, text in files.items()])
+        note = (
+            f"{path} does not build whole on the simulator, so only what the kernel names was taken from it"
+        )
+        note += f", without {', '.join(sorted(headers))}." if headers else "."
+        return replace(self, tree=tree, include_dirs=include_dirs, notes=[note])
+
     def program(self) -> BuildInputs:
         units = [
             self.tree.root / source.path
@@ -65,11 +82,12 @@ class Subject:
         folders = dict.fromkeys([*first_dirs, *map(absolute, self.include_dirs), self.tree.root])
         return BuildInputs(units, list(folders), self.defines, None, self.arch, self.sanitize)
 
+    @property
+    def options(self) -> Options:
+        return Options(include_dirs=self.include_dirs, defines=self.defines, arch=self.arch, rules=self.rules)
+
     def translate(self, target: str) -> Result:
-        options = Options(
-            include_dirs=self.include_dirs, defines=self.defines, arch=self.arch, rules=self.rules
-        )
-        return translate_read_tree(self.tree, target, options)
+        return translate_read_tree(self.tree, target, self.options)
 
     def translated_program(self, result: Result, units: Iterable[str]) -> BuildInputs:
         """Store a translation, and return its build.

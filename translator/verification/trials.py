@@ -11,12 +11,15 @@ from typing import Any
 from translator.errors import UsageError
 from translator.pipeline.result import Result
 from translator.source.file import SourceFile
+from translator.targets import target_named
 from translator.toolchains.simulation import store
 from translator.toolchains.toolchain import BuildInputs
 from translator.tree.discovery import SourceTree
-from translator.verification.arguments import from_text, from_values
+from translator.verification.arguments import encode, from_text, from_values
 from translator.verification.comparison import BufferComparer
+from translator.verification.elements import compare_members
 from translator.verification.execution import gather_inputs
+from translator.verification.launchers import launched_translation
 from translator.verification.signature import DRIVER, Kernel
 from translator.verification.subject import Subject
 
@@ -34,6 +37,7 @@ class Trial:
     arguments: Sequence[str]
     has_kernels: bool
     buffers: Mapping[str, BufferComparer] = field(default_factory=dict)
+    notes: Sequence[str] = ()
 
 
 def program_trial(subject: Subject, sources: Sequence[Path], arguments: Sequence[str]) -> Trial:
@@ -54,21 +58,31 @@ def kernel_trial(
 ) -> Trial:
     parameters = kernel.parameters
     are_texts = all(isinstance(value, str) for value in values)
-    encoded = from_text(parameters, values, seed) if are_texts else from_values(parameters, values)
+    arrays = from_text(parameters, values, seed) if are_texts else from_values(parameters, values)
     inputs = {parameter.name: work / f"input{number}" for number, parameter in enumerate(parameters)}
-    for path, data in zip(inputs.values(), encoded, strict=True):
-        path.write_bytes(data)
+    buffers: dict[str, BufferComparer] = {}
+    for each, array in zip(parameters, arrays, strict=True):
+        inputs[each.name].write_bytes(encode(each, array))
+        if each.is_buffer and each.element.is_opaque and array.dtype.kind in "fV":
+            buffers[each.name] = partial(compare_members, each.name, array.dtype)
+        elif each.is_buffer:
+            buffers[each.name] = partial(each.element.compare, each.name)
     driver = kernel.render("driver.cu.jinja")
     tree = SourceTree(subject.tree.root, [*subject.reached_from(kernel.path), SourceFile(DRIVER, driver)])
+
+    def translation(target: str, translated: Path | None, report: Report) -> BuildInputs:
+        if target_named(target).has_host_code:
+            return _driven_translation(replace(subject, tree=tree), kernel, target, translated, report)
+        return launched_translation(subject, kernel, shape, target, translated, report)
+
     return Trial(
         subject.built_from([store({DRIVER: driver}) / DRIVER]),
-        partial(_driven_translation, replace(subject, tree=tree), kernel),
+        translation,
         inputs,
         shape,
         has_kernels=True,
-        buffers={
-            each.name: partial(each.element.compare, each.name) for each in parameters if each.is_buffer
-        },
+        buffers=buffers,
+        notes=subject.notes,
     )
 
 

@@ -10,6 +10,7 @@ from translator.rewrite.job import Job
 from translator.targets.opencl.printing.declarations import GENERIC
 from translator.targets.opencl.printing.file import ClFile
 from translator.typed.front.cursor import Cursor
+from translator.typed.front.symbols import source_name
 from translator.typed.ir import nodes as n
 
 DESCRIPTION_VERSION = 1
@@ -63,7 +64,7 @@ def description(file: str, printed: ClFile, cursors: Mapping[n.Function, Cursor]
     kernels = [
         {
             "name": kernel.name,
-            "source_name": _source_name(cursors[kernel.function]),
+            "source_name": source_name(cursors[kernel.function]),
             "needs_svm": kernel.follows_pointers,
             "arguments": [asdict(argument) for argument in kernel.arguments],
         }
@@ -77,8 +78,3 @@ def description(file: str, printed: ClFile, cursors: Mapping[n.Function, Cursor]
         "features": sorted(printed.features),
     }
     return json.dumps(whole | {"kernels": kernels}, indent=2) + "\n"
-
-
-def _source_name(kernel: Cursor) -> str:
-    arguments = ("..." if a is None else str(getattr(a, "spelling", a)) for a in kernel.template_arguments)
-    return kernel.qualified_name + (f"<{', '.join(arguments)}>" if kernel.template else "")

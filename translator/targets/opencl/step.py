@@ -19,13 +19,13 @@ from translator.targets.opencl.passes.convergence import converge
 from translator.targets.opencl.passes.globals import pass_globals_as_parameters
 from translator.targets.opencl.passes.legalize import Legalizer
 from translator.targets.opencl.passes.lock_step import keep_in_step
+from translator.targets.opencl.passes.ranges import clamp_casts_and_masks
 from translator.targets.opencl.passes.unset_values import zero_unset_operands
 from translator.targets.opencl.passes.volatile_atomics import make_volatile_accesses_atomic
 from translator.targets.opencl.printing.bodies import MixesConstant
 from translator.targets.opencl.printing.declarations import FP64
 from translator.targets.opencl.printing.file import ClFile, print_file
 from translator.targets.opencl.refusals import message_of
-from translator.targets.portable.ranges import clamp_casts_and_masks
 from translator.typed.front import diagnostics as front
 from translator.typed.front.sources import Sources
 from translator.typed.ir import nodes as n

@@ -85,3 +85,9 @@ def _instances(found: Symbols, parsed: Parsed) -> None:
             elif definition and _runs_on_host(definition):
                 more.append(definition)
         waiting += reversed(more)
+
+
+def source_name(kernel: Cursor) -> str:
+    """Spell a kernel as C++ does, with its namespaces and template arguments."""
+    arguments = ("..." if a is None else str(getattr(a, "spelling", a)) for a in kernel.template_arguments)
+    return kernel.qualified_name + (f"<{', '.join(arguments)}>" if kernel.template else "")

@@ -1,0 +1,96 @@
+"""Translations called from PyTorch, verified, and compiled for GPUs."""
+
+import json
+import re
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import translator
+from tests.toolchains import require
+from tests.translating import make_tree
+from tests.triton.running import interpreted, launch, python, require_triton, to_triton, translated
+
+HERE = Path(__file__).parent
+SCALE = "__global__ void scale(float *x, float by, short n) { if (threadIdx.x < n) x[threadIdx.x] *= by; }\n"
+
+
+def test_the_readmes_example(tmp_path):
+    page = (HERE.parents[1] / "README.md").read_text()
+    [kernel], [shown], [call] = (
+        re.findall(rf"```{kind}\n(.*?)```", page, re.S) for kind in ("cuda", "triton", "python")
+    )
+    assert translator.translate_tree(
+        make_tree(tmp_path, {"scale.cu": kernel}) / "scale.cu", "triton", tmp_path
+    ).ok
+    assert shown in (tmp_path / "scale.py").read_text()
+    python(tmp_path, "-c", call, interprets=True)
+
+
+def test_a_launcher_says_what_is_wrong_with_an_argument(tmp_path):
+    scale, x = interpreted(translated(SCALE, tmp_path)).scale, np.ones(8, np.float32)
+    for arguments, message in [
+        ((1, 4, np.ones(8), 2, 4), "x must be a tensor of torch.float32, not of torch.float64"),
+        ((1, 4, x[::2], 2, 4), "x must be contiguous"),
+        ((1, 4, [1.0], 2, 4), "x must be a tensor or None, not list"),
+        ((1, 4, x, "2", 4), "by must be a number, not str"),
+        ((1, 4, x, 2, 4.0), "n must be an integer, not float"),
+        ((1, 4, x, 2, 40000), "n is 40000, which does not fit torch.int16"),
+        ((1, (64, 32), x, 2, 4), "a block has 1 to 1024 threads, not 2048"),
+        (((1, 1, 1, 1), 4, x, 2, 4), "grid has one to three sizes, not 4"),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=f"^scale: {message}$"):
+            launch(scale, *arguments)
+    assert x.tolist() == [1] * 8
+
+
+def test_structs_device_variables_and_pointers_in_memory(tmp_path):
+    text = """
+        struct Table { int length; const float *values; };
+        __constant__ float weights[2] = {1, 10};
+        __device__ int calls;
+        __global__ void pick(Table table, float **rows) {
+            if (threadIdx.x < table.length) rows[0][threadIdx.x] = table.values[threadIdx.x] * weights[threadIdx.x % 2];
+            atomicAdd(&calls, 1);
+        }
+    """
+    module = interpreted(translated(text, tmp_path))
+    import torch
+
+    out = torch.zeros(4)
+    module.weights("cpu")[0] = 2
+    module.pick(1, 4, (3, torch.tensor([1.0, 2, 3])), torch.tensor([out.data_ptr()]))
+    assert (out.tolist(), module.calls("cpu").item()) == ([2, 20, 6, 0], 4)
+
+
+@pytest.mark.parametrize(
+    ("edit", "outcome", "detail"),
+    [
+        ("* by * 2", "different", "buffer x[0]"),
+        ("* tl.full((), by, tl.float32).to(tl.bfloat16)", "not run", "computes wrongly with bfloat16"),
+        ("* (by if thread >= 0 else by)", "did not build", "scale_kernel, for gfx942"),
+    ],
+)
+def test_verify_judges_a_hand_edit_by_the_interpreter_and_the_compiler(tmp_path, edit, outcome, detail):
+    require("g++")
+    require_triton()
+    source, module = make_tree(tmp_path / "src", {"kernels.cu": SCALE}), translated(SCALE, tmp_path)
+    module.write_text(module.read_text().replace("* by", edit))
+    verify = partial(translator.verify, source, "triton", kernel="scale", block=4, translated=tmp_path)
+    verdict = verify(args=["4", "3", "4"])
+    assert (verdict.outcome, detail in verdict.detail) == (outcome, True), verdict.detail
+
+
+def test_compile_builds_each_kernel():
+    require_triton()
+    assert to_triton(SCALE, compile=True).ok
+
+
+def test_the_code_for_amd_is_about_as_short_as_that_of_triton_by_hand(tmp_path):
+    module = translated((HERE / "by_hand" / "kernels.cu").read_text(), tmp_path)
+    ours, theirs = json.loads(
+        python(tmp_path, "-P", HERE / "instructions.py", module, HERE / "by_hand" / "kernels.py")
+    )
+    assert len(ours) == 3 and all(0 < ours[name] <= 1.5 * theirs[name] for name in ours), (ours, theirs)

@@ -1,0 +1,1 @@
+"""The flat IR: scalar variables, `if` and `while`, and calls that Triton has."""

@@ -1,0 +1,1 @@
+"""From what one thread does to what a vector of threads does."""

@@ -1,0 +1,1 @@
+"""From the flat IR to Python."""
