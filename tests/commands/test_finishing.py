@@ -43,6 +43,7 @@ def test_a_ported_line_passes_until_its_source_line_changes(here, cli, target, n
         (r" /\* UNCUDA.*", "", "Only its marker is gone"),
         (r" /\* UNCUDA", "\n/* UNCUDA", "still has such a marker"),
         (CALL, "by_hand", "still has such a marker"),
+        (r"\((.*) /\* UNCUDA.*", r"(\n\1", f"still has {CALL}"),
         (r"(?m)^  ", "\t", "no counterpart"),
     ],
 )
@@ -62,7 +63,7 @@ def test_a_comment_in_the_markers_place_vouches_for_a_line(here, cli):
 
 
 def test_a_line_of_a_build_file_can_be_ported(here, cli):
-    makefile = "app: a.cu\n\tnvcc a.cu -o app\n\nfat: a.cu\n\tnvcc -ptx a.cu -o a.ptx\n"
+    makefile = "all: app fat\n\napp: a.cu\n\tnvcc a.cu -o app\n\nfat: a.cu\n\tnvcc -ptx a.cu -o a.ptx\n"
     make_tree(here, {"uncuda.toml": CONFIG, "src/a.cu": "int main() {}\n", "src/Makefile": makefile.encode()})
     assert cli("translate").status == 1
     port_by_hand("port/Makefile", r".*a\.ptx.*", "\thipcc -S a.hip")

@@ -266,3 +266,41 @@ def test_a_random_history_keeps_every_edit_and_every_clone_current(here, cli, gi
     cli("translate")
     assert read_tree(Path("port")).keys() == edited.keys()
     assert git("diff", "port/.uncuda") == ""
+
+
+def test_an_edit_meets_a_file_that_another_branch_renamed_and_edited(team):
+    def rename():
+        team.git("mv", "src/b.cu", "src/c.cu")
+        team.commit()
+        edit("port/c.hip", "last_b = 1", "last_b = 2")
+
+    team.branch(rename, lambda: edit("port/b.hip", "// top", "// mine"))
+    team.git("merge", "other")
+    assert team.cli("translate --check").status == 0
+    assert ("// mine" in text("port/c.hip"), "last_b = 2" in text("port/c.hip")) == (True, True)
+
+
+@pytest.mark.parametrize("name", "ab")
+def test_a_file_that_git_restores_without_its_record_is_brought_up_to_date(team, name):
+    edit(f"src/{name}.cu", f"last_{name} = 1", f"last_{name} = 2")
+    team.cli("translate")
+    current = text(f"port/{name}.hip")
+    team.git("restore", f"port/{name}.hip")
+    assert [team.cli(command).status for command in ("translate --check", "translate")] == [1, 0]
+    assert text(f"port/{name}.hip") == current
+
+
+@pytest.mark.parametrize("changes_more", [False, True])
+def test_restoring_a_file_settles_its_conflict_only_if_nothing_else_is_lost(team, changes_more):
+    edit("src/a.cu", "// top", "// theirs")
+    edit("src/a.cu", "last_a = 1", f"last_a = {1 + changes_more}")
+    assert team.cli("translate").status == 1
+    team.git("restore", "port/a.hip")
+    assert team.cli("translate").status == changes_more
+    assert f"last_a = {1 + changes_more}" in text("port/a.hip")
+
+
+def test_a_sparse_checkout_does_not_remove_the_port_of_what_it_leaves_out(team):
+    team.git("sparse-checkout", "set", "--no-cone", "/*", "!/src/b.cu")
+    done = team.cli("translate --fail-on-change")
+    assert (done.status, "sparse checkout" in done.err, Path("port/b.hip").exists()) == (2, True, True)

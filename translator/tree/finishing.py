@@ -11,10 +11,12 @@ from translator.source.codes import Code, Severity
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.source.texts import Texts
+from translator.syntax.keywords import ASM_KEYWORDS
 from translator.tree.discovery import SourceTree
 from translator.tree.merge import lines_of, steps
 
 _MARK = re.compile(rf"/\*{MARKER}\[([^\]]*)\][^*]*\*/")
+_WORD, _COMMENT = re.compile(r"[A-Za-z_]\w*"), re.compile(r"//|/\*|^\s*\*\s")
 _OF_A_WHOLE_FILE = {code.label for code in (Code.UNREADABLE, Code.MALFORMED, Code.INTERNAL, Code.LIMIT)}
 
 
@@ -24,6 +26,8 @@ class Finishing:
     def __init__(self, tree: SourceTree, result: Result) -> None:
         self._lines: dict[Diagnostic, tuple[str, str]] = {}
         """Each error's output file, and its line there."""
+        self._names: dict[Diagnostic, str] = {}
+        """The name that an error is at and speaks of."""
         errors = defaultdict(list)
         for found in result.diagnostics:
             if found.severity is Severity.ERROR and found.code not in _OF_A_WHOLE_FILE:
@@ -56,6 +60,9 @@ class Finishing:
                 line = f"/* {MARKER}[{error.code}]: not translated */ // {quoted}"
                 added[line] = None
             self._lines[error] = output.path, _packed(line)
+            word = _WORD.match(_at(old, error.line), error.column - 1)
+            if word and word[0] in set(_WORD.findall(error.message)) - ASM_KEYWORDS:
+                self._names[error] = word[0]
         text = output.text + output.newline + "".join(line + output.newline for line in added)
         return [SourceFile(output.path, text, output.encoding)] if added else []
 
@@ -88,6 +95,9 @@ class Finishing:
             elif versions[name].has_same_code_around(line):
                 advice = f"Only its marker is gone from {name}. If the line is right as it is, say why in a comment on it."
                 yield replace(found, message=f"{found.message} {advice}")
+            elif (word := self._names.get(found)) in versions[name].words_of_edits:
+                advice = f"An edited line of {name} still has {word}. If that is right, say why in a comment on it."
+                yield replace(found, message=f"{found.message} {advice}")
             else:
                 message = f"this line ({found.code}) was ported by hand in {name}."
                 yield Diagnostic.of(Code.EDIT_KEPT, message, found.path, found.line, found.column)
@@ -104,6 +114,13 @@ class _Versions:
         self.moved_markers = {
             code for line in self._counts[1] - self._counts[0] for code in _marked_codes(line)
         }
+        self.words_of_edits = {
+            word
+            for line in lines_of(edited)
+            if _packed(line) not in self._counts[0] and not _COMMENT.search(line)
+            for word in _WORD.findall(line)
+        }
+        """Those of the changed lines that have no comment."""
         self._contexts = Counter(_contexts(self._old)), Counter(_contexts(self._new))
 
     def has_lost(self, line: str, times: int) -> bool:

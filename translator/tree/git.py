@@ -37,12 +37,24 @@ def ignored_among(top: Path, paths: Iterable[str]) -> set[str]:
     return _paths(top, _run(top, "check-ignore", "-z", "--stdin", stdin=asked, statuses=(0, 1)))
 
 
-def blob(folder: Path, digest: str) -> bytes | None:
+def blob(folder: Path, name: str) -> bytes | None:
     """Return the content that the repository around a folder has under this object name, if it has any."""
     try:
-        return _run(top, "cat-file", "blob", digest) if (top := work_tree(folder)) else None
+        return _run(top, "cat-file", "blob", name) if (top := work_tree(folder)) else None
     except GitError:
         return None
+
+
+def file_at(folder: Path, revision: str, name: str) -> bytes | None:
+    """Return what a commit, or for ":0" the index, has of a file below a folder."""
+    top = work_tree(folder)
+    return blob(folder, f"{revision}:{(folder / name).relative_to(top).as_posix()}") if top else None
+
+
+def sparse(top: Path) -> set[str]:
+    """Return the tracked files that a sparse checkout leaves out."""
+    rows = _run(top, "ls-files", "-z", "-t").split(b"\0")
+    return _paths(top, b"\0".join(row[2:] for row in rows if row.startswith(b"S ")))
 
 
 def _listed(top: Path, *flags: str) -> set[str]:

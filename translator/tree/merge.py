@@ -58,6 +58,11 @@ def without_conflicts_of_translations(edited: bytes, base: bytes) -> bytes:
     return _CONFLICT.sub(unmarked, edited)
 
 
+def settled_for_the_edits(merged: bytes) -> bytes:
+    """Return a merge with the edited side of each conflict."""
+    return _CONFLICT.sub(rb"\g<ours>", merged)
+
+
 def lines_of(data: bytes) -> list[str]:
     """Return a file's lines without their endings, or none if it is not text."""
     try:

@@ -104,7 +104,7 @@ class Records:
                 self._staged.append(stem)
                 with suppress(OSError):
                     base = disk.read_bytes(f"{self.out}/{self.stage}/{stem}{BASE_SUFFIX}")
-                    self.unsaved_bases[record.name] = base
+                    self.unsaved_bases[record.name] = _unquoted(base)
 
     def paths(self, name: str) -> list[str]:
         """Return the paths in OUT that a file's record and base have."""
@@ -117,7 +117,7 @@ class Records:
         with suppress(OSError):
             if name in self.unsaved_bases:
                 return self.unsaved_bases[name]
-            return with_lf(disk.read_bytes(f"{self.out}/{self.paths(name)[1]}"))
+            return _unquoted(disk.read_bytes(f"{self.out}/{self.paths(name)[1]}"))
         return None
 
     def base(self, record: Record) -> bytes | None:
@@ -130,6 +130,15 @@ class Records:
         if text is not None and (record.is_merged or digest_of(text) in record.digests):
             return text
         return git.blob(Path(self.out), record.digests[0])
+
+    def base_in_git(self, name: str, content: bytes) -> bytes | None:
+        """Return the base that git has beside a file, if the file is just as git has it there."""
+        for revision in (":0", "HEAD", "MERGE_HEAD"):
+            stored = git.file_at(Path(self.out), revision, name)
+            if stored is not None and with_lf(stored) == with_lf(content):
+                base = git.file_at(Path(self.out), revision, self.paths(name)[1])
+                return base and _unquoted(base)
+        return None
 
     def open(self) -> None:
         """Finish what a killed run had staged, and make ready to write."""
@@ -147,7 +156,7 @@ class Records:
             if make:
                 make(staged + _DRAFT_SUFFIX)
             if base is not None:
-                disk.create_file(staged + BASE_SUFFIX, [with_lf(base)])
+                disk.create_file(staged + BASE_SUFFIX, [_quoted(base)])
             disk.create_file(staged + RECORD_SUFFIX, [record.spelled()])
             if make:
                 disk.move(staged + _DRAFT_SUFFIX, path)
@@ -179,6 +188,15 @@ class Records:
     def close(self) -> None:
         with suppress(OSError):
             os.rmdir(f"{self.out}/{self.stage}")
+
+
+def _quoted(base: bytes) -> bytes:
+    """Start each line with `|`. Otherwise git may take a base for its file, renamed, and merge hand edits into it."""
+    return re.sub(rb"[^\n]*\n|[^\n]+", rb"|\g<0>", with_lf(base))
+
+
+def _unquoted(stored: bytes) -> bytes:
+    return re.sub(rb"(?m)^\|", b"", with_lf(stored))
 
 
 def refuse_newer(path: str, found: int) -> None:

@@ -11,6 +11,7 @@ from translator.tree.merge import (
     has_own_conflict,
     lines_of,
     merge,
+    settled_for_the_edits,
     without_conflicts_of_translations,
 )
 from translator.tree.outputs import Output
@@ -119,9 +120,10 @@ class Planner(Planning):
         if has_own_conflict(lines):
             return self._report_conflict(name, lines)
         is_as_before = record.digests == (output.digest,)
-        merged = (
-            edited if is_as_before or edited is None else self._merged(record, edited, output.text or b"")
-        )
+        merged = edited and self._merged_again(place, edited, output.text or b"")
+        if not merged:
+            is_done = is_as_before or edited is None
+            merged = edited if is_done else self._merged(record, edited or b"", output.text or b"")
         if merged is None and not is_as_before:
             advice = "Delete it to take the new one, or exclude its source to keep yours."
             return self.refuse(name, f"this file and its source both changed, and cannot be merged. {advice}")
@@ -142,6 +144,17 @@ class Planner(Planning):
             outcome = "is kept" if merged == edited else "the new translation is merged in"
             self.report(Code.EDIT_KEPT, name, f"this file was edited by hand, and {outcome}.")
         return True
+
+    def _merged_again(self, place: str, edited: bytes, new: bytes) -> bytes | None:
+        """Return the merge for a file that git put back without its record, so that it lacks a later translation.
+
+        If it lacks only what conflicts with its edits, the user has settled that conflict.
+        """
+        base = self.records.base_in_git(place, edited)
+        if base is None or base == self.records.kept_base(place):
+            return None
+        merged = merge(base, edited, new)
+        return merged if merged and settled_for_the_edits(merged) != edited else None
 
     def _merged(self, record: Record, edited: bytes, new: bytes) -> bytes | None:
         # Across a rename, git merges the base but not the record.

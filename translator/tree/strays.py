@@ -3,8 +3,11 @@
 import os
 import posixpath
 from collections.abc import Mapping
+from contextlib import suppress
 
+from translator.errors import UsageError
 from translator.source.codes import Code
+from translator.tree import git
 from translator.tree.digests import digest_on_disk
 from translator.tree.merge import has_own_conflict, lines_of, merge
 from translator.tree.plan import Change, Planning, holds
@@ -15,6 +18,7 @@ from translator.tree.renames import find_renames
 class StrayPlanner(Planning):
     def decide(self) -> None:
         strays = {name: record for name, record in self.records.by_name.items() if name not in self.outputs}
+        self._refuse_sparse_checkout(strays)
         found = {name: digest_on_disk(f"{self.records.out}/{name}") for name in strays}
         foreign = {name for name, record in strays.items() if found[name] and not self.is_gone(record.source)}
         orphans = {
@@ -38,6 +42,14 @@ class StrayPlanner(Planning):
             elif found[name] and self._keep_orphan(record, new_kinds):
                 continue
             self.plan.forgotten.append(name)
+
+    def _refuse_sparse_checkout(self, strays: Mapping[str, Record]) -> None:
+        lacking = {self.location(one.source) for one in strays.values() if not self.exists(one.source)}
+        with suppress(git.GitError):
+            if lacking and (top := git.work_tree(self.tree.root)) and (unseen := lacking & git.sparse(top)):
+                raise UsageError(
+                    f"a sparse checkout leaves out {min(unseen)}, whose translation would be removed: check it out"
+                )
 
     def _follow_renames(self, orphans: Mapping[str, Record], wanted: set[str], fresh: list[str]) -> None:
         """Find the new names of edited files. The user may have moved the file along with its source."""

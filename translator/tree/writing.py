@@ -38,7 +38,7 @@ __all__ = [
     "write_tree",
 ]
 
-_GENERATED_PROJECT = re.compile(rb"# Written by uncuda.*?\nproject\(([\w+-]+) ", re.DOTALL)
+_GENERATED_PROJECT = re.compile(rb"\|?# Written by uncuda.*?\n\|?project\(([\w+-]+) ", re.DOTALL)
 
 
 class Written(NamedTuple):
