@@ -113,6 +113,6 @@ def test_a_kernel_verifies_and_compiles_for_both_gpus(launch):
     require_triton()
     program, kernel, grid, block, shared_bytes, *arguments = launch
     shape = {"grid": grid, "block": block, "shared_bytes": shared_bytes}
-    verdict = verify(CORPUS / program, "triton", kernel=kernel, args=arguments, **shape)
+    verdict = verify(CORPUS / program, "triton", kernel=kernel, args=arguments, atol=1e-5, **shape)
     assert verdict.ok, "\n".join([verdict.outcome, verdict.detail, *map(str, verdict.diagnostics)])
     assert verdict.checks[-1] == "Triton compiles it for gfx942 and sm_90"

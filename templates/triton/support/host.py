@@ -55,13 +55,13 @@ class _Launch:
         rounded = torch.tensor(float(value), dtype=dtype, device="cpu")
         return rounded.view(torch.int16).item() if dtype.itemsize == 2 else rounded.item()
 
-    def tensor(self, what, value, dtype, alignment=1):
+    def tensor(self, what, value, dtype, alignment=1, or_bytes=False):
         """With no dtype, any tensor is taken as its bytes. None is the null pointer."""
         if value is None:
             return dtype or torch.uint8
         if not isinstance(value, torch.Tensor):
             raise TypeError(f"{self.name}: {what} must be a tensor or None, not {type(value).__name__}")
-        if dtype and value.dtype not in (dtype, *_ALIKE.get(dtype, ())):
+        if dtype and value.dtype not in (dtype, *_ALIKE.get(dtype, ()), *[torch.uint8] * or_bytes):
             raise TypeError(f"{self.name}: {what} must be a tensor of {dtype}, not of {value.dtype}")
         if value.layout != torch.strided or not value.is_contiguous():
             raise ValueError(f"{self.name}: {what} must be contiguous")

@@ -73,4 +73,7 @@ def main(path, launcher, parameters, *shape):
             Path(name).write_bytes(b"" if tensor is None else tensor.view(torch.uint8).numpy().tobytes())
 
 
-main(*sys.argv[1:])
+try:
+    main(*sys.argv[1:])
+except Exception as error:  # Verify shows only the first line that differs.
+    sys.exit(f"{type(error).__name__}: {error}")

@@ -169,7 +169,15 @@ def _checked(name: str, kind: f.Kind, type_: t.Type) -> str:
     is_bytes = type_.to == t.VOID or layout.units_of(type_.to) != {kind.to}
     alignment = t.alignment_of(type_.to)
     dtype = "None" if is_bytes else f"torch.{dtype_name(kind.to)}"
-    return f'launch.tensor("{name}", {name}, {dtype}{f", {alignment}" * (alignment > kind.to.size)})'
+    options = f", {alignment}" * (alignment > kind.to.size)
+    options += ", or_bytes=True" * (not is_bytes and _holds_users_struct(type_.to))
+    return f'launch.tensor("{name}", {name}, {dtype}{options})'
+
+
+def _holds_users_struct(type_: t.Type) -> bool:
+    if isinstance(type_, t.Array):
+        return _holds_users_struct(type_.of)
+    return isinstance(type_, t.Record) and not type_.may_alias
 
 
 def _layout(parameter: Parameter) -> str:
