@@ -46,6 +46,13 @@ def test_a_launcher_says_what_is_wrong_with_an_argument(tmp_path):
     assert x.tolist() == [1] * 8
 
 
+def test_a_condition_that_is_half_uniform(tmp_path):
+    text = "__global__ void k(int *x, float p) { int t = threadIdx.x; if (t < 2 && p > 0) x[t] = 1; else x[t] = 2; }"
+    x = np.zeros(4, np.int32)
+    launch(interpreted(translated(text, tmp_path)).k, 1, 4, x, 0.5)
+    assert x.tolist() == [1, 1, 2, 2]
+
+
 def test_structs_device_variables_and_pointers_in_memory(tmp_path):
     text = """
         struct Table { int length; const float *values; };

@@ -112,7 +112,9 @@ class _Launch:
         device, (x, y, z) = self.place(), self.block
         arguments = [self.scratch(0, one) if isinstance(one, torch.dtype) else one for one in arguments]
         with contextlib.ExitStack() as stack:
-            if not triton.knobs.runtime.interpret:
+            if triton.knobs.runtime.interpret:
+                _let_interpreter_broadcast_comparisons()
+            else:
                 stack.enter_context(torch.get_device_module(device).device(device))
                 target = triton.runtime.driver.active.get_current_target()
                 # One element for each hardware thread keeps a thread's accesses to memory in order.
@@ -122,6 +124,17 @@ class _Launch:
                 if target.backend == "cuda":
                     options["enable_reflect_ftz"] = False
             kernel[self.grid](*arguments, BLOCK_X=x, BLOCK_Y=y, BLOCK_Z=z, THREADS=self.threads, **options)
+
+
+def _let_interpreter_broadcast_comparisons():
+    """Triton's interpreter gives a scalar comparison its operands' type, which spoils `mask & (n > 0)`."""
+    from triton.runtime.interpreter import InterpreterBuilder, TensorHandle, interpreter_builder
+
+    def splat(shape, scalar):
+        scalar = TensorHandle(scalar.data, tl.int1) if scalar.data.dtype.kind == "b" else scalar
+        return InterpreterBuilder.create_splat(interpreter_builder, shape, scalar)
+
+    interpreter_builder.create_splat = splat
 
 
 _VARIABLES = {}
