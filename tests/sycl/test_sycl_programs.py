@@ -41,7 +41,7 @@ def test_random_kernels_whose_threads_leave_between_barriers(tmp_path):
     expected = subprocess.check_output([simulator.build([source])], text=True, timeout=120)
     result = translator.translate_tree(source, "sycl", tmp_path / "out")
     assert result.diagnostics == ()
-    assert result.files["main.cpp"].count("bool active = true;") > 15
+    assert result.files["main.cpp"].count("bool active = true;") >= 12  # Half of them need the flag.
     assert run_sycl(tmp_path / "out", result.units).stdout == expected
 
 

@@ -53,6 +53,19 @@ def test_a_condition_that_is_half_uniform(tmp_path):
     assert x.tolist() == [1, 1, 2, 2]
 
 
+def test_a_failed_assertion_and_missing_shared_bytes_raise(tmp_path):
+    text = """
+        #include <cassert>
+        __global__ void k(int *x) { extern __shared__ int s[]; assert(x[threadIdx.x]); s[0] = 2; *x = s[0] * 1234567890; }
+    """
+    kernel = interpreted(translated(text, tmp_path)).k
+    launch(kernel, 1, 2, np.int32([1, 1]), shared_bytes=4)
+    with pytest.raises(ValueError, match="pass shared_bytes"):
+        launch(kernel, 1, 2, np.int32([1, 1]))
+    with pytest.raises(Exception, match=r"x\[threadIdx.x\]"):
+        launch(kernel, 1, 2, np.int32([1, 0]), shared_bytes=4)
+
+
 def test_structs_device_variables_and_pointers_in_memory(tmp_path):
     text = """
         struct Table { int length; const float *values; };

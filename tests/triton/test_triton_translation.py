@@ -1,5 +1,6 @@
 """What the Triton target writes, refuses and warns of. None of this needs Triton."""
 
+import re
 import subprocess
 import sys
 
@@ -102,6 +103,18 @@ def test_a_template_needs_an_instance():
 def test_a_module_hides_neither_pythons_nor_the_users(tmp_path):
     tree = make_tree(tmp_path, {"random.cu": FINE, "ops.cu": FINE, "ops.py": "mine = 1\n"})
     assert sorted(translator.translate_tree(tree, "triton").files) == ["ops_kernels.py", "random_kernels.py"]
+
+
+def test_the_names_of_modules_and_launchers_are_usable_and_said():
+    result = translator.translate(f"namespace inner {{ {FINE} }}\n{FINE}", "triton", "2d-sum.cu")
+    launchers = re.findall(r'def (\w+)\(grid.*\n +"""Launch (.*?)<<<', result.files["_2d_sum.py"])
+    assert launchers == [("inner_fine", "inner::fine"), ("fine", "fine")]
+    assert any("the launcher of inner::fine is inner_fine" in one.message for one in result.diagnostics)
+
+
+def test_a_lock_gets_a_warning():
+    text = "__global__ void k(int *lock) { while (atomicCAS(lock, 0, 1)) {} ++lock[1]; atomicExch(lock, 0); }"
+    assert found(to_triton(text)) == [("UC204", 1)]
 
 
 def test_translating_imports_neither_triton_nor_pytorch():

@@ -122,10 +122,11 @@ def test_a_kernel_is_taken_from_a_file_whose_host_code_needs_a_library(tmp_path)
     text = """
         #include "lib/common.h"
         __global__ void twice(float *x, const half *y) { x[0] = TWICE((Box{x[0]} + y[0]).value); }
+        void twice(float *x) { twice<<<1, 1>>>(x, nullptr); }
         int main() { check(cublasCreate(&handle)); }
     """
     source = make_tree(tmp_path, {"main.cu": text, "lib/common.h": header}) / "main.cu"
     x, y = np.float32([3]), np.float16([1])
     run = run_kernel(source, "twice", x, y, grid=1, block=1, target="hip", vendor_compiler=False)
-    assert (run.buffers["x"].tolist(), run.verdict.outcome) == ([8], "same")
-    assert "only what the kernel names was taken from it, without cublas_v2.h." in run.verdict.notes[0]
+    assert (run.buffers["x"].tolist(), run.verdict.outcome) == ([8], "same"), run.verdict.detail
+    assert "only what it names was taken, without cublas_v2.h." in run.verdict.notes[0]

@@ -60,9 +60,7 @@ class Subject:
         out = store(files)
         include_dirs = [*self._mirrored_dirs(out), out, *self.include_dirs, self.tree.root]
         tree = SourceTree(out, [SourceFile(name, text) for name, text in files.items()])
-        note = (
-            f"{path} does not build whole on the simulator, so only what the kernel names was taken from it"
-        )
+        note = f"The simulator cannot launch the kernel from the whole of {path}, so only what it names was taken"
         note += f", without {', '.join(sorted(headers))}." if headers else "."
         return replace(self, tree=tree, include_dirs=include_dirs, notes=[note])
 

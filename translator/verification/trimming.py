@@ -34,7 +34,10 @@ def lacking_headers(names: Set[str]) -> set[str]:
 
 def trim(sources: Sequence[SourceFile], kernel: str, headers: Set[str]) -> dict[str, str]:
     """Return each text without these headers, and without the functions and variables that `kernel` cannot name."""
-    files = {syntax: list(_items(syntax)) for syntax in map(FileSyntax, sources)}
+    files = {
+        syntax: list(_items(syntax, kernel.partition("<")[0].rpartition(":")[2]))
+        for syntax in map(FileSyntax, sources)
+    }
     roots, uses = set(re.findall(r"\w+", kernel)), defaultdict(set)
     for syntax, items in files.items():
         within = {index for item in items for index in item.run}
@@ -50,11 +53,17 @@ def trim(sources: Sequence[SourceFile], kernel: str, headers: Set[str]) -> dict[
     }
 
 
-def _items(syntax: FileSyntax) -> Iterator[_Item]:
+def _items(syntax: FileSyntax, kernel: str) -> Iterator[_Item]:
     for function in syntax.outline.functions:
         declared, head = function.declared, syntax.texts[function.start : function.parameters]
         if declared.index in syntax.tokens.code and not declared.is_member and "operator" not in head:
-            yield _Item(frozenset([declared.name]), range(function.start, function.end + 1))
+            # A host function with the kernel's name would make that name ambiguous.
+            is_launcher = declared.name == kernel and declared.specifiers.isdisjoint(
+                ("__global__", "__device__")
+            )
+            yield _Item(
+                frozenset([] if is_launcher else [declared.name]), range(function.start, function.end + 1)
+            )
     for declared in syntax.outline.declared:
         is_variable = declared.kind is Kind.VARIABLE and not declared.is_member
         found = (

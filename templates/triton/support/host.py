@@ -108,12 +108,17 @@ class _Launch:
         """Global memory with so many elements for each block."""
         return torch.empty(math.prod(self.grid) * count, dtype=dtype, device=self.place())
 
+    def dynamic_shared(self):
+        if not self.shared_bytes:
+            raise ValueError(f"{self.name}: the kernel has extern __shared__ memory, so pass shared_bytes")
+        return self.scratch(self.shared_bytes, torch.uint8)
+
     def run(self, kernel, *arguments, **options):
         device, (x, y, z) = self.place(), self.block
         arguments = [self.scratch(0, one) if isinstance(one, torch.dtype) else one for one in arguments]
         with contextlib.ExitStack() as stack:
             if triton.knobs.runtime.interpret:
-                _let_interpreter_broadcast_comparisons()
+                _prepare_interpreter(options.get("debug", False))
             else:
                 stack.enter_context(torch.get_device_module(device).device(device))
                 target = triton.runtime.driver.active.get_current_target()
@@ -126,15 +131,21 @@ class _Launch:
             kernel[self.grid](*arguments, BLOCK_X=x, BLOCK_Y=y, BLOCK_Z=z, THREADS=self.threads, **options)
 
 
-def _let_interpreter_broadcast_comparisons():
-    """Triton's interpreter gives a scalar comparison its operands' type, which spoils `mask & (n > 0)`."""
+def _prepare_interpreter(checks_assertions):
+    """Have Triton's interpreter do two things as its compiler does."""
+    from dataclasses import replace
+
     from triton.runtime.interpreter import InterpreterBuilder, TensorHandle, interpreter_builder
 
+    # It gives a scalar comparison its operands' type, which spoils `mask & (n > 0)`.
     def splat(shape, scalar):
         scalar = TensorHandle(scalar.data, tl.int1) if scalar.data.dtype.kind == "b" else scalar
         return InterpreterBuilder.create_splat(interpreter_builder, shape, scalar)
 
     interpreter_builder.create_splat = splat
+    # It ignores the options of a launch.
+    options = interpreter_builder.options
+    interpreter_builder.options = replace(options, debug=checks_assertions, sanitize_overflow=False)
 
 
 _VARIABLES = {}

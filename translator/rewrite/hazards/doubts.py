@@ -4,9 +4,9 @@ int row; locate(row); Place here; DECLARE_INDEX;   ->   `row`, `here` and the ma
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
-from translator.analysis.calls import Edge
+from translator.analysis.calls import CallGraph, Edge
 from translator.analysis.facts import Name
 from translator.cuda.intrinsics import INTRINSICS
 from translator.rewrite.hazards.bodies import Bodies
@@ -36,10 +36,17 @@ def _is_fixed(name: Name) -> bool:
     )
 
 
+def _may_vary(graph: CallGraph, word: str) -> bool:
+    # A function's words are not gathered for every target.
+    is_unread = any(not function.words for function in graph.definitions(word))
+    return is_unread or is_varying_word(word) or word in ASM_KEYWORDS or word == "volatile"
+
+
 class Doubts:
     def __init__(self, bodies: Bodies) -> None:
         self._bodies, self._context, self._graph = bodies, bodies.context, bodies.graph
-        self._varying = self._graph.reaching(self._may_vary, Edge.MENTION)
+        self._varying = self._graph.reaching(partial(_may_vary, self._graph), Edge.MENTION)
+        self._is_called_unseen: dict[str, bool] = {}
 
     def changed_unseen(self, function: Function) -> set[str]:
         """Return the variables that may get a value other than by an assignment to their name in the function."""
@@ -76,11 +83,6 @@ class Doubts:
             or (view.is_macro(texts[at]) and not names.isdisjoint(view.expand([texts[at]])))
             or self._runs_unseen_code(at)
         }
-
-    def _may_vary(self, word: str) -> bool:
-        """A function's words are not gathered for every target."""
-        is_unread = any(not function.words for function in self._graph.definitions(word))
-        return is_unread or is_varying_word(word) or word in ASM_KEYWORDS or word == "volatile"
 
     def _is_shared_out(self, index: int) -> bool:
         """Return whether this use of a thread's own variable lets other code, or another name, change it."""
@@ -204,17 +206,20 @@ class Doubts:
         return text == "this" or any(name.words and "static" not in name.words for name in fields)
 
     def _has_unseen_callers(self, function: Function) -> bool:
-        name, view = function.declared.name, self._context.view
-        if name in self._graph.kernels:
-            return False
-        uses = self._context.tokens.find(name)
+        name = function.declared.name
+        if name not in self._is_called_unseen:
+            self._is_called_unseen[name] = self._is_used_unseen(name)
+        return name not in self._graph.kernels and (function.is_structor or self._is_called_unseen[name])
+
+    def _is_used_unseen(self, name: str) -> bool:
+        """Return whether a function of this name may be called other than by a plain call in this file."""
+        view = self._context.view
         return (
             name.startswith("operator")
-            or function.is_structor
             or any(one.has_defaults and not one.is_defined for one in view.functions(name))
             or name in self._graph.external
             or view.has_macro_with(frozenset([name]))
-            or not all(map(self._context.expressions.call, uses))
+            or not all(map(self._context.expressions.call, self._context.tokens.find(name)))
             or any(name in facts.words for facts in view.facts if facts.path != view.path)
         )
 

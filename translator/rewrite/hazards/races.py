@@ -21,11 +21,8 @@ def racing_reads(bodies: Bodies, function: Function, barriers: Sequence[int]) ->
         uses = [at for at in context.tokens.find_within(name, run) if context.expressions.is_unqualified(at)]
         found = bodies.declaration_of(uses[0]) if uses else None
         outer = [] if found else [one for one in context.view.variables(name) if one.space != "constant"]
-        words = (
-            found[0].words
-            if found
-            else frozenset(w for one in context.view.declarations(name) for w in one.words)
-        )
+        declared = context.view.declarations(name) if outer else ()
+        words = found[0].words if found else frozenset(word for one in declared for word in one.words)
         is_shared, is_pointer = "__shared__" in words, bool(found and found[1].is_pointer)
         if not (is_shared or is_pointer or outer):
             continue

@@ -1,8 +1,11 @@
 """What would go wrong when all threads take each step together. Tokens show it, as they do for the other targets."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from translator.rewrite.changes import Finding
+from translator.rewrite.context import Context
 from translator.rewrite.hazards import waiting
 from translator.source.diagnostics import Diagnostic
 from translator.targets.portable import meetings
@@ -11,7 +14,17 @@ from translator.typed.front.sources import Sources
 from translator.typed.ir import nodes as n
 from translator.typed.ir.span import Span
 
-_CHECKS = (meetings.refuse_split_barriers, meetings.report_split_warp_calls, waiting.report_waiting_loops)
+_SPIN = (
+    "this loop waits for another thread. In Triton a block's threads take each step together, so it never ends if "
+    "that thread is of the same block. Let one thread of each block wait, or use an atomic or a barrier."
+)
+
+
+def _report_waiting_loops(context: Context) -> Iterator[Finding]:
+    return (replace(found, message=_SPIN) for found in waiting.report_waiting_loops(context))
+
+
+_CHECKS = (meetings.refuse_split_barriers, meetings.report_split_warp_calls, _report_waiting_loops)
 
 
 class Hazards:

@@ -1,7 +1,9 @@
 """Turn one compiled file's kernels into a Python module: lower, flatten, run the passes, and print."""
 
 import posixpath
+import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -56,10 +58,10 @@ class _Unit:
         parsed, symbols = module.unit.parsed, module.symbols
         is_whole, refusals = not sources.job.settings.only_instances, list(module.refusals)
         wanted = None if is_whole else self._asked_for()
+        namesakes = Counter(function.name for function in module.kernels)
         for function, cursor in module.kernels.items():
-            name = module_name(
-                identifier(source_name(cursor)) if function.name in taken else function.name, taken
-            )
+            is_unique = namesakes[function.name] == 1
+            name = module_name(function.name if is_unique else identifier(source_name(cursor)), taken)
             try:
                 if is_whole or (wanted and cursor.key == wanted.key):
                     self._add(function, name, source_name(cursor))
@@ -102,6 +104,9 @@ class _Unit:
         static = (one.source for one in kernel.storage if one.source and one.count is None)
         self.contents |= {variable: contents_of(self.module, function, variable) for variable in static}
         self.entries.append(Entry(kernel, name, spelling))
+        if name != function.name:
+            message = f"the launcher of {spelling} is {name}, since its own name is taken."
+            self.diagnostics.append(sources.diagnostic(Code.HOST_LEFT_OUT, message, function.span))
         self.diagnostics += self._slow_memory(self.entries[-1])
 
     def _slow_memory(self, entry: Entry) -> Iterator[Diagnostic]:
@@ -145,7 +150,8 @@ class _Unit:
         """Name the module so that it neither replaces a file of the user's nor hides a module that PyTorch imports."""
         job, source = self.module.sources.job, self.module.sources.path
         folder, file = posixpath.split(source)
-        stem = wanted = file.removesuffix(".cu").replace(".", "_")
+        wanted = file.removesuffix(".cu")
+        stem = re.sub(r"^(?=\d)|\W", "_", wanted)
         while (
             stem in _IMPORTED
             or posixpath.join(folder, f"{stem}.py") in job.other_paths
@@ -153,6 +159,6 @@ class _Unit:
         ):
             stem += "_kernels"
         if stem != wanted:
-            message = f"{wanted}.py is taken, so this file becomes {stem}.py."
+            message = f"{wanted}.py is taken or cannot be imported, so this file becomes {stem}.py."
             self.diagnostics.append(Diagnostic.of(Code.NAME_CLASH, message, source))
         return posixpath.join(folder, f"{stem}.py")

@@ -76,7 +76,7 @@ def lost_kernels(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[D
     for template in (template for template in found.templates if template.name not in launched):
         if sources.source_of(template.place) == sources.path or sources.job.settings.kernels_only:
             message = (
-                f"nothing here launches the template kernel {template.name}, so no instance of it is translated. "
+                f"uncuda sees no launch of the template kernel {template.name}, so no instance of it is translated. "
                 f"Name one with --instance '{template.name}<...>'."
             )
             yield sources.diagnostic(Code.NO_INSTANCE, message, sources.at(template.place))

@@ -135,6 +135,8 @@ def print_launcher(
         if one.count is None:
             assert one.source
             lines.append(f"{local} = {variables[one.source]}(launch.place())")
+        elif one.count is DYNAMIC_BYTES:
+            lines.append(f"{local} = launch.dynamic_shared()")
         else:
             lines.append(
                 f"{local} = launch.scratch({_count(one.count)}, torch.{dtype_name(one.pointer.type.to)})"
@@ -151,13 +153,7 @@ def print_launcher(
 def _count(count: f.Expr) -> str:
     if isinstance(count, f.Op):
         return " * ".join(map(_count, count.args))
-    return (
-        str(count.value)
-        if isinstance(count, f.Const)
-        else "launch.threads"
-        if count is THREADS
-        else "launch.shared_bytes"
-    )
+    return str(count.value) if isinstance(count, f.Const) else "launch.threads"
 
 
 def _checked(name: str, kind: f.Kind, type_: t.Type) -> str:
