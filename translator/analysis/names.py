@@ -1,7 +1,7 @@
 """What a name means at one place in a file: a local, a member, one of the user's globals, or not theirs."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from translator.analysis.facts import Name
@@ -12,7 +12,7 @@ from translator.syntax.arms import Taken
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import DEVICE_SPACES, TYPE_KEYWORDS
-from translator.syntax.lambdas import Lambda
+from translator.syntax.lambdas import Lambda, lambda_from_macro
 from translator.syntax.outline import Declared
 
 
@@ -160,12 +160,27 @@ class Names:
     def device_lambdas(self) -> list[Lambda]:
         """The lambdas that are marked `__device__`, directly or through a macro."""
         texts = self._syntax.texts
-        marked = (found for found in self._syntax.lambdas if found.specifiers)
+        every = sorted([*self._syntax.lambdas, *self._lambdas_from_macros()], key=lambda one: one.run.start)
+        marked = (found for found in every if found.specifiers)
         return [
             found
             for found in marked
             if "__device__" in self._view.spaces(frozenset(texts[at] for at in found.specifiers))
         ]
+
+    def _lambdas_from_macros(self) -> Iterator[Lambda]:
+        syntax, view = self._syntax, self._view
+        heads = {
+            macro.name
+            for macro in view.macros_with(frozenset("["))
+            if "{" not in macro.words
+            and any(
+                (one.body or ())[:2] in (("[", "="), ("[", "&"), ("[", "]"))
+                for one in view.definitions(macro.name)
+            )
+        }
+        uses = filter(syntax.is_code, syntax.tokens.find_any(heads))
+        return filter(None, (lambda_from_macro(syntax.brackets, use) for use in uses))
 
     @cached_property
     def _in_device_lambdas(self) -> _Cover:

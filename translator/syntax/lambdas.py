@@ -42,18 +42,29 @@ def find_lambdas(brackets: Brackets, macro_starts: Container[int]) -> list[Lambd
         while is_word(texts[end]):
             end += 1
         specifiers = range(closer + 1, end)
-        while (
-            is_word(texts[end])
-            or (texts[end] in _IN_A_HEAD and end > specifiers.stop)
-            or texts[end] in ("(", "<")
-        ):
-            end = brackets.after(end)
+        end = _head_end(brackets, end)
         has_body = texts[end] == "{" and end in partner
         if texts[opener + 1] != "[" and (has_body or (specifiers and not texts[end])):
             body = range(end, partner[end] + 1 if has_body else end)
             by_reference = texts[opener + 1] == "&" and texts[opener + 2] in ("]", ",")
             found.append(Lambda(range(opener + 1, closer), by_reference, specifiers, body))
     return sorted(found, key=lambda one: one.captures.start)
+
+
+def lambda_from_macro(brackets: Brackets, use: int) -> Lambda | None:
+    """Read `LAMBDA(int i) { ... }`, where the macro stands for `[=] __device__`."""
+    end = _head_end(brackets, use + 1)
+    if brackets.texts[end] != "{" or end not in brackets.partner:
+        return None
+    return Lambda(range(use + 1, use + 1), False, range(use, use + 1), range(end, brackets.partner[end] + 1))
+
+
+def _head_end(brackets: Brackets, start: int) -> int:
+    """Return the token after a lambda's parameters and return type."""
+    texts, end = brackets.texts, start
+    while is_word(texts[end]) or (texts[end] in _IN_A_HEAD and end > start) or texts[end] in ("(", "<"):
+        end = brackets.after(end)
+    return end
 
 
 def _starts_operand(brackets: Brackets, opener: int) -> bool:

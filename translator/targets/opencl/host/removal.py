@@ -50,7 +50,10 @@ def called_on_host(unit: View, files: Sequence[DeviceCode]) -> frozenset[str]:
     graph = CallGraph(unit)
 
     def callees(name: str) -> Iterable[str]:
-        keeps_body = any(function.specifiers & _NEEDS_ITS_BODY for function in graph.definitions(name))
+        keeps_body = any(
+            function.specifiers & _NEEDS_ITS_BODY and "__global__" not in unit.spaces(function.specifiers)
+            for function in graph.definitions(name)
+        )
         return graph.successors(name) if keeps_body else ()
 
     return closure(called, callees) & {function.declared.name for _, function in functions}
