@@ -108,6 +108,7 @@ def test_a_hand_finished_folder_must_hold_the_kernel(verify_axpy, programs):
         verify_axpy(args=["1", "1", "1", "1"], translated=programs / "rows-by-hand")
 
 
+@pytest.mark.toolchain
 def test_a_kernel_is_taken_from_a_file_whose_host_code_needs_a_library(tmp_path):
     require("g++")
     header = """
@@ -117,7 +118,10 @@ def test_a_kernel_is_taken_from_a_file_whose_host_code_needs_a_library(tmp_path)
         constexpr int factor = 2;
         struct Box { float value; };
         __device__ Box operator+(Box a, float b) { return {a.value + b}; }
-        void check(cublasStatus_t status) { if (status) cublasDestroy(handle); }
+        void check(cublasStatus_t status) {
+        #pragma unroll
+            for (int i = 0; i < status; ++i) cublasDestroy(handle);
+        }
     """
     text = """
         #include "lib/common.h"
@@ -130,3 +134,4 @@ def test_a_kernel_is_taken_from_a_file_whose_host_code_needs_a_library(tmp_path)
     run = run_kernel(source, "twice", x, y, grid=1, block=1, target="hip", vendor_compiler=False)
     assert (run.buffers["x"].tolist(), run.verdict.outcome) == ([8], "same"), run.verdict.detail
     assert "only what it names was taken, without cublas_v2.h." in run.verdict.notes[0]
+    assert run_kernel(source, "twice", x, y, grid=1, block=1, target="opencl").verdict.ok

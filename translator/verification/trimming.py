@@ -74,10 +74,13 @@ def _items(syntax: FileSyntax, kernel: str) -> Iterator[_Item]:
 
 
 def _without(syntax: FileSyntax, runs: Sequence[range], headers: Set[str]) -> str:
-    """Blank token by token, so that directives stay."""
+    """Blank token by token, so that directives stay, but for the pragmas of what goes."""
     text, tokens = list(syntax.source.text), syntax.tokens
-    for index in (index for run in runs for index in run):
-        place = slice(tokens.starts[index], tokens.ends[index])
+    places = [slice(tokens.starts[index], tokens.ends[index]) for run in runs for index in run]
+    spans = [range(*syntax.span(run)) for run in runs]
+    pragmas = (one for one in syntax.directives if one.kind == "pragma")
+    places += (slice(one.start, one.end) for one in pragmas if any(one.start in span for span in spans))
+    for place in places:
         text[place] = re.sub(r"[^\r\n]", " ", syntax.source.text[place])
     for include in reversed([one for one in syntax.includes if one.name in headers]):
         text[include.start : include.end] = (
