@@ -59,6 +59,8 @@ array::array() : length(2) {}
 array::~array() {}
 array array::copy() { return *this; }
 struct Box { int ratio; __device__ int get() const { return ratio; } };
+struct Shift { float by; __device__ float operator*(float2 v) const; };
+__device__ float Shift::operator*(float2 v) const { return by * v.y; }
 __device__ int shadowed(int ratio) { return ratio; }
 
 __global__ void set(span *bytes) { bytes[0] += stack[0]; }
@@ -81,6 +83,7 @@ __global__ void spellings(complex value, const span *bytes) {
     const complex literal = (complex){blockDim.x, threadIdx.x};
     EXPECT((-value.twice()).im == -4 && stack[1] == 5 && bytes[0] == 12 && ratio == 3 && literal.re == 1);
     EXPECT(Box{8}.get() == 8 && shadowed(9) == 9);
+    EXPECT(Shift{2} * make_float2(1, 3) == 6);
 }
 
 int main() {

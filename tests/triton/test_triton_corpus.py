@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.toolchains import require
-from tests.triton.running import require_triton
+from tests.triton.running import assert_compiles, interpreted, launch, require_triton
 from translator import translate_tree, verify
 
 CORPUS = Path(__file__).resolve().parents[2] / "corpus"
@@ -107,12 +107,71 @@ def test_only_printf_and_textures_are_refused():
     assert errors == [("error-state/main.cu", "printf"), ("texture-sampling/main.cu", "tex2D")]
 
 
-@pytest.mark.parametrize("launch", SAMPLE, ids=lambda launch: f"{launch[0]}-{launch[1]}")
-def test_a_kernel_verifies_and_compiles_for_both_gpus(launch):
+@pytest.mark.parametrize("row", SAMPLE, ids=lambda row: f"{row[0]}-{row[1]}")
+def test_a_kernel_verifies_and_compiles_for_both_gpus(row):
     require("g++")
     require_triton()
-    program, kernel, grid, block, shared_bytes, *arguments = launch
+    program, kernel, grid, block, shared_bytes, *arguments = row
     shape = {"grid": grid, "block": block, "shared_bytes": shared_bytes}
     verdict = verify(CORPUS / program, "triton", kernel=kernel, args=arguments, atol=1e-5, **shape)
     assert verdict.ok, "\n".join([verdict.outcome, verdict.detail, *map(str, verdict.diagnostics)])
     assert verdict.checks[-1] == "Triton compiles it for gfx942 and sm_90"
+
+
+def module_of(program, folder):
+    """For the kernels whose arguments `verify` cannot make up: pointers in memory, overloads, and several files."""
+    assert translate_tree(CORPUS / program, "triton", folder).ok
+    assert_compiles(folder / "main.py")
+    return interpreted(folder / "main.py")
+
+
+def test_device_variables(tmp_path):
+    module, out = module_of("device-variables", tmp_path), zeros((2, 3, 2))
+    module.transform("cpu").numpy()[:] = [1, 2, 3, 4, 50, 60]
+    module.output("cpu")[0] = out.ctypes.data
+    launch(module.apply, 2, 3)
+    assert out.tolist() == [[[x + 2 * y + 50, 3 * x + 4 * y + 60] for x in range(3)] for y in range(2)]
+    assert module.visits("cpu").tolist() == [11, 22, 32, 41]
+
+
+def test_linked_pointers(tmp_path):
+    module, rows = module_of("linked-pointers", tmp_path), whole((7, 8), i64)
+    nodes, sums = zeros(3 * 7, i64), zeros(3, i64)
+    launch(module.chain, 1, 7, nodes, i64([row.ctypes.data for row in rows]), 7)
+    launch(module.walk, 1, 3, nodes, sums)
+    assert sums.tolist() == [sum(rows[r, 1 : r + 2].sum() for r in range(first, 7, 3)) for first in range(3)]
+
+
+def test_separate_compilation(tmp_path):
+    module, out = module_of("separate-compilation", tmp_path), zeros(9)
+    module.modulus("cpu")[0] = 7
+    launch(module.cubes, 1, 9, out)
+    assert (out.tolist(), module.calls("cpu").item()) == ([t**3 % 7 + 7 for t in range(9)], 9)
+
+
+def test_spmv(tmp_path):
+    module, x, y = module_of("spmv", tmp_path), reals(20), zeros(5, np.float32)
+    import torch
+
+    starts, columns, values = np.int32([0, 3, 3, 14, 15, 30]), whole(30, high=20), reals(30)
+    launch(module.spmv_8, 1, 64, (5, *map(torch.from_numpy, (starts, columns, values))), x, y)
+    np.testing.assert_allclose(
+        y, [part.sum() for part in np.split(values * x[columns], starts[1:-1])], atol=1e-5
+    )
+
+
+def test_overloads(tmp_path):
+    module, cells = module_of("template-dispatch", tmp_path), np.int32([1, 2])
+    launch(module.combine, 1, 2, cells, 3)
+    launch(module.combine_2, 1, 2, cells, (2, 5))
+    assert cells.tolist() == [11, 17]
+
+
+def test_unified_memory(tmp_path):
+    module, volume = module_of("unified-memory", tmp_path), whole((3, 4, 16))
+    import torch
+
+    mapped, managed = whole(108), zeros(108)
+    launch(module.blend, 3, (9, 4), (torch.from_numpy(volume), 64, 36, 4), mapped, managed)
+    assert managed.tolist() == (volume[:, :, :9].ravel() * mapped + 1).tolist()
+    assert module.total("cpu").item() == managed.sum()

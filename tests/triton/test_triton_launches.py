@@ -108,9 +108,9 @@ def test_compile_builds_each_kernel():
     assert to_triton(SCALE, compile=True).ok
 
 
-def test_the_code_for_amd_is_about_as_short_as_that_of_triton_by_hand(tmp_path):
-    module = translated((HERE / "by_hand" / "kernels.cu").read_text(), tmp_path)
+def test_the_code_for_amd_is_about_as_short_as_that_of_triton_written_directly(tmp_path):
+    module = translated((HERE / "direct" / "kernels.cu").read_text(), tmp_path)
     ours, theirs = json.loads(
-        python(tmp_path, "-P", HERE / "instructions.py", module, HERE / "by_hand" / "kernels.py")
+        python(tmp_path, "-P", HERE / "instructions.py", module, HERE / "direct" / "kernels.py")
     )
     assert len(ours) == 3 and all(0 < ours[name] <= 1.5 * theirs[name] for name in ours), (ours, theirs)

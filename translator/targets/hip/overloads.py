@@ -25,7 +25,8 @@ def prefer_users_overloads(context: Context) -> Iterator[Change]:
         if not (use or declared.name.startswith("operator") or declared.name in context.rules):
             continue
         closer = context.syntax.brackets.partner.get(function.parameters)
-        if declared.is_member or closer is None or MARK in context.texts[closer : function.end]:
+        is_member = declared.is_member or any(map(context.view.is_class, declared.scope[-1:]))
+        if is_member or closer is None or MARK in context.texts[closer : function.end]:
             continue
         if use and (use.plain_rule.new_name or "").startswith(_NAMESPACE):
             yield from _join_support_namespace(context, function, use)

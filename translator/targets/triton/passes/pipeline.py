@@ -2,6 +2,7 @@
 
 from translator.targets.triton.flat import nodes as f
 from translator.targets.triton.flat.launch import IN_BLOCK, Kernel
+from translator.targets.triton.passes.addresses import keep_loaded_addresses_as_integers
 from translator.targets.triton.passes.block_reductions import reduce_blocks
 from translator.targets.triton.passes.cleaning import clean
 from translator.targets.triton.passes.exits import remove_exits
@@ -12,6 +13,7 @@ from translator.targets.triton.passes.warp_reductions import reduce_warps
 
 
 def finish_kernel(kernel: Kernel) -> None:
+    keep_loaded_addresses_as_integers(kernel.body)
     kernel.body = clean(remove_exits(kernel.body))
     reduce_warps(kernel.body)
     sink_declarations(kernel.body)
