@@ -381,3 +381,20 @@ def test_inactive_threads_divide_by_no_variable_and_follow_no_reference(value, i
 def test_inactive_threads_may_construct_what_only_sets_itself():
     head = "struct Sum { int v[2]; __device__ Sum() { v[0] = 0; } __device__ Sum(const int *p) { v[0] = *p; } };\n"
     assert "Sum a, b = a;" in code_of(head + KERNEL % "if (t >= n) return; Sum a, b = a; __syncthreads();")
+
+
+def test_a_device_variable_whose_name_is_pasted_together_is_reported():
+    text = """
+        __constant__ int gpu_limit = 3;
+        const int cpu_limit = 3, gpu_size = 1, cpu_size = 1;
+        #ifdef __CUDA_ARCH__
+        #define HERE(name) gpu_##name
+        #else
+        #define HERE(name) cpu_##name
+        #endif
+        __global__ void k(int *n) { *n = HERE(limit); }
+        __global__ void fine(int *n) { *n = HERE(size); }
+        int on_host() { return HERE(limit); }
+    """
+    [error] = translator.translate(text, "sycl").diagnostics
+    assert (error.severity, error.line, "gpu_limit" in error.message) == ("error", 9, True)

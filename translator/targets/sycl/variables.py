@@ -1,14 +1,17 @@
 """`__device__`, `__constant__` and `__managed__` variables, with the macros of uncuda/variables.hpp."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Set
+from functools import partial
 
 from translator.analysis.device_facts import is_constant
+from translator.analysis.project import View
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.passes.std_names import clashing_globals
 from translator.source.codes import Code
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.keywords import ATTRIBUTES
+from translator.syntax.macros import Definition, Expander
 from translator.targets.portable.symbols import SYMBOL_CALLS
 from translator.targets.sycl.declarations import find_declarations, variable_uses, variables_in
 from translator.targets.sycl.file_analysis import FileAnalysis
@@ -30,6 +33,7 @@ def rewrite_device_variables(analysis: FileAnalysis) -> Iterator[Change]:
         if declaration.declarators and "__shared__" not in declaration.words:
             yield from _declare(analysis, declaration, names)
     yield from _refuse_unreadable(context)
+    yield from _refuse_pasted(analysis, variables) if variables else ()
     for use in variable_uses(context, names):
         is_managed = "__managed__" in variables[context.texts[use[-1]]]
         if is_managed or analysis.may_run_on_device(use.start):
@@ -51,6 +55,29 @@ def _refuse_unreadable(context: Context) -> Iterator[Change]:
         if is_attribute or not names:
             message = "the name of this device variable cannot be told. Declare it plainly, with any attribute first."
             yield context.finding(index, Code.CANNOT_ADAPT, message)
+
+
+def _refuse_pasted(analysis: FileAnalysis, variables: Mapping[str, Set[str]]) -> Iterator[Change]:
+    """Report `TABLE(x)` where that pastes a device variable's name together, so that no rewrite can reach it."""
+    context, view = analysis.context, analysis.context.view
+    pasting = {name for name in view.function_macros & context.tokens.words if "##" in view.expand([name])}
+    for index in context.tokens.find_any(pasting):
+        if index not in context.tokens.code or not context.syntax.is_used(index):
+            continue
+        use = context.texts[index : context.syntax.brackets.after(index + 1)]
+        made = {
+            word.text for pick in (0, -1) for word in Expander(partial(_definition, view, pick)).expand(use)
+        }
+        for name in sorted((made - view.expand(use)) & variables.keys()):
+            if "__managed__" in variables[name] or analysis.may_run_on_device(index):
+                message = f"this macro pastes the name of the device variable {name} together. Write the name whole."
+                yield context.finding(index, Code.CANNOT_ADAPT, message)
+
+
+def _definition(view: View, pick: int, name: str) -> Definition | None:
+    """Return the first or the last definition of a macro, since each arm of an `#if` may have one."""
+    found = [one for one in view.definitions(name) if one.body is not None] if view.is_macro(name) else []
+    return found[pick] if found else None
 
 
 def _is_plain_constant(context: Context, name: str) -> bool:
