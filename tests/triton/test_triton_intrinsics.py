@@ -19,8 +19,8 @@ def test_each_gives_nvidias_results(group, tmp_path):
     cases = [case for case in GROUPS[group] if not LACKING.match(case.name)]
     module = interpreted(translated(programs.source(cases), tmp_path))
     operands, out = np.frombuffer(programs.INPUT, np.uint64).copy(), np.zeros(len(cases) * THREADS, np.uint64)
-    for name in (name for name in vars(module) if re.fullmatch(r"from_\d+", name)):
-        launch(getattr(module, name), 1, THREADS, operands, out)
+    for name in [name for name in vars(module) if re.fullmatch(r"from_\d+", name)]:
+        launch(getattr(module, name), THREADS // 128, 128, operands, out)
     assert_right(group, cases, programs.results(cases, out.tobytes()), tmp_path)
 
 

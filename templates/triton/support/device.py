@@ -103,6 +103,11 @@ def _isfinite(x):
 
 
 @triton.jit
+def _islessgreater(x, y):
+    return (x < y) | (x > y)
+
+
+@triton.jit
 def _signbit(x):
     return x.to(tl.int32 if x.dtype == tl.float32 else tl.int64, bitcast=True) < 0
 

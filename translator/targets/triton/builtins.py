@@ -15,7 +15,7 @@ _IN_LIBDEVICE = (
     "acos acosh asin asinh atan atan2 atanh copysign cosh erfc expm1 fmod hypot ldexp lgamma log10 log1p nextafter "
     "pow rint sinh tan tanh trunc"
 ).split()
-_WRITTEN_OUT = "cbrt cospi exp10 fdim isfinite isinf isnan round signbit sinpi".split()
+_WRITTEN_OUT = "cbrt cospi exp10 fdim isfinite isinf islessgreater isnan round signbit sinpi".split()
 DOUBLE_MATH: Mapping[str, str] = {
     **{name: f"tl.{name}" for name in _IN_TRITON},
     **{name: f"libdevice.{name}" for name in _IN_LIBDEVICE},
@@ -23,7 +23,7 @@ DOUBLE_MATH: Mapping[str, str] = {
     **{"fabs": "tl.abs", "fmax": "tl.maximum", "fmin": "tl.minimum", "sqrt": "tl.sqrt", "rsqrt": "_rsqrt"},
 }
 FLOAT_MATH: Mapping[str, str] = {**DOUBLE_MATH, "sqrt": "tl.sqrt_rn", "rsqrt": "tl.rsqrt"}
-TESTS = frozenset({"_isnan", "_isinf", "_isfinite", "_signbit"})
+TESTS = frozenset({"_isnan", "_isinf", "_isfinite", "_islessgreater", "_signbit"})
 ROUNDINGS = {
     Rounding.NEAREST: "libdevice.rint",
     Rounding.ZERO: "",
