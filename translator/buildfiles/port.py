@@ -15,12 +15,14 @@ from translator.analysis.closure import closure
 from translator.analysis.files import is_standard_header
 from translator.analysis.includes import Guesser
 from translator.buildfiles.editing import Editor
+from translator.rewrite.support import is_support_header
 from translator.rewrite.target import Target
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.source.includes import included_headers
 from translator.source.scanner import COMMENT
+from translator.toolchains.libraries import Library, libraries_with
 
 CUDA_SUFFIX = re.compile(r"\.cu(?![\w+-]|\.(?!(?:o|obj|d)\b)\w)", re.IGNORECASE)
 """In `a.cu`, and in names made from it, such as `a.cu.o`."""
@@ -155,6 +157,27 @@ class Port:
             return True
         may_build_one = bool(self.device_linked) and bool(_REACHES_OUT.search(source.text))
         return is_asked and (may_build_one or not any(map(self.has_main, below)))
+
+    @cached_property
+    def libraries(self) -> list[Library]:
+        """The libraries that the support headers call."""
+        return self._called_from(list(filter(is_support_header, self.outputs)))
+
+    def libraries_of(self, paths: Iterable[str]) -> list[Library]:
+        """Return the libraries that these sources, or those that they include, call through support headers."""
+        if not self.libraries:
+            return []
+        reached = {found for path in paths if path in self.paths for found in self.reached_from(path)}
+        outputs = (self.paths[path] for path in reached if self.is_changed(path))
+        names = {name for path in outputs for name in self.of_output(path, _included_names)}
+        return self._called_from(list(filter(is_support_header, names)))
+
+    def _called_from(self, headers: Sequence[str]) -> list[Library]:
+        def included_by(name: str) -> list[str]:
+            return self.of_output(name, _included_names) if is_support_header(name) else []
+
+        found = libraries_with(self.target.name, closure(headers, included_by))
+        return [library for library in found if library.variable]
 
     @cached_property
     def _below(self) -> dict[str, list[str]]:

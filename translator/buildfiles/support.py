@@ -3,10 +3,13 @@
 from translator.resources import TEMPLATES
 from translator.source.memory import remembered
 from translator.targets import target_named
+from translator.toolchains.libraries import Library
 
 
 @remembered
-def render_support_file(path: str, flags: tuple[str, ...], shadows: bool) -> str:
+def render_support_file(
+    path: str, flags: tuple[str, ...], shadows: bool, libraries: tuple[Library, ...]
+) -> str:
     """Render a support file. With `shadows`, a header of the root must not be found before its namesake."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -22,4 +25,5 @@ def render_support_file(path: str, flags: tuple[str, ...], shadows: bool) -> str
         target=target_named(name),
         flags="".join(f"{flag} " for flag in flags),
         shadows=shadows,
+        libraries=libraries,
     )

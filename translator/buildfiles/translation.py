@@ -62,7 +62,8 @@ def translate_build_files(
         if flag != port.target.device_linking_flag
     )
     for path in sorted(port.support_files):
-        new[path] = render_support_file(path, needed, path.endswith(".mk") and _root_shadows_header(port))
+        shadows = path.endswith(".mk") and _root_shadows_header(port)
+        new[path] = render_support_file(path, needed, shadows, tuple(port.libraries))
     editors = [editor for path, editor in sorted(port.editors.items()) if path in port.files]
     texts = {editor.source: editor.edited() for editor in editors if editor.has_edits}
     return BuildFiles(

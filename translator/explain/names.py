@@ -7,10 +7,13 @@ from dataclasses import replace
 from translator.configuration.reading import nearest
 from translator.errors import UsageError
 from translator.explain.constructs import construct_lines, constructs
-from translator.rewrite.support import spell_header
+from translator.rewrite.settings import Settings
+from translator.rewrite.support import is_support_header, spell_header, support_files
 from translator.rewrite.target import Target
 from translator.rules.model import Action, Hole, Rule
 from translator.rules.table import RuleTable
+from translator.source.includes import included_headers
+from translator.toolchains.libraries import Library, libraries_with
 
 _PLACES = {
     "nvcc": "in code that nvcc compiles",
@@ -96,10 +99,22 @@ def _rule_lines(rule: Rule, target: Target) -> Iterator[str]:
     yield ", ".join([_outcome(rule), *conditions])
     if rule.needs:
         yield f"  includes {', '.join(map(spell_header, rule.needs))}"
+    for library in _libraries(rule, target):
+        yield f"  calls {library.name}: to get it, {library.remedy}"
     if rule.since:
         yield f"  needs {target.platform} {rule.since[0]}.{rule.since[1]} or later"
     if advice := rule.advice:
         yield f"  {advice.code.severity}: {advice.because}. {advice.instead}."
+
+
+def _libraries(rule: Rule, target: Target) -> list[Library]:
+    """Return the libraries whose headers a rule includes, itself or through support headers."""
+    written = [str(part).strip("<>") for part in rule.replacement if rule.subject.startswith("<")]
+    headers = [*written, *rule.needs]
+    texts = support_files(target.name, filter(is_support_header, headers), Settings().arch).values()
+    return libraries_with(
+        target.name, [*headers, *(one.name for text in texts for one in included_headers(text))]
+    )
 
 
 def _signs(feature: str, target: Target) -> str:

@@ -1,21 +1,27 @@
 """Run real compilers: to check one file, or to build a program that runs on a real driver."""
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from translator.errors import ToolchainError
+from translator.toolchains.libraries import all_libraries
 from translator.toolchains.toolchain import BuildInputs, Command, CompileError
 
 SYNTAX_ONLY = ("-fsyntax-only", "-H", "-ftemplate-backtrace-limit=0", "-ftabstop=1")
 """With -ftabstop=1, g++ counts a tab as one column, as clang does."""
 _COMPILE_SECONDS = 1800
 _QUOTED_LINES = 20
+_UNFOUND_HEADER = re.compile(r"fatal error: '?([^':]+)(?:' file not found|: No such file)")
 
 
 def run_compiler(command: Sequence[str], work: Path, environment: Mapping[str, str], name: str = "") -> str:
-    """Run a compiler in the folder `work`, and return its messages. Raise `CompileError` if it fails."""
+    """Run a compiler in the folder `work`, and return its messages.
+
+    Raise `ToolchainError` if it misses the header of a library, and `CompileError` if it fails otherwise.
+    """
     name = name or Path(command[0]).name
     try:
         done = subprocess.run(
@@ -33,6 +39,10 @@ def run_compiler(command: Sequence[str], work: Path, environment: Mapping[str, s
         raise ToolchainError(f"cannot run {command[0]}: {error.strerror}") from error
     output = os.fsdecode(done.stderr)
     if done.returncode:
+        for header in _UNFOUND_HEADER.findall(output):
+            for library in all_libraries():
+                if library.provides(header):
+                    raise library.missing()
         complaint = "\n".join(output.splitlines()[:_QUOTED_LINES])
         raise CompileError(f"{name} refuses the translation:\n{complaint}", name, output, work)
     return output

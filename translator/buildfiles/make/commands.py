@@ -128,6 +128,12 @@ class Command:
         return self.settings.isdisjoint(_STOPS_EARLY)
 
     @property
+    def links_foreign_code(self) -> bool:
+        """Whether it links a library or object that another Makefile may have built."""
+        is_searched = any(flag.name == "--library-path" and flag.value[:1] != "/" for flag in self.flags)
+        return self.links and (is_searched or any("/" in name or name[-2:] == ".a" for name in self.inputs))
+
+    @property
     def c_inputs(self) -> list[str]:
         """Return the inputs that the command compiles as C."""
         if "--x=c" in self.settings:

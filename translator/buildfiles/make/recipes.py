@@ -81,10 +81,23 @@ def _adapt(job: Job, command: Command) -> None:
         job.refuse(line, start, f"only nvcc compiles C and C++ in one command. Give {c_inputs[0]} its own.")
     if command.driver is Driver.HOST or names_nvcc(job, command.words[0]):
         _use_driver(job, command, job.cxx)
-    if command.links and command.inputs and job.target.build.links_last:
-        job.editor(line).insert(command.words[-1].end, f" {job.target.build.links_last}")
+    if command.links and command.inputs and (last := _links_last(job, command)):
+        job.editor(line).insert(command.words[-1].end, f" {last}")
     if command.links and job.target.build.has_own_language:
         _keep_objects_from_compiler(job, command)
+
+
+def _links_last(job: Job, command: Command | None = None) -> str:
+    """Return what ends a link command: the libraries that the Makefile's code calls, and then the target's own."""
+    port = job.port
+    libraries = port.libraries
+    if libraries and not (command and command.links_foreign_code):
+        names = [*job.graph.unmade, *(name for other in job.compilations for name in other.inputs)]
+        stems = {posixpath.splitext(name)[0] for name in names}
+        named = (job.graph.source_of(stem + suffix) for stem in stems for suffix in CXX_SUFFIXES)
+        libraries = port.libraries_of([*port.below(job.makefile.folder), *filter(None, named)])
+    words = [f"$({library.variable}_LIBS)" for library in libraries if library.links]
+    return " ".join([*words, job.target.build.links_last]).strip()
 
 
 def _check_c_inputs(job: Job, command: Command) -> None:
@@ -167,8 +180,8 @@ def _adapt_built_in_rules(job: Job) -> None:
         if stem == name and f"{name}.o" in needs:
             if cc or any(_is_translated(job, other) for other in needs):
                 settings.setdefault(f"LINK.o = {job.cxx} $(LDFLAGS)", []).append(name)
-                if job.target.build.links_last:
-                    settings.setdefault(f"LDLIBS += {job.target.build.links_last}", []).append(name)
+                if last := _links_last(job):
+                    settings.setdefault(f"LDLIBS += {last}", []).append(name)
         elif stem != name and source.endswith(".c"):
             if cc or _is_translated(job, source):
                 value = f"{job.cc} $(call for_c,$(CFLAGS) $(CPPFLAGS)) -c"
@@ -177,8 +190,8 @@ def _adapt_built_in_rules(job: Job) -> None:
             if not cxx:
                 flags = " $(call flags_of,$(CXX))" * (len(job.variables.words("$(CXX)")) > 1)
                 settings.setdefault(f"CXX := {job.cxx}{flags}", []).append(name)
-            if stem == name and job.target.build.links_last:
-                settings.setdefault(f"LDLIBS += {job.target.build.links_last}", []).append(name)
+            if stem == name and (last := _links_last(job)):
+                settings.setdefault(f"LDLIBS += {last}", []).append(name)
     if settings:
         lines = [f"{' '.join(names)}: {setting}" for setting, names in settings.items()]
         source_file = job.makefile.source

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from translator.buildfiles.editing import Editor
 from translator.buildfiles.kinds import is_makefile_name, mentions_cuda
 from translator.buildfiles.make import checks
-from translator.buildfiles.make.commands import Command
 from translator.buildfiles.make.compiler import replace_nvcc
 from translator.buildfiles.make.job import Job
 from translator.buildfiles.make.names import rename_sources
@@ -54,7 +53,7 @@ def translate_makefiles(port: Port, paths: Iterable[str]) -> None:
         job for job in jobs if port.links_device_code(job.makefile.source, is_asked=job.links_device_code)
     ]
     for job in jobs if linking else ():
-        if job in linking or any(map(_links_foreign_code, job.compilations)):
+        if job in linking or any(command.links_foreign_code for command in job.compilations):
             _link_device_code(job)
     for path in dict.fromkeys(line.source.path for job in jobs for line in job.makefile.lines):
         if path in port.editors:
@@ -75,12 +74,6 @@ def _link_device_code(job: Job) -> None:
     editor = job.port.editor(job.makefile.source)
     if job.compilations:
         editor.insert_lines(editor.top, [f"{job.target.prefix}_RDC = {job.target.device_linking_flag}"])
-
-
-def _links_foreign_code(command: Command) -> bool:
-    """Whether a command links a library or object of another Makefile, whose device code may need linking here."""
-    is_searched = any(flag.name == "--library-path" and flag.value[:1] != "/" for flag in command.flags)
-    return command.links and (is_searched or any("/" in name or name[-2:] == ".a" for name in command.inputs))
 
 
 def _include_support(port: Port, editor: Editor) -> None:

@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from translator.errors import ToolchainError
+from translator.toolchains.linking import library_tools, linking
 from translator.toolchains.native import SYNTAX_ONLY, run_compiler, version_of
-from translator.toolchains.simulation import host_compiler, simulate, store
+from translator.toolchains.simulation import host_compiler, host_compiler_path, simulate, store
 from translator.toolchains.toolchain import (
     BuildInputs,
     Command,
@@ -30,7 +31,8 @@ class Hip:
             first_line_with("HIP", [path, "--version", f"--offload-arch={_GPU}"], _amd()) if path else ""
         )
         purpose = f"checks that HIP compiles and links for {_GPU}"
-        return host_compiler(), Tool("hipcc", purpose, _REMEDY, path, version)
+        compiler = host_compiler()
+        return compiler, Tool("hipcc", purpose, _REMEDY, path, version), *library_tools("hip", compiler.path)
 
     def compiler_versions(self) -> Sequence[str]:
         return [version_of(_hipcc())]
@@ -51,7 +53,9 @@ class Hip:
         across_files = ["-fgpu-rdc"] * (len(program.units) > 1)
         command = [_hipcc(), f"--offload-arch={_GPU}", "-std=c++17", "-O1", "-w"]
         command += across_files if program.flags is None else program.flags
-        run_compiler([*command, *_inputs(program, work), "-o", "program"], work, _amd())
+        with linking("hip", host_compiler_path(), program) as flags:
+            libraries = [flag for flag in flags if flag.startswith("-l")]  # hipcc knows ROCm's folders.
+            run_compiler([*command, *_inputs(program, work), *libraries, "-o", "program"], work, _amd())
         return f"hipcc compiles and links it for {_GPU}"
 
 

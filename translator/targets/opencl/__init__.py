@@ -77,6 +77,7 @@ TARGET = Target(
         links_last="$(OPENCL_LIBS)",
         compiles_kernels=False,
         flags={"--x=cu": "-x c++"},
+        libraries=portable.LIBRARIES,
     ),
     toolchain_class=f"{__name__}.toolchain:OpenCl",
     unit_step=_translate_unit,

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from translator.errors import ToolchainError
 from translator.toolchains.installed import driver_environment, installed_prefix
+from translator.toolchains.linking import include_flags, library_tools, linking
 from translator.toolchains.native import build, syntax_command, version_of
 from translator.toolchains.simulation import host_compiler, host_compiler_path
 from translator.toolchains.toolchain import BuildInputs, Command, Executable, Tool
@@ -35,9 +36,9 @@ class Driver:
 class OpenCl:
     def tools(self) -> Sequence[Tool]:
         names = ", ".join(driver.name for driver in drivers())
-        return host_compiler(), Tool(
-            "OpenCL driver", "runs OpenCL programs", _REMEDY, "libOpenCL" if names else None, names
-        )
+        driver = Tool("OpenCL driver", "runs OpenCL programs", _REMEDY, "libOpenCL" if names else None, names)
+        compiler = host_compiler()
+        return compiler, driver, *library_tools("opencl", compiler.path)
 
     def compiler_versions(self) -> Sequence[str]:
         return [version_of(_compiler()), *(driver.name for driver in _drivers_with(frozenset()))]
@@ -45,14 +46,15 @@ class OpenCl:
     def syntax_check(self, unit: BuildInputs, is_c: bool, work: Path) -> Command:
         [path] = unit.units
         if path.suffix != ".cl":
-            return syntax_command([_compiler()], unit, is_c)
+            return syntax_command([_compiler(), *include_flags("opencl")], unit, is_c)
         needed = _features_of(path)
         driver = _drivers_with(needed)[0]
         return Command(driver.name, [*_PROBE, str(path), *needed], driver.environment)
 
     def executables(self, program: BuildInputs, work: Path) -> Iterator[Executable]:
         compiler, able = _compiler(), _drivers_with(needed_features(program.units))
-        path = build([compiler, *_FLAGS], program, work / "opencl-program", ["-lOpenCL"])
+        with linking("opencl", compiler, program) as libraries:
+            path = build([compiler, *_FLAGS], program, work / "opencl-program", [*libraries, "-lOpenCL"])
         for driver in able:
             yield Executable(f"OpenCL on {driver.name}", path, {**driver.environment, **_EXACT})
 

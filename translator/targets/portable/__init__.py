@@ -9,6 +9,10 @@ from translator.rewrite.context import Context
 
 RULES = Path(__file__).parent / "rules"
 RUNTIME = "uncuda/runtime.hpp"
+LIBRARIES = dict.fromkeys(
+    ("cublas", "cublasLt", "cufft", "curand", "cusparse", "nccl", "nvToolsExt", "nvtx3"), ""
+)
+"""Their link flags go, since build files link what the support headers call."""
 
 
 def include_runtime(context: Context) -> Iterator[Need]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from translator.errors import ToolchainError
 from translator.toolchains.installed import driver_environment, installed_prefix
+from translator.toolchains.linking import include_flags, library_tools, linking
 from translator.toolchains.native import build, syntax_command, version_of
 from translator.toolchains.simulation import host_compiler
 from translator.toolchains.toolchain import BuildInputs, Command, Executable, Tool, first_line_with
@@ -27,7 +28,8 @@ class Sycl:
     def tools(self) -> Sequence[Tool]:
         path = find_compiler()
         version = first_line_with("", [path, "--version"]) if path else ""
-        return host_compiler(), Tool("SYCL compiler", "builds SYCL programs", _REMEDY, path, version)
+        compiler = Tool("SYCL compiler", "builds SYCL programs", _REMEDY, path, version)
+        return host_compiler(), compiler, *library_tools("sycl", path)
 
     def compiler_versions(self) -> Sequence[str]:
         return [version_of(_compiler())]
@@ -35,7 +37,8 @@ class Sycl:
     def syntax_check(self, unit: BuildInputs, is_c: bool, work: Path) -> Command:
         # Only icpx knows -fp-model, which has no bearing on what compiles.
         flags = [flag for flag in unit.flags or () if not flag.startswith("-fp-model")]
-        return syntax_command([_compiler(), "-ferror-limit=0"], replace(unit, flags=flags), is_c)
+        compiler = [_compiler(), "-ferror-limit=0", *include_flags("sycl")]
+        return syntax_command(compiler, replace(unit, flags=flags), is_c)
 
     def executables(self, program: BuildInputs, work: Path) -> Iterator[Executable]:
         compiler = _compiler()
@@ -48,7 +51,8 @@ class Sycl:
             )
         # The simulator never fuses a multiplication with an addition, and a chaotic program would show it.
         exact = ["-fp-model=precise"] * Path(compiler).name.startswith("icpx") + ["-ffp-contract=off"]
-        path = build([compiler, *FLAGS, *exact], program, work / "sycl-program")
+        with linking("sycl", compiler, program) as libraries:
+            path = build([compiler, *FLAGS, *exact], program, work / "sycl-program", libraries)
         yield Executable(f"SYCL on {selector}, built by {Path(compiler).name}", path, environment)
 
     def compile_for_hardware(self, program: BuildInputs, work: Path) -> None:
