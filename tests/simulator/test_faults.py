@@ -119,3 +119,16 @@ def test_a_failed_device_assertion_is_an_error_that_the_host_can_read(simulate):
     """)
     assert (done.returncode, done.stdout) == (0, "cudaErrorAssert\n")
     assert "main.cu:3: kernel picky, block (0,0,0), thread (2,0,0): Assertion" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("case", "phrase"),
+    [
+        ("too_long", "it uses 36 bytes at offset 0 of an allocation of 32 bytes"),
+        ("host_vector", "a host pointer, where it needs device memory"),
+        ("device_factor", "where it needs host memory"),
+    ],
+)
+def test_bad_buffers_of_library_calls(simulate, case, phrase):
+    source = FAULTS / "libraries.cu"
+    assert_reported(simulate(source, case, sanitize=True), source, case, phrase)

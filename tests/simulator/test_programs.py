@@ -10,6 +10,15 @@ from tests.toolchains import require
 PROGRAMS = Path(__file__).parent / "programs"
 CUDA = sorted(path.name for path in PROGRAMS.glob("*.cu"))
 HIP = sorted(path.name for path in PROGRAMS.glob("*.hip"))
+LIBRARIES = sorted(path.name for path in PROGRAMS.glob("libraries/*.cu"))
+# Enough to spell the libraries' programs as HIP, with no help from the translator.
+HIP_SPELLINGS = {
+    "<cublas_v2.h>": "<hipblas/hipblas.h>",
+    "<cublasLt.h>": "<hipblaslt/hipblaslt.h>",
+    r"<cuda_(\w+)\.h>": r"<hip/hip_\1.h>",
+    r"(\b|_)cu(?:da|(?=blas|fft|sparse|Complex))": r"\1hip",
+    r"\bCU(?:DA|(?=BLAS|FFT|SPARSE))": "HIP",
+}
 
 
 def assert_passes(done):
@@ -26,6 +35,21 @@ def test_cuda(simulate, name):
 @pytest.mark.parametrize("name", HIP)
 def test_hip(simulate, name, warp_size):
     assert_passes(simulate(PROGRAMS / name, warp_size=warp_size))
+
+
+@pytest.mark.parametrize("name", LIBRARIES)
+def test_cuda_libraries(simulate, name):
+    assert_passes(simulate(PROGRAMS / "libraries" / name, sanitize=True))
+
+
+@pytest.mark.parametrize(("name", "warp_size"), [("blas.cu", 64)])
+def test_hip_libraries(simulate, name, warp_size):
+    header = (PROGRAMS / "libraries/buffers.h").read_text()
+    text = (PROGRAMS / "libraries" / name).read_text().replace('#include "buffers.h"', header)
+    for pattern, spelling in HIP_SPELLINGS.items():
+        text = re.sub(pattern, spelling, text)
+    folders = [PROGRAMS / "libraries"]
+    assert_passes(simulate(text, name="main.hip", warp_size=warp_size, include_dirs=folders))
 
 
 @pytest.mark.parametrize("name", ["groups.cu", "launches.cu", "memory_spaces.cu", "sides.cu", "textures.cu"])

@@ -112,11 +112,17 @@ class _Builder:
 
     def build(self, candidates: Sequence[Path]) -> Path:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            runtime = pool.submit(self._runtime_library)
+            runtime = pool.submit(self._library, "runtime", sorted(RUNTIME.glob("src/*.cpp")))
             units = _not_included(candidates, list(pool.map(self._try_to_read, candidates)))
             texts = [text for unit in units for text in (unit.host, unit.device) if text]
             whole = WholeProgram.of(texts, self.front.converging_calls)
-            objects = [*pool.map(lambda unit: self._object(unit, whole), units), runtime.result()]
+            used = [
+                pool.submit(self._library, source.stem, [source])
+                for source in sorted(RUNTIME.glob("libraries/*.cpp"))
+                if any(text.includes(f"uncuda_sim/libraries/{source.stem}.hpp") for text in texts)
+            ]
+            objects = list(pool.map(lambda unit: self._object(unit, whole), units))
+            objects += [library.result() for library in (runtime, *used)]
         libraries = ["-fopenmp"] if any(unit.host.includes("omp.h") for unit in units) else []
         options = ["-no-pie", "-pthread", *map(str, objects), *libraries]
 
@@ -150,19 +156,19 @@ class _Builder:
         folders = ["-isystem", str(self.front.headers), "-isystem", str(RUNTIME / "common")]
         return [*self._code_options, *folders, *(f"-D{macro}" for macro in macros)]
 
-    def _runtime_library(self) -> Path:
+    def _library(self, name: str, sources: Sequence[Path]) -> Path:
+        """Build a part of the simulator that is the same for both fronts, and that the sanitizer does not watch."""
+
         def make(folder: Path) -> None:
             whole = folder / "runtime.cpp"
-            whole.write_text(
-                "".join(f"#include <{path.name}>\n" for path in sorted(RUNTIME.glob("src/*.cpp")))
-            )
+            whole.write_text("".join(f"#include <{path.name}>\n" for path in sources))
             options = [*_CODE, *_LANGUAGE, "-O2", f"-DUNCUDA_FAULT_STATUS={FAULT_STATUS}"]
-            folders = [f"-I{RUNTIME / 'src'}", f"-I{RUNTIME / 'common'}"]
+            folders = [f"-I{RUNTIME / part}" for part in ("src", "libraries", "common")]
             self.compiler.run(
                 [*options, *folders, "-c", whole, "-o", folder / "runtime.o"], "build the simulator"
             )
 
-        return cached("simulator/runtime", self._version, make, keep=4) / "runtime.o"
+        return cached("simulator/runtime", digest(self._version, name), make, keep=24) / "runtime.o"
 
     def _prelude_options(self) -> list[str]:
         """Return the options that include the prelude, which g++ reads from a precompiled copy."""

@@ -2,6 +2,7 @@
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
 #include "cuda_runtime_api.h"
+#include "library_types.h"
 #ifdef __CUDACC__
 #define __MATH_FUNCTIONS_H__
 #define __DEVICE_FUNCTIONS_H__

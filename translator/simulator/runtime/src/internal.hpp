@@ -30,6 +30,10 @@ inline Coordinates coordinates_of(Bits rank, Coordinates extent) {
     return {unsigned(rank % extent.x), unsigned(rank / extent.x % extent.y), unsigned(rank / extent.x / extent.y)};
 }
 long setting(const char *variable, long fallback);
+inline bool skips_kernels() { // shows `verify` what depends on the kernels
+    static const bool skips = setting("UNCUDA_SKIP_KERNELS", 0);
+    return skips;
+}
 
 struct Grid {
     Kernel kernel;

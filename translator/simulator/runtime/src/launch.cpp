@@ -65,8 +65,7 @@ Status run_with_children(OwnedGrid next) {
 
 Status start(const Grid &grid, Stream *stream) {
     if (Status refused = check_limits(grid)) return refused;
-    static const bool skipped = setting("UNCUDA_SKIP_KERNELS", 0); // shows `verify` what depends on the kernels
-    if (skipped) return success;
+    if (skips_kernels()) return success;
     if (!on_device) return issue(on_stream(stream), [owned = own(grid)] { return run_with_children(owned); });
     if (uncuda_machine.amd) fault("%s launches a kernel, which HIP does not allow", describe_thread(threadIdx).c_str());
     std::lock_guard<std::mutex> lock(immortal<Launches>().mutex);

@@ -17,12 +17,16 @@
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
-// The name that this front gives to a part of the runtime API.
+// The name that this front gives to a part of the runtime API, or of a library.
 #if UNCUDA_AMD
 #define UNCUDA_API(name) hip##name
+#define UNCUDA_CONSTANT(name) HIP##name
+#define UNCUDA_LIBRARY(name) hip##name
 #define UNCUDA_PREFIX "hip"
 #else
 #define UNCUDA_API(name) cuda##name
+#define UNCUDA_CONSTANT(name) CU##name
+#define UNCUDA_LIBRARY(name) cu##name
 #define UNCUDA_PREFIX "cuda"
 #define __grid_constant__
 #define __builtin_align__(bytes) __align__(bytes)

@@ -1,6 +1,7 @@
 #ifndef HIP_INCLUDE_HIP_HIP_RUNTIME_H
 #define HIP_INCLUDE_HIP_HIP_RUNTIME_H
 #include "hip_runtime_api.h"
+#include "library_types.h"
 #include "uncuda_hip_prelude.hpp"
 #ifdef HIP_ENABLE_WARP_SYNC_BUILTINS
 #include "uncuda_hip_sync.hpp"

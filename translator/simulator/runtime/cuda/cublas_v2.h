@@ -1,0 +1,4 @@
+#ifndef CUBLAS_V2_H_
+#define CUBLAS_V2_H_
+#include "cublas_api.h"
+#endif

@@ -1,0 +1,7 @@
+#ifndef _HIPBLASLT_H_
+#define _HIPBLASLT_H_
+#include <hip/hip_runtime.h>
+#include <hipblas/hipblas.h>
+typedef void *hipblasLtHandle_t;
+#include "uncuda_sim/libraries/blas_lt.hpp"
+#endif
