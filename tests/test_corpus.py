@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.toolchains import hipcc, require
+from tests.toolchains import hipcc, require, require_libraries
 from translator import simulator, translate_tree, verify
 from translator.targets import PROGRAM_TARGETS
 
@@ -48,4 +48,5 @@ def test_hip_links_with_one_hipcc_line(program, tmp_path):
     result = translate_tree(program, "hip", out)
     assert result.ok, "\n".join(map(str, result.diagnostics))
     units = [out / unit for unit in result.units]
-    hipcc("-std=c++17", "-O1", *result.build_flags, "-I", out, *units, "-o", tmp_path / "program")
+    libraries = require_libraries("hip", result)
+    hipcc("-std=c++17", "-O1", *result.build_flags, "-I", out, *units, *libraries, "-o", tmp_path / "program")

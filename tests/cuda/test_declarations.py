@@ -123,7 +123,16 @@ def test_complex_numbers_do_not_overflow_and_the_runtimes_structs_reach_a_kernel
 
 
 def test_every_name_and_header_that_the_host_runtime_supplies_is_declared():
-    rules = "".join(path.read_text() for path in portable.RULES.glob("*.rules"))
+    libraries = (
+        "cublas",
+        "cublaslt",
+        "cufft",
+        "cusparse",
+        "data_types",
+        "nccl",
+        "nvtx",
+    )  # See tests/libraries/.
+    rules = "".join(path.read_text() for path in portable.RULES.glob("*.rules") if path.stem not in libraries)
     names = re.findall(r"^((?:make_)?(?:cu|CU)\w+)(?:\(.*\))? ->", rules, re.MULTILINE)
     headers = re.findall(r"^(<[\w.]+>) ->", rules, re.MULTILINE)
     assert len(names) > 300 and len(headers) > 20

@@ -1,6 +1,6 @@
 """Feature macros: those that a test of the architecture or of CUDA's version sets, in any visible file."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 
 from translator.analysis.project import View
 from translator.source.limits import MACRO_DEPTH
@@ -9,14 +9,17 @@ from translator.syntax.file import FileSyntax
 from translator.syntax.macros import Definition
 
 
-def with_features(view: View, syntax: FileSyntax, known: Macros, decided: Set[str]) -> Macros:
+def with_features(
+    view: View, syntax: FileSyntax, known: Macros, decided: Set[str], is_false: Callable[[str], bool]
+) -> Macros:
     """Add to `known` the macros in a file's conditions whose state follows from the `decided` ones.
 
     After `#if __CUDA_ARCH__ >= 900` and `#define CLUSTERS`, that name is undefined for sm_80.
+    `is_false` decides a call in a condition, such as `__has_include(<nvml.h>)`.
     """
     if decided.isdisjoint(syntax.tokens.words) and not view.defines_under(decided):
         return known
-    resolver, found = _Resolver(view, known, decided), {}
+    resolver, found = _Resolver(view, known, decided, is_false), {}
     for directive in syntax.directives:
         if not directive.kind.startswith(("if", "elif")):
             continue
@@ -33,14 +36,16 @@ def with_features(view: View, syntax: FileSyntax, known: Macros, decided: Set[st
 
 
 class _Resolver:
-    def __init__(self, view: View, known: Macros, decided: Set[str]) -> None:
-        self._view = view
+    def __init__(self, view: View, known: Macros, decided: Set[str], is_false: Callable[[str], bool]) -> None:
+        self._view, self._is_false = view, is_false
         self._states: dict[str, tuple[int | str | None, bool]] = {
             name: (value, name in decided) for name, value in known.items()
         }
 
     def state(self, name: str, depth: int = 0) -> tuple[int | str | None, bool]:
         """Return a macro's state, or None if it is unknown, and whether a decided macro bears on it."""
+        if name.endswith(")") and self._is_false(name):
+            return 0, True
         if name not in self._states:
             MACRO_DEPTH.check(depth)
             self._states[name] = None, False  # What it is within its own tests.

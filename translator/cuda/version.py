@@ -12,3 +12,13 @@ COMPILER_MACROS = {
 }
 MACROS = COMPILER_MACROS | {"CUDART_VERSION": API_VERSION, "CUDA_VERSION": API_VERSION}
 """Every macro that states the version: nvcc's own, and those of the headers."""
+WITH_LIBRARIES = MACROS | {
+    "CUBLAS_VERSION": 10 * API_VERSION + 5,
+    "CUBLAS_VER_MAJOR": MAJOR,
+    "CUBLAS_VER_MINOR": MINOR,
+    "CUSPARSE_VERSION": 12301,
+    "NCCL_VERSION_CODE": 22105,
+    "NCCL_MAJOR": 2,
+    "NCCL_MINOR": 21,
+}
+"""Those, and the macros of the libraries that go with that release."""

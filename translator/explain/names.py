@@ -19,6 +19,7 @@ _PLACES = {
     "nvcc": "in code that nvcc compiles",
     "host": "in host code",
     "device": "in device code",
+    "unconditional": "outside any undecided #if",
     "called": "where it is called",
 }
 _LABEL_WIDTH = 8

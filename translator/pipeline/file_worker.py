@@ -73,7 +73,7 @@ class FileWorker:
         return Summary(source.digest, Packed.of(facts), tuple(features), tuple(faults))
 
     def _read(self, source: SourceFile) -> tuple[FileSyntax, FileFacts]:
-        passes = compiler_passes(self._target, self._settings, source.path, {})
+        passes = compiler_passes(self._target, self._settings, source, {})
         syntax = FileSyntax(source, passes)
         return syntax, gather_facts(syntax, self._target.needs_device_facts)
 

@@ -9,6 +9,7 @@ from translator.analysis.files import is_hip_file, is_standard_header
 from translator.analysis.includes import link_includes
 from translator.errors import UsageError
 from translator.pipeline import staleness
+from translator.pipeline.consequences import consequences
 from translator.pipeline.file_worker import FileWorker
 from translator.pipeline.naming import name_outputs
 from translator.pipeline.pool import WEIGHT_PER_WORKER, WorkerPool
@@ -260,6 +261,7 @@ def _result(
         return Result(unit_files, tuple(sorted(diagnostics)), origins=origins, includes=run.graph)
     records, paths = {path: run.file_records[path] for path in chosen}, run.output_paths
     diagnostics.update(*(record.diagnostics for record in records.values()))
+    diagnostics -= consequences(diagnostics, by_source, run.graph)
     headers = frozenset[str]().union(*(record.headers for record in records.values()))
     wanted = set(filter(is_support_header, headers)).union(*(unit.headers for unit in units))
     files = Texts.of(record.output(texts[path], paths[path]) for path, record in records.items())

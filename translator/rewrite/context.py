@@ -23,10 +23,12 @@ class Context:
         self.rules = job.target.rules
         self.view = job.project.view(source.path)
         self.absent_guards = job.absent_guards(self.view.system_headers)
-        passes = compiler_passes(job.target, job.settings, source.path, self.absent_guards)
+        passes = compiler_passes(job.target, job.settings, source, self.absent_guards)
         syntax = syntax or FileSyntax(source, passes)
-        decided = self.rules.macros.keys()
-        self.syntax = syntax.knowing([with_features(self.view, syntax, known, decided) for known in passes])
+        decided, is_false = {*self.rules.macros, "__has_include"}, job.target.fails_header_test
+        self.syntax = syntax.knowing(
+            [with_features(self.view, syntax, known, decided, is_false) for known in passes]
+        )
         self.tokens = self.syntax.tokens
         self.texts = self.tokens.texts
         self.expressions = self.syntax.expressions

@@ -1,5 +1,6 @@
 """One run's fixed inputs: the same for every file."""
 
+import re
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -15,14 +16,19 @@ from translator.rules.table import RuleTable
 from translator.source.file import SourceFile
 from translator.syntax.conditions import DEFINED, UNDEFINED, Macros
 
+_HEADER_TEST = re.compile(r"__has_include *\([^()\n]*\)")
+
 
 def compiler_passes(
-    target: TargetFacts, settings: Settings, path: str, more: Macros
+    target: TargetFacts, settings: Settings, source: SourceFile, more: Macros
 ) -> tuple[Macros, Macros]:
     """Return the macros known while a file is compiled for the host, and for the device."""
     device: dict[str, int | str] = {name: settings.value_of(m) for name, m in target.rules.macros.items()}
     device |= {**target.macros, **more, **settings.macros}
-    if is_cuda_file(path):
+    if "__has_include" in source.text:
+        tests = filter(target.fails_header_test, _HEADER_TEST.findall(source.text))
+        device |= {"__has_include": DEFINED, **dict.fromkeys(tests, 0)}
+    if is_cuda_file(source.path):
         device |= {"__CUDACC__": DEFINED, "__NVCC__": DEFINED, "__cplusplus": DEFINED}
     device_only = (name for name, macro in target.rules.macros.items() if macro.value == "arch")
     return device | dict.fromkeys(device_only, UNDEFINED), device

@@ -5,21 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from translator.analysis.files import is_cuda_file
 from translator.rewrite.changes import Edit, Finding, Need
 from translator.rewrite.context import Context
 from translator.rewrite.passes.includes import output_header, remove_line
+from translator.rewrite.shielding import shield
 from translator.rewrite.support import is_support_header, render_header, spell_header, words_of_header
 from translator.source.codes import Code
 from translator.syntax.arms import Arm, Taken
-from translator.syntax.conditions import UNDEFINED
 from translator.syntax.directives import Directive, Include
 
 _ONLY_IN_CPP = frozenset({"namespace", "template"})
-_PLAIN_NAME = re.compile(
-    r"[A-Za-z]\d?|Args|Type|Size|Vector|type|real|size|value|index|data|count|rank|width|min|max|abs|swap"
-)
-"""Names that the target's headers are likely to use themselves."""
 _CONFIGURES_HEADERS = re.compile(
     r"_[A-Z_]\w*|\w+_PER_THREAD_DEFAULT_STREAM|NDEBUG|NOMINMAX|WIN32_LEAN_AND_MEAN"
 )
@@ -51,28 +46,11 @@ def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
             offset = _after_line(context, opening[-1].end) if opening else _before_first_token(context)
             at_offset[offset].append(f"#include {spell_header(header)}")
     for offset, lines in at_offset.items():
-        if hidden := _macros_in_the_way(context, offset):
-            saved = (line for name in hidden for line in (f'#pragma push_macro("{name}")', f"#undef {name}"))
-            lines = [*saved, *lines, *(f'#pragma pop_macro("{name}")' for name in hidden)]
+        before, after = shield(context, offset)
+        lines = [*before, *lines, *after]
         starts_line = offset == context.source.line_start(offset)
         text = newline.join([*lines, ""] if starts_line else ["", *lines])
         yield Edit(offset, offset, (text,))
-
-
-def _macros_in_the_way(context: Context, offset: int) -> list[str]:
-    """Return the user's macros that may be live at an offset, with names such as `T` that any header may use."""
-    view, project, path = context.view, context.job.project, context.source.path
-    names = {name for name, value in context.job.settings.macros.items() if value != UNDEFINED}
-    if not view.units or not all(map(is_cuda_file, view.units)) or path in view.units:
-        names.update(macro.name for line, macro in context.syntax.macros.items() if line.start < offset)
-        later = (
-            project.graph.targets.get((path, one.name))
-            for one in context.syntax.includes
-            if one.start >= offset
-        )
-        not_yet = project.graph.below(filter(None, later)) | {path}
-        names.update(macro.name for macro in view.macros if macro.path not in not_yet)
-    return sorted(filter(_PLAIN_NAME.fullmatch, names))
 
 
 def refuse_support_in_c(context: Context, needs: Iterable[Need]) -> Iterator[Finding]:

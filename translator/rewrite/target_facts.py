@@ -1,11 +1,15 @@
 """The part of a target that its passes may read: its names, rules and macros."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from translator.rules.model import Action
 from translator.rules.table import RuleTable
 from translator.syntax.conditions import Macros
+
+_HEADER_TEST = re.compile(r"__has_include\(<(.+)>\)")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -31,3 +35,9 @@ class TargetFacts:
         files = (path for folder in self.rules_folders for path in sorted(folder.glob("*.rules")))
         own = ((path.name, path.read_text(encoding="utf-8")) for path in files)
         return RuleTable.from_texts(own, self.user_rules)
+
+    def fails_header_test(self, text: str) -> bool:
+        """Return whether a text is `__has_include(<name>)`, for a header of CUDA's that has no counterpart here."""
+        test = _HEADER_TEST.fullmatch(text.replace(" ", ""))
+        rules = self.rules.for_header(test[1]) if test else ()
+        return bool(rules) and all(rule.action is Action.REFUSE for rule in rules)

@@ -184,6 +184,7 @@ class UseFinder:
             return False
         return not rule.where or not (
             ("called" in rule.where and not self._expressions.is_called(last))
+            or ("unconditional" in rule.where and self._syntax.taken(first) is not Taken.ALWAYS)
             or ("nvcc" in rule.where and not self._view.is_nvcc_code)
             or ("host" in rule.where and not self._names.may_run_on_host(first))
             or ("device" in rule.where and not self._names.runs_on_device(first))

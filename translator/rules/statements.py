@@ -47,7 +47,7 @@ def mapping_rule(statement: Statement) -> Rule:
         rule = replace(rule, arguments=Arguments(bracket, len(parameters) - has_rest, has_rest))
     code = str(target).strip("`")
     if code == "$version" and pattern is None:
-        code = str(version.MACROS.get(rule.subject, code))
+        code = str(version.WITH_LIBRARIES.get(rule.subject, code))
     replacement = _replacement(statement, code, parameters)
     return _with_options(replace(rule, replacement=replacement), options)
 

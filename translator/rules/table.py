@@ -82,7 +82,7 @@ class RuleTable:
             case "macro":
                 value: int | str = int(words[1]) if words[1].isdigit() else words[1]
                 if value == "version":
-                    value = version.MACROS.get(words[0], value)
+                    value = version.WITH_LIBRARIES.get(words[0], value)
                 if isinstance(value, str) and value != "arch":
                     raise statement.error(f"the value of a macro is a number or arch, not {value}")
                 self.macros[words[0]] = DecidedMacro(value, words[2], words[3])
@@ -112,6 +112,12 @@ class RuleTable:
                 for entry in self._entries[subject]
             )
         return self._parsed[subject]
+
+    def of_library(self, name: str) -> Iterator[Rule]:
+        """Yield the first rule for each of a library's subjects, without parsing those of other libraries."""
+        for subject, (entry, *_) in self._entries.items():
+            if (entry.library if isinstance(entry, Rule) else entry[-1]).name == name:
+                yield self[subject][0]
 
     def for_header(self, name: str) -> tuple[Rule, ...]:
         """The rules of the header itself, or else of the longest `<prefix*>` that it matches."""

@@ -42,6 +42,8 @@ UNCUDA_OPERATOR(*, UNCUDA_T, __hmul) UNCUDA_OPERATOR(*, UNCUDA_T2, __hmul2)
 UNCUDA_OPERATOR(/, UNCUDA_T, __hdiv) UNCUDA_OPERATOR(/, UNCUDA_T2, __h2div)
 UNCUDA_T operator-(UNCUDA_T) UNCUDA_INTRINSIC(__hneg);
 UNCUDA_T2 operator-(UNCUDA_T2) UNCUDA_INTRINSIC(__hneg2);
+inline UNCUDA_T operator+(UNCUDA_T a) { return a; }
+inline UNCUDA_T2 operator+(UNCUDA_T2 a) { return a; }
 inline UNCUDA_T &operator++(UNCUDA_T &a) { return a += UNCUDA_T(1); }
 inline UNCUDA_T &operator--(UNCUDA_T &a) { return a -= UNCUDA_T(1); }
 inline UNCUDA_T operator++(UNCUDA_T &a, int) { const UNCUDA_T old = a; ++a; return old; }

@@ -1,13 +1,14 @@
 """Make `#include` lines follow the rules for CUDA's headers and the renaming of the user's files."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from translator.analysis.files import is_cuda_file, is_standard_header
 from translator.rewrite.changes import Change, Edit, Finding
 from translator.rewrite.context import Context
 from translator.rewrite.job import Job
 from translator.rewrite.passes.names import rule_findings
+from translator.rewrite.shielding import shield
 from translator.rewrite.support import is_support_header, spell_header
 from translator.rules.model import Action, Rule
 from translator.source.codes import Code
@@ -50,17 +51,22 @@ def rewrite_includes(context: Context) -> Iterator[Change]:
             written.update((arm, name) for name in (header, *rule.defines))
         else:
             yield from _unfound_header(context, include, arm)
-    yield from _tests_for_headers(context)
+    yield from decide_header_tests(context)
     yield from _file_names_in_strings(context)
 
 
-def _tests_for_headers(context: Context) -> Iterator[Change]:
-    """Rename the header in `__has_include(<cuda_fp16.h>)`, which would else silently turn false."""
+def decide_header_tests(context: Context) -> Iterator[Edit]:
+    """Rename the header in `__has_include(<cuda_fp16.h>)`, which would else silently turn false.
+
+    The test for one that the target lacks becomes 0, since it must be false even where CUDA is installed.
+    """
     for index in context.tokens.find("__has_include"):
         if (call := context.expressions.call(index)) is None:
             continue
         closer, name = call.closer, "".join(context.texts[call.opener + 1 : call.closer]).strip('<>"')
-        if (header := output_header(context.job, name)) != name:
+        if context.job.target.fails_header_test("".join(context.texts[index : closer + 1])):
+            yield context.replace(index, closer, f"0 /* was: has <{name}> */")
+        elif (header := output_header(context.job, name)) != name:
             yield context.replace(
                 index, closer, "1" if is_support_header(header) else f"__has_include(<{header}>)"
             )
@@ -80,7 +86,13 @@ def _cuda_header(
         yield from removal
         return
     needs = (header,) if is_support_header(header) else ()
-    yield Edit(include.start, include.end, (spell_header(header),), needs + rule.needs)
+    after: Sequence[str] = ()
+    if needs and not rule.library.is_implicit and include.start > directive.start:
+        before, after = shield(context, directive.start)
+        if before:
+            yield Edit(directive.start, directive.start, (source.newline.join([*before, ""]),))
+    written = source.newline.join([spell_header(header), *after])
+    yield Edit(include.start, include.end, (written,), needs + rule.needs)
 
 
 def _project_header(context: Context, include: Include, path: str) -> Iterator[Change]:

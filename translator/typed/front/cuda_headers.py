@@ -4,14 +4,16 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from functools import cache
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 from translator.cuda.intrinsics import Op, names_of
 from translator.errors import ToolchainError
 from translator.rewrite.support import render_header
+from translator.typed.front.host_libraries import DATA_TYPES, WITH_NARROW_FLOATS
 
 _PACKAGE = Path(__file__).parents[2]
 DECLARATIONS = str(_PACKAGE / "cuda" / "include")
@@ -60,9 +62,14 @@ def is_own_header(path: str) -> bool:
 
 
 def rendered(
-    target: TargetHeaders, words: Set[str], headers: Set[str], ptx_needs: Set[str], arch: int
+    target: TargetHeaders,
+    words: Set[str],
+    headers: Set[str],
+    ptx_needs: Set[str],
+    arch: int,
+    libraries: Mapping[str, str] = MappingProxyType({}),
 ) -> dict[str, str]:
-    """Return the headers that are made from templates, for a file with these words and includes."""
+    """Return the headers that are made from templates, for a file with these words, includes and `library_headers`."""
     simd, images = sorted(_SIMD & words), sorted(_IMAGES & words)
     shared = {
         "ptx": bool(ptx_needs),
@@ -78,7 +85,9 @@ def rendered(
     extras += "#include <uncuda_lowered_ptx.h>\n" * bool(ptx_needs) + _BOUNDARY_MODE * bool(images)
     extras += "".join(f"#define {name} uncuda::{name[2:]}\n" for name in simd)
     extras += "".join(f"using uncuda::{name};\n" for name in images)
-    if not headers.isdisjoint(target.extended):  # One of them may include another.
+    files |= {f"{RENDERED}/{name}": text for name, text in libraries.items()}
+    extras += f"#include <{DATA_TYPES}>\n" * (DATA_TYPES in libraries)
+    if not headers.isdisjoint({*target.extended, *WITH_NARROW_FLOATS}):  # One of them may include another.
         for name in target.extended:
             files[f"{RENDERED}/{name}"] = render_header(target.name, f"uncuda/bodies/{name}", arch)
     return files | {EXTRAS: f"#pragma clang system_header\n{extras}"}

@@ -12,6 +12,7 @@ from translator.rewrite.context import Context
 from translator.rewrite.device_only import DeviceCode
 from translator.rewrite.edits import render
 from translator.rewrite.passes.assembly import lower_inline_ptx
+from translator.rewrite.passes.includes import decide_header_tests
 from translator.rewrite.passes.spelling import mark_member_templates
 from translator.source.double_byte import mask_false_backslashes
 from translator.typed.front.configuration import device_arms
@@ -48,6 +49,7 @@ def prepare(device: DeviceCode) -> Prepared:
     context, needs, refused_ptx = device.context, set[str](), {}
     edits = [
         *_includes(context),
+        *(_on_the_same_lines(context, edit) for edit in decide_header_tests(context)),
         *_launches(context),
         *_lambdas(context),
         *_alignments(context),

@@ -17,6 +17,7 @@ from translator.syntax.outline import Kind
 from translator.typed.front import cuda_headers
 from translator.typed.front.configuration import deciding_macros
 from translator.typed.front.cursor import Place
+from translator.typed.front.host_libraries import library_headers
 from translator.typed.front.parse import Parsed, command_line_macros, parse
 from translator.typed.front.prepare import Prepared, prepare, virtual_path
 from translator.typed.front.probes import Probe, probe_block
@@ -74,7 +75,8 @@ class Sources:
         words = frozenset[str]().union(*(project.files[path].words for path in self.files))
         headers = project.headers_of(self.files)
         needs = set[str]().union(*(prepared.needs for prepared in self.prepared.values()))
-        texts = cuda_headers.rendered(self.target, words, headers, needs, settings.arch)
+        libraries = library_headers(self.job.target, words, headers, settings.arch)
+        texts = cuda_headers.rendered(self.target, words, headers, needs, settings.arch, libraries)
         texts[cuda_headers.EXTRAS] += "".join(f"{line}\n" for line in command_line_macros(settings))
         texts |= {virtual_path(path): prepared.text for path, prepared in self.prepared.items()}
         texts[virtual_path(self.path)] += "".join(f"\n{line}" for line in ("", *self._additions(), ""))

@@ -1,0 +1,72 @@
+// Types and layouts that take the long way round, the API with no handle, markers, and a mode that is not covered.
+#include <cublasLt.h>
+#include <cublas.h>
+#include <nvtx3/nvToolsExt.h>
+#include "dense.h"
+
+template <class Value> void set(cublasLtMatmulDesc_t operation, cublasLtMatmulDescAttributes_t attribute, Value value) {
+    OK(cublasLtMatmulDescSetAttribute(operation, attribute, &value, sizeof value));
+}
+cublasLtMatrixLayout_t layout(cudaDataType type, int rows, int columns, int ld, cublasLtOrder_t order = CUBLASLT_ORDER_COL, int batches = 1, int64_t stride = 0) {
+    cublasLtMatrixLayout_t made;
+    OK(cublasLtMatrixLayoutCreate(&made, type, rows, columns, ld));
+    OK(cublasLtMatrixLayoutSetAttribute(made, CUBLASLT_MATRIX_LAYOUT_ORDER, &order, sizeof order));
+    OK(cublasLtMatrixLayoutSetAttribute(made, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, &batches, sizeof batches));
+    OK(cublasLtMatrixLayoutSetAttribute(made, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, &stride, sizeof stride));
+    return made;
+}
+
+int main() {
+    nvtxEventAttributes_t event = {};
+    event.version = NVTX_VERSION, event.size = NVTX_EVENT_ATTRIB_STRUCT_SIZE, event.message.ascii = "all";
+    nvtxRangePushEx(&event);
+    cublasLtHandle_t handle;
+    cublasLtMatmulDescOpaque_t operation;
+    const float one = 1, two = 2, zero = 0;
+    const auto multiply = [&](const void *alpha, void *a, auto a_is, void *b, auto b_is, const void *beta, void *c, auto c_is, void *d, auto d_is) {
+        return cublasLtMatmul(handle, &operation, alpha, a, a_is, b, b_is, beta, c, c_is, d, d_is, nullptr, nullptr, 0, 0);
+    };
+    OK(cublasLtCreate(&handle));
+
+    // Two batches by rows, which share one B.
+    const Dense A = some<float>(6, 4), B = some<float>(4, 5), C = some<float>(6, 5);
+    const auto by_rows = [](int i, int j) { return i * 7 + j; };
+    Stored<float> a(A, by_rows), b(B, 4), c(C, by_rows), d(C * NAN, by_rows);
+    const auto result = layout(CUDA_R_32F, 3, 5, 7, CUBLASLT_ORDER_ROW, 2, 21);
+    OK(cublasLtMatmulDescInit(&operation, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+    OK(multiply(&two, a, layout(CUDA_R_32F, 3, 4, 7, CUBLASLT_ORDER_ROW, 2, 21), b, layout(CUDA_R_32F, 4, 5, 4, CUBLASLT_ORDER_COL, 2, 0), &one, c, result, d, result));
+    EXPECT(d.holds(A * B * 2 + C));
+
+    // In E4M3, {1.5, -448, 2^-9} times 2 in E5M2, scaled by 0.5 and then by 3: {4.5, -448 (saturated), 3 * 2^-9}.
+    Array<unsigned char> x({0x3c, 0xfe, 0x01}), y({0x40}), z({0, 0, 0});
+    Array<float> scales({0.5f, 3, 0});
+    set(&operation, CUBLASLT_MATMUL_DESC_A_SCALE_POINTER, scales.start);
+    set(&operation, CUBLASLT_MATMUL_DESC_D_SCALE_POINTER, scales.start + 1);
+    set(&operation, CUBLASLT_MATMUL_DESC_AMAX_D_POINTER, scales.start + 2);
+    const auto column = layout(CUDA_R_8F_E4M3, 3, 1, 3);
+    OK(multiply(&one, x, column, y, layout(CUDA_R_8F_E5M2, 1, 1, 1), &zero, nullptr, layout(CUDA_R_16BF, 3, 1, 3), z, column));
+    EXPECT(z.read() == std::vector<unsigned char>{0x49, 0xfe, 0x03} && scales.read()[2] == 448);
+
+    // A sum of bytes that no float holds.
+    Array<signed char> bytes(std::vector<signed char>(2001, 127));
+    Array<int> total({5});
+    const int unit = 1;
+    const auto single = layout(CUDA_R_32I, 1, 1, 1);
+    OK(cublasLtMatmulDescInit(&operation, CUBLAS_COMPUTE_32I, CUDA_R_32I));
+    OK(multiply(&unit, bytes, layout(CUDA_R_8I, 1, 2001, 1), bytes, layout(CUDA_R_8I, 2001, 1, 2001), &unit, total, single, total, single));
+    EXPECT(total.read()[0] == 2001 * 127 * 127 + 5);
+    set(&operation, CUBLASLT_MATMUL_DESC_EPILOGUE, 130);  // ReLU, with its mask.
+    EXPECT(multiply(&unit, bytes, layout(CUDA_R_8I, 1, 1, 1), bytes, layout(CUDA_R_8I, 1, 1, 1), &unit, total, single, total, single) == CUBLAS_STATUS_NOT_SUPPORTED);
+
+    float *managed;
+    OK(cublasInit());
+    cudaMallocManaged(&managed, 20 * sizeof(float));
+    cublasSgemm('t', 'n', 4, 5, 4, 1, b, 4, b, 4, 0, managed, 4);
+    cudaDeviceSynchronize();
+    EXPECT(managed[17] == (B.op(1) * B)(1, 4).real() && cublasSdot(4, b + 4, 1, b + 16, 1) == managed[17]);
+    OK(cublasGetError());
+    cublasSgemm('x', 'n', 4, 5, 4, 1, b, 4, b, 4, 0, managed, 4);
+    EXPECT(cublasGetError() == CUBLAS_STATUS_INVALID_VALUE);
+    nvtxRangePop();
+    return verdict();
+}
