@@ -15,6 +15,8 @@ LIBRARIES = sorted(path.name for path in PROGRAMS.glob("libraries/*.cu"))
 HIP_SPELLINGS = {
     "<cublas_v2.h>": "<hipblas/hipblas.h>",
     "<cublasLt.h>": "<hipblaslt/hipblaslt.h>",
+    "<cub/cub.cuh>": "<hipcub/hipcub.hpp>",
+    r"\bcub::": "hipcub::",
     r"<cuda_(\w+)\.h>": r"<hip/hip_\1.h>",
     r"(\b|_)cu(?:da|(?=blas|fft|sparse|Complex))": r"\1hip",
     r"\bCU(?:DA|(?=BLAS|FFT|SPARSE))": "HIP",
@@ -42,7 +44,9 @@ def test_cuda_libraries(simulate, name):
     assert_passes(simulate(PROGRAMS / "libraries" / name, sanitize=True))
 
 
-@pytest.mark.parametrize(("name", "warp_size"), [("blas.cu", 64)])
+@pytest.mark.parametrize(
+    ("name", "warp_size"), [("blas.cu", 64), ("cub.cu", 64), ("cub.cu", 32), ("thrust.cu", 64)]
+)
 def test_hip_libraries(simulate, name, warp_size):
     header = (PROGRAMS / "libraries/buffers.h").read_text()
     text = (PROGRAMS / "libraries" / name).read_text().replace('#include "buffers.h"', header)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from translator.cache import cached, digest
 from translator.errors import UsageError
-from translator.simulator.compiler import FAULT_STATUS, BuildError, Compiler
-from translator.simulator.fronts import RUNTIME, Front, cuda_front, hip_front
+from translator.simulator.compiler import FAULT_STATUS, BuildError, Compiler, lacks
+from translator.simulator.fronts import RUNTIME, Front, cuda_front, find_cccl, hip_front
 from translator.simulator.legible import legible_mirror, mirrored
 from translator.simulator.preprocessed import Preprocessed, WholeProgram
 from translator.simulator.program import GPU_SUFFIXES, find_program
@@ -133,7 +133,7 @@ class _Builder:
 
     @cached_property
     def _version(self) -> str:
-        return digest(self.compiler.identity, *_stamps(RUNTIME, "*.*"), *_CODE, *_LANGUAGE)
+        return digest(self.compiler.identity, *_stamps(RUNTIME, "*"), *_CODE, *_LANGUAGE)
 
     @cached_property
     def _code_options(self) -> tuple[str, ...]:
@@ -147,13 +147,18 @@ class _Builder:
             *(_SANITIZE[clang] if self.sanitize else ("-O2",)),
         )
 
+    @cached_property
+    def _header_folders(self) -> tuple[Path, ...]:
+        cccl = find_cccl()
+        return (self.front.headers, RUNTIME / "common", *((RUNTIME / "cccl", cccl) if cccl else ()))
+
     def _front_options(self, gpu: bool) -> list[str]:
         macros = [
             *self.front.macros,
             f"UNCUDA_SANITIZE={int(self.sanitize)}",
             *(self.front.gpu_macros if gpu else ()),
         ]
-        folders = ["-isystem", str(self.front.headers), "-isystem", str(RUNTIME / "common")]
+        folders = [option for folder in self._header_folders for option in ("-isystem", str(folder))]
         return [*self._code_options, *folders, *(f"-D{macro}" for macro in macros)]
 
     def _library(self, name: str, sources: Sequence[Path]) -> Path:
@@ -191,8 +196,8 @@ class _Builder:
     def _preprocess(self, path: Path, options: Sequence[str], language: str = "c++") -> Preprocessed:
         arguments = ["-E", *options, *self.user_options, "-x", language, str(path)]
         text = Preprocessed(self.compiler.run(arguments, f"compile {path}"))
-        if foreign := text.installed_gpu_header():
-            raise BuildError(f"cannot compile {path}: the simulator lacks {foreign}")
+        if foreign := text.foreign_gpu_header(self._header_folders, self.front.borrowed_headers):
+            raise BuildError(f"cannot compile {path}{lacks([foreign])}")
         return text
 
     def _try_to_read(self, path: Path) -> _Unit | BuildError:

@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from translator.errors import ToolchainError, UncudaError
+from translator.simulator.fronts import find_cccl
 
 FAULT_STATUS = 86
 MOST_PREPROCESSED_BYTES = 64 << 20
@@ -93,10 +94,17 @@ class Compiler:
         return output.decode(errors="surrogateescape")
 
 
+def lacks(names: Sequence[str]) -> str:
+    """Return the end of a message about names and headers that the simulator does not have."""
+    needs_cccl = any(name.startswith(("<thrust/", "<cuda/")) for name in names) and not find_cccl()
+    hint = ". Thrust and libcu++ come with an extra: pip install 'uncuda[cccl]'" if needs_cccl else ""
+    return f": the simulator lacks {', '.join(dict.fromkeys(names))}{hint}"
+
+
 def _explain(what: str, messages: str) -> str:
     lacking = [first or second for first, second in _UNDECLARED.findall(messages)]
     lacking += [f"<{header}>" for header in _MISSING_HEADER.findall(messages)]
-    summary = f": the simulator lacks {', '.join(dict.fromkeys(lacking))}" if lacking else ":"
+    summary = lacks(lacking) if lacking else ":"
     lines = messages.strip().splitlines()
     if len(lines) > _MESSAGE_LINES:
         lines[_MESSAGE_LINES:] = [f"... and {len(lines) - _MESSAGE_LINES} more lines"]

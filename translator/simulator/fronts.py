@@ -1,9 +1,16 @@
 """What nvcc and hipcc define and include before they read a line of the program."""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 RUNTIME = Path(__file__).resolve().parent / "runtime"
+
+
+def find_cccl() -> Path | None:
+    """NVIDIA's headers of Thrust and libcu++, which the extra `cccl` installs."""
+    folders = (Path(entry, "nvidia/cuda_cccl/include").absolute() for entry in sys.path)
+    return next((folder for folder in folders if (folder / "thrust/version.h").is_file()), None)
 
 
 @dataclass(frozen=True)
@@ -15,6 +22,7 @@ class Front:
     device_macros: tuple[str, ...]  # in its device pass
     compiles_all_units: bool  # hipcc reads .cpp as HIP; nvcc hands it to the host compiler
     converging_calls: frozenset[str]  # their result depends on which lanes arrive together
+    borrowed_headers: tuple[str, ...]  # the folders of NVIDIA's wheel that a program may include from
 
 
 _CUDA_VERSION = (12, 4, 131)
@@ -47,6 +55,7 @@ def cuda_front(arch: int) -> Front:
         device_macros=(f"__CUDA_ARCH__={arch}",),
         compiles_all_units=False,
         converging_calls=_MASKLESS | _ACTIVE_LANES,
+        borrowed_headers=("thrust/", "cuda/"),
     )
 
 
@@ -98,4 +107,5 @@ def hip_front(warp_size: int, arch: int) -> Front:
         | wrappers
         | builtins
         | {"__ballot64", "__match_any", "__match_all"},
+        borrowed_headers=("thrust/",),
     )

@@ -74,11 +74,14 @@ class Preprocessed:
     def includes(self, name: str) -> bool:
         return any(file.endswith(f"/{name}") for file in self.files)
 
-    def installed_gpu_header(self) -> str | None:
+    def foreign_gpu_header(self, folders: Sequence[Path], borrowed: tuple[str, ...]) -> str | None:
         """A real SDK's header, which the compiler found because the simulator has none of that name."""
         for file in self.library_includes:
-            if not file.startswith(str(RUNTIME)) and (match := _INSTALLED_GPU_HEADER.search(file)):
-                return f"<{match[1]}>"
+            if match := _INSTALLED_GPU_HEADER.search(file.replace(f"{RUNTIME}/cccl/", "/include/")):
+                is_searched = any(map(Path(file).is_relative_to, folders))
+                is_own = any(Path(file).is_relative_to(RUNTIME / front) for front in ("cuda", "hip"))
+                if not is_own and not (is_searched and match[1].startswith(borrowed)):
+                    return f"<{match[1]}>"
         return None
 
     def sources_mention(self, names: Sequence[str]) -> bool:

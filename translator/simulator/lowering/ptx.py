@@ -11,6 +11,7 @@ from translator.simulator.lowering.ptx_instructions import (
     TYPES,
     WIDER,
 )
+from translator.simulator.lowering.ptx_matrices import matrix_instruction
 from translator.simulator.lowering.tokens import Node, group, sequences, split, text_at
 
 _KEYWORDS = frozenset({"asm", "__asm__", "__asm"})
@@ -104,6 +105,7 @@ class _AsmBlock:
     outer_registers: str = ""  # declared outside any braces, so later asm statements may use them
     depth: int = 0
     labels: list[str] = field(default_factory=list)
+    predicates: set[str] = field(default_factory=set)
 
     def translate(self, text: str) -> str:
         code = []
@@ -126,6 +128,7 @@ class _AsmBlock:
         for name in re.sub(r"\.\w+", "", statement).split(","):
             stem, _, number = name.strip().rstrip(">").partition("<")
             names += [f"{stem}{index}" for index in range(int(number))] if number.isdigit() else [stem]
+        self.predicates.update(names if ".pred" in statement else ())
         fresh = [_identifier("register", name) for name in names]
         declaration = "".join(f"[[maybe_unused]] ::uncuda_sim::Bits {name};" for name in fresh)
         if self.depth:
@@ -164,6 +167,10 @@ class _Instruction:
     def code(self) -> str:
         if self.name == "bra" and len(self.operands) == 1:
             return f"goto {_identifier('label', self.operands[0])};"
+        if code := matrix_instruction(self.opcode, self.operands, self.program.register, self._source):
+            return code
+        if self.name == "cp" and not self.program.predicates.isdisjoint(self.operands):
+            self.modifiers.append("unless")
         is_float = self.types[0][0] == "f" or self.types[0].startswith("bf")
         skipped = {*TYPES, *IGNORED_MODIFIERS, *ROUNDINGS, *(["sat"] if is_float else [])}
         key = ".".join([self.name, *sorted(word for word in self.modifiers if word not in skipped)])
@@ -230,12 +237,15 @@ class _Instruction:
         return code + (f"{self.program.register(second)} = second_result(result);" if second else "")
 
     def _source(self, letter: str, operand: str) -> str:
-        if letter == "m":
+        if letter == "r":
+            return self._value("u64", "0" if _DECIMAL.fullmatch(operand) and not float(operand) else operand)
+        if letter in "mg":
             base, sign, offset = re.split(r"([-+]|$)", operand.strip("[] "), maxsplit=1)
             address = self._value("u64", base.strip()) + (
                 f"{sign} {self._value('s64', offset.strip())}" if sign else ""
             )
-            return f"{'shared_pointer' if 'shared' in self.modifiers else 'generic_pointer'}({address})"
+            is_shared = letter == "m" and "shared" in self.modifiers
+            return f"{'shared_pointer' if is_shared else 'generic_pointer'}({address})"
         if operand.startswith("{"):
             parts = ", ".join(self._value("u64", part.strip()) for part in operand.strip("{}").split(","))
             return f"pack<T>({parts})"

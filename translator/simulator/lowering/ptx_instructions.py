@@ -1,7 +1,8 @@
 """The PTX that the simulator runs, as data. The functions named here are in runtime/cuda/uncuda_ptx.hpp.
 
 A signature has a letter for each operand, a capital if it is the result: `t` the instruction's type, `s` its
-last type, `w` twice as wide, `u` 32 bits, `p` a predicate, `m` an address. The sources are a, b, c and d.
+last type, `w` twice as wide, `u` 32 bits, `p` a predicate, `m` an address, `g` one that is never shared,
+`r` a raw register. The sources are a, b, c and d.
 """
 
 TYPES = {
@@ -98,6 +99,17 @@ _ROWS = [
     ("slct", "Ttts", "c >= 0 ? a : b"),
     ("cvt", "Ts", "convert<T>(a, mode, whole, false)"),
     ("cvt.sat", "Ts", "convert<T>(a, mode, whole, true)"),
+    ("cvt.rna.tf32", "Us", "round_to_tf32(a)"),
+    *(
+        (f"cvt.{kind}x2", "Uss", f"u32({kind}(a, mode).bits) << 16 | {kind}(b, mode).bits")
+        for kind in ("f16", "bf16")
+    ),
+    ("cp.async", "mgu", "copy_async(a, b, c, c)"),
+    ("cp.async", "mguu", "copy_async(a, b, c, d)"),
+    ("cp.async.unless", "mgup", "copy_async(a, b, c, d ? 0 : c)"),
+    ("cp.async.commit_group", "", ""),
+    ("cp.async.wait_group", "u", ""),
+    ("cp.async.wait_all", "", ""),
     ("cvta", "Tt", "in_shared ? T(shared_pointer(a) - generic_pointer(0)) : a"),
     ("cvta.to", "Tt", "in_shared ? T(::__cvta_generic_to_shared(generic_pointer(a))) : a"),
     ("rcp", "Tt", "T(1) / a"),

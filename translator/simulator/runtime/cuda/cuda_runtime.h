@@ -4,11 +4,14 @@
 #include "cuda_runtime_api.h"
 #include "library_types.h"
 #ifdef __CUDACC__
+// On the simulator a device lambda is an ordinary one.
+#define __nv_is_extended_device_lambda_closure_type(...) false
 #define __MATH_FUNCTIONS_H__
 #define __DEVICE_FUNCTIONS_H__
 #define __DEVICE_ATOMIC_FUNCTIONS_H__
 #define __DEVICE_LAUNCH_PARAMETERS_H__
 #include "uncuda_intrinsics.hpp"
+#include "uncuda_matrices.hpp"
 #include "uncuda_ptx.hpp"
 #include "uncuda_simd.hpp"
 #endif

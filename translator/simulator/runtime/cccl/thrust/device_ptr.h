@@ -1,0 +1,3 @@
+#pragma once
+#include_next <thrust/device_ptr.h>
+#include <uncuda_thrust/algorithms.hpp>

@@ -1,0 +1,3 @@
+#pragma once
+#include <uncuda_thrust/algorithms.hpp>
+#include_next <thrust/execution_policy.h>

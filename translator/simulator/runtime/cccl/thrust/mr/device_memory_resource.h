@@ -1,0 +1,3 @@
+#pragma once
+#include <uncuda_thrust/memory.hpp>
+#include_next <thrust/mr/device_memory_resource.h>

@@ -1,0 +1,1 @@
+#include <uncuda_thrust/memory.hpp>

@@ -1,0 +1,3 @@
+#pragma once
+#include <uncuda_thrust/memory.hpp>
+#include_next <thrust/universal_allocator.h>
