@@ -127,8 +127,10 @@ def test_a_failed_device_assertion_is_an_error_that_the_host_can_read(simulate):
         ("too_long", "it uses 36 bytes at offset 0 of an allocation of 32 bytes"),
         ("host_vector", "a host pointer, where it needs device memory"),
         ("device_factor", "where it needs host memory"),
+        ("lone_rank", "an NCCL call waits for a rank that does not make it"),
     ],
 )
-def test_bad_buffers_of_library_calls(simulate, case, phrase):
+def test_bad_library_calls(simulate, monkeypatch, case, phrase):
+    monkeypatch.setenv("UNCUDA_SIM_STALL_SECONDS", "1")
     source = FAULTS / "libraries.cu"
     assert_reported(simulate(source, case, sanitize=True), source, case, phrase)

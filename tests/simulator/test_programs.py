@@ -15,6 +15,8 @@ LIBRARIES = sorted(path.name for path in PROGRAMS.glob("libraries/*.cu"))
 HIP_SPELLINGS = {
     "<cublas_v2.h>": "<hipblas/hipblas.h>",
     "<cublasLt.h>": "<hipblaslt/hipblaslt.h>",
+    r"<cu(fft|sparse)\.h>": r"<hip\1/hip\1.h>",
+    "<nccl.h>": "<rccl/rccl.h>",
     "<cub/cub.cuh>": "<hipcub/hipcub.hpp>",
     r"\bcub::": "hipcub::",
     r"<cuda_(\w+)\.h>": r"<hip/hip_\1.h>",
@@ -45,7 +47,8 @@ def test_cuda_libraries(simulate, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "warp_size"), [("blas.cu", 64), ("cub.cu", 64), ("cub.cu", 32), ("thrust.cu", 64)]
+    ("name", "warp_size"),
+    [("cub.cu", 32), *((f"{name}.cu", 64) for name in "blas collectives cub fft sparse thrust".split())],
 )
 def test_hip_libraries(simulate, name, warp_size):
     header = (PROGRAMS / "libraries/buffers.h").read_text()

@@ -1,0 +1,7 @@
+#ifndef CUSPARSE_H_
+#define CUSPARSE_H_
+#include "cuComplex.h"
+#include "cuda_fp16.h"
+#define CUSPARSE_VERSION 12301
+#include "uncuda_sim/libraries/sparse_api.hpp"
+#endif
