@@ -30,6 +30,7 @@ def translate(
     rules: Sequence[PathLike] = (),
     kernels_only: bool = False,
     instances: Sequence[str] = (),
+    native_random: bool = False,
     compile: bool = False,
 ) -> Result:
     """Translate one text to "hip", "sycl", "opencl" or "triton". Nothing is written, and only `rules` are read.
@@ -49,6 +50,7 @@ def translate(
         rules=rules,
         kernels_only=kernels_only,
         instances=instances,
+        native_random=native_random,
         compile=compile,
     ).fitted_to(target)
     result = translate_sources([source], options.target(target), options.settings(Database()))
@@ -80,6 +82,7 @@ def translate_tree(
     build_files: bool = True,
     kernels_only: bool = False,
     instances: Sequence[str] = (),
+    native_random: bool = False,
     compile: bool = False,
     cache: bool = False,
     jobs: int = 1,
@@ -104,6 +107,7 @@ def translate_tree(
         build_files: Translate Makefiles and CMake files too.
         kernels_only: For OpenCL, give only the `.cl` files.
         instances: For OpenCL and Triton, instances of template kernels that nothing launches, such as `scale<float>`.
+        native_random: For HIP and SYCL, use the target's library for cuRAND, which draws other numbers.
         compile: Check the output with the target's compiler. Raises `ToolchainError` if that is missing.
         cache: Use the cache on disk, as the command does.
         jobs: Processes to use. Keep to 1 in a program with threads, since more are forked.
@@ -124,6 +128,7 @@ def translate_tree(
         build_files=build_files,
         kernels_only=kernels_only,
         instances=instances,
+        native_random=native_random,
         compile=compile,
         cache=cache,
     ).fitted_to(target)

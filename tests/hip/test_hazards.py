@@ -26,7 +26,7 @@ CHECK = (
         (CHECK % "cudaDeviceSynchronize(); CHECK();", ["UC205"]),
         (CHECK % "CHECK(); cudaDeviceSynchronize(); CHECK();", []),
         ("#ifdef __HIPCC__\n#define W 64\n#endif\n__device__ int f() { return warpSize; }", ["UC206"]),
-        ("#include <curand.h>\n#include <curand_kernel.h>", ["UC201"]),
+        ("#include <curand.h>\n#include <curand_kernel.h>\ncurandStateMRG32k3a s;", ["UC201"]),
         ("texture<float> t; void f() { cudaBindTexture(0, t, p, 4); }\n__device__ float g() { return tex1Dfetch(t, 0); }", ["UC201"]),
     ],
 )  # fmt: skip

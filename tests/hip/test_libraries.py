@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.translating import RUNTIME, found, hip_code, hip_text, to_hip
+from tests.translating import RUNTIME, hip_code, hip_text
 
 
 @pytest.mark.parametrize(
@@ -57,14 +57,3 @@ def test_a_pasted_family_of_names_is_translated_in_the_macro():
         hip_code(f"#define AXPY(T) cublas##T##axpy(h)\n{uses}")
         == f"#define AXPY(T) hipblas##T##axpy(h)\n{uses}"
     )
-
-
-def test_wmma_is_renamed_but_is_never_called_done():
-    result = to_hip(
-        "#include <mma.h>\nusing namespace nvcuda;\nvoid f() { wmma::fragment<wmma::accumulator> c;\nwmma::mma_sync(c); }"
-    )
-    assert result.files["input.hip"] == (
-        f"{RUNTIME}#include <rocwmma/rocwmma.hpp>\nusing namespace rocwmma;\n"
-        "void f() { rocwmma::fragment<rocwmma::accumulator> c;\nrocwmma::mma_sync(c); } /* UNCUDA[UC110]: not translated */"
-    )
-    assert found(result) == [("UC110", 4)]

@@ -96,7 +96,7 @@ def test_other_assembly_is_left_alone(text):
     ("statement", "reason"),
     [
         ('"addc.u32 %0, %0, 0;" : "+r"(a)', "a carry that is set outside"),
-        ('"ld.shared.u32 %0, [%1];" : "=r"(a) : "r"(b)', "ld.shared.u32 has no portable form"),
+        ('"ld.local.u32 %0, [%1];" : "=r"(a) : "r"(b)', "ld.local.u32 has no portable form"),
         ('"mov.u32 %0, %%smid;" : "=r"(a)', "%smid has no portable form"),
         ('"bar.sync 1, 64;"', "with 2 operands"),
         ('"again: bra again;"', "branches are not translated"),

@@ -52,7 +52,7 @@ def test_every_helper_that_a_rule_calls_is_in_the_header_that_it_needs():
     absent = []
     for rule in RULES:
         code = "".join(part for part in rule.replacement if isinstance(part, str))
-        if code.startswith("uncuda::") and not rule.is_namespace:
+        if code.startswith("uncuda::") and rule.needs:  # The others are in bundled headers.
             text = "".join(support_files("hip", filter(is_support_header, rule.needs), 800).values())
             name = re.match(r"uncuda::(\w+)", code)[1]
             absent += [rule.subject] * (f" {name}(" not in text and f" {name} =" not in text)

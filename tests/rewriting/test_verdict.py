@@ -22,7 +22,7 @@ KERNEL = "__global__ void k() {}\n"
         ("#include <npp.h>", "UC103"),
         ("void check(CUresult) {} void check(cudaError_t status) {}", "UC109"),
         ("void f() { CALL(cuda, Free); }\n#define CALL(a, b) check(a##b(p))", "UC105"),
-        ("#include <cuda/atomic>", "UC103"),
+        ("#include <cuda/semaphore>", "UC103"),
         ("#define SET(a, b, c) cudaGraphInstantiate\n", "UC104"),
         ("#define GET(x) query(cudaDevAttr##x)\nint a = GET(WarpSize), b = GET(MaxPitch), c = GET(TccDriver), d = GET(GpuOverlap);", "UC105"),
         ('__device__ void f() { asm("wgmma.fence.sync.aligned;"); }', "UC106"),

@@ -5,6 +5,8 @@ import subprocess
 
 from tests.toolchains import missing
 from translator.targets.sycl.toolchain import FLAGS, find_compiler, run_environment
+from translator.toolchains.linking import linking
+from translator.toolchains.toolchain import BuildInputs
 
 
 def compile_sycl(*arguments, cwd):
@@ -16,7 +18,10 @@ def compile_sycl(*arguments, cwd):
 
 def build_sycl(out, units):
     """Return the program, and the environment that it runs in."""
-    compile_sycl(*units, "-o", "program", cwd=out)
+    with linking(
+        "sycl", find_compiler() or missing("icpx"), BuildInputs([out / unit for unit in units], [out])
+    ) as libraries:
+        compile_sycl(*units, *libraries, "-o", "program", cwd=out)
     return out / "program", os.environ | run_environment(find_compiler())
 
 

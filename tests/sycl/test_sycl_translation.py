@@ -140,9 +140,7 @@ def test_a_double_literal_is_reported_once_and_only_where_nothing_else_needs_fp6
     assert found(to_sycl(text)) == [("UC208", 3)]
 
 
-@pytest.mark.parametrize(
-    ("header", "counterpart"), [("cusolverDn.h", "oneMath"), ("thrust/sort.h", "oneDPL")]
-)
+@pytest.mark.parametrize(("header", "counterpart"), [("cusolverDn.h", "oneMath"), ("cudnn.h", "oneDNN")])
 def test_a_library_is_refused_with_its_counterpart(header, counterpart):
     (error,) = to_sycl(f"#include <{header}>\n").diagnostics
     assert (error.code, error.line, counterpart in error.message) == ("UC103", 1, True)

@@ -12,6 +12,13 @@ from translator.analysis.facts import Header
 from translator.analysis.watched import Reads, WatchedMap, WatchedSet
 from translator.syntax.arms import Taken
 
+BUNDLED_FOLDER = "<uncuda>/"
+"""Where uncuda's own CUDA headers lie in a project. No file of the user's is likely to."""
+
+
+def is_bundled(path: str) -> bool:
+    return path.startswith(BUNDLED_FOLDER)
+
 
 class _Includer(Protocol):
     @property
@@ -59,17 +66,19 @@ def link_includes(
     find_outside: Callable[[str], _File | str | None],
     is_system: Callable[[str], bool],
     may_be_copied: Callable[[str], bool] = lambda name: False,
+    bundled: Callable[[str, bool], str | None] = lambda name, quoted: None,
 ) -> IncludeGraph:
     """Resolve every include, adding to `files` the headers that lie outside the tree.
 
     `find_outside` reads such a file, given its path from the source root, or gives the path of the file of
     the tree that a link there leads to. A system header is never looked for
-    along `-I`, which often names the CUDA SDK. For some, a copy within the tree counts as the user's.
+    along `-I`, which often names the CUDA SDK. For some, a copy within the tree counts as the user's. `bundled` gives the path
+    of uncuda's stand-in for a system header, which still counts among the `unresolved`.
     """
     targets, nested, unresolved = dict[tuple[str, str], str](), set[str](), {}
     included, includers = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     waiting = sorted(files)
-    guesser = Guesser(waiting)
+    guesser = Guesser(path for path in waiting if not is_bundled(path))
     is_system = cache(is_system)
 
     @cache
@@ -86,6 +95,8 @@ def link_includes(
     def resolve(folder: str, name: str, quoted: bool) -> str | None:
         folders = [folder] * quoted + [*(() if is_system(name) else include_dirs)]
         found = next(filter(None, (within(place, name) for place in folders)), None)
+        if not found and (own := bundled(name, quoted)) in files:
+            return own
         return found or (
             guesser.nearest(folder, name) if not is_system(name) or may_be_copied(name) else None
         )
@@ -103,7 +114,9 @@ def link_includes(
                 if header.nested:
                     nested.add(found)
         live = (header.name for header in headers if header.taken is not Taken.NEVER)
-        unresolved[includer] = frozenset(name for name in live if (includer, name) not in targets)
+        unresolved[includer] = frozenset(
+            name for name in live if is_bundled(targets.get((includer, name), BUNDLED_FOLDER))
+        )
     within_braces = closure(nested, lambda path: included.get(path, ()))
     return IncludeGraph(targets, included, includers, within_braces, unresolved)
 

@@ -8,7 +8,7 @@ from translator.analysis.catalog import ByName, Catalog
 from translator.analysis.closure import closure
 from translator.analysis.facts import FileFacts, FunctionFact, Name, Named, Variable
 from translator.analysis.files import STANDARD_HEADERS, is_cuda_file, is_unit_file
-from translator.analysis.includes import IncludeGraph
+from translator.analysis.includes import IncludeGraph, is_bundled
 from translator.analysis.watched import Reads, WatchedMap, WatchedSet
 from translator.lazy import cached_property
 from translator.source.limits import MACRO_DEPTH
@@ -153,7 +153,9 @@ class View:
 
     @cached_property
     def used_namespaces(self) -> frozenset[str]:
-        return _NO_WORDS.union(*(facts.used_namespaces for facts in self._interfaces))
+        """The namespaces that the user opens, which do not reach into a bundled header's own."""
+        users = (facts for facts in self._interfaces if not is_bundled(facts.path))
+        return _NO_WORDS if is_bundled(self.path) else _NO_WORDS.union(*(f.used_namespaces for f in users))
 
     @cached_property
     def namespace_aliases(self) -> Mapping[str, str]:

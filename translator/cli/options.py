@@ -41,6 +41,14 @@ Instances = Annotated[
     list[str] | None,
     _reading("--instance", "NAME<ARGS>", "OpenCL, Triton: a template kernel that nothing launches."),
 ]
+NativeRandom = Annotated[
+    bool,
+    typer.Option(
+        "--native-random",
+        help="HIP, SYCL: the target's library for cuRAND, with other numbers.",
+        rich_help_panel=_READING,
+    ),
+]
 NoBuildFiles = Annotated[
     bool,
     typer.Option(

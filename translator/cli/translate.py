@@ -65,6 +65,7 @@ def translate(
     target_version: shared.TargetVersion = None,
     rules: shared.Rules = None,
     instances: shared.Instances = None,
+    native_random: shared.NativeRandom = False,
     no_build_files: shared.NoBuildFiles = False,
     compile: shared.Compile = False,
     no_compile: shared.NoCompile = False,

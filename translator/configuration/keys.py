@@ -69,6 +69,7 @@ OF_A_TARGET: Mapping[str, Reader] = {
     "compile": _switch,
     "kernels-only": _switch,
     "instances": _many(_text),
+    "native-random": _switch,
 }
 """These stand at the top, for every target, or in a target's table."""
 OF_THE_PROJECT: Mapping[str, Reader] = {

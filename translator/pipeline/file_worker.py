@@ -8,12 +8,14 @@ from typing import TypeVar
 from translator.analysis.catalog import Catalog, Packed
 from translator.analysis.facts import FileFacts, gather_facts
 from translator.analysis.files import is_hip_file
+from translator.analysis.includes import is_bundled
 from translator.analysis.project import Project, View
 from translator.analysis.watched import Reads
 from translator.cuda.intrinsics import Trait, names_with
 from translator.errors import UncudaError
 from translator.pipeline.records import FileRecord, Run, Summary, UnitRecord, spell_reads
 from translator.pipeline.watchdog import Watchdog
+from translator.rewrite.bundled import bundled_source
 from translator.rewrite.context import Context
 from translator.rewrite.file import keep_file, rewrite_file
 from translator.rewrite.job import Job, compiler_passes, renamed_files
@@ -92,6 +94,7 @@ class FileWorker:
 
     def open_project(self, run: Run, outside: Mapping[str, SourceFile]) -> None:
         self._texts.update(outside)
+        self._texts.update((path, bundled_source(path)) for path in filter(is_bundled, run.summaries))
         project = Project(
             Catalog(run.packed, self._facts), frozenset(outside), run.graph, self._settings.units
         )

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from translator.analysis.catalog import Packed
 from translator.analysis.files import is_hip_file, is_standard_header
-from translator.analysis.includes import link_includes
+from translator.analysis.includes import is_bundled, link_includes
 from translator.errors import UsageError
 from translator.pipeline import staleness
+from translator.pipeline.bundling import add_bundled, as_support_header, at_users_lines, errors_of
 from translator.pipeline.consequences import consequences
 from translator.pipeline.file_worker import FileWorker
 from translator.pipeline.naming import name_outputs
@@ -16,8 +18,14 @@ from translator.pipeline.pool import WEIGHT_PER_WORKER, WorkerPool
 from translator.pipeline.records import Run, Summary
 from translator.pipeline.result import Result
 from translator.pipeline.run_cache import Cache, RunCache
+from translator.rewrite.bundled import bundled_path
 from translator.rewrite.settings import Settings
-from translator.rewrite.support import is_support_header, render_header, support_files, words_of_header
+from translator.rewrite.support import (
+    is_support_header,
+    render_header,
+    support_files,
+    words_of_header,
+)
 from translator.rewrite.target import Target
 from translator.rules.model import Action
 from translator.source.diagnostics import Diagnostic
@@ -85,7 +93,7 @@ class _Steps:
 
     target: Target
     settings: Settings
-    texts: Mapping[str, SourceFile]
+    texts: dict[str, SourceFile]
     worker: FileWorker
     pool: WorkerPool[FileWorker]
     progress: Progress
@@ -105,6 +113,10 @@ class _Steps:
             known[path] = summary
             self._advance()
         self.run.summaries = {path: known[path] for path in self.texts}
+        self.texts |= add_bundled(self.run, self.target, self._features_by_word(), self._summarize)
+
+    def _summarize(self, source: SourceFile) -> Summary:
+        return self._known_summary(source) or self.worker.summarize_text(source)
 
     def _known_summary(self, source: SourceFile) -> Summary | None:
         found = self.old.summaries.get(source.path)
@@ -122,7 +134,7 @@ class _Steps:
                 )
                 if source and run.probes[path] == path:
                     self._outside[path] = source = replace(source, path=path)
-                    run.summaries[path] = self._known_summary(source) or self.worker.summarize_text(source)
+                    run.summaries[path] = self._summarize(source)
             return run.summaries[path].packed if run.probes[path] == path else run.probes[path]
 
         if self._includes_are_as_before(find_outside):
@@ -161,12 +173,18 @@ class _Steps:
 
         run.probes, self._outside = {}, {}
         run.summaries = {path: run.summaries[path] for path in self.texts}
-        run.graph = link_includes(run.packed, self.settings.include_dirs, find_outside, is_system, is_refused)
+        bundled = partial(bundled_path, self.target, self._features_by_word())
+        run.graph = link_includes(
+            run.packed, self.settings.include_dirs, find_outside, is_system, is_refused, bundled
+        )
 
     def _features(self) -> frozenset[str]:
         headers = {f"<{name}>" for name in self.run.graph.system_headers}
         by_header = (name for name, signs in self.target.rules.features.items() if signs & headers)
-        return frozenset(by_header).union(*(summary.features for summary in self.run.summaries.values()))
+        return self._features_by_word().union(by_header)
+
+    def _features_by_word(self) -> frozenset[str]:
+        return frozenset[str]().union(*(summary.features for summary in self.run.summaries.values()))
 
     def run_unit_step(self, chosen: Collection[str]) -> list[str]:
         """Run the unit step on each compiled file that reaches a chosen one, and return their paths.
@@ -177,7 +195,11 @@ class _Steps:
             return []
         old, run, includers = self.old, self.run, self.run.graph.includers
         units = [
-            p for p in sorted(self.texts) if (p in run.units or not includers.get(p)) and not is_hip_file(p)
+            path
+            for path in sorted(self.texts)
+            if (path in run.units or not includers.get(path))
+            and not is_hip_file(path)
+            and not is_bundled(path)
         ]
         valid = staleness.still_valid(old.unit_records, self._changes)
         run.unit_records = {path: valid[path] for path in units if path in valid}
@@ -198,6 +220,7 @@ class _Steps:
         """
         run, valid = self.run, staleness.still_valid(self.old.file_records, self._changes)
         records = run.file_records = {path: record for path, record in valid.items() if path in self.texts}
+        chosen = [*chosen, *filter(is_bundled, run.graph.below(chosen))]
         needed = sorted(
             run.graph.below(path for path in chosen if path in run.units).union(chosen) & self.texts.keys()
         )
@@ -258,16 +281,21 @@ def _result(
         *(unit.diagnostics for unit in units),
     )
     if settings.kernels_only:
-        return Result(unit_files, tuple(sorted(diagnostics)), origins=origins, includes=run.graph)
+        located = tuple(sorted(at_users_lines(diagnostics, run.graph, texts)))
+        return Result(unit_files, located, origins=origins, includes=run.graph)
     records, paths = {path: run.file_records[path] for path in chosen}, run.output_paths
-    diagnostics.update(*(record.diagnostics for record in records.values()))
-    diagnostics -= consequences(diagnostics, by_source, run.graph)
-    headers = frozenset[str]().union(*(record.headers for record in records.values()))
+    bundled = {path: run.file_records[path] for path in sorted(filter(is_bundled, run.graph.below(chosen)))}
+    diagnostics.update(errors_of(bundled.values()), *(record.diagnostics for record in records.values()))
+    diagnostics = at_users_lines(
+        diagnostics - consequences(diagnostics, by_source, run.graph), run.graph, texts
+    )
+    headers = frozenset[str]().union(*(record.headers for record in (*records.values(), *bundled.values())))
+    support = {paths[path]: as_support_header(target, path, record) for path, record in bundled.items()}
     wanted = set(filter(is_support_header, headers)).union(*(unit.headers for unit in units))
     files = Texts.of(record.output(texts[path], paths[path]) for path, record in records.items())
     codes = {diagnostic.code for diagnostic in diagnostics}
     return Result(
-        files=Texts.joined(files, unit_files, support_files(target.name, wanted, settings.arch)),
+        files=Texts.joined(files, unit_files, support_files(target.name, wanted, settings.arch), support),
         diagnostics=tuple(sorted(diagnostics)),
         paths={path: paths[path] for path in chosen},
         units=tuple(sorted(paths[path] for path in chosen if path in run.units)),

@@ -86,7 +86,7 @@ class Job:
         return _absent_guards(self.target.rules, self.libraries(headers))
 
     def enables(self, rule: Rule) -> bool:
-        return rule.when <= self.features and self.features.isdisjoint(rule.unless)
+        return rule.is_enabled(self.features)
 
     def header_rule(self, name: str) -> Rule | None:
         rules = self.target.rules.for_header(name)

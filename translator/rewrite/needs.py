@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
+from translator.analysis.includes import BUNDLED_FOLDER, is_bundled
 from translator.rewrite.changes import Edit, Finding, Need
 from translator.rewrite.context import Context
 from translator.rewrite.passes.includes import output_header, remove_line
@@ -121,7 +122,7 @@ def _opening_lines(context: Context, arm: Arm) -> list[Directive]:
     system = {
         include.directive
         for include in context.syntax.includes
-        if (context.source.path, include.name) not in users
+        if is_bundled(users.get((context.source.path, include.name), BUNDLED_FOLDER))
         and (not include.quoted or context.job.header_rule(include.name))
     }
     for directive in directives[position:]:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 FOLDER = "uncuda/"
-_INCLUDE = re.compile(rf'^#include "({FOLDER}\w+\.hpp)"(?:\r\n?|\n|\Z)', re.MULTILINE)
+_INCLUDE = re.compile(rf'^#include "({FOLDER}[\w/]+\.hpp)"(?:\r\n?|\n|\Z)', re.MULTILINE)
 _WORD_START = re.compile(r"(?<=[a-zD])(?=[A-Z])|(?<=[a-z])(?=\dD)")
 
 
@@ -43,10 +43,15 @@ def _environment(target: str) -> "Environment":
 
 @remembered
 def render_header(target: str, name: str, arch: int) -> str:
-    environment, stem = _environment(target), name.removeprefix(FOLDER)
-    body = environment.get_template(f"{stem}.j2").render(arch=arch, api_version=API_VERSION)
+    template = _environment(target).get_template(f"{name.removeprefix(FOLDER)}.j2")
+    return framed(target, name, template.render(arch=arch, api_version=API_VERSION))
+
+
+@remembered
+def framed(target: str, name: str, body: str) -> str:
+    """Put the notice and the include guard around a support header's code."""
     guard = re.sub(r"\W", "_", name).upper()
-    return environment.get_template("frame.j2").render(guard=guard, body=body.rstrip("\n"))
+    return _environment(target).get_template("frame.j2").render(guard=guard, body=body.strip("\n"))
 
 
 @cache

@@ -1,5 +1,6 @@
 """What a rule says."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -70,6 +71,9 @@ class Rule:
     collides: bool = False
     is_typedef: bool = False
     advice: Advice | None = None
+
+    def is_enabled(self, features: Set[str]) -> bool:
+        return self.when <= features and self.unless.isdisjoint(features)
 
     @cached_property
     def new_name(self) -> str | None:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lark import Tree
 
 _HOLE = re.compile(r"\$(\.\.\.|[A-Za-z_]\w*)")
-_ADVICE_CODES = {"warn": Code.BEHAVES_DIFFERENTLY, "error": Code.NEEDS_REWORK}
+_ADVICE_CODES = {"note": Code.SLOWER, "warn": Code.BEHAVES_DIFFERENTLY, "error": Code.NEEDS_REWORK}
 
 
 class Statement(NamedTuple):

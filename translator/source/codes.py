@@ -59,6 +59,7 @@ class Code(Enum):
     NEEDS_FEATURE = "UC302", Severity.NOTE
     ARCHITECTURE_DROPPED = "UC303", Severity.NOTE
     HOST_LEFT_OUT = "UC304", Severity.NOTE
+    SLOWER = "UC305", Severity.NOTE
 
     def __init__(self, label: str, severity: Severity) -> None:
         self.label = label

@@ -25,6 +25,12 @@ from translator.tree.discovery import SourceTree
 
 PathLike = str | os.PathLike[str]
 
+_NATIVE_RANDOM = "\n".join(
+    f"feature {name}: curand curand_kernel curand_init curandCreateGenerator"
+    for name in ("hiprand", "onemkl_random")
+)
+"""Turns on, for any project that uses cuRAND, the rules that HIP and SYCL have for their own libraries."""
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Options:
@@ -37,6 +43,8 @@ class Options:
     kernels_only: bool = False
     instances: Sequence[str] = ()
     rules: Sequence[PathLike] = ()
+    native_random: bool = False
+    """Use the target's library for cuRAND, in place of cuRAND's own numbers."""
     build_files: bool = False
     keep_names: bool = False
     """Leave `.cu` files their suffix."""
@@ -59,6 +67,8 @@ class Options:
             target = replace(target, suffix=".cu")
         if unruled := [name for name in self.own_names if name.isidentifier() and name not in target.rules]:
             target = replace(target, user_rules=(("your names", f"keep: {' '.join(unruled)}"),))
+        if self.native_random:
+            target = replace(target, user_rules=(*target.user_rules, ("--native-random", _NATIVE_RANDOM)))
         if not self.rules:
             return target
         from translator.configuration.rule_files import with_user_rules

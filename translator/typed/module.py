@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from translator.analysis.includes import is_bundled
 from translator.typed.front.cursor import Cursor
 from translator.typed.front.parse import Parsed
 from translator.typed.front.sources import Sources
@@ -75,7 +76,8 @@ def _lower(sources: Sources, parsed: Parsed, largest_table: int | None) -> Modul
 def _lower_kernels(module: Module) -> None:
     sources = module.sources
     for kernel in module.symbols.kernels.values():
-        if sources.source_of(kernel.place) in sources.own_files:
+        path = sources.source_of(kernel.place) or ""
+        if path in sources.own_files and not (is_bundled(path) and sources.job.settings.kernels_only):
             try:
                 module.kernels[functions.lower(module.unit, kernel)] = kernel
             except Refusal as refusal:
@@ -87,7 +89,7 @@ def _add_missing(module: Module) -> bool:
     """Have the next parse show the instances, constructors and definitions that this one lacked. True if any."""
     sources, unit = module.sources, module.unit
     unseen = sources.unseen_instances(unit.parsed, module.symbols)
-    instances = [name for name in unseen if name not in sources.instances]
+    instances = [name for name in unseen if name not in sources.instances and "(lambda at " not in name]
     defining = sources.units_that_define(unit.undefined)
     is_new = bool(instances or defining or unit.unprobed - sources.probes)
     sources.instances += instances

@@ -11,6 +11,10 @@ inline unsigned ballot_sync(unsigned mask, bool vote) { return __ballot_sync(mas
 inline bool all_sync(unsigned mask, bool vote) { return __all_sync(mask, vote); }
 inline bool any_sync(unsigned mask, bool vote) { return __any_sync(mask, vote); }
 inline bool uni_sync(unsigned mask, bool vote) { return __uni_sync(mask, vote); }
+namespace detail {
+// Only a target that keeps all shared memory together defines this.
+inline char *shared_anchor();
+}  // namespace detail
 #define UNCUDA_ROUNDED(name) \
     inline float f##name(float x, float y) { return __f##name(x, y); } \
     inline double d##name(double x, double y) { return __d##name(x, y); }

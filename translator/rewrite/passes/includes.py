@@ -4,6 +4,8 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from translator.analysis.files import is_cuda_file, is_standard_header
+from translator.analysis.includes import is_bundled
+from translator.rewrite.bundled import bundled_path
 from translator.rewrite.changes import Change, Edit, Finding
 from translator.rewrite.context import Context
 from translator.rewrite.job import Job
@@ -40,8 +42,13 @@ def rewrite_includes(context: Context) -> Iterator[Change]:
     written: set[tuple[Arm, str]] = set()
     for include in (*context.syntax.includes, *context.syntax.computed_includes):
         arm = context.syntax.arms.at(include.start)
-        if path := context.job.project.graph.targets.get((context.source.path, include.name)):
+        path = context.job.project.graph.targets.get((context.source.path, include.name))
+        if path and not is_bundled(path):
             yield from _project_header(context, include, path)
+        elif is_bundled(context.source.path) and is_support_header(include.name):
+            yield Edit(
+                include.start, include.end, (spell_header(include.name),), _to_render(context, include.name)
+            )
         elif rule := context.job.header_rule(include.name):
             header = output_header(context.job, include.name)
             yield from _cuda_header(context, include, rule, header, is_repeat=(arm, header) in written)
@@ -85,14 +92,19 @@ def _cuda_header(
     if is_repeat and include.start > directive.start and (removal := remove_line(source, directive)):
         yield from removal
         return
-    needs = (header,) if is_support_header(header) else ()
     after: Sequence[str] = ()
-    if needs and not rule.library.is_implicit and include.start > directive.start:
+    if is_support_header(header) and not rule.library.is_implicit and include.start > directive.start:
         before, after = shield(context, directive.start)
         if before:
             yield Edit(directive.start, directive.start, (source.newline.join([*before, ""]),))
     written = source.newline.join([spell_header(header), *after])
-    yield Edit(include.start, include.end, (written,), needs + rule.needs)
+    yield Edit(include.start, include.end, (written,), _to_render(context, header) + rule.needs)
+
+
+def _to_render(context: Context, header: str) -> tuple[str, ...]:
+    """Return a support header as a need, unless it is bundled and so among the project's files already."""
+    is_ours = is_support_header(header)
+    return (header,) * (is_ours and not bundled_path(context.job.target, context.job.features, header))
 
 
 def _project_header(context: Context, include: Include, path: str) -> Iterator[Change]:

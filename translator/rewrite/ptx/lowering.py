@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from translator.rewrite.ptx.matrices import lower_matrix_instruction
 from translator.rewrite.ptx.table import bit_width, cpp_type, meaning_of, table
 from translator.syntax.ptx import Instruction, Operand, Ptx, PtxError
 
@@ -90,7 +91,9 @@ class _Emitter:
     def _unguarded(self, instruction: Instruction) -> Iterator[str]:
         opcode, operands = instruction.opcode, instruction.operands
         vector = next((operand for operand in operands if operand.kind == "vector"), None)
-        if vector and opcode.startswith("mov.b") and len(operands) == 2:
+        if matrix := lower_matrix_instruction(opcode, operands, self._read, self._write):
+            yield from matrix
+        elif vector and opcode.startswith("mov.b") and len(operands) == 2:
             yield from self._pack(opcode[4:], *operands)
         elif vector and (plain := re.sub(r"\.v[24]\b", "", opcode)) != opcode:
             yield from self._vector_access(plain, operands, vector)
@@ -98,7 +101,9 @@ class _Emitter:
             yield from self._scalar(opcode, operands)
 
     def _scalar(self, opcode: str, operands: Sequence[Operand]) -> Iterator[str]:
-        meaning = meaning_of(opcode.replace(".ftz", ""))
+        meaning = meaning_of(opcode.replace(".ftz", ""), len(operands))
+        if opcode.startswith("cp.") and len(operands) == 4 and self._is_predicate(operands[3]):
+            raise PtxError(f"the instruction {opcode} has no portable form with a predicate for its size")
         inputs = operands[1:] if meaning.result else operands
         if len(operands) != len(meaning.operands) + bool(meaning.result):
             raise PtxError(f"the instruction {opcode} has no portable form with {len(operands)} operands")
@@ -164,6 +169,14 @@ class _Emitter:
                 value = _cast(cpp_type(f"b{width}"), f"{self._read(source, type_)} >> {n * width}")
                 yield _assign(self._register(part), value, f"b{width}")
 
+    def _write(self, target: Operand, value: str, type_: str) -> str:
+        return _assign(self._register(target), value, type_)
+
+    def _is_predicate(self, operand: Operand) -> bool:
+        return operand.kind == "negated" or (
+            operand.kind == "name" and self._register(operand).type == "pred"
+        )
+
     def _register(self, operand: Operand) -> _Register:
         if operand.text not in self.registers:
             raise PtxError(f"the operand {operand.text or operand.kind} has no portable form")
@@ -173,9 +186,10 @@ class _Emitter:
         if type_.startswith("[") != (operand.kind == "address"):
             raise PtxError("an address stands where a value belongs, or the reverse")
         if operand.kind == "address":
-            if bit_width(self._register(operand.items[0]).type) != 64:
-                raise PtxError("it uses a 32-bit address, which has no meaning outside PTX")
-            terms = [self._read(operand.items[0], "u64"), *(item.text for item in operand.items[1:])]
+            width = "u32" if type_ == "[shared]" else "u64"
+            if bit_width(self._register(operand.items[0]).type) < bit_width(width):
+                raise PtxError("it uses a 32-bit address of other than shared memory")
+            terms = [self._read(operand.items[0], width), *(item.text for item in operand.items[1:])]
             return terms[0] if len(terms) == 1 else f"({' + '.join(terms)})"
         if operand.kind == "negated":
             return f"!{self._read(operand.items[0], 'pred')}"

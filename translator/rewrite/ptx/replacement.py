@@ -21,6 +21,7 @@ from translator.syntax.ptx import PtxError, parse_ptx
 _LOOKS_LIKE_PTX = re.compile(
     r"""(\w|")\.([busf](8|16|32|64)|pred|sync|gl|cta|sys|async|L[12]|aligned|arrive)\b|\b(exit|trap);"""
 )
+_BY_SHUFFLES = "mma.sync: it is computed with shuffles, and uses no matrix hardware. Call a BLAS library where speed matters."
 _FORM = "uncuda_form"
 _PUT_TOGETHER = "macros or directives put its text together"
 
@@ -56,6 +57,8 @@ def replace_assembly(context: Context, spell: Speller) -> Iterator[Change]:
         if assembly.first not in carry.sharing and any(CARRY in statement for statement in statements):
             statements.insert(0, f"bool {CARRY} = false")
         yield _edit(context, assembly, statements, needs)
+        if "mma.sync" in (assembly.text or ""):
+            yield context.finding(assembly.first, Code.SLOWER, _BY_SHUFFLES, once=True)
 
 
 def _replace_by_use(

@@ -43,12 +43,18 @@ def bit_width(ptx_type: str) -> int:
 
 
 @cache
-def meaning_of(opcode: str) -> Meaning:
+def meaning_of(opcode: str, count: int = 0) -> Meaning:
+    """Return the first row that matches and has `count` operands, or else the first that matches."""
+    found = []
     for pattern, operands, code in table()["instructions"]:
         expanded = re.sub(r"(?<!\?P)<\w+>", lambda name: _TYPE_CLASSES[name[0]], pattern)
         if match := re.fullmatch(expanded, opcode):
-            return _instance(opcode, match.groupdict(), operands.split(), code)
-    raise PtxError(f"the instruction {opcode} has no portable form")
+            found.append(_instance(opcode, match.groupdict(), operands.split(), code))
+            if len(found[-1].operands) + bool(found[-1].result) == count:
+                return found[-1]
+    if not found:
+        raise PtxError(f"the instruction {opcode} has no portable form")
+    return found[0]
 
 
 def _instance(opcode: str, groups: dict[str, str], operands: list[str], code: str) -> Meaning:

@@ -14,10 +14,12 @@ from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.passes.returns import add_missing_returns
 from translator.rewrite.passes.std_names import qualify_own_globals
+from translator.rewrite.passes.uncovered import refuse_uncovered_names
 from translator.rewrite.passes.unset_values import zero_unset_arguments
 from translator.rewrite.target import Target
 from translator.source.codes import Code
 from translator.syntax.conditions import DEFINED, UNDEFINED
+from translator.targets import portable
 from translator.targets.hip import (
     dialect,
     half_members,
@@ -40,7 +42,10 @@ TARGET = Target(
     platform="ROCm",
     suffix=".hip",
     prelude=runtime_header.RUNTIME,
-    rules_folders=(Path(__file__).parent / "rules",),
+    rules_folders=(
+        portable.BUNDLED_RULES,
+        Path(__file__).parent / "rules",
+    ),
     # Of two edits to the same tokens the earlier wins, so the passes that override a rule come before the rules.
     passes=(
         report_malformed,
@@ -54,6 +59,7 @@ TARGET = Target(
         half_members.read_members_as_halves,
         vectors.convert_extents,
         apply_rules,
+        refuse_uncovered_names,
         rewrite_pasted_names,
         qualify_own_globals,
         lower_inline_ptx,

@@ -16,6 +16,7 @@ from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.passes.returns import add_missing_returns
 from translator.rewrite.passes.std_names import qualify_own_globals
+from translator.rewrite.passes.uncovered import advise_on_bundled_names, refuse_uncovered_names
 from translator.rewrite.target import Target
 from translator.rewrite.unit import UnitOutput
 from translator.source.file import SourceFile
@@ -44,7 +45,7 @@ TARGET = Target(
     platform="OpenCL",
     suffix=".cpp",
     prelude=portable.RUNTIME,
-    rules_folders=(Path(__file__).parent / "rules", portable.RULES),
+    rules_folders=(Path(__file__).parent / "rules", portable.RULES, portable.BUNDLED_RULES),
     # Of two edits to the same tokens the earlier wins, so the passes that override a rule come before the rules.
     passes=(
         report_malformed,
@@ -59,6 +60,8 @@ TARGET = Target(
         qualifiers.refuse_aliases_of_their_own_name,
         refuse_symbols_by_string,
         apply_rules,
+        refuse_uncovered_names,
+        advise_on_bundled_names,
         rewrite_pasted_names,
         qualify_own_globals,
         spelling.rewrite_nvcc_extensions,

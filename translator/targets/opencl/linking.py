@@ -27,6 +27,7 @@ _HOST_NAMES = {"uncuda_cl::fault": "uncuda::detail::fault"}
 _SYSTEM_MACRO = re.compile(
     r"\b((L?DBL|FLT|M)_\w+|(U?(INT\w*|L?LONG|SHRT)|[SU]?CHAR|SIZE|RAND)_M(AX|IN)|NULL|NAN|INFINITY)\b"
 )
+_LAMBDA = re.compile(r"\(lambda at .*?:\d+:\d+\)")
 _PLAIN_VALUE = re.compile(r"[\w.+\-*/<>() ]*")
 
 
@@ -173,7 +174,7 @@ class Linker:
             types = [self._spell(member.type.unqualified) for member in type_.fields]
             place = map(str, lambda_.written_at[1:3])
             return None if None in types else f"uncuda::closure<{', '.join([*place, *filter(None, types)])}>"
-        spelling = type_.spelling.replace("(anonymous namespace)::", "")
+        spelling = _LAMBDA.sub(self._nested_closure, type_.spelling.replace("(anonymous namespace)::", ""))
         is_local = (
             declaration is not None
             and declaration.parent is not None
@@ -182,6 +183,12 @@ class Linker:
         if is_local or re.search(r"\((lambda|unnamed|anonymous)", spelling):
             return None
         return re.sub(r"(?<![\w:])\w+", lambda word: self._renamed(word[0]), spelling)
+
+    def _nested_closure(self, found: re.Match[str]) -> str:
+        """Spell a lambda's type within a template's arguments, if only one instance of that lambda exists."""
+        same = [one.type for one in self.unit.parsed.host_lambdas.values() if one.type.spelling == found[0]]
+        spellings = set(map(self._spell, same))
+        return (spellings.pop() if len(spellings) == 1 else None) or found[0]
 
     def _renamed(self, word: str) -> str:
         job = self.sources.job

@@ -8,6 +8,8 @@ from translator.rewrite.changes import Need
 from translator.rewrite.context import Context
 
 RULES = Path(__file__).parent / "rules"
+BUNDLED_RULES = Path(__file__).parent / "bundled_rules"
+"""For the libraries whose bundled headers HIP takes too."""
 RUNTIME = "uncuda/runtime.hpp"
 LIBRARIES = dict.fromkeys(
     ("cublas", "cublasLt", "cufft", "curand", "cusparse", "nccl", "nvToolsExt", "nvtx3"), ""

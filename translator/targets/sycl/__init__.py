@@ -15,6 +15,7 @@ from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.passes.returns import add_missing_returns
 from translator.rewrite.passes.std_names import qualify_own_globals
+from translator.rewrite.passes.uncovered import refuse_uncovered_names
 from translator.rewrite.passes.unset_values import zero_unset_arguments
 from translator.rewrite.target import Target
 from translator.syntax.conditions import UNDEFINED
@@ -42,7 +43,7 @@ TARGET = Target(
     platform="SYCL",
     suffix=".cpp",
     prelude=portable.RUNTIME,
-    rules_folders=(Path(__file__).parent / "rules", portable.RULES),
+    rules_folders=(Path(__file__).parent / "rules", portable.RULES, portable.BUNDLED_RULES),
     # Of two edits to the same tokens the earlier wins, so the passes that override a rule come before the rules.
     passes=(
         report_malformed,
@@ -76,6 +77,7 @@ TARGET = Target(
             warn_of_double_literals,
         ),
         apply_rules,
+        refuse_uncovered_names,
         rewrite_pasted_names,
         qualify_own_globals,
         lower_ptx,

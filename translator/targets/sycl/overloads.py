@@ -6,7 +6,7 @@ from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.passes.overloads import mark_preferred
 from translator.rewrite.uses import Use
-from translator.syntax.outline import Function
+from translator.syntax.outline import Function, Kind
 
 _NAMESPACE = "uncuda::"
 
@@ -15,7 +15,11 @@ def keep_users_overloads(context: Context) -> Iterator[Change]:
     """The user's own `double atomicAdd(double *, double)` takes the support function's name and `UNCUDA_PREFERRED`."""
     declared_at = {function.declared.index: function for function in context.syntax.outline.functions}
     for use in context.uses:
-        if not use.is_overloaded or not (use.plain_rule.new_name or "").startswith(_NAMESPACE):
+        if not (use.plain_rule.new_name or "").startswith(_NAMESPACE):
+            continue
+        if not use.is_overloaded and not (
+            "device" in use.plain_rule.where and _is_in_a_namespace(context, use)
+        ):
             continue
         function = declared_at.get(use.first)
         if "device" in use.plain_rule.where:  # The C library's own name serves host and device alike.
@@ -24,6 +28,11 @@ def keep_users_overloads(context: Context) -> Iterator[Change]:
             yield from _join_support_namespace(context, function, use)
         if function and not function.declared.is_member:
             yield from mark_preferred(context, function)
+
+
+def _is_in_a_namespace(context: Context, use: Use) -> bool:
+    """Return whether a namespace has a function of this name, which an argument's type may lead a call to."""
+    return any(one.kind is Kind.FUNCTION and not one.is_member for one in context.view.declarations(use.name))
 
 
 def _join_support_namespace(context: Context, function: Function, use: Use) -> Iterator[Change]:

@@ -8,6 +8,7 @@ from translator.rewrite.target import Target
 from translator.rewrite.unit import UnitOutput
 from translator.source.file import SourceFile
 from translator.syntax.conditions import UNDEFINED
+from translator.targets import portable
 
 
 def _translate_unit(job: Job, texts: Mapping[str, SourceFile], source: SourceFile) -> UnitOutput:
@@ -28,7 +29,7 @@ TARGET = Target(
     platform="Triton",
     suffix=".cu",
     prelude="",
-    rules_folders=(Path(__file__).parent / "rules",),
+    rules_folders=(Path(__file__).parent / "rules", portable.BUNDLED_RULES),
     passes=(),
     macros={"__CUDACC_RTC__": UNDEFINED, "__HIPCC__": UNDEFINED},
     toolchain_class=f"{__name__}.toolchain:Triton",

@@ -31,6 +31,15 @@ _SIMD = names_of(Op.PACKED_ARITHMETIC, Op.PACKED_COMPARE)
 _IMAGES = names_of(Op.TEXTURE_READ, Op.SURFACE_READ, Op.SURFACE_WRITE)
 MADE_ON_DEMAND = _SIMD | _IMAGES
 """These are declared, with bodies in plain C++, by the support headers that all targets share."""
+_AFTER_PTX = {
+    "small_floats": ["matrix"],
+    "shared_address": ["matrix_loads"],
+    "matrix": [],
+    "matrix_loads": [],
+    "rng_choices": [],
+}
+"""The support headers that are read after lowered PTX's, in this order, each with those that include it."""
+_TO_SHARED = "__cvta_generic_to_shared"
 _PLAIN_INCLUDE = re.compile(r'^#include "uncuda/(?!image|formats)\w+\.hpp"', re.MULTILINE)
 _HOST_TYPES = "namespace uncuda { namespace types { using array_t = void *; } using namespace types; }\n"
 _BOUNDARY_MODE = "#define cudaSurfaceBoundaryMode uncuda::surface_boundary_mode\n" + "".join(
@@ -71,18 +80,26 @@ def rendered(
 ) -> dict[str, str]:
     """Return the headers that are made from templates, for a file with these words, includes and `library_headers`."""
     simd, images = sorted(_SIMD & words), sorted(_IMAGES & words)
+    needs = {*ptx_needs, *headers, *["uncuda/shared_address.hpp"] * (_TO_SHARED in words)}
+    later = [
+        stem
+        for stem, users in _AFTER_PTX.items()
+        if any(f"uncuda/{one}.hpp" in needs for one in (stem, *users))
+    ]
     shared = {
-        "ptx": bool(ptx_needs),
+        "ptx": bool(ptx_needs or later),
         "simd": bool(simd) or "uncuda/simd.hpp" in ptx_needs,
         **dict.fromkeys(("formats", "image", "texture", "surface"), bool(images)),
+        **dict.fromkeys(later, True),
     }
     files = {f"{RENDERED}/{stem}.h": "" for stem in _IMPLIED_HEADERS}
     extras = _HOST_TYPES * bool(images)
     for name in (f"uncuda/{stem}.hpp" for stem, is_needed in shared.items() if is_needed):
         # Only their device code is read, so the host runtime that they include is left out.
         files[f"{RENDERED}/{name}"] = _PLAIN_INCLUDE.sub("", render_header(target.name, name, arch))
-        extras += f"#include <{name}>\n"
-    extras += "#include <uncuda_lowered_ptx.h>\n" * bool(ptx_needs) + _BOUNDARY_MODE * bool(images)
+        extras += f"#include <{name}>\n" + "#include <uncuda_lowered_ptx.h>\n" * (name == "uncuda/ptx.hpp")
+    extras += _BOUNDARY_MODE * bool(images)
+    extras += f"#define {_TO_SHARED} uncuda::ptx::shared_address\n" * (_TO_SHARED in words)
     extras += "".join(f"#define {name} uncuda::{name[2:]}\n" for name in simd)
     extras += "".join(f"using uncuda::{name};\n" for name in images)
     files |= {f"{RENDERED}/{name}": text for name, text in libraries.items()}

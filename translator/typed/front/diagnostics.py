@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from translator.analysis.includes import is_bundled
 from translator.errors import UsageError
 from translator.rewrite.device_only import DeviceCode
 from translator.source.codes import Code
@@ -74,7 +75,8 @@ def lost_kernels(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[D
         yield Diagnostic.of(Code.DOES_NOT_PARSE, message, sources.path)
     launched = {kernel.name for kernel in found.kernels.values()}
     for template in (template for template in found.templates if template.name not in launched):
-        if sources.source_of(template.place) == sources.path or sources.job.settings.kernels_only:
+        path = sources.source_of(template.place) or ""
+        if path == sources.path or (sources.job.settings.kernels_only and not is_bundled(path)):
             message = (
                 f"uncuda sees no launch of the template kernel {template.name}, so no instance of it is translated. "
                 f"Name one with --instance '{template.name}<...>'."

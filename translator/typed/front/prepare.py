@@ -13,7 +13,9 @@ from translator.rewrite.device_only import DeviceCode
 from translator.rewrite.edits import render
 from translator.rewrite.passes.assembly import lower_inline_ptx
 from translator.rewrite.passes.includes import decide_header_tests
+from translator.rewrite.passes.names import apply_first_rule
 from translator.rewrite.passes.spelling import mark_member_templates
+from translator.rewrite.passes.uncovered import uses_of_bundled
 from translator.source.double_byte import mask_false_backslashes
 from translator.typed.front.configuration import device_arms
 from translator.typed.front.locations import OffsetMap
@@ -50,6 +52,7 @@ def prepare(device: DeviceCode) -> Prepared:
     edits = [
         *_includes(context),
         *(_on_the_same_lines(context, edit) for edit in decide_header_tests(context)),
+        *_bundled_names(context),
         *_launches(context),
         *_lambdas(context),
         *_alignments(context),
@@ -72,6 +75,12 @@ def _includes(context: Context) -> Iterator[Edit]:
     for include in (*context.syntax.includes, *context.syntax.computed_includes):
         if path := targets.get((context.source.path, include.name)):
             yield Edit(include.start, include.end, (f'"{virtual_path(path)}"',))
+
+
+def _bundled_names(context: Context) -> Iterator[Edit]:
+    """Rename `curand_init` as the output does, since a bundled header declares only the new name."""
+    for use in uses_of_bundled(context):
+        yield from (edit for edit in apply_first_rule(context, use) if isinstance(edit, Edit))
 
 
 def _launches(context: Context) -> Iterator[Edit]:

@@ -93,12 +93,27 @@ def _bind_parts(frame: Frame, declaration: Cursor) -> None:
     whole = frame.names[declaration.key]
     type_ = whole().type
     for position, name in enumerate(c for c in declaration.children if c.kind == K.UNEXPOSED_DECL):
-        if isinstance(type_, t.Record) and not any(field.is_nested for field in type_.fields):
+        if isinstance(type_, t.Record) and _is_bundled_tuple(frame, type_):
+            frame.names[name.key] = partial(lambda at: _tuple_item(whole(), at), position)
+        elif isinstance(type_, t.Record) and not any(field.is_nested for field in type_.fields):
             frame.names[name.key] = partial(lambda field: b.member(whole(), field), type_.fields[position])
         elif isinstance(type_, t.Array):
             frame.names[name.key] = partial(lambda at: b.element(whole(), b.number(at)), position)
         if name.key not in frame.names or frame.names[name.key]().type != frame.type_of(name):
             raise Refusal("only plain structs and arrays can be taken apart like this. Name each member.")
+
+
+def _is_bundled_tuple(frame: Frame, record: t.Record) -> bool:
+    origin = frame.unit.types.origins.get(record)
+    return origin is not None and origin.declaration.qualified_name == "uncuda::tuples::tuple"
+
+
+def _tuple_item(items: n.Expr, position: int) -> n.Expr:
+    """Return an item of the bundled tuple: each has a cell with its first item or its address, and a tuple of the rest."""
+    for member in [1] * position + [0, 0]:
+        assert isinstance(items.type, t.Record)
+        items = b.member(items, field := items.type.fields[member])
+    return b.dereference(items) if field.name == "address" else items
 
 
 def _declare_static(frame: Frame, declaration: Cursor) -> Body:

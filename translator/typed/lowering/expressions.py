@@ -137,6 +137,8 @@ def _unexposed(frame: Frame, cursor: Cursor) -> n.Expr:
     if not cursor.operands:
         if constant := folded(frame, cursor):
             return constant
+        if type_.kind == T.VOID:  # An empty fold over commas.
+            return convert(frame, b.number(0), t.VOID, is_implicit=False)
         if type_.kind == T.POINTER:
             return b.number(0, frame.type_of(cursor))
     return _other(frame, cursor)
@@ -158,7 +160,10 @@ def _cast(frame: Frame, cursor: Cursor) -> n.Expr:
     # A cast of a value reads its operand first, which shows as a node. A cast to a reference does not.
     while operand.kind == K.PARENTHESES:
         operand = operand.children[0]
-    is_unread = operand.kind not in (K.UNEXPOSED, K.THIS) and walk.is_lvalue(inner)
+    is_address = (
+        operand.kind == K.UNARY and UNARY_OPERATORS.get(operand.ask("getCursorUnaryOperatorKind")) == "&"
+    )
+    is_unread = operand.kind not in (K.UNEXPOSED, K.THIS) and not is_address and walk.is_lvalue(inner)
     if is_unread or cursor.kind == K.BIT_CAST or isinstance(wanted, t.Array | t.Record):
         return reinterpret(frame, inner, wanted)
     return convert(frame, b.explicit(inner), wanted, is_implicit=False)

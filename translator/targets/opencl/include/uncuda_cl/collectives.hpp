@@ -122,6 +122,13 @@ UNCUDA_REDUCTION(add, int, unsigned(a) + b) UNCUDA_REDUCTION(min, int, min(a, b)
 UNCUDA_REDUCTION(add, unsigned, a + b) UNCUDA_REDUCTION(min, unsigned, min(a, b)) UNCUDA_REDUCTION(max, unsigned, max(a, b))
 UNCUDA_REDUCTION(and, unsigned, a & b) UNCUDA_REDUCTION(or, unsigned, a | b) UNCUDA_REDUCTION(xor, unsigned, a ^ b)
 
+namespace uncuda::detail {
+inline char *shared_anchor() {
+    extern __shared__ char dynamic_shared[];
+    return dynamic_shared;
+}
+}  // namespace uncuda::detail
+
 // uncuda itself calls this, to keep a loop going while any thread is in it.
 namespace uncuda_library {
 UNCUDA_WHOLE_GROUP bool any_thread(bool vote) { return uncuda_cl::count_votes(vote) != 0; }

@@ -1,0 +1,4 @@
+// All of CUB.
+#pragma once
+#include <uncuda/cub/collectives.hpp>
+#include <uncuda/cub/device_sort.hpp>

@@ -1,0 +1,133 @@
+"""How bundled headers join a translation, and what is reported of the libraries that they stand in for."""
+
+import re
+
+import pytest
+
+import translator
+from tests.translating import found, make_tree, read_tree, uncuda
+from translator.resources import TEMPLATES
+from translator.targets import target_named
+
+SORT = """\
+#include <thrust/device_vector.h>
+#include <thrust/sort.h>
+void order(thrust::device_vector<int> &keys) { thrust::sort(keys.begin(), keys.end()); }
+"""
+DRAW = """\
+#include <curand_kernel.h>
+__global__ void draw(float *out) { curandState state; curand_init(1, 0, 0, &state); *out = curand_uniform(&state); }
+"""
+
+
+@pytest.mark.parametrize("target", ["sycl", "opencl"])
+def test_a_bundled_header_is_a_support_file_and_no_source(target):
+    result = translator.translate(SORT, target)
+    assert (result.diagnostics, list(result.paths)) == ((), ["input.cu"])
+    assert result.files["input.cpp"].count('#include "uncuda/thrust.hpp"') == 1
+    assert "thrust::sort(keys.begin(), keys.end());" in result.files["input.cpp"]
+    included = {
+        name for text in result.files.values() for name in re.findall(r'#include "(uncuda/.*)"', text)
+    }
+    assert included <= result.files.keys()
+    assert not [name for name, text in result.files.items() if re.search(r"__global__|cudaMalloc|<<<", text)]
+
+
+def test_only_the_headers_in_use_are_written():
+    text = "#include <cub/cub.cuh>\n__global__ void k(int *p) { *p = cub::Max()(p[1], p[2]); }\n"
+    assert not [
+        name for name in translator.translate(text, "sycl").files if "thrust" in name or "parallel" in name
+    ]
+
+
+@pytest.mark.parametrize("target", ["sycl", "opencl"])
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "thrust::unheard_of(keys.begin());",
+        "namespace t = thrust; t::shuffle_copy(keys.begin(), keys.end(), keys.begin(), keys);",
+        "thrust::cuda::experimental::pinned_allocator<int> pinned;",
+    ],
+)
+def test_what_is_not_covered_is_one_error(target, statement):
+    text = f"{SORT}void more(thrust::device_vector<int> &keys) {{\n{statement}\n}}\n"
+    assert found(translator.translate(text, target)) == [("UC101", 5)]
+
+
+def test_what_the_user_adds_to_a_librarys_namespace_is_theirs():
+    text = f"{SORT}namespace thrust {{ inline int mine() {{ return 1; }} }}\nint one() {{ return thrust::mine(); }}\n"
+    assert translator.translate(text, "sycl").diagnostics == ()
+
+
+def test_the_device_policy_in_a_kernel_is_an_error():
+    text = f"{SORT}__global__ void k(int *p) {{ thrust::sort(thrust::device, p, p + 4); }}\n"
+    assert found(translator.translate(text, "sycl")) == [("UC101", 4)]
+
+
+def test_a_finding_in_a_bundled_header_stands_at_the_users_include():
+    result = translator.translate("#include <cstdio>\n" + SORT.replace("int", "double"), "opencl")
+    assert [(one.code, one.path, one.line) for one in result.diagnostics] == [("UC208", "input.cu", 2)]
+
+
+def test_a_barrier_within_a_primitive_counts():
+    text = """\
+#include <cub/cub.cuh>
+__global__ void k(int *p) {
+  if (threadIdx.x >= *p) return;
+  *p = cub::BlockReduce<int, 64>().Sum(1);
+}
+"""
+    assert found(translator.translate(text, "sycl")) == [("UC111", 4)]
+
+
+def test_a_second_run_and_a_run_over_the_output_change_nothing(tmp_path):
+    make_tree(tmp_path / "src", {"a.cu": SORT, "b.cu": DRAW})
+    for out in ("first", "second"):
+        assert uncuda("translate", "src", "--to", "sycl", "-o", out, cwd=tmp_path).returncode == 0
+    first = read_tree(tmp_path / "first")
+    assert first == read_tree(tmp_path / "second")
+    again = translator.translate_tree(tmp_path / "first", "sycl", build_files=False)
+    assert again.diagnostics == ()
+    assert [name for name, text in again.files.items() if text.encode() != first[name]] == []
+
+
+def test_one_file_stands_alone_with_its_libraries():
+    done = uncuda("translate", "-", "--to", "hip", stdin=DRAW.encode())
+    assert (
+        done.returncode == 0
+        and b"struct xorwow_state" in done.stdout
+        and b'#include "uncuda/' not in done.stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "header"),
+    [
+        (DRAW, {}, '"uncuda/rng/host.hpp"'),
+        (DRAW, {"native_random": True}, "<hiprand/hiprand_kernel.h>"),
+        (DRAW.replace("curandState", "curandStateMRG32k3a"), {}, "<hiprand/hiprand_kernel.h>"),
+    ],
+)
+def test_hiprand_is_for_those_who_ask_and_for_other_generators(text, options, header):
+    result = translator.translate(text, "hip", **options)
+    assert f"#include {header}" in result.files["input.hip"]
+    assert found(result) == [("UC201", 1)] * ("hiprand" in header)
+
+
+def test_another_generator_in_a_kernel_is_an_error_where_no_library_has_it():
+    result = translator.translate(DRAW.replace("curandState", "curandStateSobol32"), "opencl")
+    assert found(result) == [("UC101", 2)]
+
+
+@pytest.mark.parametrize("target", ["hip", "sycl", "opencl"])
+def test_matrix_products_say_that_they_use_no_matrix_hardware(target):
+    result = translator.translate_tree(TEMPLATES.parent / "corpus" / "tensor-cores", target)
+    assert sum(one.code == "UC305" and "no matrix hardware" in one.message for one in result.diagnostics) == 1
+
+
+def test_every_name_that_a_rule_writes_is_in_a_bundled_header():
+    texts = [*(TEMPLATES / "bundled").rglob("*.cuh"), TEMPLATES / "common" / "rng_choices.hpp.j2"]
+    words = {word for path in texts for word in re.findall(r"\w+", path.read_text())}
+    written = [rule.new_name or "" for rule in target_named("opencl").rules]
+    ours = [name for name in written if name.startswith(("uncuda::rng::", "uncuda::fp8::"))]
+    assert len(ours) > 80 and [name for name in ours if name.rpartition("::")[2] not in words] == []
