@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <utility>
 
 #include "library.hpp"
 
@@ -88,13 +89,18 @@ enum Kind { xorwow = 101, mrg = 121, philox = 161 };
 
 struct Sequences {
     int kind;
-    Bits seed = 0, position = 0;
+    Bits seed = 0, position = 0, start = 0;
     bool legacy = false;
     std::vector<Xorwow> xorwows;
     std::vector<Mrg> mrgs;
     std::vector<Bits> words_taken; // from each of Philox's subsequences
 
-    void restart() { xorwows.clear(), mrgs.clear(), words_taken.clear(); }
+    // cuRAND's Philox adds the turns taken to its offset, not the values.
+    void restart() {
+        if (kind == philox) position = start + (position / 4 - start / 4);
+        start = position;
+        xorwows.clear(), mrgs.clear(), words_taken.clear();
+    }
 
     // The subsequences take turns, a value or a pair at a time.
     template <class State> void interleave(std::vector<State> &states, size_t count, const Request &request) {
@@ -158,8 +164,13 @@ Generator *create(int kind, bool on_host) {
     return new Generator{std::make_shared<Sequences>(Sequences{kind}), on_host};
 }
 void destroy(Generator *generator) { delete generator; }
-void set_seed(Generator *generator, Bits seed) { generator->sequences->seed = seed, generator->sequences->restart(); }
-void set_offset(Generator *generator, Bits offset) { generator->sequences->position = offset, generator->sequences->restart(); }
+void set_seed(Generator *generator, Bits seed) {
+    if (std::exchange(generator->sequences->seed, seed) != seed) generator->sequences->restart();
+}
+void set_offset(Generator *generator, Bits offset) {
+    generator->sequences->position = generator->sequences->start = offset;
+    generator->sequences->restart();
+}
 void set_legacy_order(Generator *generator, bool legacy) { generator->sequences->legacy = legacy, generator->sequences->restart(); }
 void set_stream(Generator *generator, Stream *stream) { generator->stream = stream; }
 

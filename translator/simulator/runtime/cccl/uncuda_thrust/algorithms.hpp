@@ -10,6 +10,7 @@
 
 #include <memory>
 
+#include "errors.hpp"
 #include "policy.hpp"
 #include "uncuda_sim/lowered.hpp"
 

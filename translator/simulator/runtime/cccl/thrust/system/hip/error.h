@@ -1,1 +1,1 @@
-#include <uncuda_thrust/policy.hpp>
+#include <uncuda_thrust/errors.hpp>
