@@ -99,12 +99,16 @@ LAUNCHES = [
 SAMPLE = LAUNCHES if os.environ.get("UNCUDA_EVERY_KERNEL") else LAUNCHES[2::11]
 
 
-def test_only_printf_and_textures_are_refused():
+def test_only_printf_shared_addresses_and_textures_are_refused():
     result = translate_tree(CORPUS, "triton")
     errors = [
         (one.path, re.match(r"\w+", one.message)[0]) for one in result.diagnostics if one.severity == "error"
     ]
-    assert errors == [("error-state/main.cu", "printf"), ("texture-sampling/main.cu", "tex2D")]
+    assert errors == [
+        ("error-state/main.cu", "printf"),
+        ("tensor-cores/main.cu", "shared_anchor"),
+        ("texture-sampling/main.cu", "tex2D"),
+    ]
 
 
 @pytest.mark.parametrize("row", SAMPLE, ids=lambda row: f"{row[0]}-{row[1]}")
