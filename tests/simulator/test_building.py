@@ -173,3 +173,9 @@ def test_the_command_refuses_bad_input(tmp_path, words, message):
     assert done.returncode == 2
     assert message in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_thrust_without_its_extra_says_what_to_install(simulate, monkeypatch):
+    monkeypatch.setattr("sys.path", [])
+    with pytest.raises(simulator.BuildError, match=r"lacks <thrust/sort.h>.*pip install 'uncuda\[cccl\]'"):
+        simulate("#include <thrust/sort.h>")

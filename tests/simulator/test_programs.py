@@ -64,7 +64,9 @@ def test_the_sanitizer_is_silent_on_correct_programs(simulate, name):
     assert_passes(simulate(PROGRAMS / name, sanitize=True))
 
 
-@pytest.mark.parametrize("name", ["launches.cu", "memory_spaces.cu", "ptx.cu", "reconvergence.hip"])
+@pytest.mark.parametrize(
+    "name", ["launches.cu", "memory_spaces.cu", "ptx.cu", "reconvergence.hip", "libraries/cub.cu"]
+)
 def test_clang_builds_them_too(simulate, monkeypatch, name):
     monkeypatch.setenv("UNCUDA_CXX", require_clang())
     assert_passes(simulate(PROGRAMS / name))

@@ -238,7 +238,9 @@ class _Instruction:
 
     def _source(self, letter: str, operand: str) -> str:
         if letter == "r":
-            return self._value("u64", "0" if _DECIMAL.fullmatch(operand) and not float(operand) else operand)
+            if _DECIMAL.fullmatch(operand) and float(operand):
+                raise _Unsupported(f"the constant {operand} in {self.opcode}")
+            return self._value("u64", operand)
         if letter in "mg":
             base, sign, offset = re.split(r"([-+]|$)", operand.strip("[] "), maxsplit=1)
             address = self._value("u64", base.strip()) + (

@@ -92,8 +92,8 @@ void products() {
     CHECK(cublasSgemm(handle, plain, plain, 2, 2, 2, &one, a, 1, a, 2, &two, c, 2) == CUBLAS_STATUS_INVALID_VALUE);
     Buffer<__half> h{1.f, 2.f, 3.f, 4.f};
     auto square = [&](cublasComputeType_t compute) {
-        return cublasGemmEx(handle, plain, plain, 2, 2, 2, &one, h, CUDA_R_16F, 2, h, CUDA_R_16F, 2, &zero, c, CUDA_R_32F, 2,
-                            compute, CUBLAS_GEMM_DEFAULT);
+        return cublasGemmEx(handle, plain, plain, 2, 2, 2, &one, h, CUDA_R_16F, 2, h, CUDA_R_16F, 2, &zero, c,
+                            CUDA_R_32F, 2, compute, CUBLAS_GEMM_DEFAULT);
     };
     OK(square(CUBLAS_COMPUTE_32F));
     CHECK(c.holds({7, 10, 15, 22}) && square(CUBLAS_COMPUTE_16F) == CUBLAS_STATUS_NOT_SUPPORTED);
@@ -106,8 +106,8 @@ void products() {
     Buffer<signed char> bytes{100, -100, 100, 27};
     Buffer<int> sum{5};
     const int whole = 1;
-    OK(cublasGemmEx(handle, turned, plain, 1, 1, 4, &whole, bytes, CUDA_R_8I, 4, bytes, CUDA_R_8I, 4, &whole, sum, CUDA_R_32I, 1,
-                    CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT));
+    OK(cublasGemmEx(handle, turned, plain, 1, 1, 4, &whole, bytes, CUDA_R_8I, 4, bytes, CUDA_R_8I, 4, &whole, sum,
+                    CUDA_R_32I, 1, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT));
     CHECK(sum.holds({30734}));
 }
 
@@ -135,10 +135,13 @@ void epilogues() {
     const cublasLtOrder_t order = CUBLASLT_ORDER_ROW;
     OK(cublasLtMatrixLayoutSetAttribute(by_rows, CUBLASLT_MATRIX_LAYOUT_ORDER, &order, sizeof order));
     Floats a{1, -1, 0, 2}, identity{1, 0, 0, 1}, bias{0, -1}, saved(4), d(4);
-    auto set = [&](cublasLtMatmulDescAttributes_t name, auto value) { OK(cublasLtMatmulDescSetAttribute(how, name, &value, sizeof value)); };
+    auto set = [&](cublasLtMatmulDescAttributes_t name, auto value) {
+        OK(cublasLtMatmulDescSetAttribute(how, name, &value, sizeof value));
+    };
     auto run = [&](cublasLtEpilogue_t epilogue) {
         set(CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue);
-        OK(cublasLtMatmul(light, how, &one, a, by_rows, identity, layout, &zero, d, layout, d, layout, nullptr, nullptr, 0, 0));
+        OK(cublasLtMatmul(light, how, &one, a, by_rows, identity, layout, &zero, d, layout, d, layout, nullptr, nullptr,
+                          0, 0));
     };
     set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias.data);
     set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, saved.data);

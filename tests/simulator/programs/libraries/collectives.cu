@@ -14,13 +14,18 @@ int main() {
         for (int rank : {0, 1}) CHECK(call(rank, ranks[rank]) == ncclSuccess);
         CHECK(ncclGroupEnd() == ncclSuccess);
     };
-    in_group([&](int rank, auto own) { return ncclReduce(given[rank], taken[rank], 2, ncclFloat, ncclMax, 1, own, 0); });
+    in_group(
+        [&](int rank, auto own) { return ncclReduce(given[rank], taken[rank], 2, ncclFloat, ncclMax, 1, own, 0); });
     CHECK(taken[0].holds({0, 0}) && taken[1].holds({3, 8}));
-    in_group([&](int rank, auto own) { return ncclReduceScatter(given[rank], taken[rank] + rank, 1, ncclFloat, ncclAvg, own, 0); });
+    in_group([&](int rank, auto own) {
+        return ncclReduceScatter(given[rank], taken[rank] + rank, 1, ncclFloat, ncclAvg, own, 0);
+    });
     in_group([&](int rank, auto own) { return ncclAllGather(taken[rank] + rank, taken[rank], 1, ncclFloat, own, 0); });
     CHECK(taken[0].holds({2, 6}) && taken[1].holds({2, 6}));
     in_group([&](int rank, auto own) {
-        for (int peer : {0, 1}) ncclSend(given[rank] + peer, 1, ncclFloat, peer, own, 0), ncclRecv(taken[rank] + peer, 1, ncclFloat, peer, own, 0);
+        for (int peer : {0, 1})
+            ncclSend(given[rank] + peer, 1, ncclFloat, peer, own, 0),
+                ncclRecv(taken[rank] + peer, 1, ncclFloat, peer, own, 0);
         return ncclSuccess;
     });
     CHECK(taken[0].holds({1, 3}) && taken[1].holds({8, 4}));

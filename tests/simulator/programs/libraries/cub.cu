@@ -53,7 +53,8 @@ __global__ void combine() {
 __global__ void move(int *output) {
     const int rank = threadIdx.x;
     int items[2], flags[2];
-    cub::BlockLoad<int, threads, 2, cub::BLOCK_LOAD_WARP_TRANSPOSE>().Load(cub::CountingInputIterator<int>(0), items, 255, -1);
+    cub::BlockLoad<int, threads, 2, cub::BLOCK_LOAD_WARP_TRANSPOSE>().Load(cub::CountingInputIterator<int>(0), items,
+                                                                           255, -1);
     DEVICE_CHECK(items[0] == 2 * rank && items[1] == (rank < 127 ? 2 * rank + 1 : -1));
     cub::BlockStore<int, threads, 2, cub::BLOCK_STORE_STRIPED>().Store(output, items, 3);
     items[1] = items[0] + 1;
@@ -66,10 +67,10 @@ __global__ void move(int *output) {
     DEVICE_CHECK(items[0] == 0 && items[1] == (rank == 127 ? 189 : rank % 2 * -3));
 }
 
-#define RUN(call, ...)                                                           \
-    do {                                                                         \
-        size_t bytes;                                                            \
-        CHECK(call(nullptr, bytes, __VA_ARGS__) == cudaSuccess);                 \
+#define RUN(call, ...)                                                            \
+    do {                                                                          \
+        size_t bytes;                                                             \
+        CHECK(call(nullptr, bytes, __VA_ARGS__) == cudaSuccess);                  \
         CHECK(call(Buffer<char>(bytes).data, bytes, __VA_ARGS__) == cudaSuccess); \
     } while (0)
 

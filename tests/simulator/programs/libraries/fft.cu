@@ -15,7 +15,8 @@ std::vector<double> spectrum(int planes, int rows, int columns, int kept) {
     for (int to = 0; to < planes * rows * columns; ++to) {
         std::complex<double> sum;
         for (int at = 0; at < planes * rows * columns; ++at) {
-            const double turns = 1.0 * (to % columns) * (at % columns) / columns + 1.0 * (to / columns % rows) * (at / columns % rows) / rows +
+            const double turns = 1.0 * (to % columns) * (at % columns) / columns +
+                                 1.0 * (to / columns % rows) * (at / columns % rows) / rows +
                                  1.0 * (to / columns / rows) * (at / columns / rows) / planes;
             sum += signal(at) * std::polar(1.0, -2 * M_PI * turns);
         }

@@ -15,10 +15,12 @@
 __global__ void take_turns(int *turn) {
     cuda::atomic_ref<int, cuda::thread_scope_device> next(*turn);
     const int own = blockDim.x - 1 - threadIdx.x;
-    while (next.load() != own) {}
+    while (next.load() != own) {
+    }
     DEVICE_CHECK(next.fetch_add(1) == own);
     const cuda::std::array<int, 2> pair{3, 4};
-    DEVICE_CHECK(abs(cuda::std::complex<float>(pair[0], pair[1])) == 5 && cuda::std::numeric_limits<short>::max() == 32767);
+    DEVICE_CHECK(abs(cuda::std::complex<float>(pair[0], pair[1])) == 5 &&
+                 cuda::std::numeric_limits<short>::max() == 32767);
 }
 
 __global__ void stage(const int *input) {

@@ -14,7 +14,8 @@ int main() {
     constexpr auto real = CUDA_R_32F;
     const float one = 1, two = 2, zero = 0;
     Ints offsets{0, 2, 3, 5}, columns{0, 2, 1, 0, 2}, new_offsets(4), new_places(5), places{1, 3};
-    Floats values{2, 1, 4, 6, 5}, xs{1, 2, 3}, ys{1, 1, 1}, square(9), product(9), new_values(5), few{10, 20}, buffer(64);
+    Floats values{2, 1, 4, 6, 5}, xs{1, 2, 3}, ys{1, 1, 1}, square(9), product(9), new_values(5), few{10, 20},
+        buffer(64);
     cusparseHandle_t handle;
     cusparseSpMatDescr_t a, by_columns, c;
     cusparseDnVecDescr_t x, y;
@@ -37,18 +38,21 @@ int main() {
     OK(cusparseSpMM(handle, plain, plain, &one, a, dense, &zero, result, real, CUSPARSE_SPMM_ALG_DEFAULT, buffer));
     CHECK(square.holds({2, 0, 1, 0, 4, 0, 6, 0, 5}) && product.holds({10, 0, 42, 0, 16, 0, 7, 0, 31}));
     int64_t height, width, count;
-    OK(cusparseCreateCsc(&by_columns, 3, 3, 0, new_offsets, nullptr, nullptr, narrow, narrow, CUSPARSE_INDEX_BASE_ONE, real));
+    OK(cusparseCreateCsc(&by_columns, 3, 3, 0, new_offsets, nullptr, nullptr, narrow, narrow, CUSPARSE_INDEX_BASE_ONE,
+                         real));
     OK(cusparseDenseToSparse_analysis(handle, dense, by_columns, CUSPARSE_DENSETOSPARSE_ALG_DEFAULT, buffer));
     OK(cusparseSpMatGetSize(by_columns, &height, &width, &count));
     OK(cusparseCscSetPointers(by_columns, new_offsets, new_places, new_values));
     OK(cusparseDenseToSparse_convert(handle, dense, by_columns, CUSPARSE_DENSETOSPARSE_ALG_DEFAULT, buffer));
-    CHECK(count == 5 && new_offsets.holds({1, 3, 4, 6}) && new_places.holds({1, 3, 2, 1, 3}) && new_values.holds({2, 6, 4, 1, 5}));
+    CHECK(count == 5 && new_offsets.holds({1, 3, 4, 6}) && new_places.holds({1, 3, 2, 1, 3}) &&
+          new_values.holds({2, 6, 4, 1, 5}));
 
     cusparseSpGEMMDescr_t squaring;
     size_t bytes = 256;
     OK(cusparseSpGEMM_createDescr(&squaring));
     OK(cusparseCreateCsr(&c, 3, 3, 0, new_offsets, new_places, new_values, narrow, narrow, from_zero, real));
-    OK(cusparseSpGEMM_compute(handle, plain, plain, &one, a, a, &zero, c, real, CUSPARSE_SPGEMM_DEFAULT, squaring, &bytes, buffer));
+    OK(cusparseSpGEMM_compute(handle, plain, plain, &one, a, a, &zero, c, real, CUSPARSE_SPGEMM_DEFAULT, squaring,
+                              &bytes, buffer));
     OK(cusparseSpGEMM_copy(handle, plain, plain, &one, a, a, &zero, c, real, CUSPARSE_SPGEMM_DEFAULT, squaring));
     CHECK(new_offsets.holds({0, 2, 3, 5}) && new_values.holds({10, 7, 16, 42, 31}));
     OK(cusparseSDDMM(handle, plain, turned, &one, dense, dense, &one, c, real, CUSPARSE_SDDMM_ALG_DEFAULT, buffer));
@@ -68,7 +72,8 @@ int main() {
     csrilu02Info_t info;
     OK(cusparseCreateMatDescr(&general));
     OK(cusparseCreateCsrilu02Info(&info));
-    OK(cusparseScsrilu02(handle, 3, 5, general, values, offsets, columns, info, CUSPARSE_SOLVE_POLICY_USE_LEVEL, buffer));
+    OK(cusparseScsrilu02(handle, 3, 5, general, values, offsets, columns, info, CUSPARSE_SOLVE_POLICY_USE_LEVEL,
+                         buffer));
     CHECK(values.holds({2, 1, 4, 3, 2}));
     return finish_host_checks();
 }

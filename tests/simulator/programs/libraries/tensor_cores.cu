@@ -26,7 +26,8 @@ template <int M, int N, int K, class Factor, class Stored, class Sum, int LeftEl
     mma_sync(c, a, b, c);
     store_matrix_sync(sums[0], c, N, mem_row_major);
     DEVICE_CHECK(a.num_elements == LeftElements && c.num_elements == M * N / 32);
-    for (int at = threadIdx.x; at < M * N; at += 32) DEVICE_CHECK(float(sums[at / N][at % N]) == 1 + product_at(at / N, at % N, K));
+    for (int at = threadIdx.x; at < M * N; at += 32)
+        DEVICE_CHECK(float(sums[at / N][at % N]) == 1 + product_at(at / N, at % N, K));
     if (N == 16) DEVICE_CHECK(c.x[6 % c.num_elements] == sums[threadIdx.x / 4 + 8][(threadIdx.x % 4 * 2 + 8) % N]);
 }
 
@@ -51,22 +52,28 @@ __global__ void in_ptx() {
     asm volatile("ldmatrix.sync.aligned.x2.trans.m8n8.shared.b16 {%0, %1}, [%2];" : "=r"(b[0]), "=r"(b[1]) : "r"(row));
     DEVICE_CHECK(float(__ushort_as_half(a[1] >> 16)) == left_at(group + 8, 2 * place + 1));
     DEVICE_CHECK(float(__ushort_as_half(b[1])) == right_at(2 * place + 8, group));
-    asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%10,%10,%10,%10};"
-                 : "=f"(d[0]), "=f"(d[1]), "=f"(d[2]), "=f"(d[3])
-                 : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "f"(2.f));
+    asm volatile(
+        "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%10,%10,%10,%10};"
+        : "=f"(d[0]), "=f"(d[1]), "=f"(d[2]), "=f"(d[3])
+        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "f"(2.f));
     for (int at = 0; at < 4; ++at) DEVICE_CHECK(d[at] == 2 + product_at(group + at / 2 * 8, 2 * place + at % 2, 16));
 
     double wide[2] = {};
     asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
-                 : "+d"(wide[0]), "+d"(wide[1]) : "d"(double(left_at(group, place))), "d"(double(right_at(place, group))));
+                 : "+d"(wide[0]), "+d"(wide[1])
+                 : "d"(double(left_at(group, place))), "d"(double(right_at(place, group))));
     DEVICE_CHECK(wide[1] == product_at(group, 2 * place + 1, 4));
     int bytes[2] = {}, whole[2] = {};
     for (int at = 0; at < 4; ++at)
-        bytes[0] |= (left_at(group, 4 * place + at) & 255) << 8 * at, bytes[1] |= (right_at(4 * place + at, group) & 255) << 8 * at;
+        bytes[0] |= (left_at(group, 4 * place + at) & 255) << 8 * at,
+            bytes[1] |= (right_at(4 * place + at, group) & 255) << 8 * at;
     asm volatile("mma.sync.aligned.m8n8k16.row.col.satfinite.s32.s8.s8.s32 {%0,%1}, {%2}, {%3}, {%0,%1};"
-                 : "+r"(whole[0]), "+r"(whole[1]) : "r"(bytes[0]), "r"(bytes[1]));
+                 : "+r"(whole[0]), "+r"(whole[1])
+                 : "r"(bytes[0]), "r"(bytes[1]));
     DEVICE_CHECK(whole[0] == product_at(group, 2 * place, 16));
-    asm("cvt.rn.bf16x2.f32 %0, %2, %3; cvt.rna.tf32.f32 %1, %4;" : "=r"(a[0]), "=r"(a[1]) : "f"(1.f), "f"(2.f), "f"(1 + 0x1p-11f));
+    asm("cvt.rn.bf16x2.f32 %0, %2, %3; cvt.rna.tf32.f32 %1, %4;"
+        : "=r"(a[0]), "=r"(a[1])
+        : "f"(1.f), "f"(2.f), "f"(1 + 0x1p-11f));
     DEVICE_CHECK(a[0] == 0x3f804000 && a[1] == 0x3f802000);
 }
 
@@ -80,6 +87,7 @@ int main() {
     in_ptx<<<1, 32>>>();
     const __nv_fp8x4_e4m3 four(float4{1, -2.3f, 500, 0.01f});
     CHECK(four.__x == 0x057ec138 && float4(four).y == -2.25f && int(__nv_fp8_e5m2(77)) == 80);
-    CHECK(__nv_cvt_float_to_fp8(465, __NV_NOSAT, __NV_E4M3) == 0x7f && __nv_cvt_float_to_fp8(-1e6f, __NV_NOSAT, __NV_E5M2) == 0xfc);
+    CHECK(__nv_cvt_float_to_fp8(465, __NV_NOSAT, __NV_E4M3) == 0x7f &&
+          __nv_cvt_float_to_fp8(-1e6f, __NV_NOSAT, __NV_E5M2) == 0xfc);
     return finish();
 }

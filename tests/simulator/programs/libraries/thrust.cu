@@ -1,4 +1,6 @@
 // Thrust's own algorithms over the simulator's device system.
+#include <thrust/functional.h> // first, since what it includes must not need the rest
+
 #include <thrust/binary_search.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
@@ -9,13 +11,16 @@
 #include <thrust/set_operations.h>
 #include <thrust/sort.h>
 #include <thrust/transform_reduce.h>
+#include <thrust/unique.h>
 #include <thrust/universal_vector.h>
 
 #include "buffers.h"
 
 __device__ int offset = 10;
 struct Product {
-    __host__ __device__ int operator()(thrust::tuple<int, float> pair) const { return thrust::get<0>(pair) * thrust::get<1>(pair); }
+    __host__ __device__ int operator()(thrust::tuple<int, float> pair) const {
+        return thrust::get<0>(pair) * thrust::get<1>(pair);
+    }
 };
 
 __global__ void sort_rows(int *rows) {
@@ -40,14 +45,18 @@ int main() {
     Buffer<int> raw(4), rows{3, 1, 2, 0, 5, 1};
     cudaStream_t stream;
     cudaStreamCreate(&stream);
-    thrust::transform(thrust::cuda::par.on(stream), keys.begin(), keys.end(), raw.data, [] __device__(int key) { return key + offset; });
+    thrust::transform(thrust::cuda::par.on(stream), keys.begin(), keys.end(), raw.data,
+                      [] __device__(int key) { return key + offset; });
     thrust::inclusive_scan(thrust::device, raw.data, raw.data + 4, raw.data);
     CHECK(raw.holds({11, 22, 34, 47}));
-    CHECK(thrust::remove_if(thrust::device, raw.data, raw.data + 4, [] __device__(int key) { return key % 2; }) == raw + 2);
+    CHECK(thrust::remove_if(thrust::device, raw.data, raw.data + 4, [] __device__(int key) { return key % 2; }) ==
+          raw + 2);
     CHECK(*thrust::device_pointer_cast(raw + 1) == 34);
     thrust::universal_vector<int> common(4);
     const thrust::counting_iterator<int> two(2);
-    CHECK(thrust::set_intersection(keys.begin(), keys.end(), two, two + 9, common.begin()) - common.begin() == 2 && common[1] == 3);
+    CHECK(thrust::set_intersection(keys.begin(), keys.end(), two, two + 9, common.begin()) - common.begin() == 2 &&
+          common[1] == 3);
+    CHECK(thrust::unique(keys.begin(), keys.end()) - keys.begin() == 3 && keys[1] == 2);
     sort_rows<<<1, 2>>>(rows);
     CHECK(rows.holds({1, 2, 3, 0, 1, 5}));
     return finish();

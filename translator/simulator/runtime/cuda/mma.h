@@ -21,7 +21,9 @@ inline float __float_to_tf32(float value) { return __uint_as_float(uncuda_sim::p
 template <class Use, int Rows, int Columns, int Depth, class Element, class Layout = void> struct fragment {
     using Role = uncuda_sim::matrices::Role;
     static constexpr bool is_tf32 = std::is_same<Element, precision::tf32>::value;
-    static constexpr Role role = std::is_same<Use, matrix_a>::value ? Role::left : std::is_same<Use, matrix_b>::value ? Role::right : Role::sum;
+    static constexpr Role role = std::is_same<Use, matrix_a>::value   ? Role::left
+                                 : std::is_same<Use, matrix_b>::value ? Role::right
+                                                                      : Role::sum;
     static constexpr int height = role == Role::right ? Depth : Rows, width = role == Role::left ? Depth : Columns;
     static constexpr int distinct = height * width / 32;
     using element_type = Element;
@@ -30,7 +32,7 @@ template <class Use, int Rows, int Columns, int Depth, class Element, class Layo
     // A factor of halves always has 16, by repeating them.
     static constexpr int num_elements = role != Role::sum && std::is_same<Element, __half>::value ? 16 : distinct;
     static constexpr int num_storage_elements = num_elements;
-    alignas(4) storage_element_type x[num_elements];
+    alignas(4) alignas(storage_element_type) storage_element_type x[num_elements];
 
     static size_t offset(int element, unsigned leading, bool by_columns) {
         const auto at = uncuda_sim::matrices::cell<role, height, storage_element_type>(element % distinct);
@@ -44,26 +46,33 @@ template <class Fragment> void fill_fragment(Fragment &fragment, const typename 
 }
 
 template <class Fragment>
-void load_matrix_sync(Fragment &fragment, const typename Fragment::storage_element_type *memory, unsigned leading, layout_t layout, UNCUDA_SITE) {
+void load_matrix_sync(Fragment &fragment, const typename Fragment::storage_element_type *memory, unsigned leading,
+                      layout_t layout, UNCUDA_SITE) {
     __syncwarp(~0u, site);
-    for (int element = 0; element < Fragment::num_elements; ++element) fragment.x[element] = memory[Fragment::offset(element, leading, layout)];
+    for (int element = 0; element < Fragment::num_elements; ++element)
+        fragment.x[element] = memory[Fragment::offset(element, leading, layout)];
     __syncwarp(~0u, site);
 }
 template <class Use, int Rows, int Columns, int Depth, class Element, class Layout, class Stored>
-void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element, Layout> &fragment, const Stored *memory, unsigned leading, UNCUDA_SITE) {
+void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element, Layout> &fragment, const Stored *memory,
+                      unsigned leading, UNCUDA_SITE) {
     static_assert(!std::is_void<Layout>::value, "an accumulator is loaded with a layout");
     load_matrix_sync(fragment, memory, leading, layout_t(std::is_same<Layout, col_major>::value), site);
 }
 
 template <class Fragment>
-void store_matrix_sync(typename Fragment::storage_element_type *memory, const Fragment &fragment, unsigned leading, layout_t layout, UNCUDA_SITE) {
+void store_matrix_sync(typename Fragment::storage_element_type *memory, const Fragment &fragment, unsigned leading,
+                       layout_t layout, UNCUDA_SITE) {
     __syncwarp(~0u, site);
-    for (int element = 0; element < Fragment::num_elements; ++element) memory[Fragment::offset(element, leading, layout)] = fragment.x[element];
+    for (int element = 0; element < Fragment::num_elements; ++element)
+        memory[Fragment::offset(element, leading, layout)] = fragment.x[element];
     __syncwarp(~0u, site);
 }
 
-template <int Rows, int Columns, int Depth, class Result, class Factor, class LeftLayout, class RightLayout, class Addend>
-void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result> &result, const fragment<matrix_a, Rows, Columns, Depth, Factor, LeftLayout> &left,
+template <int Rows, int Columns, int Depth, class Result, class Factor, class LeftLayout, class RightLayout,
+          class Addend>
+void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result> &result,
+              const fragment<matrix_a, Rows, Columns, Depth, Factor, LeftLayout> &left,
               const fragment<matrix_b, Rows, Columns, Depth, Factor, RightLayout> &right,
               const fragment<accumulator, Rows, Columns, Depth, Addend> &addend, bool saturating = false, UNCUDA_SITE) {
     constexpr int count = Rows * Columns / 32;

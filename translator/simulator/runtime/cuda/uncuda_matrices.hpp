@@ -27,7 +27,8 @@ void multiply(const Left *left, const Right *right, double *sums, const Site &si
     } warps[max_block_threads / 32];
     auto &whole = warps[thread_rank() / 32];
     auto meet = [&] {
-        if (__ballot_sync(~0u, true, site) != ~0u) fault_in_thread(site, "a matrix product needs all 32 lanes of its warp");
+        if (__ballot_sync(~0u, true, site) != ~0u)
+            fault_in_thread(site, "a matrix product needs all 32 lanes of its warp");
     };
     for (int element = 0; element < Rows * Depth / 32; ++element) {
         const Cell at = cell<Role::left, Rows, Left>(element);
@@ -40,7 +41,8 @@ void multiply(const Left *left, const Right *right, double *sums, const Site &si
     meet();
     for (int element = 0; element < Rows * Columns / 32; ++element) {
         const Cell at = cell<Role::sum, Rows, double>(element);
-        for (int inner = 0; inner < Depth; ++inner) sums[element] += whole.left[at.row][inner] * whole.right[at.column][inner];
+        for (int inner = 0; inner < Depth; ++inner)
+            sums[element] += whole.left[at.row][inner] * whole.right[at.column][inner];
     }
     meet();
 }
@@ -48,7 +50,10 @@ void multiply(const Left *left, const Right *right, double *sums, const Site &si
 template <class Sum> Sum narrowed(double value, bool saturating) {
     if constexpr (std::is_integral<Sum>::value) return saturating ? saturate<Sum>(value) : Sum((long long)value);
     else if (!saturating) return Sum(value);
-    else return Sum(value != value ? 0 : fmin(fmax(value, sizeof(Sum) == 2 ? -65504 : -__FLT_MAX__), sizeof(Sum) == 2 ? 65504 : __FLT_MAX__));
+    else
+        return Sum(value != value ? 0
+                                  : fmin(fmax(value, sizeof(Sum) == 2 ? -65504 : -__FLT_MAX__),
+                                         sizeof(Sum) == 2 ? 65504 : __FLT_MAX__));
 }
 
 } // namespace uncuda_sim::matrices
@@ -60,7 +65,9 @@ struct tf32 {
     u32 bits;
     operator double() const { return as<float>(bits & ~0x1fffu); }
 };
-inline u32 round_to_tf32(float value) { return value != value ? 0x7fffe000 : (u32(bits_of(value)) + 0x1000) & ~0x1fffu; }
+inline u32 round_to_tf32(float value) {
+    return value != value ? 0x7fffe000 : (u32(bits_of(value)) + 0x1000) & ~0x1fffu;
+}
 
 template <bool Wide> struct Fp8 {
     u8 bits;
@@ -71,13 +78,16 @@ using e5m2 = Fp8<true>;
 
 // Registers are 64 bits here, of which all but a double use 32.
 template <class Element, int Count> struct Fragment {
-    static constexpr size_t register_bytes = sizeof(Element) == 8 ? 8 : 4, registers = Count * sizeof(Element) / register_bytes;
+    static constexpr size_t register_bytes = sizeof(Element) == 8 ? 8 : 4,
+                            registers = Count * sizeof(Element) / register_bytes;
     Element elements[Count];
     void read(const Bits (&from)[registers]) {
-        for (size_t at = 0; at < registers; ++at) __builtin_memcpy((char *)elements + at * register_bytes, from + at, register_bytes);
+        for (size_t at = 0; at < registers; ++at)
+            __builtin_memcpy((char *)elements + at * register_bytes, from + at, register_bytes);
     }
     void write(Bits (&to)[registers]) const {
-        for (size_t at = 0; at < registers; ++at) __builtin_memcpy(&(to[at] = 0), (char *)elements + at * register_bytes, register_bytes);
+        for (size_t at = 0; at < registers; ++at)
+            __builtin_memcpy(&(to[at] = 0), (char *)elements + at * register_bytes, register_bytes);
     }
 };
 

@@ -12,10 +12,12 @@ Outcome reduce(Context *context, Reduction kind, Matrix x, Scalar result) {
         Index place = 0;
         for (Index index = 0; index < x.rows; ++index) {
             const Number value = get(x, index);
-            const long double real = value.real(), imaginary = value.imag(), size = std::abs(real) + std::abs(imaginary);
+            const long double real = value.real(), imaginary = value.imag(),
+                              size = std::abs(real) + std::abs(imaginary);
             if (kind == Reduction::absolute_sum) total += size;
             else if (kind == Reduction::norm) total += real * real + imaginary * imaginary;
-            else if (!index || (kind == Reduction::largest ? size > total : size < total)) total = size, place = index + 1;
+            else if (!index || (kind == Reduction::largest ? size > total : size < total))
+                total = size, place = index + 1;
         }
         return Number(kind == Reduction::absolute_sum ? total : kind == Reduction::norm ? std::sqrt(total) : place);
     };
@@ -43,7 +45,8 @@ template <class Change> static void change_pairs(const Matrix &x, const Matrix &
 
 Outcome exchange(Context *context, Matrix x, Matrix y) {
     if (Outcome bad = check(context, {x, y})) return bad;
-    return for_batch(context, 1, [=](Index) { change_pairs(x, y, [](Number p, Number q) { return std::pair(q, p); }); });
+    return for_batch(context, 1,
+                     [=](Index) { change_pairs(x, y, [](Number p, Number q) { return std::pair(q, p); }); });
 }
 
 Outcome rotate(Context *context, Matrix x, Matrix y, Scalar cosine, Scalar sine) {
@@ -59,7 +62,8 @@ Outcome rotate_modified(Context *context, Matrix x, Matrix y, Scalar parameters)
     if (Outcome bad = check(context, {x, y}, {parameters})) return bad;
     std::vector<Factor> given;
     for (size_t index = 0, bytes = format_of(parameters.type).bytes; index < 5; ++index)
-        given.push_back(factor(context, {static_cast<const char *>(parameters.address) + index * bytes, parameters.type}));
+        given.push_back(
+            factor(context, {static_cast<const char *>(parameters.address) + index * bytes, parameters.type}));
     return for_batch(context, 1, [=](Index) {
         const double flag = (*given[0]).real();
         if (flag == -2) return;
@@ -111,7 +115,8 @@ Outcome multiply(Context *context, Scalar alpha, Matrix a, Matrix b, Scalar beta
     return for_batch(context, c.count, [=, alpha = factor(context, alpha), beta = factor(context, beta)](Index index) {
         const Number p = *alpha, q = *beta;
         const Matrix to = member(c, index);
-        const Dense sum = p != 0. ? product(Dense(member(a, index)), Dense(member(b, index))) : Dense(c.height(), c.width(), false);
+        const Dense sum =
+            p != 0. ? product(Dense(member(a, index)), Dense(member(b, index))) : Dense(c.height(), c.width(), false);
         for_elements(to, [&](Index row, Index column) {
             Number value = times(p, sum(row, column));
             if (mirrored) {
@@ -143,7 +148,8 @@ Outcome solve(Context *context, Scalar alpha, Matrix a, Matrix b) {
         const Matrix to = member(b, index);
         Dense x(to);
         if (p != 0.) substitute(member(a, index), x);
-        for_elements(to, [&](Index row, Index column) { set(to, row, column, p != 0. ? times(p, x(row, column)) : 0); });
+        for_elements(to,
+                     [&](Index row, Index column) { set(to, row, column, p != 0. ? times(p, x(row, column)) : 0); });
     });
 }
 

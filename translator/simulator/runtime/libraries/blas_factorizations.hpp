@@ -31,10 +31,12 @@ void eliminate(Dense &m, int *pivots) {
 }
 
 void solve_with_factors(const Matrix &factors, const int *pivots, Dense &x) {
-    const Matrix lower = factors.half(Shape::triangular, false).unit(true), upper = factors.half(Shape::triangular, true);
+    const Matrix lower = factors.half(Shape::triangular, false).unit(true),
+                 upper = factors.half(Shape::triangular, true);
     auto permute = [&](Index row) {
         if (pivots[row] < 1 || pivots[row] > x.rows)
-            fault("%s: a library call is given the pivot %d, for %lld rows", calling_source_line().c_str(), pivots[row], x.rows);
+            fault("%s: a library call is given the pivot %d, for %lld rows", calling_source_line().c_str(), pivots[row],
+                  x.rows);
         swap_rows(x, row, pivots[row] - 1);
     };
     if (factors.transposed) {

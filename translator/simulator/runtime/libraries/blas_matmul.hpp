@@ -35,7 +35,8 @@ uint8_t &mask_byte(const Matrix &mask, Index index, Index row, Index column) {
 void run_matmul(const Matmul &call, Index index, const Factor &alpha, const Factor &beta) {
     const unsigned epilogue = call.epilogue;
     const Matrix a = member(call.a, index), b = member(call.b, index), d = member(call.d, index);
-    const Matrix biases = epilogue & (bias | bias_gradient | gradient_of_a | gradient_of_b) ? member(call.bias, index) : d;
+    const Matrix biases =
+        epilogue & (bias | bias_gradient | gradient_of_a | gradient_of_b) ? member(call.bias, index) : d;
     const Matrix saved = epilogue & auxiliary && epilogue & (gelu | backward_gelu) ? member(call.auxiliary, index) : d;
     const bool alphas = call.pointer_mode >= device_vectors, betas = call.pointer_mode == device_vectors;
     const Matrix alpha_vector = member(any_vector(call.alpha, alphas ? d.rows : 0, 1));
@@ -75,13 +76,16 @@ void run_matmul(const Matmul &call, Index index, const Factor &alpha, const Fact
 Outcome matmul(Stream *stream, const Matmul &call) {
     Context context{stream, call.pointer_mode == on_device};
     const Scalar alpha = call.pointer_mode >= device_vectors ? one : call.alpha;
-    const Scalar beta = call.pointer_mode == device_vectors ? one : call.pointer_mode == alpha_vector_beta_zero ? zero : call.beta;
+    const Scalar beta = call.pointer_mode == device_vectors           ? one
+                        : call.pointer_mode == alpha_vector_beta_zero ? zero
+                                                                      : call.beta;
     if (Outcome bad = check(&context, {call.a, call.b, call.c, call.d}, {call.alpha, beta})) return bad;
     if (call.epilogue & (bias | bias_gradient | gradient_of_a | gradient_of_b) && !call.bias.base) return bad_value;
     if (call.epilogue & auxiliary && !(call.auxiliary.base && call.auxiliary.valid)) return bad_value;
-    return for_batch(&context, call.d.count, [=, alpha = factor(&context, alpha), beta = factor(&context, beta)](Index index) {
-        run_matmul(call, index, alpha, beta);
-    });
+    return for_batch(&context, call.d.count,
+                     [=, alpha = factor(&context, alpha), beta = factor(&context, beta)](Index index) {
+                         run_matmul(call, index, alpha, beta);
+                     });
 }
 
 } // namespace uncuda_sim::blas

@@ -5,7 +5,9 @@
 
 namespace uncuda_sim::blas {
 
-inline bool is_stored(const Matrix &m, Index row, Index column) { return row - column <= m.below && column - row <= m.above; }
+inline bool is_stored(const Matrix &m, Index row, Index column) {
+    return row - column <= m.below && column - row <= m.above;
+}
 
 inline Index offset(const Matrix &m, Index row, Index column) {
     if (m.storage == Storage::banded) return m.above + row - column + column * m.column_step;
@@ -67,8 +69,8 @@ struct Dense {
     }
 };
 
-__attribute__((optimize("O3"))) inline void accumulate(double *__restrict sum, const double *a, const double *b, double sign,
-                                                       Index rows, Index columns, Index depth) {
+__attribute__((optimize("O3"))) inline void accumulate(double *__restrict sum, const double *a, const double *b,
+                                                       double sign, Index rows, Index columns, Index depth) {
     for (Index column = 0; column < columns; ++column, sum += rows)
         for (Index inner = 0; inner < depth; ++inner) {
             const double factor = sign * b[inner + column * depth];
@@ -79,7 +81,8 @@ __attribute__((optimize("O3"))) inline void accumulate(double *__restrict sum, c
 inline Dense product(const Dense &a, const Dense &b) {
     Dense sum(a.rows, b.columns, !a.imaginary.empty() || !b.imaginary.empty());
     auto add = [&](auto &to, auto &left, auto &right, double sign) {
-        if (!left.empty() && !right.empty()) accumulate(to.data(), left.data(), right.data(), sign, a.rows, b.columns, a.columns);
+        if (!left.empty() && !right.empty())
+            accumulate(to.data(), left.data(), right.data(), sign, a.rows, b.columns, a.columns);
     };
     add(sum.real, a.real, b.real, 1), add(sum.real, a.imaginary, b.imaginary, -1);
     add(sum.imaginary, a.real, b.imaginary, 1), add(sum.imaginary, a.imaginary, b.real, 1);
@@ -106,7 +109,8 @@ inline void write(const Matrix &m, const Dense &values) {
     for_elements(m, [&](Index row, Index column) { set(m, row, column, values(row, column)); });
 }
 
-inline Outcome check(Context *context, std::initializer_list<Matrix> matrices, std::initializer_list<Scalar> scalars = {}) {
+inline Outcome check(Context *context, std::initializer_list<Matrix> matrices,
+                     std::initializer_list<Scalar> scalars = {}) {
     if (!context) return no_handle;
     for (const Matrix &m : matrices)
         if (!m.valid || m.count < 0) return bad_value;

@@ -18,9 +18,9 @@ struct Waiting {
 using Queue = std::deque<Waiting>;
 
 struct Clique {
-    std::vector<Queue> collectives;                      // by rank
+    std::vector<Queue> collectives;                       // by rank
     std::map<std::pair<int, int>, Queue> sends, receives; // by sender and receiver
-    std::map<int, int> devices;                          // by rank
+    std::map<int, int> devices;                           // by rank
 };
 
 struct World {
@@ -53,15 +53,17 @@ bool complete(const std::vector<Queue *> &queues) {
         else calls.push_back(queue->front().call);
     const Call &first = calls[0];
     for (const Call &call : calls) {
-        const bool agrees = first.kind == Kind::send ? call.bytes() == first.bytes()
-                                                     : call.kind == first.kind && call.count == first.count && call.type == first.type &&
-                                                           call.op == first.op && call.peer == first.peer;
+        const bool agrees = first.kind == Kind::send
+                                ? call.bytes() == first.bytes()
+                                : call.kind == first.kind && call.count == first.count && call.type == first.type &&
+                                      call.op == first.op && call.peer == first.peer;
         if (!agrees)
             fault("%s: ranks %d and %d disagree about an NCCL call: its kind, count, type, operator or root",
                   calling_source_line().c_str(), first.communicator->rank, call.communicator->rank);
         bool capturing = false;
         describe_stream(call.stream, nullptr, nullptr, &capturing);
-        if (capturing && call.communicator->ranks > 1) fault("the simulator lacks capturing NCCL calls between several ranks");
+        if (capturing && call.communicator->ranks > 1)
+            fault("the simulator lacks capturing NCCL calls between several ranks");
     }
     if (first.count) enqueue(first.stream, [calls] { transfer(calls); });
     for (Queue *queue : queues) --*queue->front().unfinished, queue->pop_front();
@@ -88,15 +90,19 @@ ncclResult_t flush() {
     world.progress.notify_all();
     // A process that still uses the CPU may yet make the call.
     const std::chrono::seconds patience(setting("UNCUDA_SIM_STALL_SECONDS", 10));
-    for (clock_t before = clock(); !world.progress.wait_for(lock, patience, [&] { return !unfinished; }); before = clock())
+    for (clock_t before = clock(); !world.progress.wait_for(lock, patience, [&] { return !unfinished; });
+         before = clock())
         if (clock() - before < CLOCKS_PER_SEC / 10)
-            fault("%s: deadlock: an NCCL call waits for a rank that does not make it. One thread must group the calls of "
-                  "several ranks, and the simulator lacks ranks in other processes", calling_source_line().c_str());
+            fault(
+                "%s: deadlock: an NCCL call waits for a rank that does not make it. One thread must group the calls of "
+                "several ranks, and the simulator lacks ranks in other processes",
+                calling_source_line().c_str());
     return sticky_error() ? ncclUnhandledCudaError : ncclSuccess;
 }
 
 ncclResult_t make(Call call) {
-    if (!call.communicator || unsigned(call.type) >= ncclNumTypes || unsigned(call.op) >= ncclNumOps) return ncclInvalidArgument;
+    if (!call.communicator || unsigned(call.type) >= ncclNumTypes || unsigned(call.op) >= ncclNumOps)
+        return ncclInvalidArgument;
     if (call.peer < 0 || call.peer >= call.communicator->ranks) return ncclInvalidArgument;
     grouped.push_back(call);
     return group_depth ? ncclSuccess : flush();
@@ -125,11 +131,14 @@ ncclResult_t tell(ncclComm_t communicator, int ncclComm::*field, int *answer) {
 
 ncclResult_t ncclGetVersion(int *version) { return *version = NCCL_VERSION_CODE, ncclSuccess; }
 const char *ncclGetErrorString(ncclResult_t result) {
-    static const char *const messages[] = {"no error", "unhandled cuda error", "unhandled system error", "internal error",
-                                           "invalid argument", "invalid usage", "remote error", "operation in progress"};
+    static const char *const messages[] = {"no error",       "unhandled cuda error", "unhandled system error",
+                                           "internal error", "invalid argument",     "invalid usage",
+                                           "remote error",   "operation in progress"};
     return unsigned(result) <= ncclInProgress ? messages[result] : "unknown result code";
 }
-ncclResult_t ncclGetUniqueId(ncclUniqueId *id) { return *id = bit_cast<ncclUniqueId>(++immortal<World>().last_id), ncclSuccess; }
+ncclResult_t ncclGetUniqueId(ncclUniqueId *id) {
+    return *id = bit_cast<ncclUniqueId>(++immortal<World>().last_id), ncclSuccess;
+}
 ncclResult_t ncclCommInitRank(ncclComm_t *communicator, int ranks, ncclUniqueId id, int rank) {
     return join(communicator, ranks, bit_cast<Bits>(id), rank, current_device());
 }
@@ -144,13 +153,17 @@ ncclResult_t ncclCommDestroy(ncclComm_t communicator) { return delete communicat
 ncclResult_t ncclCommAbort(ncclComm_t communicator) { return ncclCommDestroy(communicator); }
 ncclResult_t ncclCommGetAsyncError(ncclComm_t, ncclResult_t *error) { return *error = ncclSuccess; }
 ncclResult_t ncclCommCount(ncclComm_t communicator, int *count) { return tell(communicator, &ncclComm::ranks, count); }
-ncclResult_t ncclCommCuDevice(ncclComm_t communicator, int *device) { return tell(communicator, &ncclComm::device, device); }
+ncclResult_t ncclCommCuDevice(ncclComm_t communicator, int *device) {
+    return tell(communicator, &ncclComm::device, device);
+}
 ncclResult_t ncclCommUserRank(ncclComm_t communicator, int *rank) { return tell(communicator, &ncclComm::rank, rank); }
 ncclResult_t ncclGroupStart() { return ++group_depth, ncclSuccess; }
 ncclResult_t ncclGroupEnd() { return !group_depth ? ncclInvalidUsage : --group_depth ? ncclSuccess : flush(); }
 
-#define OPERATION(name, kind, from, to, op, peer, ...) \
-    ncclResult_t name(__VA_ARGS__, UNCUDA_ON_STREAM) { return make({Kind::kind, from, to, count, type, op, peer, communicator, stream}); }
+#define OPERATION(name, kind, from, to, op, peer, ...)                                    \
+    ncclResult_t name(__VA_ARGS__, UNCUDA_ON_STREAM) {                                    \
+        return make({Kind::kind, from, to, count, type, op, peer, communicator, stream}); \
+    }
 #define DATA size_t count, ncclDataType_t type
 OPERATION(ncclAllReduce, all_reduce, from, to, op, 0, const void *from, void *to, DATA, ncclRedOp_t op)
 OPERATION(ncclReduce, reduce, from, to, op, root, const void *from, void *to, DATA, ncclRedOp_t op, int root)

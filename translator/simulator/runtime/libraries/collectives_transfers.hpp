@@ -19,7 +19,8 @@ struct Call {
     Stream *stream;
 
     int element_type() const {
-        constexpr int types[] = {real_8I, real_8U, real_32I, real_32U, real_64I, real_64U, real_16F, real_32F, real_64F, real_16BF};
+        constexpr int types[] = {real_8I,  real_8U,  real_32I, real_32U, real_64I,
+                                 real_64U, real_16F, real_32F, real_64F, real_16BF};
         return types[type];
     }
     size_t bytes() const { return count * format_of(element_type()).bytes; }
@@ -31,7 +32,10 @@ template <class Value, class Read> Value combined(const Calls &calls, Read read)
     Value total = read(calls[0].from);
     for (size_t rank = 1; rank < calls.size(); ++rank) {
         const Value value = read(calls[rank].from);
-        total = op == ncclProd ? total * value : op == ncclMax ? std::max(total, value) : op == ncclMin ? std::min(total, value) : total + value;
+        total = op == ncclProd  ? total * value
+                : op == ncclMax ? std::max(total, value)
+                : op == ncclMin ? std::min(total, value)
+                                : total + value;
     }
     return op == ncclAvg ? total / Value(calls.size()) : total;
 }
@@ -40,11 +44,13 @@ inline void reduce(const Calls &calls, char *result, size_t count) {
     const int type = calls[0].element_type();
     for (size_t at = 0; at < count; ++at)
         if (calls[0].type >= ncclFloat16)
-            store_real(result, type, at, combined<double>(calls, [&](const void *from) { return load_real(from, type, at); }));
+            store_real(result, type, at,
+                       combined<double>(calls, [&](const void *from) { return load_real(from, type, at); }));
         else
             with_plain_type(type, [&](auto zero) {
                 using Value = decltype(zero);
-                reinterpret_cast<Value *>(result)[at] = combined<Value>(calls, [&](const void *from) { return static_cast<const Value *>(from)[at]; });
+                reinterpret_cast<Value *>(result)[at] =
+                    combined<Value>(calls, [&](const void *from) { return static_cast<const Value *>(from)[at]; });
             });
 }
 
@@ -53,7 +59,9 @@ inline void transfer(const Calls &calls) {
     const size_t bytes = first.bytes(), ranks = calls.size();
     const bool scatters = first.kind == Kind::reduce_scatter, gathers = first.kind == Kind::all_gather;
     std::vector<char> result(scatters || gathers ? ranks * bytes : bytes); // apart, since a call may work in place
-    auto source = [&](size_t rank) { return check_buffer(calls[rank].from, scatters ? result.size() : bytes), calls[rank].from; };
+    auto source = [&](size_t rank) {
+        return check_buffer(calls[rank].from, scatters ? result.size() : bytes), calls[rank].from;
+    };
     if (first.kind >= Kind::broadcast) memcpy(result.data(), source(first.kind == Kind::send ? 0 : first.peer), bytes);
     else
         for (size_t rank = 0; rank < ranks; ++rank)

@@ -33,14 +33,16 @@ void transform(const Number *input, Index step, Number *output, Index size, cons
     Index radix = 2;
     while (size % radix) ++radix;
     const Index part = size / radix, spacing = roots.size() / size;
-    for (Index branch = 0; branch < radix; ++branch) transform(input + branch * step, step * radix, output + branch * part, part, roots);
+    for (Index branch = 0; branch < radix; ++branch)
+        transform(input + branch * step, step * radix, output + branch * part, part, roots);
     static thread_local Numbers terms;
     terms.resize(radix);
     for (Index low = 0; low < part; ++low) {
         for (Index branch = 0; branch < radix; ++branch) terms[branch] = output[branch * part + low];
         for (Index frequency = low; frequency < size; frequency += part) {
             output[frequency] = terms[0];
-            for (Index branch = 1; branch < radix; ++branch) output[frequency] += terms[branch] * roots[branch * frequency % size * spacing];
+            for (Index branch = 1; branch < radix; ++branch)
+                output[frequency] += terms[branch] * roots[branch * frequency % size * spacing];
         }
     }
 }
@@ -63,7 +65,8 @@ struct Side {
     Layout layout;
 
     Index offset(Index member, Index plane, Index row, Index column) const {
-        return member * layout.distance + ((plane * layout.extent[1] + row) * layout.extent[2] + column) * layout.stride;
+        return member * layout.distance +
+               ((plane * layout.extent[1] + row) * layout.extent[2] + column) * layout.stride;
     }
 };
 
@@ -73,14 +76,19 @@ void run(const Shape &shape, void *input, void *output, int direction) {
     std::copy_n(shape.size, shape.rank, size + 3 - shape.rank);
     const Index length = size[2], half = length / 2 + 1, rows = size[0] * size[1];
     auto side = [&](void *base, bool real, Layout given) {
-        Side made{base, real ? (wide ? real_64F : real_32F) : wide ? complex_64F : complex_32F, !real && (from_real || to_real) ? half : length};
+        Side made{base,
+                  real   ? (wide ? real_64F : real_32F)
+                  : wide ? complex_64F
+                         : complex_32F,
+                  !real && (from_real || to_real) ? half : length};
         const Index padded = real && input == output ? 2 * half : made.kept;
         made.layout = {{size[0], size[1], padded}, 1, rows * padded};
         if (shape.advanced) {
             std::copy_n(given.extent, shape.rank, made.layout.extent + 3 - shape.rank);
             made.layout.stride = given.stride, made.layout.distance = given.distance;
         }
-        check_buffer(base, (made.offset(shape.batch - 1, size[0] - 1, size[1] - 1, made.kept - 1) + 1) * format_of(made.type).bytes);
+        check_buffer(base, (made.offset(shape.batch - 1, size[0] - 1, size[1] - 1, made.kept - 1) + 1) *
+                               format_of(made.type).bytes);
         return made;
     };
     const Side from = side(input, from_real, shape.input), to = side(output, to_real, shape.output);
@@ -89,14 +97,16 @@ void run(const Shape &shape, void *input, void *output, int direction) {
         for (Index member = 0; member < shape.batch; ++member)
             for (Index row = 0; row < rows; ++row)
                 for (Index column = 0; column < side.kept; ++column)
-                    action(batch[member][row * length + column], side.offset(member, row / size[1], row % size[1], column));
+                    action(batch[member][row * length + column],
+                           side.offset(member, row / size[1], row % size[1], column));
     };
     for_elements(from, [&](Number &value, Index at) { value = load(input, from.type, at); });
     for (Numbers &values : batch) {
         if (size[0] > 1) transform_axis(values, size[0], size[1] * length, direction);
         if (size[1] > 1) transform_axis(values, size[1], length, direction);
         for (Index row = 0; to_real && row < rows; ++row)
-            for (Index column = half; column < length; ++column) values[row * length + column] = conj(values[(row + 1) * length - column]);
+            for (Index column = half; column < length; ++column)
+                values[row * length + column] = conj(values[(row + 1) * length - column]);
         transform_axis(values, length, 1, direction);
     }
     for_elements(to, [&](Number &value, Index at) { store(output, to.type, at, value); });

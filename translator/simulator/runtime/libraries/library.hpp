@@ -86,8 +86,8 @@ inline void check_buffer(const void *base, size_t bytes) {
     if (found.base ? bytes <= found.bytes - offset : !in_device_arena(base) && has_unlisted_symbols()) return;
     const std::string line = calling_source_line();
     if (found.base)
-        fault("%s: out-of-bounds library call: it uses %zu bytes at offset %zu of an allocation of %zu bytes", line.c_str(),
-              bytes, offset, found.bytes);
+        fault("%s: out-of-bounds library call: it uses %zu bytes at offset %zu of an allocation of %zu bytes",
+              line.c_str(), bytes, offset, found.bytes);
     fault("%s: a library call is given %p, which is %s", line.c_str(), base,
           in_device_arena(base) ? "not in live device memory" : "a host pointer, where it needs device memory");
 }

@@ -111,7 +111,8 @@ struct Sequences {
                 if (index < position % count) next(states.back());
             }
         }
-        for (size_t place = 0; place < request.count; place += 1 + request.paired()) draw(states[position++ % count], request, place);
+        for (size_t place = 0; place < request.count; place += 1 + request.paired())
+            draw(states[position++ % count], request, place);
     }
 
     // Philox's take turns four values at a time. One whose four are not all taken makes them again in the next call.
@@ -121,7 +122,8 @@ struct Sequences {
             words_taken.push_back(4 * (position / 4 / count + (index < position / 4 % count)));
         for (Bits group = position / 4; 4 * group < position + request.count; ++group) {
             Philox state = started<Philox>(seed, group % count, words_taken[group % count]);
-            for (int value = 0; value < 4; value += 1 + request.paired()) draw(state, request, 4 * group + value - position);
+            for (int value = 0; value < 4; value += 1 + request.paired())
+                draw(state, request, 4 * group + value - position);
             if (4 * group + 4 <= position + request.count) words_taken[group % count] += request.element_bytes;
         }
         position += request.count;
@@ -171,11 +173,13 @@ void set_offset(Generator *generator, Bits offset) {
     generator->sequences->position = generator->sequences->start = offset;
     generator->sequences->restart();
 }
-void set_legacy_order(Generator *generator, bool legacy) { generator->sequences->legacy = legacy, generator->sequences->restart(); }
+void set_legacy_order(Generator *generator, bool legacy) {
+    generator->sequences->legacy = legacy, generator->sequences->restart();
+}
 void set_stream(Generator *generator, Stream *stream) { generator->stream = stream; }
 
-Status generate(Generator *generator, Distribution distribution, void *output, size_t element_bytes, size_t count, double mean,
-                double deviation) {
+Status generate(Generator *generator, Distribution distribution, void *output, size_t element_bytes, size_t count,
+                double mean, double deviation) {
     const Request request{distribution, output, element_bytes, count, mean, deviation};
     if (generator->on_host) return check_host_buffer(output), generator->sequences->fill(request), success;
     return enqueue(generator->stream, [=, sequences = generator->sequences] {

@@ -10,7 +10,9 @@ Outcome issued(Context *context, std::function<void()> work) { return enqueue(co
 Factor factor(Context *context, Scalar scalar) { return Factor(scalar, context->device_mode); }
 
 // For work that gives the host a size.
-Outcome awaited(Context *context, std::function<void()> work) { return synchronize(context->stream) ? failed : (work(), done); }
+Outcome awaited(Context *context, std::function<void()> work) {
+    return synchronize(context->stream) ? failed : (work(), done);
+}
 
 std::vector<Entries> by_rows(const Entries &entries, Index rows) {
     std::vector<Entries> lines(rows);
@@ -40,7 +42,8 @@ Entries nonzeros(const Dense &m) {
 }
 
 // Calls `change(entry, y)` for each entry of x, and stores the values again if asked to.
-template <class Change> Outcome for_entries(Context *context, const Sparse &x, const Dense &y, bool changes_x, Change change) {
+template <class Change>
+Outcome for_entries(Context *context, const Sparse &x, const Dense &y, bool changes_x, Change change) {
     if (x.rows != y.rows) return bad_value;
     return issued(context, [=] {
         const View view(y);
@@ -52,7 +55,8 @@ template <class Change> Outcome for_entries(Context *context, const Sparse &x, c
 
 } // namespace
 
-Outcome multiply(Context *context, Scalar alpha, int opa, const Sparse &a, int opb, const Dense &b, Scalar beta, const Dense &c) {
+Outcome multiply(Context *context, Scalar alpha, int opa, const Sparse &a, int opb, const Dense &b, Scalar beta,
+                 const Dense &c) {
     if (width(a, opa) != height(b, opb) || height(a, opa) != c.rows || width(b, opb) != c.columns) return bad_value;
     if (!alpha.address || !beta.address) return bad_value;
     return issued(context, [=, alpha = factor(context, alpha), beta = factor(context, beta)] {
@@ -65,12 +69,14 @@ Outcome multiply(Context *context, Scalar alpha, int opa, const Sparse &a, int o
                     sums[entry.row * c.columns + column] += times(entry.value, right(entry.column, column));
             for (Index row = 0; row < c.rows; ++row)
                 for (Index column = 0; column < c.columns; ++column)
-                    to.set(row, column, times(p, sums[row * c.columns + column]) + (q != 0. ? times(q, to(row, column)) : 0));
+                    to.set(row, column,
+                           times(p, sums[row * c.columns + column]) + (q != 0. ? times(q, to(row, column)) : 0));
         }
     });
 }
 
-Outcome sample(Context *context, Scalar alpha, int opa, const Dense &a, int opb, const Dense &b, Scalar beta, const Sparse &c) {
+Outcome sample(Context *context, Scalar alpha, int opa, const Dense &a, int opb, const Dense &b, Scalar beta,
+               const Sparse &c) {
     if (width(a, opa) != height(b, opb) || height(a, opa) != c.rows || width(b, opb) != c.columns) return bad_value;
     if (!alpha.address || !beta.address) return bad_value;
     return issued(context, [=, alpha = factor(context, alpha), beta = factor(context, beta)] {
@@ -80,7 +86,8 @@ Outcome sample(Context *context, Scalar alpha, int opa, const Dense &a, int opb,
             Entries entries = entries_of(c, member);
             for (Entry &entry : entries) {
                 Number sum = 0;
-                for (Index inner = 0; inner < width(a, opa); ++inner) sum += times(left(entry.row, inner), right(inner, entry.column));
+                for (Index inner = 0; inner < width(a, opa); ++inner)
+                    sum += times(left(entry.row, inner), right(inner, entry.column));
                 entry.value = times(p, sum) + (q != 0. ? times(q, entry.value) : 0);
             }
             write_values(c, entries, member);
@@ -95,7 +102,9 @@ Outcome multiply(Context *context, Scalar alpha, const Sparse &a, const Sparse &
 }
 
 Outcome solve(Context *context, Scalar alpha, int opa, const Sparse &a, int opb, const Dense &b, const Dense &c) {
-    if (a.rows != a.columns || height(b, opb) != a.rows || c.rows != a.rows || width(b, opb) != c.columns || !alpha.address) return bad_value;
+    if (a.rows != a.columns || height(b, opb) != a.rows || c.rows != a.rows || width(b, opb) != c.columns ||
+        !alpha.address)
+        return bad_value;
     return issued(context, [=, alpha = factor(context, alpha)] {
         const std::vector<Entries> lines = by_rows(entries_of(a, 0, opa), a.rows);
         const bool backwards = bool(a.upper) == (opa == plain);
@@ -127,14 +136,16 @@ Outcome factorize(Context *context, const Sparse &a, Memo *memo) {
                 for (auto [column, value] : lines[step])
                     if (column > step && lines[row].count(column)) *lines[row][column] -= times(*multiplier, *value);
             }
-            if (memo->zero_pivot < 0 && (!lines[row].count(row) || *lines[row][row] == 0.)) memo->zero_pivot = row + a.base;
+            if (memo->zero_pivot < 0 && (!lines[row].count(row) || *lines[row][row] == 0.))
+                memo->zero_pivot = row + a.base;
         }
         write_values(a, entries);
     });
 }
 
 Outcome report_pivot(Context *context, const Memo *memo, int *position) {
-    if (enqueue_result(context->stream, {position, real_32I}, context->device_mode, [=] { return memo->zero_pivot; })) return failed;
+    if (enqueue_result(context->stream, {position, real_32I}, context->device_mode, [=] { return memo->zero_pivot; }))
+        return failed;
     return memo->zero_pivot < 0 ? done : zero_pivot;
 }
 
@@ -172,11 +183,12 @@ Outcome scatter(Context *context, const Sparse &x, const Dense &y) {
 
 Outcome rotate(Context *context, Scalar cosine, Scalar sine, const Sparse &x, const Dense &y) {
     if (!cosine.address || !sine.address) return bad_value;
-    return for_entries(context, x, y, true, [c = factor(context, cosine), s = factor(context, sine)](Entry &entry, const View &y) {
-        const Number old = y(entry.row);
-        y.set(entry.row, 0, times(*c, old) - times(*s, entry.value));
-        entry.value = times(*c, entry.value) + times(*s, old);
-    });
+    return for_entries(context, x, y, true,
+                       [c = factor(context, cosine), s = factor(context, sine)](Entry &entry, const View &y) {
+                           const Number old = y(entry.row);
+                           y.set(entry.row, 0, times(*c, old) - times(*s, entry.value));
+                           entry.value = times(*c, entry.value) + times(*s, old);
+                       });
 }
 
 Outcome add(Context *context, Scalar alpha, const Sparse &x, Scalar beta, const Dense &y) {
@@ -195,7 +207,8 @@ Outcome dot(Context *context, int op, const Sparse &x, const Dense &y, Scalar re
     auto work = [=] {
         const View view(y);
         Number sum = 0;
-        for (const Entry &entry : entries_of(x)) sum += times(op == adjoint ? conj(entry.value) : entry.value, view(entry.row));
+        for (const Entry &entry : entries_of(x))
+            sum += times(op == adjoint ? conj(entry.value) : entry.value, view(entry.row));
         return sum;
     };
     return enqueue_result(context->stream, result, context->device_mode, work) ? failed : done;

@@ -71,7 +71,8 @@ inline void write(const Sparse &m, Entries entries, bool only_offsets = false) {
     auto put = [&](Array data, Index Entry::*field, Index size, bool compressed) {
         if (data.type < 0 || (only_offsets && !(compressed && data.base))) return;
         checked(data, 0, compressed ? size + 1 : entries.size());
-        for (size_t at = 0; !compressed && at < entries.size(); ++at) store(data.base, data.type, at, entries[at].*field + m.base);
+        for (size_t at = 0; !compressed && at < entries.size(); ++at)
+            store(data.base, data.type, at, entries[at].*field + m.base);
         for (Index line = 0, at = 0; compressed && line <= size; ++line) {
             while (at < Index(entries.size()) && entries[at].*field < line) ++at;
             store(data.base, data.type, line, at + m.base);
@@ -90,14 +91,19 @@ struct View {
     Dense m;
     int op;
     explicit View(const Dense &whole, Index member = 0, int op = plain) : m(whole), op(op) {
-        m.values = checked(m.values, member * m.stride, m.rows && m.columns ? offset(height(m, op) - 1, width(m, op) - 1) + 1 : 0);
+        m.values = checked(m.values, member * m.stride,
+                           m.rows && m.columns ? offset(height(m, op) - 1, width(m, op) - 1) + 1 : 0);
     }
-    Index offset(Index row, Index column) const { return m.by_rows != (op != plain) ? row * m.leading + column : row + column * m.leading; }
+    Index offset(Index row, Index column) const {
+        return m.by_rows != (op != plain) ? row * m.leading + column : row + column * m.leading;
+    }
     Number operator()(Index row, Index column = 0) const {
         const Number value = load(m.values.base, m.values.type, offset(row, column));
         return op == adjoint ? conj(value) : value;
     }
-    void set(Index row, Index column, Number value) const { store(m.values.base, m.values.type, offset(row, column), value); }
+    void set(Index row, Index column, Number value) const {
+        store(m.values.base, m.values.type, offset(row, column), value);
+    }
 };
 
 } // namespace uncuda_sim::sparse

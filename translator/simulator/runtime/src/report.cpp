@@ -97,7 +97,7 @@ bool is_library_line(const std::string &line) {
     size_t name = line.rfind('/');
     bool support_header = name != std::string::npos && name >= 7 && line.compare(name - 7, 7, "/uncuda") == 0 &&
                           line.find(".hpp:", name) != std::string::npos;
-    for (const char *folder : {"/simulator/runtime/", "/include/c++/", "/usr/include/"})
+    for (const char *folder : {"/simulator/runtime/", "/cuda_cccl/include/", "/include/c++/", "/usr/include/"})
         if (line.find(folder) != std::string::npos) return true;
     return support_header;
 }

@@ -5,6 +5,7 @@
 #include <thrust/detail/function.h>
 #include <thrust/detail/raw_pointer_cast.h>
 #include <thrust/detail/seq.h>
+#include <thrust/pair.h>
 #include <thrust/system/cpp/detail/execution_policy.h>
 #include <thrust/type_traits/is_contiguous_iterator.h>
 
@@ -42,7 +43,8 @@ inline void require(int status) {
     if (status) throw system_error(status, UNCUDA_API(_category)());
 }
 
-template <class Derived, class Work> void launch(execution_policy<Derived> &policy, size_t blocks, int threads, const Work &work) {
+template <class Derived, class Work>
+void launch(execution_policy<Derived> &policy, size_t blocks, int threads, const Work &work) {
     const Queue queue = queue_of(thrust::detail::derived_cast(policy));
     uncuda_sim::Launch launch(blocks, threads, 0, queue.stream);
     uncuda_sim::run_kernel("of Thrust", threads, work);
@@ -51,11 +53,15 @@ template <class Derived, class Work> void launch(execution_policy<Derived> &poli
 }
 
 // A copy whose direction the pointers tell.
-inline void transfer(void *to, const void *from, size_t bytes) { require(UNCUDA_API(Memcpy)(to, from, bytes, UNCUDA_API(MemcpyDefault))); }
+inline void transfer(void *to, const void *from, size_t bytes) {
+    require(UNCUDA_API(Memcpy)(to, from, bytes, UNCUDA_API(MemcpyDefault)));
+}
 
 template <class Item> struct DeviceArray {
     Item *data;
-    explicit DeviceArray(size_t count) { require(uncuda_sim::allocate((void **)&data, count * sizeof(Item), uncuda_sim::Space::device)); }
+    explicit DeviceArray(size_t count) {
+        require(uncuda_sim::allocate((void **)&data, count * sizeof(Item), uncuda_sim::Space::device));
+    }
     DeviceArray(const DeviceArray &) = delete;
     ~DeviceArray() { uncuda_sim::release(data, uncuda_sim::Space::device); }
 };
@@ -80,7 +86,8 @@ template <class Derived, class Work> auto serially(execution_policy<Derived> &po
 #define UNCUDA_ALGORITHM(...) template <class Derived, __VA_ARGS__>
 #define UNCUDA_POLICY execution_policy<Derived> &policy
 
-UNCUDA_ALGORITHM(class Input, class Size, class Function) Input for_each_n(UNCUDA_POLICY, Input first, Size count, Function function) {
+UNCUDA_ALGORITHM(class Input, class Size, class Function)
+Input for_each_n(UNCUDA_POLICY, Input first, Size count, Function function) {
     constexpr int threads = 256;
     thrust::detail::wrapped_function<Function, void> call(function);
     if (uncuda_sim::on_device)
@@ -92,7 +99,8 @@ UNCUDA_ALGORITHM(class Input, class Size, class Function) Input for_each_n(UNCUD
         });
     return first + count;
 }
-UNCUDA_ALGORITHM(class Input, class Function) Input for_each(UNCUDA_POLICY, Input first, Input last, Function function) {
+UNCUDA_ALGORITHM(class Input, class Function)
+Input for_each(UNCUDA_POLICY, Input first, Input last, Function function) {
     return for_each_n(policy, first, last - first, function);
 }
 
@@ -101,7 +109,8 @@ template <class Total, class Input, class Operator> Total fold(Input first, ptrd
     if (count == 1) return Total(thrust::raw_reference_cast(*first));
     return op(fold<Total>(first, count / 2, op), fold<Total>(first + count / 2, count - count / 2, op));
 }
-UNCUDA_ALGORITHM(class Input, class Total, class Operator) Total reduce(UNCUDA_POLICY, Input first, Input last, Total initial, Operator op) {
+UNCUDA_ALGORITHM(class Input, class Total, class Operator)
+Total reduce(UNCUDA_POLICY, Input first, Input last, Total initial, Operator op) {
     if (first == last) return initial;
     return serially(policy, [=](auto) mutable -> Total { return op(initial, fold<Total>(first, last - first, op)); });
 }
@@ -122,14 +131,17 @@ template <class Less> using Hidden = thrust::detail::wrapped_function<Less, bool
 UNCUDA_ALGORITHM(class Keys, class Less) void stable_sort(UNCUDA_POLICY, Keys first, Keys last, Less less) {
     serially(policy, [=](auto seq) { stable_sort(seq, first, last, Hidden<Less>(less)); });
 }
-UNCUDA_ALGORITHM(class Keys, class Values, class Less) void stable_sort_by_key(UNCUDA_POLICY, Keys first, Keys last, Values values, Less less) {
+UNCUDA_ALGORITHM(class Keys, class Values, class Less)
+void stable_sort_by_key(UNCUDA_POLICY, Keys first, Keys last, Values values, Less less) {
     serially(policy, [=](auto seq) { stable_sort_by_key(seq, first, last, values, Hidden<Less>(less)); });
 }
 
-#define UNCUDA_MERGING(name)                                                                                           \
-    UNCUDA_ALGORITHM(class Left, class Right, class Output, class Less)                                                \
-    Output name(UNCUDA_POLICY, Left left, Left left_end, Right right, Right right_end, Output output, Less less) {     \
-        return output + serially(policy, [=](auto seq) { return name(seq, left, left_end, right, right_end, output, less) - output; }); \
+#define UNCUDA_MERGING(name)                                                                                       \
+    UNCUDA_ALGORITHM(class Left, class Right, class Output, class Less)                                            \
+    Output name(UNCUDA_POLICY, Left left, Left left_end, Right right, Right right_end, Output output, Less less) { \
+        return output + serially(policy, [=](auto seq) {                                                           \
+                   return name(seq, left, left_end, right, right_end, output, less) - output;                      \
+               });                                                                                                 \
     }
 UNCUDA_MERGING(merge)
 UNCUDA_MERGING(set_union)
@@ -137,77 +149,23 @@ UNCUDA_MERGING(set_intersection)
 UNCUDA_MERGING(set_difference)
 UNCUDA_MERGING(set_symmetric_difference)
 
-template <class Derived> void *malloc(UNCUDA_POLICY, size_t bytes) {
-    void *pointer;
-    if (uncuda_sim::allocate(&pointer, bytes, uncuda_sim::Space::device)) throw std::bad_alloc();
-    return pointer;
+// Thrust's generic forms of these read the element before the first, which the sanitizer would report.
+UNCUDA_ALGORITHM(class Input, class Output, class Equal)
+Output unique_copy(UNCUDA_POLICY, Input first, Input last, Output output, Equal equal) {
+    return output + serially(policy, [=](auto seq) { return unique_copy(seq, first, last, output, equal) - output; });
 }
-UNCUDA_ALGORITHM(class Pointer) void free(UNCUDA_POLICY, Pointer pointer) {
-    uncuda_sim::release((void *)thrust::raw_pointer_cast(pointer), uncuda_sim::Space::device);
+UNCUDA_ALGORITHM(class Input, class Equal) auto unique_count(UNCUDA_POLICY, Input first, Input last, Equal equal) {
+    return serially(policy, [=](auto seq) { return unique_count(seq, first, last, equal); });
 }
-
-// Single elements, for device_reference.
-template <class Iterator> using ValueOf = typename thrust::iterator_value<Iterator>::type;
-template <class Pointer> ValueOf<Pointer> read(Pointer pointer) {
-    return uncuda_sim::on_device ? *thrust::raw_pointer_cast(pointer) : download<ValueOf<Pointer>>(thrust::raw_pointer_cast(pointer));
-}
-template <class Pointer> void write(Pointer pointer, const ValueOf<Pointer> &value) {
-    if (uncuda_sim::on_device) *thrust::raw_pointer_cast(pointer) = value;
-    else transfer(thrust::raw_pointer_cast(pointer), &value, sizeof value);
-}
-UNCUDA_ALGORITHM(class Pointer) ValueOf<Pointer> get_value(UNCUDA_POLICY, Pointer pointer) { return UNCUDA_THRUST::read(pointer); }
-UNCUDA_ALGORITHM(class To, class From) void assign_value(UNCUDA_POLICY, To to, From from) {
-    UNCUDA_THRUST::write(to, UNCUDA_THRUST::read(from));
-}
-UNCUDA_ALGORITHM(class One, class Other) void iter_swap(UNCUDA_POLICY, One one, Other other) {
-    const auto kept = UNCUDA_THRUST::read(one);
-    assign_value(policy, one, other), UNCUDA_THRUST::write(other, kept);
-}
-
-// The system of a call that has iterators on both sides.
-template <bool FromHost> struct Crossing : thrust::execution_policy<Crossing<FromHost>> {};
-template <class One, class Other> Crossing<true> select_system(const cpp::execution_policy<One> &, const execution_policy<Other> &) { return {}; }
-template <class One, class Other> Crossing<false> select_system(const execution_policy<One> &, const cpp::execution_policy<Other> &) { return {}; }
-
-template <bool FromHost, class To, class From> void assign_value(Crossing<FromHost> &, To to, From from) {
-    if constexpr (FromHost) *thrust::raw_pointer_cast(to) = UNCUDA_THRUST::read(from); // here the target comes first
-    else UNCUDA_THRUST::write(to, *thrust::raw_pointer_cast(from));
-}
-
-template <bool FromHost, class Input, class Size, class Output> Output copy_n(Crossing<FromHost>, Input first, Size count, Output output) {
-    using Item = std::remove_cv_t<ValueOf<Input>>;
-    if (count <= 0) return output;
-    if constexpr (is_contiguous_iterator<Input>::value && is_contiguous_iterator<Output>::value &&
-                  std::is_same<Item, ValueOf<Output>>::value) {
-        transfer(thrust::raw_pointer_cast(&*output), thrust::raw_pointer_cast(&*first), count * sizeof(Item));
-        return output + count;
-    } else {
-        const std::unique_ptr<Item, void (*)(void *)> host(static_cast<Item *>(::malloc(count * sizeof(Item))), ::free);
-        const DeviceArray<Item> device(count);
-        tag policy;
-        if constexpr (FromHost) {
-            for (Size at = 0; at < count; ++at, ++first) new (host.get() + at) Item(*first);
-            transfer(device.data, host.get(), count * sizeof(Item));
-            serially(policy, [=, items = device.data](auto) mutable {
-                for (Size at = 0; at < count; ++at) output[at] = items[at];
-            });
-            return output + count;
-        } else {
-            serially(policy, [=, items = device.data](auto) mutable {
-                for (Size at = 0; at < count; ++at) new (items + at) Item(thrust::raw_reference_cast(first[at]));
-            });
-            transfer(host.get(), device.data, count * sizeof(Item));
-            for (Size at = 0; at < count; ++at, ++output) *output = host.get()[at];
-            return output;
-        }
-    }
-}
-template <bool FromHost, class Input, class Output> Output copy(Crossing<FromHost> system, Input first, Input last, Output output) {
-    ptrdiff_t count = 0;
-    if constexpr (std::is_convertible<typename iterator_traversal<Input>::type, random_access_traversal_tag>::value) count = last - first;
-    else count = std::distance(first, last);
-    return copy_n(system, first, count, output);
+UNCUDA_ALGORITHM(class Keys, class Values, class NewKeys, class NewValues, class Equal)
+thrust::pair<NewKeys, NewValues> unique_by_key_copy(UNCUDA_POLICY, Keys first, Keys last, Values values, NewKeys keys,
+                                                    NewValues kept, Equal equal) {
+    const auto count = serially(
+        policy, [=](auto seq) { return unique_by_key_copy(seq, first, last, values, keys, kept, equal).first - keys; });
+    return {keys + count, kept + count};
 }
 
 } // namespace system::UNCUDA_THRUST
 THRUST_NAMESPACE_END
+
+#include "transfers.hpp"

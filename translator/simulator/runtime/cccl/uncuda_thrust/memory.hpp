@@ -22,7 +22,9 @@ template <uncuda_sim::Space Where, class Pointer> struct Resource final : mr::me
         if (uncuda_sim::allocate(&address, bytes, Where)) throw std::bad_alloc();
         return Pointer(address);
     }
-    void do_deallocate(Pointer address, size_t, size_t = THRUST_MR_DEFAULT_ALIGNMENT) override { uncuda_sim::release(address.get(), Where); }
+    void do_deallocate(Pointer address, size_t, size_t = THRUST_MR_DEFAULT_ALIGNMENT) override {
+        uncuda_sim::release(address.get(), Where);
+    }
 };
 using memory_resource = Resource<uncuda_sim::Space::device, pointer<void>>;
 using universal_memory_resource = Resource<uncuda_sim::Space::managed, universal_pointer<void>>;
@@ -31,7 +33,8 @@ using universal_host_pinned_memory_resource = Resource<uncuda_sim::Space::pinned
 template <class Item> using allocator = mr::stateless_resource_allocator<Item, memory_resource>;
 template <class Item> using universal_allocator = mr::stateless_resource_allocator<Item, universal_memory_resource>;
 template <class Item, class Allocator = allocator<Item>> using vector = thrust::detail::vector_base<Item, Allocator>;
-template <class Item, class Allocator = universal_allocator<Item>> using universal_vector = thrust::detail::vector_base<Item, Allocator>;
+template <class Item, class Allocator = universal_allocator<Item>>
+using universal_vector = thrust::detail::vector_base<Item, Allocator>;
 
 } // namespace system::UNCUDA_THRUST
 THRUST_NAMESPACE_END

@@ -18,7 +18,8 @@ inline unsigned char encode_fp8(double value, bool e5m2, bool saturating) {
 
 inline float decode_fp8(unsigned char bits, bool e5m2) {
     if (e5m2) return decode<half_mantissa>(bits << 8);
-    return (bits & 0x7f) == 0x7f ? __builtin_nanf("") : 256 * decode<half_mantissa>((bits & 0x80) << 8 | (bits & 0x7f) << 7);
+    return (bits & 0x7f) == 0x7f ? __builtin_nanf("")
+                                 : 256 * decode<half_mantissa>((bits & 0x80) << 8 | (bits & 0x7f) << 7);
 }
 
 } // namespace uncuda_sim

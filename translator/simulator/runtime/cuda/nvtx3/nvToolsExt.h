@@ -11,10 +11,20 @@ typedef uint64_t nvtxRangeId_t;
 typedef struct nvtxDomainRegistration_st *nvtxDomainHandle_t;
 typedef struct nvtxStringRegistration_st *nvtxStringHandle_t;
 enum nvtxColorType_t { NVTX_COLOR_UNKNOWN, NVTX_COLOR_ARGB };
-enum nvtxMessageType_t { NVTX_MESSAGE_UNKNOWN, NVTX_MESSAGE_TYPE_ASCII, NVTX_MESSAGE_TYPE_UNICODE, NVTX_MESSAGE_TYPE_REGISTERED };
+enum nvtxMessageType_t {
+    NVTX_MESSAGE_UNKNOWN,
+    NVTX_MESSAGE_TYPE_ASCII,
+    NVTX_MESSAGE_TYPE_UNICODE,
+    NVTX_MESSAGE_TYPE_REGISTERED
+};
 enum nvtxPayloadType_t {
-    NVTX_PAYLOAD_UNKNOWN, NVTX_PAYLOAD_TYPE_UNSIGNED_INT64, NVTX_PAYLOAD_TYPE_INT64, NVTX_PAYLOAD_TYPE_DOUBLE,
-    NVTX_PAYLOAD_TYPE_UNSIGNED_INT32, NVTX_PAYLOAD_TYPE_INT32, NVTX_PAYLOAD_TYPE_FLOAT
+    NVTX_PAYLOAD_UNKNOWN,
+    NVTX_PAYLOAD_TYPE_UNSIGNED_INT64,
+    NVTX_PAYLOAD_TYPE_INT64,
+    NVTX_PAYLOAD_TYPE_DOUBLE,
+    NVTX_PAYLOAD_TYPE_UNSIGNED_INT32,
+    NVTX_PAYLOAD_TYPE_INT32,
+    NVTX_PAYLOAD_TYPE_FLOAT
 };
 struct nvtxEventAttributes_t {
     uint16_t version, size;
@@ -22,23 +32,34 @@ struct nvtxEventAttributes_t {
     int32_t colorType;
     uint32_t color;
     int32_t payloadType, reserved0;
-    union { uint64_t ullValue; int64_t llValue; double dValue; uint32_t uiValue; int32_t iValue; float fValue; } payload;
+    union {
+        uint64_t ullValue;
+        int64_t llValue;
+        double dValue;
+        uint32_t uiValue;
+        int32_t iValue;
+        float fValue;
+    } payload;
     int32_t messageType;
-    union { const char *ascii; const wchar_t *unicode; nvtxStringHandle_t registered; } message;
+    union {
+        const char *ascii;
+        const wchar_t *unicode;
+        nvtxStringHandle_t registered;
+    } message;
 };
 
-#define UNCUDA_NVTX_EVENTS(Domain, suffix, ...)                                                        \
-    inline void nvtx##Domain##Mark##suffix(__VA_ARGS__) {}                                             \
-    inline int nvtx##Domain##RangePush##suffix(__VA_ARGS__) { return NVTX_NO_PUSH_POP_TRACKING; }      \
+#define UNCUDA_NVTX_EVENTS(Domain, suffix, ...)                                                   \
+    inline void nvtx##Domain##Mark##suffix(__VA_ARGS__) {}                                        \
+    inline int nvtx##Domain##RangePush##suffix(__VA_ARGS__) { return NVTX_NO_PUSH_POP_TRACKING; } \
     inline nvtxRangeId_t nvtx##Domain##RangeStart##suffix(__VA_ARGS__) { return 0; }
-#define UNCUDA_NVTX_NAMES(suffix, Text)                                                                \
-    UNCUDA_NVTX_EVENTS(, suffix, Text)                                                                 \
-    inline void nvtxNameCategory##suffix(uint32_t, Text) {}                                            \
-    inline void nvtxNameOsThread##suffix(uint32_t, Text) {}                                            \
-    inline void nvtxNameCudaDevice##suffix(int, Text) {}                                               \
-    inline void nvtxNameCudaStream##suffix(struct CUstream_st *, Text) {}                              \
-    inline void nvtxNameCudaEvent##suffix(struct CUevent_st *, Text) {}                                \
-    inline nvtxDomainHandle_t nvtxDomainCreate##suffix(Text) { return nullptr; }                       \
+#define UNCUDA_NVTX_NAMES(suffix, Text)                                          \
+    UNCUDA_NVTX_EVENTS(, suffix, Text)                                           \
+    inline void nvtxNameCategory##suffix(uint32_t, Text) {}                      \
+    inline void nvtxNameOsThread##suffix(uint32_t, Text) {}                      \
+    inline void nvtxNameCudaDevice##suffix(int, Text) {}                         \
+    inline void nvtxNameCudaStream##suffix(struct CUstream_st *, Text) {}        \
+    inline void nvtxNameCudaEvent##suffix(struct CUevent_st *, Text) {}          \
+    inline nvtxDomainHandle_t nvtxDomainCreate##suffix(Text) { return nullptr; } \
     inline nvtxStringHandle_t nvtxDomainRegisterString##suffix(nvtxDomainHandle_t, Text) { return nullptr; }
 UNCUDA_NVTX_NAMES(, const char *)
 UNCUDA_NVTX_NAMES(A, const char *)

@@ -27,12 +27,13 @@ template <class Slot, int Count> struct Collective {
         return storage;
     }
 };
-#define UNCUDA_COLLECTIVE_OF(...)                         \
-    using Base = detail::Collective<__VA_ARGS__>;         \
+#define UNCUDA_COLLECTIVE_OF(...)                 \
+    using Base = detail::Collective<__VA_ARGS__>; \
     using Base::Base, Base::rank, Base::slots;
 
-template <class Key, class Value, int Threads, int Count> struct BlockSort : Collective<Entry<Key, Value>, Threads * Count> {
-    UNCUDA_COLLECTIVE_OF(Entry<Key, Value>, Threads * Count)
+template <class Key, class Value, int Threads, int Count>
+struct BlockSort : Collective<Entry<Key, Value>, Threads * Count> {
+    UNCUDA_COLLECTIVE_OF(Entry<Key, Value>, Threads *Count)
 
     template <class Less> void sort(Key *keys, Value *values, Less less, bool striped, int valid = Threads * Count) {
         for (int item = 0, at = rank * Count; item < Count; ++item, ++at) {
@@ -53,7 +54,8 @@ template <class Key, class Value, int Threads, int Count> struct BlockSort : Col
 
 } // namespace detail
 
-template <class Item, int Width, BlockReduceAlgorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int Height = 1, int Depth = 1, int = 0>
+template <class Item, int Width, BlockReduceAlgorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int Height = 1, int Depth = 1,
+          int = 0>
 struct BlockReduce : detail::Collective<Item, Width * Height * Depth> {
     static constexpr int threads = Width * Height * Depth;
     UNCUDA_COLLECTIVE_OF(Item, threads)
@@ -79,23 +81,25 @@ struct BlockScan : detail::Collective<Item, Width * Height * Depth + 1> {
     UNCUDA_COLLECTIVE_OF(Item, threads + 1)
 
     // `extra` is nothing, a place for the total, or a callback that turns the total into a prefix.
-#define UNCUDA_SCANS(Head, Input, Output, input, output, count)                                                        \
-    template <Head class Operator, class... Extra> void InclusiveScan(Input, Output, Operator op, Extra &...extra) {   \
-        scan(input, output, count, true, nullptr, op, extra...);                                                       \
-    }                                                                                                                  \
-    template <Head class Operator, class... Extra, class = std::enable_if_t<!std::is_convertible<Operator, Item>::value>> \
-    void ExclusiveScan(Input, Output, Operator op, Extra &...extra) {                                                  \
-        scan(input, output, count, false, nullptr, op, extra...);                                                      \
-    }                                                                                                                  \
-    template <Head class Operator, class... Extra> void ExclusiveScan(Input, Output, Item initial, Operator op, Extra &...extra) { \
-        scan(input, output, count, false, &initial, op, extra...);                                                     \
-    }                                                                                                                  \
-    template <Head class... Extra> void InclusiveSum(Input, Output, Extra &...extra) {                                 \
-        scan(input, output, count, true, nullptr, Sum(), extra...);                                                    \
-    }                                                                                                                  \
-    template <Head class... Extra> void ExclusiveSum(Input, Output, Extra &...extra) {                                 \
-        const Item zero{};                                                                                             \
-        scan(input, output, count, false, &zero, Sum(), extra...);                                                     \
+#define UNCUDA_SCANS(Head, Input, Output, input, output, count)                                                      \
+    template <Head class Operator, class... Extra> void InclusiveScan(Input, Output, Operator op, Extra &...extra) { \
+        scan(input, output, count, true, nullptr, op, extra...);                                                     \
+    }                                                                                                                \
+    template <Head class Operator, class... Extra,                                                                   \
+              class = std::enable_if_t<!std::is_convertible<Operator, Item>::value>>                                 \
+    void ExclusiveScan(Input, Output, Operator op, Extra &...extra) {                                                \
+        scan(input, output, count, false, nullptr, op, extra...);                                                    \
+    }                                                                                                                \
+    template <Head class Operator, class... Extra>                                                                   \
+    void ExclusiveScan(Input, Output, Item initial, Operator op, Extra &...extra) {                                  \
+        scan(input, output, count, false, &initial, op, extra...);                                                   \
+    }                                                                                                                \
+    template <Head class... Extra> void InclusiveSum(Input, Output, Extra &...extra) {                               \
+        scan(input, output, count, true, nullptr, Sum(), extra...);                                                  \
+    }                                                                                                                \
+    template <Head class... Extra> void ExclusiveSum(Input, Output, Extra &...extra) {                               \
+        const Item zero{};                                                                                           \
+        scan(input, output, count, false, &zero, Sum(), extra...);                                                   \
     }
 #define UNCUDA_COUNTED int Count,
     UNCUDA_SCANS(, Item value, Item &result, &value, &result, 1)
@@ -104,7 +108,8 @@ struct BlockScan : detail::Collective<Item, Width * Height * Depth + 1> {
 
   private:
     template <class Operator, class Extra = NullType>
-    void scan(const Item *values, Item *results, int count, bool inclusive, const Item *initial, Operator op, Extra &&extra = {}) {
+    void scan(const Item *values, Item *results, int count, bool inclusive, const Item *initial, Operator op,
+              Extra &&extra = {}) {
         slots[rank] = detail::fold<Item>(values, 0, count, op);
         __syncthreads();
         for (int at = 1; !rank && at < threads; ++at) slots[at] = op(slots[at - 1], slots[at]);
@@ -119,7 +124,9 @@ struct BlockScan : detail::Collective<Item, Width * Height * Depth + 1> {
             initial = slots + threads;
         }
         bool started = rank || initial;
-        Item running = !rank ? *(initial ? initial : values) : initial ? Item(op(*initial, slots[rank - 1])) : slots[rank - 1];
+        Item running = !rank     ? *(initial ? initial : values)
+                       : initial ? Item(op(*initial, slots[rank - 1]))
+                                 : slots[rank - 1];
         __syncthreads();
         for (int item = 0; item < count; ++item, started = true) {
             const Item next = started ? Item(op(running, values[item])) : values[item];
@@ -129,16 +136,16 @@ struct BlockScan : detail::Collective<Item, Width * Height * Depth + 1> {
     }
 };
 
-template <class Key, int Width, int Count, class Value = NullType, int = 4, bool = true, BlockScanAlgorithm = BLOCK_SCAN_WARP_SCANS,
-          int = 0, int Height = 1, int Depth = 1, int = 0>
+template <class Key, int Width, int Count, class Value = NullType, int = 4, bool = true,
+          BlockScanAlgorithm = BLOCK_SCAN_WARP_SCANS, int = 0, int Height = 1, int Depth = 1, int = 0>
 struct BlockRadixSort : detail::BlockSort<Key, Value, Width * Height * Depth, Count> {
     using detail::BlockSort<Key, Value, Width * Height * Depth, Count>::BlockSort;
-#define UNCUDA_SORT(name, descending, striped)                                                        \
-    void name(Key (&keys)[Count], int begin = 0, int end = 8 * sizeof(Key)) {                         \
-        this->sort(keys, nullptr, detail::radix_order<Key>(begin, end, descending), striped);         \
-    }                                                                                                 \
-    void name(Key (&keys)[Count], Value (&values)[Count], int begin = 0, int end = 8 * sizeof(Key)) { \
-        this->sort(keys, values, detail::radix_order<Key>(begin, end, descending), striped);          \
+#define UNCUDA_SORT(name, descending, striped)                                                      \
+    void name(Key(&keys)[Count], int begin = 0, int end = 8 * sizeof(Key)) {                        \
+        this->sort(keys, nullptr, detail::radix_order<Key>(begin, end, descending), striped);       \
+    }                                                                                               \
+    void name(Key(&keys)[Count], Value(&values)[Count], int begin = 0, int end = 8 * sizeof(Key)) { \
+        this->sort(keys, values, detail::radix_order<Key>(begin, end, descending), striped);        \
     }
     UNCUDA_SORT(Sort, false, false)
     UNCUDA_SORT(SortDescending, true, false)
@@ -153,13 +160,15 @@ struct BlockMergeSort : detail::BlockSort<Key, Value, Width * Height * Depth, Co
     template <class Less> void Sort(Key (&keys)[Count], Less less, int valid = INT_MAX, Key = {}) {
         this->sort(keys, nullptr, less, false, valid);
     }
-    template <class Less> void Sort(Key (&keys)[Count], Value (&values)[Count], Less less, int valid = INT_MAX, Key = {}) {
+    template <class Less>
+    void Sort(Key (&keys)[Count], Value (&values)[Count], Less less, int valid = INT_MAX, Key = {}) {
         this->sort(keys, values, less, false, valid);
     }
     template <class... Arguments> void StableSort(Arguments &&...arguments) { Sort(arguments...); }
 };
 
-template <class Item, int Width, int Count, int Bins, BlockHistogramAlgorithm = BLOCK_HISTO_SORT, int Height = 1, int Depth = 1, int = 0>
+template <class Item, int Width, int Count, int Bins, BlockHistogramAlgorithm = BLOCK_HISTO_SORT, int Height = 1,
+          int Depth = 1, int = 0>
 struct BlockHistogram : detail::Collective<char, 1> {
     UNCUDA_COLLECTIVE_OF(char, 1)
     template <class Counter> void InitHistogram(Counter *bins) {

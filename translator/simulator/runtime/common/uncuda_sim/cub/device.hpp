@@ -8,7 +8,9 @@ namespace detail {
 using Size = long long;
 constexpr size_t storage_bytes = 256;
 
-template <class Work> UNCUDA_API(Error_t) run(const char *name, void *storage, size_t &bytes, UNCUDA_API(Stream_t) stream, Work work) {
+template <class Work>
+UNCUDA_API(Error_t)
+run(const char *name, void *storage, size_t &bytes, UNCUDA_API(Stream_t) stream, Work work) {
     if (!storage) return bytes = storage_bytes, UNCUDA_API(Success);
     if (bytes < storage_bytes) return UNCUDA_API(ErrorInvalidValue);
     uncuda_sim::Launch launch(1, 1, 0, stream);
@@ -20,13 +22,16 @@ template <class Work> UNCUDA_API(Error_t) run(const char *name, void *storage, s
 template <class Output, class Input>
 using ResultOf = std::conditional_t<std::is_void<ValueOf<Output>>::value, ValueOf<Input>, ValueOf<Output>>;
 
-template <class Input, class Operator, class Initial> auto reduce(Input input, Size first, Size end, Operator op, Initial initial) {
+template <class Input, class Operator, class Initial>
+auto reduce(Input input, Size first, Size end, Operator op, Initial initial) {
     using Total = std::decay_t<decltype(op(initial, std::declval<ValueOf<Input>>()))>;
     return end > first ? Total(op(initial, fold<Total>(input, first, end, op))) : Total(initial);
 }
-template <class Input, class Operator> auto find(Input input, Size first, Size end, Operator op, ValueOf<Input> otherwise) {
+template <class Input, class Operator>
+auto find(Input input, Size first, Size end, Operator op, ValueOf<Input> otherwise) {
     using Pair = KeyValuePair<int, ValueOf<Input>>;
-    return end > first ? fold<Pair>(ArgIndexInputIterator<Input, int>(input + first), 0, end - first, op) : Pair(1, otherwise);
+    return end > first ? fold<Pair>(ArgIndexInputIterator<Input, int>(input + first), 0, end - first, op)
+                       : Pair(1, otherwise);
 }
 
 // `starts(at)` says whether a segment starts there. An exclusive scan is one that has an initial value.
@@ -71,7 +76,8 @@ Size reduce_runs(Keys keys, Unique unique, Values values, Totals totals, Operato
 
 constexpr NullType *no_values = nullptr;
 template <class Keys, class SortedKeys, class Values, class SortedValues, class Less>
-void sort(Keys keys, SortedKeys sorted_keys, Values values, SortedValues sorted_values, Size first, Size end, Less less) {
+void sort(Keys keys, SortedKeys sorted_keys, Values values, SortedValues sorted_values, Size first, Size end,
+          Less less) {
     if (end <= first) return;
     constexpr bool paired = !std::is_same<ValueOf<Values>, NullType>::value;
     using Item = Entry<ValueOf<Keys>, ValueOf<Values>>;
@@ -91,29 +97,30 @@ void sort(Keys keys, SortedKeys sorted_keys, Values values, SortedValues sorted_
 } // namespace detail
 
 #define UNCUDA_UNWRAP(...) __VA_ARGS__
-#define UNCUDA_WIDE(types, name, parameters, ...)                                                                        \
-    template <UNCUDA_UNWRAP types>                                                                                       \
-    static auto name(void *storage, size_t &bytes, UNCUDA_UNWRAP parameters, UNCUDA_API(Stream_t) stream = nullptr, bool = false) { \
-        using namespace detail;                                                                                          \
-        return detail::run("CUB's " #name, storage, bytes, stream, [=]() mutable { __VA_ARGS__; });                      \
+#define UNCUDA_WIDE(types, name, parameters, ...)                                                                   \
+    template <UNCUDA_UNWRAP types>                                                                                  \
+    static auto name(void *storage, size_t &bytes, UNCUDA_UNWRAP parameters, UNCUDA_API(Stream_t) stream = nullptr, \
+                     bool = false) {                                                                                \
+        using namespace detail;                                                                                     \
+        return detail::run("CUB's " #name, storage, bytes, stream, [=]() mutable { __VA_ARGS__; });                 \
     }
 
 // `sizes` are the parameters that say what to reduce, and `each` stores the result for `first` to `end`.
-#define UNCUDA_REDUCTIONS(types, sizes, each)                                                                            \
-    UNCUDA_WIDE((UNCUDA_UNWRAP types, class Operator, class Initial), Reduce,                                            \
-                (Input input, Output output, UNCUDA_UNWRAP sizes, Operator op, Initial initial),                         \
-                each detail::reduce(input, first, end, op, initial))                                                     \
-    UNCUDA_WIDE(types, Sum, (Input input, Output output, UNCUDA_UNWRAP sizes),                                           \
-                each detail::reduce(input, first, end, UNCUDA_CUB::Sum(), ResultOf<Output, Input>()))                    \
-    UNCUDA_EXTREMES(types, sizes, each, Min, Max)                                                                        \
+#define UNCUDA_REDUCTIONS(types, sizes, each)                                                         \
+    UNCUDA_WIDE((UNCUDA_UNWRAP types, class Operator, class Initial), Reduce,                         \
+                (Input input, Output output, UNCUDA_UNWRAP sizes, Operator op, Initial initial),      \
+                each detail::reduce(input, first, end, op, initial))                                  \
+    UNCUDA_WIDE(types, Sum, (Input input, Output output, UNCUDA_UNWRAP sizes),                        \
+                each detail::reduce(input, first, end, UNCUDA_CUB::Sum(), ResultOf<Output, Input>())) \
+    UNCUDA_EXTREMES(types, sizes, each, Min, Max)                                                     \
     UNCUDA_EXTREMES(types, sizes, each, Max, Lowest)
-#define UNCUDA_EXTREMES(types, sizes, each, Name, Start)                                                                 \
-    UNCUDA_WIDE(types, Name, (Input input, Output output, UNCUDA_UNWRAP sizes),                                          \
-                each detail::reduce(input, first, end, UNCUDA_CUB::Name(), Traits<ValueOf<Input>>::Start()))             \
-    UNCUDA_WIDE(types, Arg##Name, (Input input, Output output, UNCUDA_UNWRAP sizes),                                     \
+#define UNCUDA_EXTREMES(types, sizes, each, Name, Start)                                                     \
+    UNCUDA_WIDE(types, Name, (Input input, Output output, UNCUDA_UNWRAP sizes),                              \
+                each detail::reduce(input, first, end, UNCUDA_CUB::Name(), Traits<ValueOf<Input>>::Start())) \
+    UNCUDA_WIDE(types, Arg##Name, (Input input, Output output, UNCUDA_UNWRAP sizes),                         \
                 each detail::find(input, first, end, UNCUDA_CUB::Arg##Name(), Traits<ValueOf<Input>>::Start()))
-#define UNCUDA_EACH_SEGMENT                \
-    for (Size at = 0; at < segments; ++at) \
+#define UNCUDA_EACH_SEGMENT                      \
+    for (Size at = 0; at < segments; ++at)       \
         if (const Size first = begins[at]; true) \
             if (const Size end = ends[at]; true)
 
@@ -134,88 +141,102 @@ struct DeviceRunLengthEncode {
 };
 
 struct DeviceScan {
-#define UNCUDA_SCANS(suffix, types, data, last, ...)                                                                     \
-    UNCUDA_WIDE(types, InclusiveSum##suffix, (UNCUDA_UNWRAP data, UNCUDA_UNWRAP last), detail::scan(__VA_ARGS__(Sum())))  \
-    UNCUDA_WIDE(types, ExclusiveSum##suffix, (UNCUDA_UNWRAP data, UNCUDA_UNWRAP last),                                   \
-                detail::scan(__VA_ARGS__(Sum()), ValueOf<Input>()))                                                      \
-    UNCUDA_WIDE((class Operator, UNCUDA_UNWRAP types), InclusiveScan##suffix, (UNCUDA_UNWRAP data, Operator op, UNCUDA_UNWRAP last), \
-                detail::scan(__VA_ARGS__(op)))                                                                           \
-    UNCUDA_WIDE((class Operator, class Initial, UNCUDA_UNWRAP types), ExclusiveScan##suffix,                             \
-                (UNCUDA_UNWRAP data, Operator op, Initial initial, UNCUDA_UNWRAP last), detail::scan(__VA_ARGS__(op), initial))
+#define UNCUDA_SCANS(suffix, types, data, last, ...)                                                  \
+    UNCUDA_WIDE(types, InclusiveSum##suffix, (UNCUDA_UNWRAP data, UNCUDA_UNWRAP last),                \
+                detail::scan(__VA_ARGS__(Sum())))                                                     \
+    UNCUDA_WIDE(types, ExclusiveSum##suffix, (UNCUDA_UNWRAP data, UNCUDA_UNWRAP last),                \
+                detail::scan(__VA_ARGS__(Sum()), ValueOf<Input>()))                                   \
+    UNCUDA_WIDE((class Operator, UNCUDA_UNWRAP types), InclusiveScan##suffix,                         \
+                (UNCUDA_UNWRAP data, Operator op, UNCUDA_UNWRAP last), detail::scan(__VA_ARGS__(op))) \
+    UNCUDA_WIDE((class Operator, class Initial, UNCUDA_UNWRAP types), ExclusiveScan##suffix,          \
+                (UNCUDA_UNWRAP data, Operator op, Initial initial, UNCUDA_UNWRAP last),               \
+                detail::scan(__VA_ARGS__(op), initial))
 #define UNCUDA_WHOLE(op) input, output, count, op, never
 #define UNCUDA_IN_PLACE(op) input, input, count, op, never
 #define UNCUDA_BY_KEY(op) input, output, count, op, [&](Size at) { return !equal(keys[at - 1], keys[at]); }
-    UNCUDA_SCANS(, (class Input, class Output, class = detail::ValueOf<Output>), (Input input, Output output), (int count), UNCUDA_WHOLE)
+    UNCUDA_SCANS(, (class Input, class Output, class = detail::ValueOf<Output>), (Input input, Output output),
+                 (int count), UNCUDA_WHOLE)
     UNCUDA_SCANS(, (class Input), (Input input), (int count), UNCUDA_IN_PLACE)
-    UNCUDA_SCANS(ByKey, (class Keys, class Input, class Output, class Equal = Equality), (Keys keys, Input input, Output output),
-                 (int count, Equal equal = {}), UNCUDA_BY_KEY)
+    UNCUDA_SCANS(ByKey, (class Keys, class Input, class Output, class Equal = Equality),
+                 (Keys keys, Input input, Output output), (int count, Equal equal = {}), UNCUDA_BY_KEY)
 #undef UNCUDA_SCANS
 };
 
-#define UNCUDA_SELECTIONS(how)                                                                                           \
-    UNCUDA_WIDE((class Input, class Flags, class Output, class Kept), Flagged,                                           \
-                (Input input, Flags flags, Output output, Kept kept, detail::Size count),                                \
-                *kept = detail::how(input, output, count, [&](Size at) { return bool(flags[at]); }))                     \
-    UNCUDA_WIDE((class Input, class Output, class Kept, class Test), If, (Input input, Output output, Kept kept, int count, Test test), \
+#define UNCUDA_SELECTIONS(how)                                                                       \
+    UNCUDA_WIDE((class Input, class Flags, class Output, class Kept), Flagged,                       \
+                (Input input, Flags flags, Output output, Kept kept, detail::Size count),            \
+                *kept = detail::how(input, output, count, [&](Size at) { return bool(flags[at]); })) \
+    UNCUDA_WIDE((class Input, class Output, class Kept, class Test), If,                             \
+                (Input input, Output output, Kept kept, int count, Test test),                       \
                 *kept = detail::how(input, output, count, [&](Size at) { return test(ValueOf<Input>(input[at])); }))
 struct DeviceSelect {
     UNCUDA_SELECTIONS(select)
-    UNCUDA_WIDE((class Input, class Output, class Kept), Unique, (Input input, Output output, Kept kept, detail::Size count),
-                *kept = detail::select(input, output, count, [&](Size at) { return !at || !(input[at] == input[at - 1]); }))
+    UNCUDA_WIDE((class Input, class Output, class Kept), Unique,
+                (Input input, Output output, Kept kept, detail::Size count),
+                *kept = detail::select(input, output, count,
+                                       [&](Size at) { return !at || !(input[at] == input[at - 1]); }))
 };
 struct DevicePartition {
     UNCUDA_SELECTIONS(partition)
 };
 
 // A sort between double buffers ends in the alternate one, and says so.
-#define UNCUDA_RADIX_SORTS(suffix, descending, types, sizes, each)                                                       \
-    UNCUDA_WIDE((class Key UNCUDA_UNWRAP types), SortKeys##suffix, (const Key *keys, Key *sorted, UNCUDA_UNWRAP sizes),  \
-                each detail::sort(keys, sorted, no_values, no_values, first, end, radix_order<Key>(low, high, descending))) \
-    UNCUDA_WIDE((class Key, class Value UNCUDA_UNWRAP types), SortPairs##suffix,                                         \
-                (const Key *keys, Key *sorted, const Value *values, Value *moved, UNCUDA_UNWRAP sizes),                  \
-                each detail::sort(keys, sorted, values, moved, first, end, radix_order<Key>(low, high, descending)))     \
-    template <class Key, class... Rest> static auto SortKeys##suffix(void *storage, size_t &bytes, DoubleBuffer<Key> &keys, Rest... rest) { \
-        const auto status = SortKeys##suffix(storage, bytes, keys.Current(), keys.Alternate(), rest...);                 \
-        return keys.selector ^= storage && !status, status;                                                              \
-    }                                                                                                                    \
-    template <class Key, class Value, class... Rest>                                                                     \
-    static auto SortPairs##suffix(void *storage, size_t &bytes, DoubleBuffer<Key> &keys, DoubleBuffer<Value> &values, Rest... rest) { \
-        const auto status = SortPairs##suffix(storage, bytes, keys.Current(), keys.Alternate(), values.Current(), values.Alternate(), rest...); \
-        return keys.selector ^= storage && !status, values.selector ^= storage && !status, status;                       \
+#define UNCUDA_RADIX_SORTS(suffix, descending, types, sizes, each)                                                    \
+    UNCUDA_WIDE(                                                                                                      \
+        (class Key UNCUDA_UNWRAP types), SortKeys##suffix, (const Key *keys, Key *sorted, UNCUDA_UNWRAP sizes),       \
+        each detail::sort(keys, sorted, no_values, no_values, first, end, radix_order<Key>(low, high, descending)))   \
+    UNCUDA_WIDE((class Key, class Value UNCUDA_UNWRAP types), SortPairs##suffix,                                      \
+                (const Key *keys, Key *sorted, const Value *values, Value *moved, UNCUDA_UNWRAP sizes),               \
+                each detail::sort(keys, sorted, values, moved, first, end, radix_order<Key>(low, high, descending)))  \
+    template <class Key, class... Rest>                                                                               \
+    static auto SortKeys##suffix(void *storage, size_t &bytes, DoubleBuffer<Key> &keys, Rest... rest) {               \
+        const auto status = SortKeys##suffix(storage, bytes, keys.Current(), keys.Alternate(), rest...);              \
+        return keys.selector ^= storage && !status, status;                                                           \
+    }                                                                                                                 \
+    template <class Key, class Value, class... Rest>                                                                  \
+    static auto SortPairs##suffix(void *storage, size_t &bytes, DoubleBuffer<Key> &keys, DoubleBuffer<Value> &values, \
+                                  Rest... rest) {                                                                     \
+        const auto status = SortPairs##suffix(storage, bytes, keys.Current(), keys.Alternate(), values.Current(),     \
+                                              values.Alternate(), rest...);                                           \
+        return keys.selector ^= storage && !status, values.selector ^= storage && !status, status;                    \
     }
 #define UNCUDA_BOTH_WAYS(...) UNCUDA_RADIX_SORTS(, false, __VA_ARGS__) UNCUDA_RADIX_SORTS(Descending, true, __VA_ARGS__)
 struct DeviceRadixSort {
     UNCUDA_BOTH_WAYS((), (detail::Size end, int low = 0, int high = 8 * sizeof(Key)), const Size first = 0;)
 };
 struct DeviceSegmentedRadixSort {
-    UNCUDA_BOTH_WAYS((, class Begins, class Ends), (int, int segments, Begins begins, Ends ends, int low = 0, int high = 8 * sizeof(Key)),
+    UNCUDA_BOTH_WAYS((, class Begins, class Ends),
+                     (int, int segments, Begins begins, Ends ends, int low = 0, int high = 8 * sizeof(Key)),
                      UNCUDA_EACH_SEGMENT)
 };
 
 struct DeviceMergeSort {
-#define UNCUDA_MERGE_SORTS(Prefix)                                                                                       \
-    UNCUDA_WIDE((class Keys, class Less), Prefix##SortKeys, (Keys keys, detail::Size count, Less less),                  \
-                detail::sort(keys, keys, no_values, no_values, 0, count, less))                                          \
-    UNCUDA_WIDE((class Keys, class Values, class Less), Prefix##SortPairs, (Keys keys, Values values, detail::Size count, Less less), \
+#define UNCUDA_MERGE_SORTS(Prefix)                                                                      \
+    UNCUDA_WIDE((class Keys, class Less), Prefix##SortKeys, (Keys keys, detail::Size count, Less less), \
+                detail::sort(keys, keys, no_values, no_values, 0, count, less))                         \
+    UNCUDA_WIDE((class Keys, class Values, class Less), Prefix##SortPairs,                              \
+                (Keys keys, Values values, detail::Size count, Less less),                              \
                 detail::sort(keys, keys, values, values, 0, count, less))
     UNCUDA_MERGE_SORTS()
     UNCUDA_MERGE_SORTS(Stable)
 };
 
 struct DeviceHistogram {
-    UNCUDA_WIDE((class Input, class Counter, class Level), HistogramEven,
-                (Input input, Counter *bins, int levels, Level low, Level high, detail::Size count),
-                using Wide = std::conditional_t<std::is_integral<std::common_type_t<Level, ValueOf<Input>>>::value, __int128, double>;
-                std::fill(bins, bins + levels - 1, 0);
-                for (Size at = 0; at < count; ++at)
-                    if (const Wide sample = input[at]; sample >= low && sample < high)
-                        ++bins[int((sample - low) * (levels - 1) / (Wide(high) - low))])
+    UNCUDA_WIDE(
+        (class Input, class Counter, class Level), HistogramEven,
+        (Input input, Counter *bins, int levels, Level low, Level high, detail::Size count),
+        using Wide =
+            std::conditional_t<std::is_integral<std::common_type_t<Level, ValueOf<Input>>>::value, __int128, double>;
+        std::fill(bins, bins + levels - 1, 0);
+        for (Size at = 0; at < count;
+             ++at) if (const Wide sample = input[at];
+                       sample >= low && sample < high)++ bins[int((sample - low) * (levels - 1) / (Wide(high) - low))])
     UNCUDA_WIDE((class Input, class Counter, class Level), HistogramRange,
                 (Input input, Counter *bins, int levels, Level *bounds, detail::Size count),
                 std::fill(bins, bins + levels - 1, 0);
-                for (Size at = 0; at < count; ++at)
-                    if (const int above = std::upper_bound(bounds, bounds + levels, input[at]) - bounds; above && above < levels)
-                        ++bins[above - 1])
+                for (Size at = 0; at < count;
+                     ++at) if (const int above = std::upper_bound(bounds, bounds + levels, input[at]) - bounds;
+                               above && above < levels)++ bins[above - 1])
 };
 
 } // namespace UNCUDA_CUB

@@ -6,6 +6,11 @@
 #include <iterator>
 #include <limits>
 
+// The real CUB brings these, and programs rely on that.
+#include <array>
+#include <chrono>
+#include <vector>
+
 #define CUB_MAX(a, b) (((b) > (a)) ? (b) : (a))
 #define CUB_MIN(a, b) (((b) < (a)) ? (b) : (a))
 
@@ -21,7 +26,9 @@ template <int Number> struct Log2 {
 template <int Number> struct PowerOfTwo {
     enum { VALUE = !(Number & (Number - 1)) };
 };
-template <class Top, class Bottom> constexpr Top DivideAndRoundUp(Top top, Bottom bottom) { return top / bottom + (top % bottom != 0); }
+template <class Top, class Bottom> constexpr Top DivideAndRoundUp(Top top, Bottom bottom) {
+    return top / bottom + (top % bottom != 0);
+}
 
 template <class Item> struct Uninitialized {
     alignas(Item) unsigned char storage[sizeof(Item)];
@@ -59,9 +66,11 @@ template <class Item> struct DoubleBuffer {
     Item *Alternate() { return d_buffers[selector ^ 1]; }
 };
 
-#define UNCUDA_OPERATOR(Name, ...)                                                                   \
-    struct Name {                                                                                    \
-        template <class Left, class Right> auto operator()(const Left &x, const Right &y) const { return __VA_ARGS__; } \
+#define UNCUDA_OPERATOR(Name, ...)                                                                \
+    struct Name {                                                                                 \
+        template <class Left, class Right> auto operator()(const Left &x, const Right &y) const { \
+            return __VA_ARGS__;                                                                   \
+        }                                                                                         \
     };
 UNCUDA_OPERATOR(Sum, x + y)
 UNCUDA_OPERATOR(Difference, x - y)
@@ -104,7 +113,8 @@ template <class Derived, class Item> struct Indexed {
 };
 
 // Combines halves, so that a sum of floats is about as accurate as a GPU's.
-template <class Total, class Items, class Operator> Total fold(Items &&items, ptrdiff_t first, ptrdiff_t end, Operator &op) {
+template <class Total, class Items, class Operator>
+Total fold(Items &&items, ptrdiff_t first, ptrdiff_t end, Operator &op) {
     if (end - first == 1) return items[first];
     const ptrdiff_t middle = first + (end - first) / 2;
     return op(fold<Total>(items, first, middle, op), fold<Total>(items, middle, end, op));
@@ -136,12 +146,14 @@ template <class Key, class Value, class Less> void sort_entries(Entry<Key, Value
 
 } // namespace detail
 
-template <class Item, class = ptrdiff_t> struct CountingInputIterator : detail::Indexed<CountingInputIterator<Item>, Item> {
+template <class Item, class = ptrdiff_t>
+struct CountingInputIterator : detail::Indexed<CountingInputIterator<Item>, Item> {
     Item first;
     CountingInputIterator(const Item &first) : first(first) {}
     Item at(ptrdiff_t index) const { return first + index; }
 };
-template <class Item, class = ptrdiff_t> struct ConstantInputIterator : detail::Indexed<ConstantInputIterator<Item>, Item> {
+template <class Item, class = ptrdiff_t>
+struct ConstantInputIterator : detail::Indexed<ConstantInputIterator<Item>, Item> {
     Item value;
     ConstantInputIterator(const Item &value) : value(value) {}
     Item at(ptrdiff_t) const { return value; }
@@ -162,12 +174,16 @@ struct ArgIndexInputIterator : detail::Indexed<ArgIndexInputIterator<Input, Offs
 
 enum CacheLoadModifier { LOAD_DEFAULT, LOAD_CA, LOAD_CG, LOAD_CS, LOAD_CV, LOAD_LDG, LOAD_VOLATILE };
 enum CacheStoreModifier { STORE_DEFAULT, STORE_WB, STORE_CG, STORE_CS, STORE_WT, STORE_VOLATILE };
-template <CacheLoadModifier, class Input> detail::ValueOf<Input> ThreadLoad(Input input) { return uncuda_sim::poll(), *input; }
+template <CacheLoadModifier, class Input> detail::ValueOf<Input> ThreadLoad(Input input) {
+    return uncuda_sim::poll(), *input;
+}
 template <CacheStoreModifier, class Output, class Item> void ThreadStore(Output output, Item value) { *output = value; }
 
 struct CachingDeviceAllocator {
     template <class... Settings> explicit CachingDeviceAllocator(Settings...) {}
-    auto DeviceAllocate(void **pointer, size_t bytes, UNCUDA_API(Stream_t) = nullptr) { return UNCUDA_API(Malloc)(pointer, bytes); }
+    auto DeviceAllocate(void **pointer, size_t bytes, UNCUDA_API(Stream_t) = nullptr) {
+        return UNCUDA_API(Malloc)(pointer, bytes);
+    }
     auto DeviceFree(void *pointer) { return UNCUDA_API(Free)(pointer); }
     auto FreeAllCached() { return UNCUDA_API(Success); }
 };

@@ -20,7 +20,8 @@ template <int Lanes, class Item> Item read_lane(Item value, int source, uncuda_s
         const size_t bytes = sizeof value - at < 8 ? sizeof value - at : 8;
         uncuda_sim::Bits bits = 0;
         __builtin_memcpy(&bits, part, bytes);
-        bits = uncuda_sim::masked_collective(uncuda_sim::WarpOp::shuffle, mask, bits, first + source, uncuda_sim::Site());
+        bits =
+            uncuda_sim::masked_collective(uncuda_sim::WarpOp::shuffle, mask, bits, first + source, uncuda_sim::Site());
         __builtin_memcpy(part, &bits, bytes);
     }
     return value;
@@ -64,11 +65,16 @@ template <class Item, int Lanes = warpSize, int = 0> struct WarpReduce {
         return Reduce(value, op, end);
     }
     template <class Flag, class Operator> Item HeadSegmentedReduce(Item value, Flag head, Operator op) {
-        return TailSegmentedReduce(value, detail::read_lane<Lanes>(head, (detail::logical_lane<Lanes>() + 1) % Lanes), op);
+        return TailSegmentedReduce(value, detail::read_lane<Lanes>(head, (detail::logical_lane<Lanes>() + 1) % Lanes),
+                                   op);
     }
     Item Sum(Item value, int valid = Lanes) { return Reduce(value, UNCUDA_CUB::Sum(), valid); }
-    template <class Flag> Item HeadSegmentedSum(Item value, Flag head) { return HeadSegmentedReduce(value, head, UNCUDA_CUB::Sum()); }
-    template <class Flag> Item TailSegmentedSum(Item value, Flag tail) { return TailSegmentedReduce(value, tail, UNCUDA_CUB::Sum()); }
+    template <class Flag> Item HeadSegmentedSum(Item value, Flag head) {
+        return HeadSegmentedReduce(value, head, UNCUDA_CUB::Sum());
+    }
+    template <class Flag> Item TailSegmentedSum(Item value, Flag tail) {
+        return TailSegmentedReduce(value, tail, UNCUDA_CUB::Sum());
+    }
 
     static Item suffix_minimum(Item value) {
         TempStorage none;
@@ -102,7 +108,9 @@ template <class Item, int Lanes = warpSize, int = 0> struct WarpScan {
         inclusive = op(initial, inclusive);
         exclusive = detail::logical_lane<Lanes>() ? Item(op(initial, exclusive)) : initial;
     }
-    template <class Operator> void ExclusiveScan(Item value, Item &exclusive, Operator op) { Scan(value, value, exclusive, op); }
+    template <class Operator> void ExclusiveScan(Item value, Item &exclusive, Operator op) {
+        Scan(value, value, exclusive, op);
+    }
     template <class Operator> void ExclusiveScan(Item value, Item &exclusive, Item initial, Operator op) {
         Scan(value, value, exclusive, initial, op);
     }

@@ -24,8 +24,8 @@ struct Matrix {
     Index rows, columns; // as stored
     Index row_step, column_step;
     bool valid;
-    Index first = 0;                                  // of a vector that runs backwards
-    Index below = Index(1) << 60, above = below;      // the diagonals that are stored
+    Index first = 0;                             // of a vector that runs backwards
+    Index below = Index(1) << 60, above = below; // the diagonals that are stored
     Shape shape = Shape::general;
     Storage storage = Storage::full;
     bool unit_diagonal = false, transposed = false, conjugated = false;
@@ -48,20 +48,31 @@ struct Matrix {
     UNCUDA_VIEW(unit(bool apply), view.unit_diagonal = apply)
     UNCUDA_VIEW(band(Index lower, Index upper), view.storage = Storage::banded, view.below = below ? lower : 0,
                 view.above = above ? upper : 0,
-                view.valid = rows >= 0 && columns >= 0 && lower >= 0 && upper >= 0 && column_step > view.below + view.above)
+                view.valid = rows >= 0 && columns >= 0 && lower >= 0 && upper >= 0 &&
+                             column_step > view.below + view.above)
     UNCUDA_VIEW(pack(), view.storage = Storage::packed)
 #undef UNCUDA_VIEW
 };
 
 inline Matrix matrix(Scalar data, Index rows, Index columns, Index leading) {
-    return {data.address, data.type, rows, columns, 1, leading, rows >= 0 && columns >= 0 && leading >= rows && leading > 0};
+    return {data.address,
+            data.type,
+            rows,
+            columns,
+            1,
+            leading,
+            rows >= 0 && columns >= 0 && leading >= rows && leading > 0};
 }
 // Level 1 takes any length and step; level 2 wants what `vector` checks.
 inline Matrix any_vector(Scalar data, Index length, Index step) {
     return {data.address, data.type, length > 0 ? length : 0, 1, step, 0, true, step < 0 ? (1 - length) * step : 0};
 }
-inline Matrix vector(Scalar data, Index length, Index step) { return any_vector(data, length, step).require(length >= 0 && step); }
-inline Matrix forward_vector(Scalar data, Index length, Index step) { return any_vector(data, step > 0 ? length : 0, step); }
+inline Matrix vector(Scalar data, Index length, Index step) {
+    return any_vector(data, length, step).require(length >= 0 && step);
+}
+inline Matrix forward_vector(Scalar data, Index length, Index step) {
+    return any_vector(data, step > 0 ? length : 0, step);
+}
 
 // Factors that are no argument of the call.
 constexpr Scalar zero{nullptr, -1}, one{nullptr, -2};
@@ -91,8 +102,17 @@ Outcome invert(Context *, Matrix a, bool factorized, const int *pivots, Matrix c
 Outcome least_squares(Context *, Matrix a, Matrix c, int *host_info, int *info);
 
 // cuBLASLt's matmul: d = epilogue(alpha a b + beta c).
-enum Epilogue : unsigned { relu = 2, bias = 4, backward_relu = 8, bias_gradient = 16, gelu = 32, backward_gelu = 64,
-                           auxiliary = 128, gradient_of_a = 256, gradient_of_b = 512 };
+enum Epilogue : unsigned {
+    relu = 2,
+    bias = 4,
+    backward_relu = 8,
+    bias_gradient = 16,
+    gelu = 32,
+    backward_gelu = 64,
+    auxiliary = 128,
+    gradient_of_a = 256,
+    gradient_of_b = 512
+};
 struct Matmul {
     Matrix a, b, c, d, bias, auxiliary;
     Scalar alpha, beta;

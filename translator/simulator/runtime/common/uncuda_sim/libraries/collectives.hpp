@@ -15,13 +15,33 @@ struct ncclUniqueId {
     char internal[NCCL_UNIQUE_ID_BYTES];
 };
 enum ncclResult_t {
-    ncclSuccess, ncclUnhandledCudaError, ncclSystemError, ncclInternalError, ncclInvalidArgument, ncclInvalidUsage, ncclRemoteError,
+    ncclSuccess,
+    ncclUnhandledCudaError,
+    ncclSystemError,
+    ncclInternalError,
+    ncclInvalidArgument,
+    ncclInvalidUsage,
+    ncclRemoteError,
     ncclInProgress
 };
 enum ncclRedOp_t { ncclSum, ncclProd, ncclMax, ncclMin, ncclAvg, ncclNumOps };
 enum ncclDataType_t {
-    ncclInt8, ncclChar = 0, ncclUint8, ncclInt32, ncclInt = 2, ncclUint32, ncclInt64, ncclUint64, ncclFloat16, ncclHalf = 6,
-    ncclFloat32, ncclFloat = 7, ncclFloat64, ncclDouble = 8, ncclBfloat16, ncclNumTypes
+    ncclInt8,
+    ncclChar = 0,
+    ncclUint8,
+    ncclInt32,
+    ncclInt = 2,
+    ncclUint32,
+    ncclInt64,
+    ncclUint64,
+    ncclFloat16,
+    ncclHalf = 6,
+    ncclFloat32,
+    ncclFloat = 7,
+    ncclFloat64,
+    ncclDouble = 8,
+    ncclBfloat16,
+    ncclNumTypes
 };
 
 #define UNCUDA_ON_STREAM ncclComm_t communicator, CUstream_st *stream
@@ -41,7 +61,8 @@ ncclResult_t ncclCommUserRank(ncclComm_t, int *);
 ncclResult_t ncclGroupStart();
 ncclResult_t ncclGroupEnd();
 ncclResult_t ncclAllReduce(const void *from, void *to, size_t count, ncclDataType_t, ncclRedOp_t, UNCUDA_ON_STREAM);
-ncclResult_t ncclReduce(const void *from, void *to, size_t count, ncclDataType_t, ncclRedOp_t, int root, UNCUDA_ON_STREAM);
+ncclResult_t ncclReduce(const void *from, void *to, size_t count, ncclDataType_t, ncclRedOp_t, int root,
+                        UNCUDA_ON_STREAM);
 ncclResult_t ncclReduceScatter(const void *from, void *to, size_t count, ncclDataType_t, ncclRedOp_t, UNCUDA_ON_STREAM);
 ncclResult_t ncclAllGather(const void *from, void *to, size_t count, ncclDataType_t, UNCUDA_ON_STREAM);
 ncclResult_t ncclBroadcast(const void *from, void *to, size_t count, ncclDataType_t, int root, UNCUDA_ON_STREAM);

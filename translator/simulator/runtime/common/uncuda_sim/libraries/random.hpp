@@ -42,17 +42,22 @@ inline unsigned next(Xorwow &state) {
     state.v[4] = newest ^ newest << 4 ^ oldest ^ oldest << 1;
     return state.v[4] + (state.d += weyl_step);
 }
-inline void skip(Xorwow &state, Bits subsequences, Bits steps) { state = jumped(jumped(state, subsequences, 67), steps, 0); }
+inline void skip(Xorwow &state, Bits subsequences, Bits steps) {
+    state = jumped(jumped(state, subsequences, 67), steps, 0);
+}
 inline void seed(Xorwow &state, Bits value) {
-    const unsigned low = 1099087573u * (unsigned(value) ^ 0xaad26b49u), high = 2591861531u * (unsigned(value >> 32) ^ 0xf7dcefddu);
-    state = {6615241 + low + high, {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}};
+    const unsigned low = 1099087573u * (unsigned(value) ^ 0xaad26b49u),
+                   high = 2591861531u * (unsigned(value >> 32) ^ 0xf7dcefddu);
+    state = {6615241 + low + high,
+             {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}};
 }
 
 // Salmon and others' Philox, with four words and ten rounds.
 inline uint4 encrypt(uint4 block, uint2 key) {
     for (int round = 0; round < 10; ++round, key.x += 0x9e3779b9, key.y += 0xbb67ae85) {
         const Bits first = Bits(0xd2511f53) * block.x, second = Bits(0xcd9e8d57) * block.z;
-        block = {unsigned(second >> 32) ^ block.y ^ key.x, unsigned(second), unsigned(first >> 32) ^ block.w ^ key.y, unsigned(first)};
+        block = {unsigned(second >> 32) ^ block.y ^ key.x, unsigned(second), unsigned(first >> 32) ^ block.w ^ key.y,
+                 unsigned(first)};
     }
     return block;
 }
@@ -80,12 +85,15 @@ inline double step(Mrg &state) {
     return first > second ? first - second : first + first_modulus - second;
 }
 inline unsigned next(Mrg &state) { return unsigned(Bits(step(state) * 1.000000048662)); }
-inline void skip(Mrg &state, Bits subsequences, Bits steps) { state = jumped(jumped(state, subsequences, 76), steps, 0); }
+inline void skip(Mrg &state, Bits subsequences, Bits steps) {
+    state = jumped(jumped(state, subsequences, 76), steps, 0);
+}
 inline void seed(Mrg &state, Bits value) {
     const Bits halves[] = {value ? unsigned(value) ^ 0x55555555u : 1, value ? unsigned(value >> 32) ^ 0xaaaaaaaau : 1};
     state = {};
     for (int word = 0; word < 3; ++word)
-        state.s1[word] = 12345 * halves[word % 2] % first_modulus, state.s2[word] = 12345 * halves[1 - word % 2] % second_modulus;
+        state.s1[word] = 12345 * halves[word % 2] % first_modulus,
+        state.s2[word] = 12345 * halves[1 - word % 2] % second_modulus;
 }
 
 template <class State> State started(Bits value, Bits subsequence, Bits offset) {
@@ -122,6 +130,7 @@ void set_seed(Generator *, Bits);
 void set_offset(Generator *, Bits);
 void set_stream(Generator *, Stream *);
 void set_legacy_order(Generator *, bool);
-Status generate(Generator *, Distribution, void *output, size_t element_bytes, size_t count, double mean = 0, double deviation = 1);
+Status generate(Generator *, Distribution, void *output, size_t element_bytes, size_t count, double mean = 0,
+                double deviation = 1);
 
 } // namespace uncuda_sim::generators

@@ -6,7 +6,14 @@
 namespace uncuda_sim::sparse {
 
 using Index = long long;
-enum Outcome { done, no_handle, bad_value = 3, failed = 6, zero_pivot = 9, unsupported }; // as both libraries number them
+enum Outcome {
+    done,
+    no_handle,
+    bad_value = 3,
+    failed = 6,
+    zero_pivot = 9,
+    unsupported
+}; // as both libraries number them
 enum Operation { plain, transposed, adjoint };
 
 struct Context {
@@ -44,7 +51,8 @@ struct Memo {
 };
 
 // c = alpha a b + beta c
-Outcome multiply(Context *, Scalar alpha, int opa, const Sparse &a, int opb, const Dense &b, Scalar beta, const Dense &c);
+Outcome multiply(Context *, Scalar alpha, int opa, const Sparse &a, int opb, const Dense &b, Scalar beta,
+                 const Dense &c);
 // The same for the elements that c has
 Outcome sample(Context *, Scalar alpha, int opa, const Dense &a, int opb, const Dense &b, Scalar beta, const Sparse &c);
 // c = alpha a b, or with `counting` only how many elements that has

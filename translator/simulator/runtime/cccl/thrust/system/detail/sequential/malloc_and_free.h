@@ -5,7 +5,9 @@
 
 THRUST_NAMESPACE_BEGIN
 namespace system::detail::sequential {
-template <class Derived> void *malloc(execution_policy<Derived> &, size_t bytes) { return uncuda_sim::device_malloc(bytes); }
+template <class Derived> void *malloc(execution_policy<Derived> &, size_t bytes) {
+    return uncuda_sim::device_malloc(bytes);
+}
 template <class Derived, class Pointer> void free(execution_policy<Derived> &, Pointer pointer) {
     uncuda_sim::device_free(thrust::raw_pointer_cast(pointer));
 }
