@@ -60,6 +60,10 @@ class Cursor:
         return list(map(Cursor, descendants_of(self.raw, kinds)))
 
     @property
+    def is_attribute(self) -> bool:
+        return 400 <= self.kind < 500  # libclang keeps these kinds for attributes.
+
+    @property
     def is_expression(self) -> bool:
         return K.UNEXPOSED <= self.kind < K.UNEXPOSED_STATEMENT or self.kind == K.BIT_CAST
 

@@ -37,7 +37,7 @@ def qualifiers_of(type_: ClangType) -> tuple[str, ...]:
 
 def pattern_of(declaration: Cursor) -> Cursor:
     """Return the template of a class instance, since libclang lists no members of an instance but its fields."""
-    while not declaration.children and declaration.template is not None:
+    while declaration.template is not None and all(child.is_attribute for child in declaration.children):
         declaration = declaration.template.definition or declaration.template
     return declaration
 
