@@ -133,6 +133,7 @@ def test_a_result_beside_a_timing_is_still_compared():
     [
         ("on uncuda simulator: 7", "on Card (R) 64: 7", "device name"),
         ("on uncuda simulator: 7", "on Card (R) 64: 8", None),
+        ("| uncuda simulator   |", "| Card               |", "device name"),
         ("on uncuda simulator", "on uncuda simulator FAIL", None),
         ("compute capability 8.0, sum 1", "compute capability 11.0, sum 1", "device property"),
         ("Shared memory per block: 49152", "Shared memory per block: 65536", "device property"),
@@ -144,6 +145,14 @@ def test_a_result_beside_a_timing_is_still_compared():
 def test_only_the_description_of_the_device_is_masked_on_its_line(original, other, reason):
     difference, comparison = compare(original, other)
     assert (None if difference else next(iter(comparison.ignored.values())).reason) == reason
+
+
+@pytest.mark.parametrize(
+    ("with_more", "is_ignored"), [("free memory: 40 GiB", True), ("free memory: 16 GiB", False)]
+)
+def test_a_size_of_memory_is_ignored_if_it_follows_the_devices(with_more, is_ignored):
+    difference, _ = compare("free memory: 16 GiB", "free memory: 23 GiB", warped=with_more)
+    assert (difference is None) == is_ignored
 
 
 def test_ignore_drops_lines_on_both_sides_and_lists_them():

@@ -12,6 +12,7 @@ IN_ORDER = {"UNCUDA_SIM_THREADS": "1"}
 WITHOUT_KERNELS = {"UNCUDA_SKIP_KERNELS": "1"}
 # The watch for stalled kernels reads the clock, so it must rest while the clock is warped.
 WITHOUT_WATCHDOG = {"UNCUDA_SIM_STALL_SECONDS": str(10**9)}
+WITH_MORE_MEMORY = {"UNCUDA_SIM_MEMORY_GIB": "40"}
 _REMEDY = "install g++ or clang++ (Debian: apt-get install g++), or name one in UNCUDA_CXX"
 
 

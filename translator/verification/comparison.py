@@ -57,7 +57,7 @@ class Comparison:
     original: Observation
     rules: Rules = field(default_factory=Rules)
     reruns: Callable[[], Iterable[Observation]] = tuple
-    """Further runs of the original under other clocks; drawn from only when a number differs."""
+    """Further runs of the original under other clocks and with more memory; drawn from only when a number differs."""
     ignored: dict[tuple[str, int, str], Ignored] = field(default_factory=dict)
     close_numbers: int = 0
     _rerun_lines: dict[tuple[int, str], list[_Line]] = field(default_factory=dict)
@@ -119,6 +119,10 @@ class Comparison:
                 continue
             if reads_as_timing(expected, position) and self._varies(name, index, expected, position):
                 self._ignore(name, ours, "timing")
+            elif self.rules.device.reads_as_memory("".join(expected[:position])) and self._varies(
+                name, index, expected, position
+            ):
+                self._ignore(name, ours, "device memory")
             elif self.rules.device.is_property(expected[position - 1], expected[position]):
                 self._ignore(name, ours, "device property")
             elif self.rules.tolerance.accepts(expected[position], actual[position]):
@@ -128,7 +132,7 @@ class Comparison:
         return None
 
     def _varies(self, name: str, index: int, parts: list[str], position: int) -> bool:
-        """Whether a number moves with the clock. A computed one, however it is worded, does not."""
+        """Whether a number moves with the clock or the device's memory. A computed one, however it is worded, does not."""
         for lines in self._lines_in_reruns(name):
             again = split_numbers(lines[index][1]) if index < len(lines) else []
             moved = same_wording(parts, again) and parts[position] != again[position]

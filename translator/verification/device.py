@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 _NAME = "uncuda simulator"
 _CAPABILITY = re.compile(r"(?:[Cc]apabilit\D*|\bSM ?|\bCompute )$")
+_MEMORY = re.compile(r"mem|\bfree\b|max\w* batch", re.IGNORECASE)
 _SHARED_MEMORY = re.compile(r"shared.*mem.*per ?block[^,;|]*$", re.IGNORECASE)
 
 
@@ -17,7 +18,13 @@ class Device:
         before, name, after = original.partition(_NAME)
         if not name or _NAME in other:
             return False
+        if after.startswith("  "):  # The name is padded to a column.
+            after = after.lstrip(" ")
         return len(other) > len(before + after) and other.startswith(before) and other.endswith(after)
+
+    def reads_as_memory(self, label: str) -> bool:
+        """Whether a line's words so far are of the device's memory, or of what fits into it."""
+        return bool(_MEMORY.search(label))
 
     def is_property(self, label: str, original: str) -> bool:
         """Whether a number describes the device, both by its label and by its value."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from translator.toolchains.simulation import IN_ORDER, WITHOUT_KERNELS
+from translator.toolchains.simulation import IN_ORDER, WITH_MORE_MEMORY, WITHOUT_KERNELS
 from translator.toolchains.toolchain import Executable
 from translator.verification.clock import warped_clocks
 from translator.verification.comparison import Comparison, Difference, Rules, printable
@@ -121,7 +121,7 @@ class Reference:
     def _under_warped_clocks(self) -> Iterator[Observation]:
         yield from self._warped_runs
         for environment in self._clocks:
-            self._warped_runs.append(self._probe(environment))
+            self._warped_runs.append(self._probe({**environment, **WITH_MORE_MEMORY}))
             yield self._warped_runs[-1]
 
 

@@ -113,7 +113,10 @@ bool in_device_arena(const void *address) {
 Bits allocation_generation() { return generation.load(std::memory_order_relaxed); }
 bool has_unlisted_symbols() { return unlisted_symbols; }
 void add_unlisted_symbols() { unlisted_symbols = true; }
-size_t allocated_bytes() { return LockedMemory()->used[current_device()]; }
+// As on a GPU, the driver keeps some.
+static size_t usable_memory() { return device_memory() - device_memory() / 64; }
+size_t device_memory() { return size_t(setting("UNCUDA_SIM_MEMORY_GIB", 16)) << 30; }
+size_t available_bytes() { return usable_memory() - LockedMemory()->used[current_device()]; }
 
 Status allocate(void **pointer, size_t bytes, Space space) {
     if (!pointer) return invalid_value;
@@ -122,7 +125,7 @@ Status allocate(void **pointer, size_t bytes, Space space) {
     if (!bytes) return success;
     LockedMemory memory;
     if (!arena_base) reserve_arena(memory);
-    if (bytes > device_memory - memory->used[current_device()]) return out_of_memory;
+    if (bytes > usable_memory() - memory->used[current_device()]) return out_of_memory;
     size_t needed = footprint(bytes);
     for (auto [base, room] : memory->holes) {
         if (room < needed) continue;

@@ -125,7 +125,7 @@ inline bool is_device(int device) { return device >= 0 && device < device_count;
 inline UNCUDA_PROPERTIES properties(int device) {
     UNCUDA_PROPERTIES it = {"uncuda simulator"};
     it.uuid.bytes[0] = it.pciBusID = device + 1;
-    it.totalGlobalMem = device_memory;
+    it.totalGlobalMem = device_memory();
     it.sharedMemPerBlock = shared_memory_limit(false);
     it.sharedMemPerMultiprocessor = it.sharedMemPerBlockOptin = shared_memory_limit(true);
     it.memPitch = it.maxGridSize[0] = 0x7fffffff;

@@ -133,8 +133,8 @@ template <class Element> UNCUDA_CALL(HostGetDevicePointer)(Element **result, voi
                                                                 : report(invalid_value);
 }
 UNCUDA_CALL(MemGetInfo)(size_t *available, size_t *total) {
-    if (available) *available = uncuda_sim::device_memory - uncuda_sim::allocated_bytes();
-    return uncuda_sim::answer(total, uncuda_sim::device_memory);
+    if (available) *available = uncuda_sim::available_bytes();
+    return uncuda_sim::answer(total, uncuda_sim::device_memory());
 }
 UNCUDA_CALL(PointerGetAttributes)(UNCUDA_POINTER_ATTRIBUTES *result, const void *pointer) {
     uncuda_sim::Allocation found = uncuda_sim::find_allocation(pointer);

@@ -33,7 +33,7 @@ enum Status : int {
 
 constexpr int device_count = 2, multiprocessors = 8, threads_per_multiprocessor = 2048;
 constexpr int blocks_per_multiprocessor = 32, max_block_threads = 1024;
-constexpr size_t device_memory = size_t(16) << 30, pitch_alignment = 512;
+constexpr size_t pitch_alignment = 512;
 
 Status record(Status status); // every API call ends here, to keep the last error
 Status last_error(bool reset);
@@ -59,7 +59,8 @@ Status release(void *pointer, Space space);
 Status register_host(void *pointer, size_t bytes);
 Status unregister_host(void *pointer);
 Allocation find_allocation(const void *pointer);
-size_t allocated_bytes();
+size_t device_memory();
+size_t available_bytes();
 Status find_symbol(const void *symbol, size_t offset, size_t bytes, void **address);
 
 using Stream = CUstream_st;
