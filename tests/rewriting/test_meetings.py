@@ -32,10 +32,8 @@ def test_barriers_that_pair_up_across_branches_are_reported(target, code, body):
     assert reports(target, body) == [(code, 2)]
 
 
-@pytest.mark.parametrize(
-    ("target", "expected"), [("hip", [("UC201", 2)]), ("sycl", [("UC111", 2)]), ("opencl", [])]
-)
-def test_only_opencl_pairs_the_plain_barriers_of_an_if_and_its_else(target, expected):
+@pytest.mark.parametrize(("target", "expected"), [("hip", [("UC201", 2)]), ("sycl", []), ("opencl", [])])
+def test_sycl_and_opencl_pair_the_plain_barriers_of_an_if_and_its_else(target, expected):
     body = "if (t < 64) { __syncthreads(); p[t] = s[t]; } else { s[t - 64] = t; __syncthreads(); }"
     assert reports(target, body) == expected
 

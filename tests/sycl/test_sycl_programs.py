@@ -45,6 +45,41 @@ def test_random_kernels_whose_threads_leave_between_barriers(tmp_path):
     assert run_sycl(tmp_path / "out", result.units).stdout == expected
 
 
+def test_the_arms_of_a_branch_wait_for_each_other(tmp_path):
+    source = """
+    __global__ void paired_arms(int *out, int count) {
+        __shared__ int ping, pong;
+        if (threadIdx.x >= count) return;
+        for (int round = 1; round <= 2; ++round) {
+            if (threadIdx.x % 2) {
+                __syncthreads();
+                if (threadIdx.x == 1) pong = ping + 1;
+                __syncthreads();
+                const int mine = 1000;
+                out[threadIdx.x] += mine;
+            } else {
+                if (threadIdx.x == 0) ping = 10 * round;  // The odd threads read this.
+                __syncthreads();
+                __syncthreads();
+                out[threadIdx.x] += pong;
+            }
+        }
+    }
+    int main() {
+        int *out;
+        cudaMallocManaged(&out, 8 * sizeof(int));
+        cudaMemset(out, 0, 8 * sizeof(int));
+        paired_arms<<<1, 8>>>(out, 5);
+        cudaDeviceSynchronize();
+        for (int t = 0; t < 8; ++t) printf("%d ", out[t]);
+    }
+    """
+    result = translator.translate_tree(
+        make_tree(tmp_path / "src", {"main.cu": source}), "sycl", tmp_path / "out"
+    )
+    assert run_sycl(tmp_path / "out", result.units).stdout == "32 2000 32 2000 32 0 0 0 "
+
+
 def test_every_name_that_a_rule_writes_is_declared_by_the_header_that_it_asks_for(tmp_path):
     rules = list(target_named("sycl").rules)
     files = support_files(

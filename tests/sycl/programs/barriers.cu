@@ -99,6 +99,19 @@ void expect(const char *name, Launch launch, Expected expected) {
     cudaFree(out);
 }
 
+template <class T> struct Twice {
+    T value;
+    __device__ explicit Twice(T once) : value(2 * once) {}
+};
+
+// The name stands for a type inside, so this is no recursion.
+__device__ int doubled(int value) {
+    typedef Twice<int> doubled;
+    return doubled(value).value;
+}
+
+__global__ void hidden_name(int *out) { out[threadIdx.x] = doubled(threadIdx.x); }
+
 int main() {
     int *limits;
     cudaMallocManaged(&limits, 3 * sizeof(int));
@@ -113,5 +126,6 @@ int main() {
            [](int t) { return (t < kLive ? kThreads : 0) + (t % 2 ? 0 : t < kLive ? 2000 : 1000); });
     expect("lock step", [](int *out) { lock_step<<<1, kThreads>>>(out); }, [](int t) { return t ? 0 : 31 * 32 / 2; });
     expect("delay", [](int *out) { delay_line<<<1, kThreads>>>(out); }, [](int t) { return t < kLive ? (t + 1) % kLive : 0; });
+    expect("hidden name", [](int *out) { hidden_name<<<1, kThreads>>>(out); }, [](int t) { return 2 * t; });
     return verdict();
 }

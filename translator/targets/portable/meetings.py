@@ -18,6 +18,7 @@ from translator.source.codes import Code
 from translator.source.tokens import is_word, within
 from translator.syntax.keywords import ASM_KEYWORDS
 from translator.syntax.outline import Declared, Function, Kind
+from translator.syntax.statements import Statement
 from translator.targets.portable.divergence import FileDivergence
 
 _BARRIER_SIGNS = BARRIERS | ASM_KEYWORDS | {"sync"}
@@ -40,15 +41,25 @@ def warn_of_split_barriers(context: Context) -> Iterator[Finding]:
         yield context.finding(meeting.second[0], Code.BEHAVES_DIFFERENTLY, _BARRIER_MESSAGE)
 
 
-def refuse_split_barriers(context: Context, but_for: frozenset[str] = frozenset()) -> Iterator[Finding]:
+def refuse_split_barriers(
+    context: Context,
+    but_for: frozenset[str] = frozenset(),
+    can_pair: Callable[[Context, Barriers, Statement], bool] = lambda *_: False,
+) -> Iterator[Finding]:
     """Refuse two paths whose barriers must pair up, for a target that runs one path and then the other.
 
-    `but_for` are the kinds of fork that the target translates or refuses by itself.
+    `but_for` are the kinds of fork that the target translates or refuses by itself, and `can_pair` picks the
+    branches that it translates.
     """
     for barriers, (fork, first, second) in _barrier_meetings(context):
         follows = _has_work(context, barriers, range(first[0], fork.first.stop))
         precedes = _has_work(context, barriers, range(fork.second.start, second[-1] + 1))
-        if follows and precedes and fork.kind not in but_for:
+        if (
+            follows
+            and precedes
+            and fork.kind not in but_for
+            and not can_pair(context, barriers, fork.statement)
+        ):
             yield context.finding(second[0], Code.DIVERGENT, _BARRIER_MESSAGE)
 
 

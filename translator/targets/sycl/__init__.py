@@ -24,6 +24,7 @@ from translator.targets.portable import meetings
 from translator.targets.portable.symbols import refuse_symbols_by_string
 from translator.targets.sycl import builtins, calls, groups, refusals
 from translator.targets.sycl.barriers import predicate_divergent_barriers
+from translator.targets.sycl.barriers.pairing import can_pair
 from translator.targets.sycl.collisions import keep_sycl_arms_off, rename_own_sycl
 from translator.targets.sycl.doubles import warn_of_double_literals
 from translator.targets.sycl.file_analysis import with_analysis
@@ -88,7 +89,7 @@ TARGET = Target(
         zero_unset_arguments,
         traps.report_traps,
         waiting.report_waiting_loops,
-        partial(meetings.refuse_split_barriers, but_for=frozenset({"switch", "?"})),
+        partial(meetings.refuse_split_barriers, but_for=frozenset({"switch", "?"}), can_pair=can_pair),
         meetings.report_split_warp_calls,
         warps.report_full_width_shifts,
         groups.refuse_grid_sync,

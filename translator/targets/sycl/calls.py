@@ -152,7 +152,9 @@ def _stays_in_scope(context: Context, function: Function, index: int) -> bool:
     """Return whether a call is `f()`, or plainly one of the caller's own class: `Node::f()` or `next->f()`."""
     expressions, owner = context.expressions, function.declared.scope[-1:]
     if not expressions.is_member(index):
-        return expressions.is_unqualified(index) or (expressions.qualifier(index),) == owner
+        if expressions.is_unqualified(index):
+            return not _is_hidden(context, function, index)
+        return (expressions.qualifier(index),) == owner
     receiver = context.texts[expressions.receiver_name(index)]
     declared = [
         one for one, _ in context.syntax.declarations.of_name(receiver, range(function.start, function.end))
@@ -162,6 +164,15 @@ def _stays_in_scope(context: Context, function: Function, index: int) -> bool:
     # An instance of a template may hold another instance, but hardly points to one.
     is_template = any(expressions.spells(at + 1, "<") for at in context.tokens.find(*owner))
     return receiver == "this" or (is_own and (expressions.follows(index, "->") or not is_template))
+
+
+def _is_hidden(context: Context, function: Function, index: int) -> bool:
+    """Return whether the function has given a name to a type or an object of its own."""
+    name, earlier = context.texts[index], range(function.parameters, index)
+    is_alias = any(context.texts[at - 1] == "using" for at in context.tokens.find_within(name, earlier))
+    return is_alias or any(
+        not one.may_be_function for one, _ in context.syntax.declarations.of_name(name, earlier)
+    )
 
 
 def _callees(analysis: FileAnalysis, name: str) -> frozenset[str]:

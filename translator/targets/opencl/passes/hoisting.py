@@ -142,6 +142,11 @@ class Hoisting:
         if not scope.is_partial or is_harmless(operand):
             self.uniformity.learn(operand, in_some_threads=False)
             return operand
+        if isinstance(operand, n.Sequence):
+            # A temporary's address stays as it is: PoCL crashes on one that is null in some work-items.
+            for step in operand.operands[:-1]:
+                self._run(step, scope, before)
+            return self._argument(operand.operands[-1], scope, before)
         held = self._declare("argument", b.zero(operand.type), before)
         self._run(b.assign(held, operand), scope, before)
         return held

@@ -11,7 +11,7 @@ from translator.syntax.statements import (
     is_constexpr_if,
     loop_parts,
 )
-from translator.targets.sycl.barriers import guards
+from translator.targets.sycl.barriers import guards, pairing
 from translator.targets.sycl.barriers.calls import join_call, join_statement
 from translator.targets.sycl.barriers.expressions import is_defined_for_all, is_speculatable
 from translator.targets.sycl.barriers.plan import HEADER, CannotPredicate, Flag, Flags, Plan
@@ -91,9 +91,12 @@ def _branch(plan: Plan, branch: Statement, flags: Flags) -> None:
         return
     outside, first, second = plan.fresh("outside"), *branch.children
     plan.changes.append(context.replace(keyword, keyword + 1, "{ "))
-    both = f", {outside} = {f'{outer} && ' * bool(outer)}!{inside}; if (uncuda::any_active({inside})"
-    opening = f"bool {inside} = "
-    guards.join_condition(plan, branch.head, outer, opening, both)
+    opening, both = f"bool {inside} = ", f", {outside} = {f'{outer} && ' * bool(outer)}!{inside}; if ("
+    if pairing.can_pair(context, plan.barriers, branch):
+        guards.join_condition(plan, branch.head, outer, opening, both + inside)
+        plan.changes.append(pairing.interleave(context, plan.barriers, branch, inside, outside))
+        return
+    guards.join_condition(plan, branch.head, outer, opening, f"{both}uncuda::any_active({inside})")
     _body(plan, first, (*flags, Flag(inside)))
     plan.changes.append(
         context.replace(first.last + 1, first.last + 1, f"if (uncuda::any_active({outside}))")
