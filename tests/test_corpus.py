@@ -8,6 +8,7 @@ import pytest
 from tests.toolchains import hipcc, require, require_libraries
 from translator import simulator, translate_tree, verify
 from translator.targets import PROGRAM_TARGETS
+from translator.toolchains.toolchain import first_line_with
 
 CORPUS = Path(__file__).resolve().parents[1] / "corpus"
 PROGRAMS = sorted(path for path in CORPUS.iterdir() if path.is_dir())
@@ -49,4 +50,7 @@ def test_hip_links_with_one_hipcc_line(program, tmp_path):
     assert result.ok, "\n".join(map(str, result.diagnostics))
     units = [out / unit for unit in result.units]
     libraries = require_libraries("hip", result)
+    newer = [found.message for found in result.diagnostics if found.code == "UC301"]
+    if libraries and newer and first_line_with("", [require("hipconfig"), "--version"]).startswith("5."):
+        pytest.skip(f"ROCm 5 is installed, and {newer[0]}")
     hipcc("-std=c++17", "-O1", *result.build_flags, "-I", out, *units, *libraries, "-o", tmp_path / "program")

@@ -73,6 +73,13 @@ int main() {
     expect("bfloat16", mixed_product<__nv_bfloat16, __nv_bfloat16, float>(CUDA_R_16BF, CUDA_R_16BF, CUBLAS_COMPUTE_32F, stream));
     expect("bytes into int", mixed_product<signed char, int, int>(CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I, stream));
 
+    const int length = 50000;
+    float dot = 0, wanted_dot = 0;
+    for (int i = 0; i < length; ++i) wanted_dot += entry(i, 4) * entry(i, 4);
+    float *long_vector = filled<float>(length, 4, stream);
+    CHECK(cublasSdot(handle, length, long_vector, 1, long_vector, 1, &dot));
+    expect("a dot product straight after a kernel", dot == wanted_dot);
+
     // The dot product stays on the device, as the factor of an axpy.
     const float host[] = {1, -7, 3, 7, 2, 0};
     float back[3];
@@ -90,7 +97,7 @@ int main() {
     const cublasStatus_t refused = cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, M, N, K, &alpha, a, M - 1, b, K, &beta, c, M);
     expect("a short leading dimension", refused == CUBLAS_STATUS_INVALID_VALUE);
     CHECK(cublasDestroy(handle));
-    cudaFree(a), cudaFree(b), cudaFree(c);
+    cudaFree(a), cudaFree(b), cudaFree(c), cudaFree(long_vector);
     puts(failures ? "FAIL" : "PASS");
     return failures != 0;
 }

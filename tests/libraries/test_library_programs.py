@@ -10,6 +10,7 @@ import translator
 from tests.opencl.running import driver
 from tests.toolchains import missing, require, require_libraries
 from tests.translating import make_tree
+from translator import simulator
 from translator.targets.sycl.toolchain import find_compiler
 
 CHECKOUT = Path(__file__).parents[2]
@@ -67,6 +68,21 @@ def test_mixed_types_and_a_mode_that_is_not_covered(target, tmp_path):
         assert (done.stdout, done.stderr) == ("PASS\n", "uncuda: matmul: this epilogue is not supported\n")
 
 
+def test_collectives_among_three_devices(tmp_path):
+    corpus = CHECKOUT / "corpus" / "nccl"
+    done = built(corpus / "main.cu", "opencl", tmp_path)(POCL_DEVICES="cpu cpu cpu")
+    assert done.stdout == (corpus / "expected.txt").read_text()
+
+
 def test_ranks_in_threads_and_an_id_from_another_process(tmp_path):
     done = built(PROGRAMS / "ranks.cu", "opencl", tmp_path)(POCL_DEVICES="cpu cpu cpu")
     assert (done.stdout, "use oneCCL or MPI" in done.stderr) == ("PASS\n", True)
+
+
+def test_what_hipblas_lacks_is_made_up_for(tmp_path):
+    require("g++")
+    result = translator.translate_tree(PROGRAMS / "descriptors.cu", "hip", tmp_path)
+    text = result.files["descriptors.hip"]
+    assert result.ok and "TF32" not in text
+    program = simulator.build([tmp_path / "descriptors.hip"], include_dirs=[tmp_path])
+    assert subprocess.run([program], capture_output=True, text=True).stdout == "PASS\n"

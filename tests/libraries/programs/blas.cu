@@ -129,6 +129,10 @@ template <class T> void matrices() {
     EXPECT(s.holds(S = A.op(2) * B * a + B.op(2) * A * conj(a) + S * -0.5));
     CALL(cublasSgeam, cublasZgeam, N, H, m, n, &one, left.start, ld, &beta, turned.start, n, c.start, ld);
     EXPECT(c.holds(A + B * b));
+    CALL(cublasSgeam, cublasZgeam, N, N, m, n, &alpha, c.start, ld, &one, right.start, m, c.start, ld);
+    EXPECT(c.holds((A + B * b) * a + B));
+    CALL(cublasSgeam, cublasZgeam, H, N, m, n, &alpha, turned.start, n, &zero, c.start, ld, c.start, ld);
+    EXPECT(c.holds(B * a));
     CALL(cublasSdgmm, cublasZdgmm, CUBLAS_SIDE_RIGHT, m, n, left.start, ld, v.start, -2, c.start, ld);
     EXPECT(c.holds({m, n, [&](int i, int j) { return A(i, j) * V(j); }}));
 }
@@ -166,6 +170,13 @@ template <class T> void batches() {
     cudaMemset(a.start + 2 * ld, 0, n * sizeof(T));
     CALL(cublasSgetrfBatched, cublasZgetrfBatched, n, as.start, ld, pivots.start, infos.start, 3);
     EXPECT(infos.read() == std::vector<int>{0, 0, 3});
+    // A has the Gram matrix of its R.
+    Stored<T> factored(tall, ld), taus(A, ld);
+    Array<T *> all_factored(pointers(factored, n)), all_taus(pointers(taus, n));
+    CALL(cublasSgeqrfBatched, cublasZgeqrfBatched, m, n, all_factored.start, ld, all_taus.start, &info, 3);
+    const std::vector<T> stored = factored.read();
+    const Dense R(n, n, [&](int i, int j) { return i <= j ? from(stored[i + (2 * n + j) * ld]) : 0; });
+    EXPECT(Stored<T>(R.op(2) * R, n).holds(part(tall, 2).op(2) * part(tall, 2)));
     CALL(cublasSgelsBatched, cublasZgelsBatched, N, m, n, 2, ts.start, ld, all_sides.start, ld, &info, infos.start, 3);
     const std::vector<T> solved = sides.read();
     for (int at = 0; at < n * 6; ++at) EXPECT(abs(from(solved[at % n + at / n * ld]) - B.all[at]) < 1e-3);

@@ -88,6 +88,16 @@ int main() {
     OK(cusparseXcsrilu02_zeroPivot(handle, info, &pivot));
     EXPECT(pivot == -1 && factored.holds(L.band(1, -1) + U));
 
+    Sparse<int> lower(L), upper(U), added(A);
+    int nnz = 0;
+    OK(cusparseXcsrgeam2Nnz(handle, n, n, described, lower.nnz, lower.outer, lower.inner, described, upper.nnz, upper.outer, upper.inner, described, added.outer, &nnz, nullptr));
+    OK(cusparseZcsrgeam2(handle, n, n, &alpha, described, lower.nnz, lower.values, lower.outer, lower.inner, &beta, described, upper.nnz, upper.values, upper.outer,
+                         upper.inner, described, added.values, added.outer, added.inner, nullptr));
+    EXPECT(nnz == 4 * n - 4 && added.holds(L * a + U * b));
+    Array<int> counts(std::vector<int>(n, 9));
+    OK(cusparseZnnz(handle, CUSPARSE_DIRECTION_COLUMN, n, n, described, Matrix(U), 8, counts, &nnz));
+    EXPECT(nnz == 3 * n - 3 && counts.read() == std::vector<int>{1, 2, 3, 3, 3, 3});
+
     Array<int> rows({3, 1, 3, 1}), columns({2, 4, 1, 2}), order({9, 9, 9, 9}), offsets({9, 9, 9, 9});
     OK(cusparseCreateIdentityPermutation(handle, 4, order));
     OK(cusparseXcoosortByRow(handle, 3, 4, 4, rows, columns, order, nullptr));
