@@ -54,14 +54,15 @@ def test_every_helper_that_a_rule_calls_is_in_the_header_that_it_needs():
         code = "".join(part for part in rule.replacement if isinstance(part, str))
         if code.startswith("uncuda::") and rule.needs:  # The others are in bundled headers.
             text = "".join(support_files("hip", filter(is_support_header, rule.needs), 800).values())
-            name = re.match(r"uncuda::(\w+)", code)[1]
+            name = re.match(r"uncuda::(?:\w+::)?(\w+)", code)[1]
             absent += [rule.subject] * (f" {name}(" not in text and f" {name} =" not in text)
     assert absent == []
 
 
 def test_the_support_headers_compile_together_as_cpp11_with_no_warning(tmp_path):
     templates = [*TEMPLATES.glob("hip/*.hpp.j2"), *TEMPLATES.glob("common/*.hpp.j2")]
-    names = [f"uncuda/{path.stem}" for path in templates if path.stem != "dnn.hpp"]  # That one needs MIOpen.
+    need_libraries = ("blas.hpp", "blas_lt.hpp", "dnn.hpp")  # Debian 12 has neither hipBLAS nor MIOpen.
+    names = [f"uncuda/{path.stem}" for path in templates if path.stem not in need_libraries]
     make_tree(
         tmp_path, support_files("hip", names, 800) | {"all.hip": "".join(f'#include "{n}"\n' for n in names)}
     )

@@ -14,6 +14,7 @@ from tests.translating import SHARED_PROGRAMS, make_tree, with_check_header
 from translator import simulator
 from translator.rewrite.support import support_files
 from translator.targets import target_named
+from translator.toolchains.linking import include_flags
 
 OWN = sorted(Path(__file__).with_name("programs").glob("*.cu"))
 
@@ -88,19 +89,20 @@ def test_every_name_that_a_rule_writes_is_declared_by_the_header_that_it_asks_fo
     named = [
         (name, rule)
         for rule in rules
-        for name in re.findall(r"uncuda::(\w+)", " ".join(map(str, rule.replacement)))
+        for name in re.findall(r"uncuda::((?:[a-z_]+::)?\w+)", " ".join(map(str, rule.replacement)))
+        if rule.needs or rule.library.is_implicit  # The others are in bundled headers.
     ]
     named = [(name, rule) for name, rule in named if not rule.is_namespace]
     for name, rule in named:
         text = "".join(
             support_files("sycl", [header for header in rule.needs if header in files] or files, 800).values()
         )
-        assert re.search(rf"\b{name}\b", text), rule.subject
+        assert re.search(rf"\b{name.rpartition('::')[2]}\b", text), rule.subject
     lines = [f'#include "{header}"' for header in files] + [
-        f"namespace check {{ using uncuda::{name}; }}" for name, _ in named
+        f"namespace check{at} {{ using uncuda::{name}; }}" for at, (name, _) in enumerate(named)
     ]
     make_tree(tmp_path, files | {"all.cpp": "\n".join(lines)})
-    compile_sycl("-fsycl-device-only", "-fsyntax-only", "all.cpp", cwd=tmp_path)
+    compile_sycl("-fsycl-device-only", "-fsyntax-only", *include_flags("sycl"), "all.cpp", cwd=tmp_path)
 
 
 def test_a_class_is_made_and_destroyed_by_members_in_another_file(tmp_path):
