@@ -32,6 +32,15 @@ template <class Prepare, class Work> void print_best_seconds(Prepare prepare, Wo
     printf("%.9f\\n", best);
 }
 """
+KEYS = """
+#include <algorithm>
+#include <random>
+std::vector<unsigned> random_keys() {
+    std::vector<unsigned> keys(10000000);
+    std::generate(keys.begin(), keys.end(), std::mt19937(1));
+    return keys;
+}
+"""
 
 
 class Case(NamedTuple):
@@ -84,6 +93,39 @@ CASES = [
             });
             queue.copy(c, host.data(), n * n).wait();
             return host.back() != n;
+        }
+        """,
+    ),
+    Case(
+        "Sort, ten million keys",
+        KEYS
+        + """
+        #include <thrust/device_vector.h>
+        #include <thrust/sort.h>
+        int main() {
+            std::vector<unsigned> host = random_keys();
+            thrust::device_vector<unsigned> keys(host.size());
+            print_best_seconds([&] { thrust::copy(host.begin(), host.end(), keys.begin()); },
+                               [&] { thrust::sort(keys.begin(), keys.end()); });
+            thrust::copy(keys.begin(), keys.end(), host.begin());
+            return !std::is_sorted(host.begin(), host.end());
+        }
+        """,
+        """
+        #include <oneapi/dpl/execution>
+        #include <oneapi/dpl/algorithm>
+        """
+        + KEYS
+        + """
+        int main() {
+            std::vector<unsigned> host = random_keys();
+            sycl::queue queue{sycl::property::queue::in_order()};
+            unsigned *keys = sycl::malloc_device<unsigned>(host.size(), queue);
+            const auto policy = oneapi::dpl::execution::make_device_policy(queue);
+            print_best_seconds([&] { queue.copy(host.data(), keys, host.size()).wait(); },
+                               [&] { oneapi::dpl::sort(policy, keys, keys + host.size()); });
+            queue.copy(keys, host.data(), host.size()).wait();
+            return !std::is_sorted(host.begin(), host.end());
         }
         """,
     ),
