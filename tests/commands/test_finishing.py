@@ -19,7 +19,9 @@ def port_by_hand(name, pattern, new):
 
 
 def errors(done):
-    return [int(line) for line in re.findall(r"src/a.cu:(\d+):\d+: error", done.err)]
+    """The lines with an error, also one that is only counted in the message of another."""
+    said = re.findall(r"src/a.cu:(\d+):\d+: error.*?(?:\(1 more, at line (\d+)\))?$", done.err, re.MULTILINE)
+    return sorted(int(line) for lines in said for line in lines if line)
 
 
 @pytest.mark.parametrize(("target", "name"), [("hip", "a.hip"), ("sycl", "a.cpp"), ("opencl", "a.cpp")])

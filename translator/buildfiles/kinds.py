@@ -34,7 +34,7 @@ _NAMES = {
     Kind.OTHER: r"[Mm]akefile\.(?:am|in)|configure\.(?:ac|in)|meson\.build|BUILD(?:\.bazel)?|SCons(?:truct|cript)"
     r"|setup\.py|xmake\.lua|premake\d\.lua|build\.rs|.*\.(?:vcxproj|pro)",
     Kind.CMAKE: r"CMakeLists\.txt|.*\.cmake",
-    Kind.MAKE: r"(?:GNUm|M|m)akefile(?:[._-](?!.*(?:orig\d*|bak|prehip|md|txt)$)[\w.-]+)?|.*\.(?:mk|mak|make)"
+    Kind.MAKE: r"(?:GNUm|M|m)akefile(?:[._-](?!.*(?:orig\d*|bak|bkp|backup|old|save|rej|prehip|md|txt)$)[\w.-]+)?|.*\.(?:mk|mak|make)"
     r"|[Mm]ake\.(?:config|inc|common|defs|rules)",
     Kind.SCRIPT: r".*\.(?:sh|bat)",
 }

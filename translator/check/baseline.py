@@ -12,7 +12,7 @@ from translator.check.findings import Finding
 from translator.check.silencing import NOT_CHECKED
 from translator.configuration.reading import check_version, parse_json, read_text
 from translator.errors import UsageError
-from translator.source.codes import Severity
+from translator.source.codes import Code, Severity
 from translator.tree import disk
 
 VERSION = 1
@@ -63,6 +63,10 @@ class Baseline:
             left[entry.without_blanks()] += count
         for finding in findings:
             entry = self._entry(finding).without_blanks()
+            if (
+                entry.code == Code.NOT_BUILT.label
+            ):  # It may have been accepted as the error that it stands for.
+                entry = next((old for old in +left if old._replace(code=entry.code) == entry), entry)
             left[entry] -= 1
             if left[entry] < 0 or not _can_be_accepted(finding):
                 new.append(finding)

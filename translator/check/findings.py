@@ -7,6 +7,7 @@ from pathlib import Path
 from translator.check.silencing import Lines, Severities, adjust
 from translator.pipeline.result import Result
 from translator.source.diagnostics import Diagnostic
+from translator.source.repeats import without_repeats
 from translator.source.texts import Texts
 from translator.tree.discovery import SourceTree
 
@@ -34,6 +35,20 @@ def adjusted(tree: SourceTree, result: Result, severities: Severities, keep_erro
 def findings_of(tree: SourceTree, diagnostics: Sequence[Diagnostic], target: str) -> list[Finding]:
     lines = Lines(texts_of(tree, (found.path for found in diagnostics)))
     return [Finding(d, tree.root / d.path, lines.at(d.path, d.line), (target,)) for d in diagnostics]
+
+
+def one_for_each_cause(findings: Sequence[Finding]) -> list[Finding]:
+    """Return the findings as a person is shown them: repeats are counted in the first one's message."""
+    shown = []
+    for targets in dict.fromkeys(finding.targets for finding in findings):
+        own = [finding for finding in findings if finding.targets == targets]
+        by_diagnostic = {finding.diagnostic: finding for finding in own}
+        if len(by_diagnostic) < len(own):  # Several projects have a file of one name.
+            shown += own
+            continue
+        firsts = without_repeats([finding.diagnostic for finding in own])
+        shown += (replace(by_diagnostic[first], diagnostic=joined) for first, joined in firsts.items())
+    return sorted(shown, key=lambda finding: (finding.file, finding.diagnostic))
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:

@@ -36,7 +36,11 @@ class Lines:
             return False
         own, above = (self.at(diagnostic.path, diagnostic.line - step) for step in (0, 1))
         is_alone = _IGNORE.match(above.lstrip()) is not None
-        return diagnostic.code in _ignored_codes(own) | (_ignored_codes(above) if is_alone else set())
+        codes = _ignored_codes(own) | (_ignored_codes(above) if is_alone else set())
+        stands_for_errors = diagnostic.code == Code.NOT_BUILT.label
+        return diagnostic.code in codes or (
+            stands_for_errors and any(code.startswith("UC1") for code in codes)
+        )
 
 
 def _ignored_codes(line: str) -> set[str]:

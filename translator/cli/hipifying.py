@@ -54,7 +54,7 @@ class Hipify:
         for source in sources if self.writes else ():
             self._write(tree, source, source.encoding.encode(standalone_text(source, result, target)))
         shown = (found for found in diagnostics if found.severity is Severity.ERROR or not self.is_quiet)
-        output.print_diagnostics(shown, tree.root)
+        output.print_diagnostics([*shown], tree.root)
         if self.prints_stats:
             _print_stats(tree, sources, result, target.rules)
         return output.exit_status(diagnostics)

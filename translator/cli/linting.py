@@ -8,7 +8,7 @@ from typing import Any
 
 from translator.check import formats
 from translator.check.baseline import Baseline
-from translator.check.findings import Finding, adjusted, findings_of, merged
+from translator.check.findings import Finding, adjusted, findings_of, merged, one_for_each_cause
 from translator.cli import idle, output
 from translator.cli.request import STDIN, Request, read_stdin
 from translator.configuration.config import BASELINE_NAME
@@ -90,7 +90,9 @@ class Lint:
         elif output_format == "json":
             print(formats.json_text(findings, targets, self._files, self._accepted))
         else:
-            lines = formats.text_lines(findings, len(targets) > 1, output.uses_colour(sys.stdout))
+            lines = formats.text_lines(
+                one_for_each_cause(findings), len(targets) > 1, output.uses_colour(sys.stdout)
+            )
             sys.stdout.write("".join(f"{line}\n" for line in lines))
         sys.stdout.flush()
         diagnostics = [finding.diagnostic for finding in findings]

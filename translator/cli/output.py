@@ -14,6 +14,7 @@ from translator.check.formats import from_here, printable
 from translator.pipeline.result import Result
 from translator.source.codes import Code, Severity
 from translator.source.diagnostics import Diagnostic
+from translator.source.repeats import without_repeats
 
 FOUND_SOMETHING = 1
 _UNREADABLE = 2
@@ -65,8 +66,11 @@ def compiled(files: int) -> str:
     return f"{counted(files, 'file')} compiled" if files else "nothing was compiled"
 
 
-def print_diagnostics(diagnostics: Iterable[Diagnostic], root: Path) -> None:
-    lines = (printable(str(replace(found, path=from_here(root / found.path)))) for found in diagnostics)
+def print_diagnostics(diagnostics: Sequence[Diagnostic], root: Path) -> None:
+    lines = (
+        printable(str(replace(found, path=from_here(root / found.path))))
+        for found in without_repeats(diagnostics).values()
+    )
     sys.stderr.write("".join(f"{line}\n" for line in lines))
 
 

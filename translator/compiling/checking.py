@@ -25,6 +25,7 @@ from translator.tree.build_files import port_of
 from translator.tree.discovery import SourceTree
 from translator.tree.outputs import Output, translated_outputs
 from translator.tree.translation import Options, cache_of, kernel_files, tree_settings
+from translator.tree.unbuilt import liveness_of
 
 _HEADER_READ = re.compile(r"^\.+ (.+)\n", re.MULTILINE)
 """A line that `-H` prints."""
@@ -104,14 +105,17 @@ def _checks(
     tree: SourceTree, result: Result, name: str, options: Options, outputs: Mapping[str, Output]
 ) -> list[_Check]:
     target, database = target_named(name), options.database()
-    flags = UnitFlags(tree, port_of(tree, name), tree_settings(tree, name, options)[0], database, result)
+    settings = tree_settings(tree, name, options)[0]
+    flags = UnitFlags(tree, port_of(tree, name), settings, database, result)
+    is_left_out = liveness_of(tree, result, target, settings, database).of_file
     checks, units = [], set(result.units)
     for source in tree.sources:
-        if (output := result.paths.get(source.path, "")) in units:
+        if (output := result.paths.get(source.path, "")) in units and not is_left_out(source.path):
             is_c = flags.is_c(source.path, outputs[output].exact_digest != source.digest)
             checks.append(_Check(source.path, output, flags.inputs(source.path, output), is_c))
     for path in kernel_files(result, target).keys() & result.origins.keys():
-        checks.append(_Check(result.origins[path], path, BuildInputs([Path(path)]), is_c=False))
+        if not is_left_out(result.origins[path]):
+            checks.append(_Check(result.origins[path], path, BuildInputs([Path(path)]), is_c=False))
     return checks
 
 

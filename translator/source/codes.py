@@ -54,6 +54,7 @@ class Code(Enum):
     LOCK_STEP = "UC212", Severity.WARNING
     TRAP = "UC213", Severity.WARNING
     SLOW = "UC214", Severity.WARNING
+    NOT_BUILT = "UC215", Severity.WARNING
 
     NEEDS_VERSION = "UC301", Severity.NOTE
     NEEDS_FEATURE = "UC302", Severity.NOTE

@@ -99,6 +99,9 @@ class SourceFile:
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
+    def offset(self, line: int, column: int) -> int:
+        return self._line_starts[min(line, len(self._line_starts)) - 1] + column - 1
+
     def line_start(self, offset: int) -> int:
         start = max(self.text.rfind(mark, max(offset - _NEAR, 0), offset) for mark in "\r\n") + 1
         if start and not self.text.startswith("\r\n", start - 1):

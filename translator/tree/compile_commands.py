@@ -23,6 +23,12 @@ class Database:
     undefines: list[str] = field(default_factory=list)
     commands: dict[Path, Hints] = field(default_factory=dict, compare=False)
     """Each file's own macros and standard."""
+    forced_names: set[str] = field(default_factory=set, compare=False)
+
+    @property
+    def any_macros(self) -> set[str]:
+        """The macros that some command defines."""
+        return {define.partition("=")[0] for own in self.commands.values() for define in own.defines}
 
 
 def read_database(path: Path) -> Database:

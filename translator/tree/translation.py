@@ -22,6 +22,7 @@ from translator.tree.build_hints import build_hints
 from translator.tree.cache import DiskCache, cache_for
 from translator.tree.compile_commands import Database, read_database
 from translator.tree.discovery import SourceTree
+from translator.tree.unbuilt import without_unbuilt_errors
 
 PathLike = str | os.PathLike[str]
 
@@ -124,7 +125,10 @@ def translate_read_tree(
                 tree, result, target, defines=settings.definitions, include_dirs=given_dirs, cache=cache
             )
     diagnostics = sorted([*tree.diagnostics, *result.diagnostics])
-    return replace(result, diagnostics=tuple(d for d in diagnostics if only is None or d.path in only))
+    result = replace(result, diagnostics=tuple(d for d in diagnostics if only is None or d.path in only))
+    if result.ok or options.kernels_only:
+        return result
+    return without_unbuilt_errors(tree, result, options.target(target), settings, options.database())
 
 
 def cache_of(tree: SourceTree, options: Options) -> DiskCache | None:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -46,6 +47,8 @@ class Makefile:
     """Each included file, and the line that first names it."""
     unread: list[Line] = field(default_factory=list)
     """The lines that include a file which is not there."""
+    given: Mapping[str, str] = field(default_factory=dict)
+    """The variables of make's command line."""
 
     def __post_init__(self) -> None:
         self.folder = posixpath.dirname(self.source.path)
@@ -55,6 +58,8 @@ class Makefile:
         """In the arms that a plain `make` may take."""
         self._conditionals: list[_Conditional] = []
         self._defining: list[tuple[str, list[str]]] = []
+        for name, value in self.given.items():
+            self.defaults.define(name, "=", value)
         self._read(self.source)
 
     def _read(self, source: SourceFile) -> None:
@@ -79,7 +84,7 @@ class Makefile:
 
     def _define(self, name: str, operator: str, text: str, taken: Taken, is_certain: bool) -> None:
         self.variables.define(name, operator, text, is_certain=is_certain or operator == "+=")
-        if taken is not False:
+        if taken is not False and name not in self.given:
             self.defaults.define(name, operator, text, is_certain=bool(taken))
 
     def _taken(self) -> Taken:

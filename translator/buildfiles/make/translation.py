@@ -61,6 +61,21 @@ def translate_makefiles(port: Port, paths: Iterable[str]) -> None:
     for job in jobs:
         with port.guarded(job.makefile.source):
             _check_and_tidy(job, parsed, included)
+    _soften_variants(port, jobs, included)
+
+
+def _soften_variants(port: Port, jobs: list[Job], included: set[str]) -> None:
+    """Only warn of a `Makefile.NAME` that nothing names, beside a Makefile that builds CUDA."""
+    usual = {job.makefile.folder: job.makefile.source for job in jobs if _is_usual(job)}
+    for job in jobs:
+        path, beside = job.makefile.source.path, usual.get(job.makefile.folder)
+        is_variant = beside and not is_makefile_name(path) and path not in included and path in port.editors
+        if is_variant and beside and posixpath.basename(path) not in beside.text:
+            port.editors[path].soften()
+
+
+def _is_usual(job: Job) -> bool:
+    return is_makefile_name(job.makefile.source.path) and builds_cuda(job)
 
 
 def _edited(makefile: Makefile) -> Job:

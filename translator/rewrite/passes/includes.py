@@ -17,7 +17,7 @@ from translator.source.codes import Code
 from translator.source.file import SourceFile
 from translator.syntax.arms import Arm, Taken
 from translator.syntax.directives import Directive, Include
-from translator.syntax.keywords import DEVICE_SYNTAX
+from translator.syntax.keywords import DEVICE_SYNTAX, EXECUTION_SPACES
 
 
 def output_header(job: Job, name: str) -> str:
@@ -133,15 +133,22 @@ def _cuda_in_outside_header(context: Context, path: str) -> str | None:
     job, project = context.job, context.job.project
     files = project.graph.below([path]) & project.outside
     words = frozenset[str]().union(*(project.files[file].words for file in files))
+    has_device_code = not EXECUTION_SPACES.isdisjoint(context.view.expand(words))
     names = (
         word
         for word in sorted(words & context.rules.names)
         if word not in project.names and word not in DEVICE_SYNTAX
-        if any(rule.action is not Action.KEEP and not rule.is_namespace for rule in context.rules[word])
+        if any(_changes(rule, has_device_code) for rule in context.rules[word])
     )
     rules = ((name, job.header_rule(name)) for name in sorted(project.headers_of(files)))
     headers = (f"<{name}>" for name, rule in rules if rule and rule.action is not Action.KEEP)
     return next(headers, None) or next(names, None)
+
+
+def _changes(rule: Rule, has_device_code: bool) -> bool:
+    """Whether a rule may change a header. That for `printf` holds only in device code."""
+    applies = has_device_code or "device" not in rule.where
+    return applies and rule.action is not Action.KEEP and not rule.is_namespace
 
 
 def _unfound_header(context: Context, include: Include, arm: Arm) -> Iterator[Change]:
