@@ -76,7 +76,7 @@ def translate_tree(
     defines: Sequence[str] = (),
     undefines: Sequence[str] = (),
     compile_commands: PathLike | None = None,
-    arch: int = DEFAULT_ARCH,
+    arch: int | None = None,
     target_version: str | None = None,
     rules: Sequence[PathLike] = (),
     build_files: bool = True,
@@ -101,7 +101,7 @@ def translate_tree(
         exclude: Globs of files and folders to leave out.
         include_dirs, defines, undefines: As a compiler's `-I`, `-D` and `-U`.
         compile_commands: A `compile_commands.json`, or its folder.
-        arch: The value of `__CUDA_ARCH__` for which its tests are decided.
+        arch: The value of `__CUDA_ARCH__` for which its tests are decided: by default the database's, or 800.
         target_version: Make it an error to use what this version of the target lacks.
         rules: `.rules` files and hipify_torch custom maps, which come before the target's own rules.
         build_files: Translate Makefiles and CMake files too.
@@ -122,7 +122,7 @@ def translate_tree(
         defines=defines,
         undefines=undefines,
         compile_commands=None if compile_commands is None else listed([compile_commands])[0],
-        arch=arch,
+        arch=DEFAULT_ARCH if arch is None else arch,
         target_version=target_version,
         rules=rules,
         build_files=build_files,
@@ -132,6 +132,7 @@ def translate_tree(
         compile=compile,
         cache=cache,
     ).fitted_to(target)
+    options = options.with_built_arch() if arch is None else options
     with locked_in_place(paths) if in_place else nullcontext():
         tree = read_tree(paths, listed(exclude), folder, take=Take.UNIGNORED if folder else Take.ALL)
         if folder:

@@ -74,3 +74,24 @@ def test_a_patch_holds_the_build_files(tmp_path):
     patch = uncuda("translate", source, "--to", "hip", "--diff").stdout
     subprocess.run([require("git"), "apply"], input=patch, cwd=source, check=True)
     assert read_tree(source) == read_tree(tmp_path / "out")
+
+
+def test_mpi_wrappers_give_their_flags_to_the_targets_compiler(port):
+    makefile = (
+        "MPICXX = ./mpicxx\nCXX = ./mpicxx\n"
+        "app: a.o b.o c.o\n\t$(MPICXX) $^ -o $@ -lcudart\n"
+        "a.o: a.cu\n\tnvcc -ccbin ./mpicxx -c $<\n"
+        "b.o: b.cpp\n\t$(MPICXX) -c $<\n"
+    )
+    host = "#include <cuda_runtime.h>\nvoid f() { cudaFree(0); }\n"
+    built = port({**A, "b.cpp": host, "c.cpp": host, "Makefile": makefile}, "sycl")
+    (built.out / "mpicxx").write_text(
+        '#!/bin/sh\n[ "$1" = -show ] && echo g++ -I/mpi/include -L/mpi/lib -lmpi\n'
+    )
+    (built.out / "mpicxx").chmod(0o755)
+    commands = built.make()
+    assert built.findings == []
+    assert [(c[0], "-I/mpi/include" in c, "-lmpi" in c) for c in commands] == [
+        *[("icpx", True, False)] * 3,
+        ("icpx", True, True),
+    ]

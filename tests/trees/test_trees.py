@@ -133,7 +133,7 @@ def test_a_compilation_database_supplies_folders_macros_and_units(tmp_path):
     [
         ("nvcc --include-path=a,b --define-macro A=1,B -UC", ["a", "b"], ["A=1", "B"], ["C"]),
         ("nvcc -Xcompiler -DA,-Ia -Xptxas -Dno -isystem=b", ["a", "b"], ["A"], []),
-        ("g++ -DPAIR=1,2 -isystema -iquote b -iquotec", ["a", "b", "c"], ["PAIR=1,2"], []),
+        ("g++ -DPAIR=1,2 -isystema -iquote b -iquotec", ["b", "c", "a"], ["PAIR=1,2"], []),
     ],
 )
 def test_a_database_is_read_as_its_compiler_reads_flags(tmp_path, command, folders, defines, undefines):

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cache
+from types import MappingProxyType
 from typing import NamedTuple, Protocol, TypeVar
 
 from translator.analysis.closure import closure
@@ -67,13 +68,16 @@ def link_includes(
     is_system: Callable[[str], bool],
     may_be_copied: Callable[[str], bool] = lambda name: False,
     bundled: Callable[[str, bool], str | None] = lambda name, quoted: None,
+    own_dirs: Mapping[str, tuple[str, ...]] = MappingProxyType({}),
+    forced: Mapping[str, Sequence[str]] = MappingProxyType({}),
 ) -> IncludeGraph:
     """Resolve every include, adding to `files` the headers that lie outside the tree.
 
     `find_outside` reads such a file, given its path from the source root, or gives the path of the file of
     the tree that a link there leads to. A system header is never looked for
     along `-I`, which often names the CUDA SDK. For some, a copy within the tree counts as the user's. `bundled` gives the path
-    of uncuda's stand-in for a system header, which still counts among the `unresolved`.
+    of uncuda's stand-in for a system header, which still counts among the `unresolved`. A compiled file may have
+    `own_dirs`, which are searched first, and `forced` headers, which it includes unasked.
     """
     targets, nested, unresolved = dict[tuple[str, str], str](), set[str](), {}
     included, includers = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
@@ -92,8 +96,8 @@ def link_includes(
         return path if path in files else None
 
     @cache
-    def resolve(folder: str, name: str, quoted: bool) -> str | None:
-        folders = [folder] * quoted + [*(() if is_system(name) else include_dirs)]
+    def resolve(folder: str, name: str, quoted: bool, first: tuple[str, ...]) -> str | None:
+        folders = [folder] * quoted + [*(() if is_system(name) else (*first, *include_dirs))]
         found = next(filter(None, (within(place, name) for place in folders)), None)
         if not found and (own := bundled(name, quoted)) in files:
             return own
@@ -104,8 +108,11 @@ def link_includes(
     while waiting:
         includer = waiting.pop()
         folder, headers = posixpath.dirname(includer), files[includer].headers
+        for path in filter(None, (within("", name) for name in forced.get(includer, ()))):
+            included[includer].add(path)
+            includers[path].add(includer)
         for header in headers:
-            if (found := resolve(folder, header.name, header.quoted)) is None:
+            if (found := resolve(folder, header.name, header.quoted, own_dirs.get(includer, ()))) is None:
                 continue
             targets[includer, header.name] = found
             if header.taken is not Taken.NEVER and found != includer:

@@ -76,7 +76,7 @@ def translate_build_files_once(
         "exists": port.exists,
     }
     names = port.files, list(port.sources), list(port.outputs), port.paths
-    given = names, port.changed, port.device_linked, port.defines, kinds, flags, program
+    given = names, port.changed, port.device_linked, port.defines, port.commands, kinds, flags, program
     versions = {
         kind: {path: file.digest for path, file in texts.files.items()}
         for kind, texts in (("source", sources), ("output", outputs))

@@ -52,6 +52,8 @@ def generated_cmake(
     as_cxx = [unit for unit in units if unit.endswith(".c") and port.is_changed(unit)]
     if as_cxx and not target.build.has_own_language:
         lines += _command("set_source_files_properties", [*as_cxx, "PROPERTIES", "LANGUAGE", "CXX"])
+    for unit in (unit for unit in units if unit in port.commands):
+        lines += _own_flags(port, unit)
     for program, members in zip(_target_names(programs, name), programs.values(), strict=True):
         lines += "", *_command("add_executable", [program, *(port.paths[member] for member in members)])
     if port.device_linked and target.build.has_own_language:
@@ -62,6 +64,29 @@ def generated_cmake(
         for folder in filter(is_outside, include_dirs)
     ]
     return "\n".join(lines) + "\n", doubts
+
+
+def _own_flags(port: Port, unit: str) -> list[str]:
+    """Return the commands that give a source what its entry in the compilation database has beyond the others."""
+    own = port.commands[unit]
+    within = "${CMAKE_CURRENT_SOURCE_DIR}/"
+    forced = (_argument(f"-include{within}{path}").replace(f"\\{within}", within) for path in own.forced)
+    folders = (
+        _argument(within + path).replace(f"\\{within}", within)
+        for path in own.include_dirs
+        if not is_outside(path)
+    )
+    properties = {
+        "COMPILE_DEFINITIONS": [_argument(one) for one in own.definitions if one not in port.defines],
+        "COMPILE_OPTIONS": list(forced),
+        "INCLUDE_DIRECTORIES": list(folders),
+    }
+    source = _argument(port.paths[unit])
+    return [
+        f"set_property(SOURCE {source} PROPERTY {name} {' '.join(words)})"
+        for name, words in properties.items()
+        if words
+    ]
 
 
 def _command(name: str, arguments: Sequence[str]) -> list[str]:

@@ -28,7 +28,7 @@ def missed_macro(port: Port, word: str, units: Iterable[str]) -> str:
     name = definition.partition("=")[0].partition("(")[0]
     if definition in port.defines or (definition == name and f"{name}=1" in port.defines):
         return ""
-    for unit in units:
+    for unit in (unit for unit in units if unit not in port.commands):  # The database has the last word.
         paths = port.reached_from(unit)
         has_kernels = any(
             port.mentions(path, word) for path in paths for word in ("__global__", "__device__")

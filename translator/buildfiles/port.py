@@ -15,6 +15,7 @@ from translator.analysis.closure import closure
 from translator.analysis.files import is_standard_header
 from translator.analysis.includes import Guesser
 from translator.buildfiles.editing import Editor
+from translator.rewrite.settings import UnitCommand
 from translator.rewrite.support import is_support_header
 from translator.rewrite.target import Target
 from translator.source.codes import Code
@@ -99,6 +100,8 @@ class Port:
     """The sources whose device code uses that of another file."""
     defines: Sequence[str] = ()
     """Those that the translation was given."""
+    commands: Mapping[str, UnitCommand] = field(default_factory=dict)
+    """What the compilation database gives each source."""
     editors: dict[str, Editor] = field(default_factory=dict)
     support_files: set[str] = field(default_factory=set)
     """Those that the edited files include."""

@@ -66,7 +66,9 @@ class Request(NamedTuple):
         if "no_compile" in given:
             given["compile"] = False
         defaults = Options(build_files=True, cache=self.uses_cache)
-        return replace(defaults, **self.config.options(target, given) | fixed).fitted_to(target)
+        chosen = self.config.options(target, given) | fixed
+        options = replace(defaults, **chosen).fitted_to(target)
+        return options if "arch" in chosen else options.with_built_arch()
 
     def translate(
         self, tree: SourceTree, target: str, options: Options, only: Collection[str] | None = None

@@ -3,20 +3,20 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from translator.buildfiles import nvcc
 from translator.buildfiles.flags import raised_standard
-from translator.buildfiles.hints import hints_by_unit
-from translator.buildfiles.kinds import Hints, is_makefile_name
-from translator.buildfiles.port import Port, folders_above, is_outside, joined
+from translator.buildfiles.kinds import Hints
+from translator.buildfiles.port import Port, is_outside, joined
 from translator.pipeline.result import Result
-from translator.rewrite.settings import Settings
+from translator.rewrite.settings import Settings, UnitCommand
 from translator.syntax.conditions import UNDEFINED
 from translator.toolchains.toolchain import BuildInputs
 from translator.tree.compile_commands import Database
 from translator.tree.discovery import SourceTree
+from translator.tree.unit_hints import UnitHints
 
 _STANDARD = re.compile(r"(?:c|gnu)\+\+\d\w")
 
@@ -28,11 +28,10 @@ class UnitFlags:
     settings: Settings
     database: Database
     result: Result
-    _hints: dict[str, dict[str, Hints]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._commands = {self.tree.relative(file): own for file, own in self.database.commands.items()}
-        self._makefiles = {posixpath.dirname(p): p for p in self.tree.others if is_makefile_name(p)}
+        self._built = UnitHints(self.tree, self.port)
         self._includes: dict[str, list[tuple[str, str]]] = {}
         for (includer, name), found in self.result.includes.targets.items():
             self._includes.setdefault(includer, []).append((name, found))
@@ -43,7 +42,13 @@ class UnitFlags:
         definitions = [*(define for one in hints for define in one.defines), *self.settings.definitions]
         by_name = {define.partition("=")[0].partition("(")[0]: define for define in definitions}
         standard = next(filter(_STANDARD.fullmatch, (one.standard for one in reversed(hints))), "c++17")
-        folders = [*self.settings.include_dirs, *(folder for one in hints for folder in one.include_dirs)]
+        own = self.settings.commands.get(unit, UnitCommand((), ()))
+        forced = (self.tree.root / path if is_outside(path) else path for path in own.forced)
+        folders = [
+            *own.include_dirs,
+            *self.settings.include_dirs,
+            *(folder for one in hints for folder in one.include_dirs),
+        ]
         return BuildInputs(
             [Path(output)],
             list(dict.fromkeys([*self._folders(unit, folders), Path()])),
@@ -52,6 +57,7 @@ class UnitFlags:
                 f"-std={raised_standard(standard, build.least_standard)}",
                 *build.needed_flags,
                 *self.result.build_flags,
+                *(f"-include{path}" for path in forced),
             ],
         )
 
@@ -63,19 +69,9 @@ class UnitFlags:
     def _hints_for(self, unit: str) -> Iterator[Hints]:
         """Yield the unit's entry in the database; or else that of its nearest Makefile, or of each CMake file above it."""
         if unit in self._commands:
-            yield self._commands[unit]
-            return
-        above = folders_above(unit)
-        makefiles = [self._makefiles[folder] for folder in above if folder in self._makefiles]
-        listings = [joined(folder, "CMakeLists.txt") for folder in reversed(above)]
-        for path in makefiles[:1] or filter(self.port.files.__contains__, listings):
-            if path not in self._hints:
-                source = self.tree.read_outside(path)
-                self._hints[path] = hints_by_unit(self.port, source) if source else {}
-            if hints := self._hints[path].get(unit):
-                yield hints
-            elif hints := self._hints[path].get(""):
-                yield hints._replace(is_cuda=False)
+            yield self._commands[unit][0].hints
+        else:
+            yield from self._built.of(unit)
 
     def _folders(self, unit: str, named: list[str]) -> Iterator[Path]:
         """Yield the named folders, and those that make each include find what the translation took it to mean."""

@@ -109,7 +109,7 @@ class FileWorker:
 
     def run_unit_step(self, path: str) -> UnitRecord:
         reads, step, output = Reads(set), self._target.unit_step, None
-        job = self.job.watched(reads)
+        job = replace(self.job.watched(reads), settings=self._settings.for_unit(path))
         texts, source = job.texts, job.texts[path]
         try:
             if step and job.project.view(path).is_nvcc_code:

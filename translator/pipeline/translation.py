@@ -174,8 +174,17 @@ class _Steps:
         run.probes, self._outside = {}, {}
         run.summaries = {path: run.summaries[path] for path in self.texts}
         bundled = partial(bundled_path, self.target, self._features_by_word())
+        own_dirs = {path: own.include_dirs for path, own in self.settings.commands.items()}
+        forced = {path: own.forced for path, own in self.settings.commands.items()}
         run.graph = link_includes(
-            run.packed, self.settings.include_dirs, find_outside, is_system, is_refused, bundled
+            run.packed,
+            self.settings.include_dirs,
+            find_outside,
+            is_system,
+            is_refused,
+            bundled,
+            own_dirs,
+            forced,
         )
 
     def _features(self) -> frozenset[str]:

@@ -39,6 +39,7 @@ class Code(Enum):
     DOES_NOT_PARSE = "UC113", Severity.ERROR
     BUILD_FILE = "UC114", Severity.ERROR
     DOES_NOT_COMPILE = "UC115", Severity.ERROR
+    AMBIGUOUS = "UC116", Severity.ERROR
 
     BEHAVES_DIFFERENTLY = "UC201", Severity.WARNING
     COMPUTE_CAPABILITY = "UC202", Severity.WARNING
@@ -55,6 +56,7 @@ class Code(Enum):
     TRAP = "UC213", Severity.WARNING
     SLOW = "UC214", Severity.WARNING
     NOT_BUILT = "UC215", Severity.WARNING
+    AMBIGUOUS_INCLUDE = "UC216", Severity.WARNING
 
     NEEDS_VERSION = "UC301", Severity.NOTE
     NEEDS_FEATURE = "UC302", Severity.NOTE

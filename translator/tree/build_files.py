@@ -1,13 +1,14 @@
 """The tree's build files, as part of a translation."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from translator.buildfiles.kinds import build_files_among
 from translator.pipeline.result import Result
 from translator.pipeline.run_cache import Cache
+from translator.rewrite.settings import UnitCommand
 from translator.source.codes import Code
 from translator.source.file import SourceFile
 from translator.source.texts import Texts
@@ -24,6 +25,7 @@ def with_build_files(
     target_name: str,
     *,
     defines: Sequence[str] = (),
+    commands: Mapping[str, UnitCommand],
     include_dirs: Sequence[str] = (),
     cache: Cache | None = None,
 ) -> Result:
@@ -46,6 +48,7 @@ def with_build_files(
         },
         device_linked={d.path for d in result.diagnostics if d.code == Code.NEEDS_DEVICE_LINKING.label},
         defines=defines,
+        commands=commands,
     )
     units = frozenset(result.units)
     compiled = [path for path, output in sorted(result.paths.items()) if output in units]

@@ -110,7 +110,7 @@ class Liveness:
         if len(self._port.namesakes(name)) > 1 and name in self._included_by_search:
             return True
         is_computed = any(posixpath.splitext(name)[0] in text for text in self._texts_with_header_macros)
-        return is_computed or self._builds.forces(name) or name in self._database.forced_names
+        return is_computed or self._builds.forces(name)
 
     @cached_property
     def _included_by_search(self) -> frozenset[str]:
@@ -131,7 +131,8 @@ class Liveness:
         return ["\n".join([*lines, *self._settings.definitions]), *self._builds.texts]
 
     def _of_includes(self, includer: str, path: str) -> str:
-        if includer not in self.sources:
+        own = self._settings.commands.get(includer)
+        if includer not in self.sources or (own and path in own.forced):
             return ""
         syntax, targets = self._syntax(includer), self._graph.targets
         lines = (one for one in syntax.includes if targets.get((includer, one.name)) == path)

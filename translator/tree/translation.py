@@ -4,25 +4,30 @@ import os
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from translator.configuration.values import known_target, split_definition
 from translator.errors import UsageError
 from translator.pipeline.result import Result
 from translator.pipeline.run_cache import with_saved_memos
 from translator.pipeline.translation import Progress, translate_sources
-from translator.rewrite.settings import DEFAULT_ARCH, Settings
+from translator.rewrite.settings import DEFAULT_ARCH, Settings, UnitCommand
 from translator.rewrite.support import inline_support
 from translator.rewrite.target import Target
 from translator.rules.statements import parse_version
 from translator.source.file import SourceFile
 from translator.syntax.conditions import DEFINED, UNDEFINED, integer_value
 from translator.targets import target_named
+from translator.tree.ambiguities import Ambiguities
 from translator.tree.build_files import with_build_files
 from translator.tree.build_hints import build_hints
 from translator.tree.cache import DiskCache, cache_for
 from translator.tree.compile_commands import Database, read_database
 from translator.tree.discovery import SourceTree
 from translator.tree.unbuilt import without_unbuilt_errors
+
+if TYPE_CHECKING:
+    from translator.tree.command_lines import CommandLine
 
 PathLike = str | os.PathLike[str]
 
@@ -58,6 +63,10 @@ class Options:
     def database(self) -> Database:
         return Database() if self.compile_commands is None else read_database(Path(self.compile_commands))
 
+    def with_built_arch(self) -> "Options":
+        """Return the options with the compilation database's architecture, for a user who named none."""
+        return replace(self, arch=self.database().arch_nearest_to(DEFAULT_ARCH))
+
     def fitted_to(self, target: str) -> "Options":
         """Return the options with those that a target implies."""
         return self if target_named(known_target(target)).has_host_code else replace(self, kernels_only=True)
@@ -81,7 +90,8 @@ class Options:
         if not isinstance(self.arch, int) or not 100 <= self.arch < 10000:
             raise UsageError(f"arch is a value of __CUDA_ARCH__, such as 800, and {self.arch!r} is not one")
         defines = [*database.defines, *listed(self.defines)]
-        undefines = [*database.undefines, *listed(self.undefines)]
+        given = {_definition(define)[0] for define in listed(self.defines)}
+        undefines = [*(name for name in database.undefines if name not in given), *listed(self.undefines)]
         return Settings(
             self.arch,
             parse_version(str(self.target_version)) if self.target_version else None,
@@ -122,13 +132,23 @@ def translate_read_tree(
         )
         if needs_build_files and not options.kernels_only:
             result = with_build_files(
-                tree, result, target, defines=settings.definitions, include_dirs=given_dirs, cache=cache
+                tree,
+                result,
+                target,
+                defines=settings.definitions,
+                commands=settings.commands,
+                include_dirs=given_dirs,
+                cache=cache,
             )
-    diagnostics = sorted([*tree.diagnostics, *result.diagnostics])
+    database = options.database()
+    doubts = Ambiguities(tree, result.includes, options.target(target), settings, given_dirs)
+    diagnostics = sorted(
+        [*tree.diagnostics, *result.diagnostics, *doubts.of_includes(), *doubts.of_commands(database)]
+    )
     result = replace(result, diagnostics=tuple(d for d in diagnostics if only is None or d.path in only))
     if result.ok or options.kernels_only:
         return result
-    return without_unbuilt_errors(tree, result, options.target(target), settings, options.database())
+    return without_unbuilt_errors(tree, result, options.target(target), settings, database)
 
 
 def cache_of(tree: SourceTree, options: Options) -> DiskCache | None:
@@ -149,8 +169,23 @@ def tree_settings(tree: SourceTree, target: str, options: Options) -> tuple[Sett
         options.settings(replace(database, defines=[*unsaid, *database.defines])),
         include_dirs=(*given_dirs, *hinted_dirs),
         units=frozenset(map(tree.relative, database.files)),
+        commands={
+            tree.relative(file): _unit_command(tree, options, own[0])
+            for file, own in database.commands.items()
+        },
     )
     return settings, given_dirs
+
+
+def _unit_command(tree: SourceTree, options: Options, line: "CommandLine") -> UnitCommand:
+    """The user's own options come first."""
+    folders = [*map(Path, listed(options.include_dirs)), *line.include_dirs]
+    return UnitCommand(
+        tuple(map(tree.relative, folders)),
+        options.settings(Database(defines=line.definitions)).definitions,
+        tuple(map(tree.relative, line.forced)),
+        line.standard,
+    )
 
 
 def mirrored(tree: SourceTree, options: Options) -> SourceTree:

@@ -47,7 +47,7 @@ def without_unbuilt_errors(
         for found in result.diagnostics
         if found.severity is Severity.ERROR and found.path in sources and found.code not in _OF_THE_WHOLE_FILE
     ]
-    if not errors:
+    if not errors or any(found.code == Code.INTERNAL.label for found in result.diagnostics):
         return result
     liveness, by_cause = liveness_of(tree, result, target, settings, database), defaultdict(list)
     try:

@@ -8,6 +8,7 @@ from translator.buildfiles.make.commands import CXX_SUFFIXES, OBJECT_SUFFIXES, C
 from translator.buildfiles.make.compiler import names_nvcc
 from translator.buildfiles.make.functions import stem_of
 from translator.buildfiles.make.job import Job
+from translator.buildfiles.make.mpi import mpi_flags, runs_mpi, wrapper_of
 from translator.buildfiles.make.syntax import masked, split_words
 from translator.buildfiles.nvcc import RUNTIME_LIBRARIES, is_compiler
 
@@ -64,10 +65,8 @@ def _needs_target(job: Job, command: Command) -> bool:
 
 def _adapt(job: Job, command: Command) -> None:
     line, start, c_inputs = command.line, command.words[0].start, command.c_inputs
-    if command.driver is Driver.MPI:
-        advice = f"Use {job.cxx} with the flags that `mpicxx --showme` or `-show` prints."
-        job.refuse(line, start, f"this MPI wrapper does not run the {job.target.title} compiler. {advice}")
-        return
+    if wrapper := wrapper_of(command):
+        job.editor(line).insert(command.words[-1].end, f" {mpi_flags(wrapper, command.links)}")
     _check_c_inputs(job, command)
     if c_inputs and not command.links and len(c_inputs) == len(command.inputs):
         _use_driver(job, command, job.cc)
@@ -79,7 +78,7 @@ def _adapt(job: Job, command: Command) -> None:
         _compile_c_first(job, command)
     elif c_inputs:
         job.refuse(line, start, f"only nvcc compiles C and C++ in one command. Give {c_inputs[0]} its own.")
-    if command.driver is Driver.HOST or names_nvcc(job, command.words[0]):
+    if command.driver in (Driver.HOST, Driver.MPI) or names_nvcc(job, command.words[0]):
         _use_driver(job, command, job.cxx)
     if command.links and command.inputs and (last := _links_last(job, command)):
         job.editor(line).insert(command.words[-1].end, f" {last}")
@@ -192,6 +191,12 @@ def _adapt_built_in_rules(job: Job) -> None:
                 settings.setdefault(f"CXX := {job.cxx}{flags}", []).append(name)
             if stem == name and (last := _links_last(job)):
                 settings.setdefault(f"LDLIBS += {last}", []).append(name)
+    for setting, names in list(settings.items()):
+        variable = "$(CXX)" if setting.startswith("CXX") else "$(CC)"
+        if not setting.startswith("LDLIBS") and runs_mpi(job, variable):
+            wrapper = job.makefile.defaults.expand(variable)[0]  # The setting hides the variable.
+            settings.setdefault(f"CPPFLAGS += {mpi_flags(wrapper, links=False)}", []).extend(names)
+            settings.setdefault(f"LDLIBS += {mpi_flags(wrapper, links=True)}", []).extend(names)
     if settings:
         lines = [f"{' '.join(names)}: {setting}" for setting, names in settings.items()]
         source_file = job.makefile.source

@@ -10,6 +10,7 @@ from translator.analysis.device_calls import DeviceCallGraph
 from translator.rewrite.context import Context
 from translator.rewrite.device_only import DeviceCode
 from translator.rewrite.job import Job
+from translator.rewrite.settings import UnitCommand
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
@@ -78,9 +79,13 @@ class Sources:
         libraries = library_headers(self.job.target, words, headers, settings.arch)
         texts = cuda_headers.rendered(self.target, words, headers, needs, settings.arch, libraries)
         texts[cuda_headers.EXTRAS] += "".join(f"{line}\n" for line in command_line_macros(settings))
+        own = settings.commands.get(self.path, UnitCommand((), ()))
+        forced = (path for path in own.forced if path in self.files)
+        texts[cuda_headers.EXTRAS] += "".join(f'#include "{virtual_path(path)}"\n' for path in forced)
         texts |= {virtual_path(path): prepared.text for path, prepared in self.prepared.items()}
         texts[virtual_path(self.path)] += "".join(f"\n{line}" for line in ("", *self._additions(), ""))
         is_cpp20 = not _CPP20_WORDS.isdisjoint({*words, *(f"<{header}>" for header in headers)})
+        is_cpp20 = is_cpp20 or "++2" in own.standard
         return parse(self.target, virtual_path(self.path), texts, settings, 20 if is_cpp20 else 17)
 
     def _additions(self) -> Iterator[str]:
@@ -88,6 +93,7 @@ class Sources:
             f"const char *{MACRO_PROBE}{name} = UNCUDA_TEXT({name});" for name in self.deciding_macros
         )
         for number, path in enumerate(self.joined, 2):
+            yield from self._macros_of(path)
             private = sorted(self._clashing_names(path))
             yield from (f"#define {name} {name}_{number}" for name in private)
             yield f'#include "{virtual_path(path)}"'
@@ -96,6 +102,14 @@ class Sources:
         yield from (f"(void)&{_nameable(name)};" for name in self.instances)
         yield from (probe_block(member, _nameable(name)) for member, name in sorted(self.probes))
         yield "}"
+
+    def _macros_of(self, joined: str) -> Iterator[str]:
+        """Yield the lines that give a joined file its own macros, where the database has others for it."""
+        settings = self.job.settings
+        own = settings.for_unit(joined)
+        if own.definitions != settings.definitions:
+            yield from (f"#undef {re.split('[=(]', one)[0]}" for one in settings.definitions)
+            yield from command_line_macros(own)
 
     def _clashing_names(self, path: str) -> set[str]:
         """Return the names with internal linkage in a joined file that another file declares too."""
