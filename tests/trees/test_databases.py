@@ -46,7 +46,9 @@ def test_each_file_gets_its_own_flags_in_any_spelling(tmp_path):
     files |= {"outer.rsp": "-optf inner.rsp", "inner.rsp": '"-DGAIN=3"\n'}
     result = with_database(tmp_path, files, commands, kernels_only=True)
     assert result.ok
-    gains = {name: "GAIN 3" in text or "= 3" in text for name, text in result.files.items() if name[-3:] == ".cl"}
+    gains = {
+        name: "GAIN 3" in text or "= 3" in text for name, text in result.files.items() if name[-3:] == ".cl"
+    }
     assert gains == {f"k{number}.cl": True for number in range(len(forms))} | {"plain.cl": False}
 
 
