@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from translator.cli import check, doctor, explain, hipify, report, run, translate, verify
+from translator.cli import check, cmake, doctor, explain, hipify, report, run, translate, verify
 from translator.cli.options import print_version
 from translator.errors import UncudaError
 
@@ -42,6 +42,7 @@ app.command(
     epilog="Example: uncuda hipify -inplace -print-stats *.cu *.cuh",
     context_settings={"help_option_names": ["-h", "-help", "--help"]},
 )(hipify.hipify)
+app.command(epilog="Example: cmake -B build -DUncuda_DIR=$(uncuda cmake) -DUNCUDA_TARGET=hip")(cmake.cmake)
 app.command()(doctor.doctor)
 
 

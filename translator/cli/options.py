@@ -29,7 +29,8 @@ Defines = Annotated[list[str] | None, _reading("-D", "NAME[=VALUE]", "A defined 
 Undefines = Annotated[list[str] | None, _reading("-U", "NAME", "An undefined macro.")]
 CompileCommands = Annotated[Path | None, _reading("-p", "PATH", "A compile_commands.json, or its folder.")]
 Arch = Annotated[
-    str | None, _reading("--arch", "ARCH", "Decides __CUDA_ARCH__ tests: 800, 80, 8.0 or sm_80, the default.")
+    str | None,
+    _reading("--arch", "ARCH", "Decides __CUDA_ARCH__ tests: 800, 80, 8.0 or sm_80, the default with no -p."),
 ]
 TargetVersion = Annotated[
     str | None, _reading("--target-version", "X.Y", "Refuse what this version of the target lacks.")
