@@ -65,7 +65,11 @@ def test_sparse_formats_and_conversions_by_a_new_cmake_file(target, tmp_path):
 def test_mixed_types_and_a_mode_that_is_not_covered(target, tmp_path):
     run = built(PROGRAMS / "mixed.cu", target, tmp_path)
     for done in [run(), *([run(UNCUDA_OPENCL_BUFFERS=1)] if target == "opencl" else [])]:
-        assert (done.stdout, done.stderr) == ("PASS\n", "uncuda: matmul: this epilogue is not supported\n")
+        assert done.stdout == "PASS\n"
+        assert done.stderr.splitlines() == [
+            "uncuda: matmul: this epilogue is not supported",
+            "uncuda: sscal: operation not permitted when stream is capturing",
+        ]
 
 
 def test_collectives_among_three_devices(tmp_path):

@@ -67,6 +67,25 @@ int main() {
     OK(cublasGetError());
     cublasSgemm('x', 'n', 4, 5, 4, 1, b, 4, b, 4, 0, managed, 4);
     EXPECT(cublasGetError() == CUBLAS_STATUS_INVALID_VALUE);
+
+    // A captured product runs at each launch with the scalars that it had. Another call fails, and does not run.
+    cudaStream_t stream;
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    cublasHandle_t capturing;
+    float alpha = 3, beta = 1;
+    managed[0] = 2, managed[1] = 5;
+    cudaStreamCreate(&stream), cublasCreate(&capturing), cublasSetStream(capturing, stream);
+    OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    OK(cublasSgemm_v2(capturing, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, &alpha, managed, 1, managed, 1, &beta, managed + 1, 1));
+    OK(cudaStreamEndCapture(stream, &graph));
+    alpha = beta = 0;
+    OK(cudaGraphInstantiate(&executable, graph) || cudaGraphLaunch(executable, stream) || cudaGraphLaunch(executable, stream));
+    OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    EXPECT(cublasSscal_v2(capturing, 1, &alpha, managed + 1, 1) == CUBLAS_STATUS_EXECUTION_FAILED);
+    EXPECT(cudaStreamEndCapture(stream, &graph) == cudaErrorStreamCaptureInvalidated);
+    cudaDeviceSynchronize();
+    EXPECT(managed[1] == 29);
     nvtxRangePop();
     return verdict();
 }

@@ -8,6 +8,7 @@
 
 #include "driver_types.h"
 #include "host_defines.h"
+#include "uncuda_graphs.h"
 #include "vector_types.h"
 
 // Errors and versions.
@@ -20,7 +21,7 @@ cudaError_t cudaProfilerStart(), cudaProfilerStop();
 cudaError_t cudaGetDeviceCount(int *), cudaGetDevice(int *), cudaSetDevice(int), cudaSetDeviceFlags(unsigned);
 cudaError_t cudaDeviceSynchronize(), cudaThreadSynchronize(), cudaDeviceReset(), cudaThreadExit();
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *, int), cudaChooseDevice(int *, const cudaDeviceProp *);
-cudaError_t cudaDeviceGetAttribute(int *, cudaDeviceAttr, int);
+cudaError_t cudaDeviceGetAttribute(int *, cudaDeviceAttr, int), cudaDeviceGetPCIBusId(char *, int, int);
 cudaError_t cudaDeviceGetLimit(size_t *, cudaLimit), cudaDeviceSetLimit(cudaLimit, size_t);
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache), cudaThreadSetCacheConfig(cudaFuncCache);
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig);
@@ -41,15 +42,6 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t, cudaStream_t = 0, unsigned = 0
 cudaError_t cudaEventQuery(cudaEvent_t), cudaEventSynchronize(cudaEvent_t), cudaEventDestroy(cudaEvent_t);
 cudaError_t cudaEventElapsedTime(float *, cudaEvent_t, cudaEvent_t);
 
-// Graphs.
-cudaError_t cudaStreamBeginCapture(cudaStream_t, cudaStreamCaptureMode), cudaStreamEndCapture(cudaStream_t, cudaGraph_t *);
-cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus *);
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *, cudaGraph_t, unsigned long long = 0);
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *, cudaGraph_t, cudaGraphNode_t *, char *, size_t);
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *, cudaGraph_t, unsigned long long = 0);
-cudaError_t cudaGraphClone(cudaGraph_t *, cudaGraph_t), cudaGraphLaunch(cudaGraphExec_t, cudaStream_t);
-cudaError_t cudaGraphDestroy(cudaGraph_t), cudaGraphExecDestroy(cudaGraphExec_t);
-
 // Kernels.
 template <class Kernel> cudaError_t cudaLaunchKernel(Kernel *, dim3, dim3, void **, size_t = 0, cudaStream_t = 0);
 template <class Kernel> cudaError_t cudaLaunchCooperativeKernel(Kernel *, dim3, dim3, void **, size_t = 0, cudaStream_t = 0);
@@ -67,6 +59,7 @@ template <class Kernel> cudaError_t cudaOccupancyMaxPotentialBlockSize(int *, in
 UNCUDA_ALLOCATES(cudaMalloc, size_t)
 UNCUDA_ALLOCATES(cudaMallocAsync, size_t, cudaStream_t)
 UNCUDA_ALLOCATES(cudaMallocAsync, size_t, cudaMemPool_t, cudaStream_t)
+UNCUDA_ALLOCATES(cudaMallocFromPoolAsync, size_t, cudaMemPool_t, cudaStream_t)
 UNCUDA_ALLOCATES(cudaMallocHost, size_t, unsigned = 0)
 UNCUDA_ALLOCATES(cudaMallocManaged, size_t, unsigned = cudaMemAttachGlobal)
 UNCUDA_ALLOCATES(cudaMallocPitch, size_t *, size_t, size_t)
@@ -84,8 +77,6 @@ cudaError_t cudaMemPrefetchAsync(const void *, size_t, cudaMemLocation, unsigned
 cudaError_t cudaMemAdvise_v2(const void *, size_t, cudaMemoryAdvise, cudaMemLocation);
 cudaError_t cudaMemPrefetchAsync_v2(const void *, size_t, cudaMemLocation, unsigned, cudaStream_t = 0);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t, const volatile void *, size_t = 0, unsigned = cudaMemAttachSingle);
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *, int), cudaMemPoolTrimTo(cudaMemPool_t, size_t);
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *);
 
 // Copies and fills. Each has an Async form, which also takes a stream.
 #define UNCUDA_QUEUES(name, ...) cudaError_t name(__VA_ARGS__), name##Async(__VA_ARGS__, cudaStream_t = 0);

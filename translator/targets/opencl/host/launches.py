@@ -8,6 +8,7 @@ from translator.source.codes import Code
 from translator.source.tokens import is_word
 from translator.syntax.keywords import STATEMENT_KEYWORDS, TYPE_KEYWORDS
 from translator.syntax.launches import Launch, kernel_start
+from translator.targets.opencl.host.addresses import BY_POINTER, enter_cast_kernels
 from translator.targets.opencl.host.units import KERNELS
 
 _BEFORE_A_STATEMENT = frozenset({";", "{", "}", ")", "else"})
@@ -43,6 +44,7 @@ def rewrite_launches(context: Context) -> Iterator[Change]:
             )
             yield context.finding(launch.opener, Code.CANNOT_ADAPT, message)
     yield from _launches_by_pointer(context)
+    yield from enter_cast_kernels(context)
     yield from _brackets_from_macros(context)
 
 
@@ -110,7 +112,7 @@ def _in_macro_call(context: Context, opener: int | None) -> bool:
 def _launches_by_pointer(context: Context) -> Iterator[Change]:
     """Drop the cast in `cudaLaunchKernel((void *)k, ...)`, since the kernel's type says what its arguments are."""
     texts = context.texts
-    for use in (use for use in context.uses if use.name == "cudaLaunchKernel"):
+    for use in (use for use in context.uses if use.name in BY_POINTER):
         kernel = (context.syntax.brackets.arguments(use.last + 1) or [range(0)])[0]
         words = texts[kernel.start : kernel.stop]
         if "void" in words and "*" in words:
@@ -119,7 +121,7 @@ def _launches_by_pointer(context: Context) -> Iterator[Change]:
             word in context.job.project.functions or context.names.is_local(at)
             for at, word in zip(kernel, words, strict=True)
         ) or _is_untyped(context, kernel):
-            message = "cudaLaunchKernel needs to know the kernel's type here. Name the kernel, or launch it with <<<>>>."
+            message = f"{use.name} needs to know the kernel's type here. Name the kernel, or launch it with <<<>>>."
             yield context.finding(use.first, Code.CANNOT_ADAPT, message)
 
 
