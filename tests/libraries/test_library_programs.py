@@ -68,7 +68,7 @@ def test_mixed_types_and_a_mode_that_is_not_covered(target, tmp_path):
         assert done.stdout == "PASS\n"
         assert done.stderr.splitlines() == [
             "uncuda: matmul: this epilogue is not supported",
-            "uncuda: sscal: operation not permitted when stream is capturing",
+            "uncuda: scal: operation not permitted when stream is capturing",
         ]
 
 

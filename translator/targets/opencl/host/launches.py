@@ -121,7 +121,9 @@ def _launches_by_pointer(context: Context) -> Iterator[Change]:
             word in context.job.project.functions or context.names.is_local(at)
             for at, word in zip(kernel, words, strict=True)
         ) or _is_untyped(context, kernel):
-            message = f"{use.name} needs to know the kernel's type here. Name the kernel, or launch it with <<<>>>."
+            message = (
+                f"{use.name} needs to know the kernel's type here. Name the kernel, or launch it with <<<>>>."
+            )
             yield context.finding(use.first, Code.CANNOT_ADAPT, message)
 
 
