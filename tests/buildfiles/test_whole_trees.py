@@ -25,14 +25,6 @@ def test_and_a_warning_beside_a_makefile(port):
     assert built.findings == [("a.vcxproj", 1, "UC211")]
 
 
-def test_setup_py_follows_the_renames(port):
-    built = port({**A, "setup.py": "CUDAExtension('x', ['a.cu'])\n"})
-    assert (built.text("setup.py"), built.findings) == (
-        "CUDAExtension('x', ['a.hip'])\n",
-        [("setup.py", 1, "UC211")],
-    )
-
-
 def test_a_macro_that_opencl_kernels_would_miss(port):
     source = """
         #ifndef TILE

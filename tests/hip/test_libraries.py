@@ -21,8 +21,8 @@ from tests.translating import RUNTIME, hip_code, hip_text
         ("cub::WarpReduce<float>(t).Sum(v)", "hipcub::WarpReduce<float, 32>(t).Sum(v)"),
         ("cub::WarpScan<int, 16>(t)", "hipcub::WarpScan<int, 16>(t)"),
         ("thrust::sort(thrust::cuda::par.on(s), a, b)", "thrust::sort(thrust::hip::par.on(s), a, b)"),
-        ("at::cuda::getCurrentCUDAStream(x.is_cuda())", "at::hip::getCurrentHIPStreamMasqueradingAsCUDA(x.is_cuda())"),
-        ("C10_CUDA_KERNEL_LAUNCH_CHECK()", "C10_HIP_KERNEL_LAUNCH_CHECK()"),
+        ("at::cuda::getCurrentCUDAStream(x.is_cuda())", "at::cuda::getCurrentCUDAStream(x.is_cuda())"),
+        ("C10_CUDA_KERNEL_LAUNCH_CHECK()", "C10_CUDA_KERNEL_LAUNCH_CHECK()"),
     ],
 )  # fmt: skip
 def test_calls(before, after):

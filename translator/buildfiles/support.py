@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from translator.buildfiles import nvcc
 from translator.resources import TEMPLATES
 from translator.source.memory import remembered
 from translator.targets import target_named
@@ -35,4 +36,20 @@ def render_support_file(
         flags="".join(f"{flag} " for flag in flags),
         shadows=shadows,
         libraries=libraries,
+    )
+
+
+def render_extension_helper(name: str, flags: tuple[str, ...], libraries: tuple[Library, ...]) -> str:
+    """Render what a translated `setup.py` calls in place of PyTorch's `CUDAExtension`."""
+    target = target_named(name)
+    dropped = [spelling for spelling, long_name in nvcc.LONG_NAMES.items() if long_name in nvcc.DROPPED]
+    return build_template(name, "extension.py.j2").render(
+        target=target,
+        flags=list(flags),
+        libraries=libraries,
+        dropped={spelling: nvcc.LONG_NAMES[spelling] for spelling in dropped},
+        takes_value=sorted(nvcc.DROPPED & nvcc.TAKES_VALUE),
+        counterparts={
+            flag: text for flag, text in target.build.flags.items() if flag.split("=")[0] in nvcc.DROPPED
+        },
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from translator.buildfiles.foreign import report_foreign_files
 from translator.buildfiles.kinds import Kind, is_makefile_name
 from translator.buildfiles.port import Port, folders_above
-from translator.buildfiles.support import render_support_file
+from translator.buildfiles.support import render_extension_helper, render_support_file
 from translator.source.diagnostics import Diagnostic
 
 _ROOT_FILES = ("CMakeLists.txt", "Makefile", "makefile", "GNUmakefile")
@@ -62,6 +62,9 @@ def translate_build_files(
         if flag != port.target.device_linking_flag
     )
     for path in sorted(port.support_files):
+        if path.endswith(".py"):
+            new[path] = render_extension_helper(port.target.name, needed, tuple(port.libraries))
+            continue
         shadows = path.endswith(".mk") and _root_shadows_header(port)
         new[path] = render_support_file(path, needed, shadows, tuple(port.libraries))
     editors = [editor for path, editor in sorted(port.editors.items()) if path in port.files]

@@ -23,6 +23,8 @@ class BuildFacts:
     """An nvcc flag -> its counterpart, where that depends on the target."""
     libraries: Mapping[str, str] = field(default_factory=dict)
     """A library of CUDA's, as named after `-l` -> its counterpart."""
+    torch_device: str = ""
+    """The PyTorch back end that can build and run an extension in this target, if there is one."""
 
     @property
     def has_own_language(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from translator.analysis.files import is_cuda_file, is_standard_header
 from translator.analysis.includes import is_bundled
 from translator.rewrite.bundled import bundled_path
-from translator.rewrite.changes import Change, Edit, Finding
+from translator.rewrite.changes import Change, Edit, Finding, Need
 from translator.rewrite.context import Context
 from translator.rewrite.job import Job
 from translator.rewrite.passes.names import rule_findings
@@ -88,6 +88,7 @@ def _cuda_header(
         return
     yield from rule_findings(context, rule, subject, include.start)
     if rule.action is Action.KEEP:
+        yield from (Need(needed, directive.start) for needed in rule.needs)
         return
     if is_repeat and include.start > directive.start and (removal := remove_line(source, directive)):
         yield from removal

@@ -94,6 +94,7 @@ TARGET = Target(
         choice_of_gpus="Choose AMD's with HIP_ARCH, or CMAKE_HIP_ARCHITECTURES.",
         cmake_language="HIP",
         cmake_version="3.21",
+        torch_device="ROCm",
         flags={
             # Not -ffast-math, which also reorders sums, denies infinities, and applies to host code.
             "--use_fast_math": f"{_FLUSH} {_APPROXIMATE}",

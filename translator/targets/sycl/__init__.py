@@ -107,6 +107,7 @@ TARGET = Target(
         choice_of_gpus="Choose devices with SYCL_TARGETS.",
         flags={"--fmad=false": "-ffp-contract=off", "--x=cu": "-x c++"},
         libraries=portable.LIBRARIES,
+        torch_device="XPU",
     ),
     toolchain_class=f"{__name__}.toolchain:Sycl",
 )
