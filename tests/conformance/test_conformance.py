@@ -21,7 +21,8 @@ from tests.toolchains import hipcc, require
 from tests.translating import make_tree
 from translator import simulator
 
-NOT_ON_HIP = re.compile(r"__[fd](add|sub|mul|div|rcp|sqrt|ma\w*)_r[zud]")
+# hipcc does not fold the library functions that these call.
+NOT_FOLDED = re.compile(r"__[fd](add|sub|mul|div|rcp|sqrt|ma\w*)_r[zud]")
 
 
 def results_of(program, cases, environment=None):
@@ -57,8 +58,8 @@ def translated(text, target, folder):
     return folder / "out"
 
 
-def on_hip(group):
-    return [case for case in GROUPS[group] if not NOT_ON_HIP.match(case.name)]
+def foldable(group):
+    return [case for case in GROUPS[group] if not NOT_FOLDED.match(case.name)]
 
 
 @pytest.mark.parametrize("group", THREAD_LOCAL)
@@ -69,14 +70,14 @@ def test_the_simulator(group, tmp_path):
 @pytest.mark.parametrize("group", GROUPS)
 def test_hip_on_the_simulator(group, tmp_path):
     require("g++")
-    program = simulator.build([translated(programs.source(on_hip(group)), "hip", tmp_path)], warp_size=64)
-    assert_right(group, on_hip(group), results_of(program, on_hip(group)), tmp_path)
+    program = simulator.build([translated(programs.source(GROUPS[group]), "hip", tmp_path)], warp_size=64)
+    assert_right(group, GROUPS[group], results_of(program, GROUPS[group]), tmp_path)
 
 
 @pytest.mark.parametrize("group", THREAD_LOCAL)
 def test_hip_as_hipcc_folds_it(group, tmp_path):
     """The simulator has headers of its own, so only this sees ROCm's."""
-    cases, threads = on_hip(group), range(0, THREADS, 7)
+    cases, threads = foldable(group), range(0, THREADS, 7)
     out = translated(programs.with_constants(cases, threads), "hip", tmp_path)
     hipcc(
         "--cuda-device-only",
@@ -102,13 +103,6 @@ def test_hip_as_hipcc_folds_it(group, tmp_path):
         threads
     )
     assert_right(group, cases, results, tmp_path)
-
-
-def test_hip_refuses_each_of_the_others_at_its_line():
-    cases = [case for group in GROUPS.values() for case in group if NOT_ON_HIP.match(case.name)]
-    text = programs.source(cases)
-    lines = [text.splitlines()[found.line - 1] for found in translator.translate(text, "hip").diagnostics]
-    assert [case.code in line for case, line in zip(cases, lines, strict=True)] == [True] * 45
 
 
 @pytest.mark.parametrize("group", GROUPS)

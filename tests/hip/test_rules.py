@@ -61,7 +61,8 @@ def test_every_helper_that_a_rule_calls_is_in_the_header_that_it_needs():
 
 def test_the_support_headers_compile_together_as_cpp11_with_no_warning(tmp_path):
     templates = [*TEMPLATES.glob("hip/*.hpp.j2"), *TEMPLATES.glob("common/*.hpp.j2")]
-    need_libraries = ("blas.hpp", "blas_lt.hpp", "dnn.hpp")  # Debian 12 has neither hipBLAS nor MIOpen.
+    # Debian 12 has neither hipBLAS nor MIOpen.
+    need_libraries = ("blas.hpp", "blas_legacy.hpp", "blas_lt.hpp", "dnn.hpp")
     names = [f"uncuda/{path.stem}" for path in templates if path.stem not in need_libraries]
     make_tree(
         tmp_path, support_files("hip", names, 800) | {"all.hip": "".join(f'#include "{n}"\n' for n in names)}

@@ -69,5 +69,5 @@ def test_a_refusal_points_at_the_users_call_once_for_all_kernels(code, column, m
 
 
 def test_each_intrinsic_has_a_builtin_or_a_body_but_for_these():
-    expected = {"__barrier_sync", "__barrier_sync_count", "clock64"}
+    expected = {"__barrier_sync", "__barrier_sync_count"}
     assert {name for name in INTRINSICS if describe(name) is None} == expected

@@ -33,7 +33,7 @@ def test_what_cannot_be_lowered_is_a_located_error_and_other_kernels_still_come_
         __global__ void allocates(int **n) { *n = new int; }
         __global__ void points(int (*f)(int), int *n) { *n = f(1); }
         __global__ void destroys(int *n) { Guard guards[1] = {{n}}; }
-        __global__ void waits() { cooperative_groups::this_grid().sync(); }
+        __global__ void waits() { __barrier_sync(1); }
         __global__ void launches(int *n) { fine<<<1, 1>>>(n); }
         __global__ void assembles(int *n) { asm("mov.u32 %0, %%smid;" : "=r"(*n)); }
         __global__ void misspells(int *n) { *n = undeclared; }

@@ -67,13 +67,15 @@ def test_ptx_from_another_files_macro_is_an_error_at_its_use(tmp_path):
 
 
 VENDOR = {
-    "other.h": "#define cudaFree hipFree\n#define cudaGraphLaunch hipGraphLaunch\n#define __CUDA_ARCH__ 1300\n",
+    "other.h": "#define cudaFree hipFree\n#define cudaIpcCloseMemHandle hipIpcCloseMemHandle\n#define __CUDA_ARCH__ 1300\n",
     "pick.h": '#ifdef OTHER\n#include "other.h"\n#endif\n',
 }
 
 
 def test_another_vendors_header_hides_no_name(tmp_path):
-    code = '#include "pick.h"\nvoid f() { cudaFree(p);\ncudaGraphLaunch(g, 0); }\nint arch = __CUDA_ARCH__;\n'
+    code = (
+        '#include "pick.h"\nvoid f() { cudaFree(p);\ncudaIpcCloseMemHandle(p); }\nint arch = __CUDA_ARCH__;\n'
+    )
     result = translate(tmp_path, VENDOR | {"a.cu": code}, "sycl")
     assert "uncuda::free(p)" in result.files["a.cpp"]
     assert "arch = UNCUDA_ARCH;" in result.files["a.cpp"]

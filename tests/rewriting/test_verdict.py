@@ -17,7 +17,7 @@ KERNEL = "__global__ void k() {}\n"
     ("text", "code"),
     [
         ("void f() { cudaGraphConditionalHandleCreate(a, b); }", "UC101"),
-        ("__device__ float f(float a) { return __fadd_rz(a, a); }", "UC101"),
+        ("__device__ float f(float a) { return __pm0() + a; }", "UC101"),
         ("namespace cg = cooperative_groups; auto c = cg::this_cluster();", "UC101"),
         ("#include <npp.h>", "UC103"),
         ("void check(CUresult) {} void check(cudaError_t status) {}", "UC109"),

@@ -1,13 +1,17 @@
 """The runtime that whole applications use: graphs, pools, the driver API, and the target's own queues."""
 
+import subprocess
 from pathlib import Path
 
 import translator
 from tests.opencl.running import build, run
 from tests.sycl.running import run_sycl
+from tests.toolchains import require
 from tests.translating import make_tree
+from translator import simulator
 
 PROGRAMS = Path(__file__).with_name("programs")
+PASSED = ("PASS\n", "uncuda: a cooperative launch may have only one block on this device.\n")
 NATIVE = (
     "2020204\n1 1\n",
     "uncuda: a stream needs an in-order queue.\n"
@@ -31,13 +35,13 @@ def alone(name, root):
 
 
 def test_an_application_on_sycl(tmp_path):
-    assert outcome(on_sycl(alone("application.cu", tmp_path), tmp_path / "out")) == ("PASS\n", "")
+    assert outcome(on_sycl(alone("application.cu", tmp_path), tmp_path / "out")) == PASSED
 
 
 def test_an_application_on_opencl(tmp_path):
     program = build(alone("application.cu", tmp_path), tmp_path / "out")
-    assert outcome(run(program)) == ("PASS\n", "")
-    assert outcome(run(program, UNCUDA_OPENCL_BUFFERS="1")) == ("PASS\n", "")
+    assert outcome(run(program)) == PASSED
+    assert outcome(run(program, UNCUDA_OPENCL_BUFFERS="1")) == PASSED
 
 
 def test_sycl_of_your_own_shares_a_queue_with_the_runtime(tmp_path):
@@ -48,3 +52,28 @@ def test_opencl_of_your_own_shares_a_queue_with_the_runtime(tmp_path):
     program = build(alone("native_opencl.cpp", tmp_path), tmp_path / "out")
     assert outcome(run(program)) == NATIVE
     assert outcome(run(program, UNCUDA_OPENCL_BUFFERS="1")) == NATIVE
+
+
+def test_the_blas_with_no_handle_on_hip(tmp_path):
+    require("g++")
+    text = """
+        #include <cstdio>
+        #include <cublas.h>
+        int main() {
+            float host[] = {1, 2, 3, 4}, *a, *c;
+            cublasInit();
+            cublasAlloc(4, sizeof(float), (void **)&a), cublasAlloc(4, sizeof(float), (void **)&c);
+            cublasSetVector(4, sizeof(float), host, 1, a, 1);
+            cublasSgemm('t', 'N', 2, 2, 2, 2, a, 2, a, 2, 0, c, 2);
+            cublasStrsm('l', 'u', 'n', 'u', 2, 1, 1, a, 2, c, 2);
+            cublasGetVector(4, sizeof(float), c, 1, host, 1);
+            printf("%g %g %g %g ", host[0], host[1], host[3], cublasSdot(4, a, 1, a, 1));
+            printf("%d %d ", cublasIsamax(4, a, 1), cublasGetError() == CUBLAS_STATUS_SUCCESS);
+            cublasSgemv('x', 2, 2, 1, a, 2, a, 1, 0, c, 1);
+            printf("%d", cublasGetError() != CUBLAS_STATUS_SUCCESS);
+            return cublasFree(a) || cublasFree(c) || cublasShutdown();
+        }
+    """
+    source, out = make_tree(tmp_path / "src", {"main.cu": text}), tmp_path / "out"
+    assert translator.translate_tree(source, "hip", out).ok
+    assert subprocess.check_output([simulator.build([out])], timeout=60) == b"-56 22 50 30 4 1 1"

@@ -102,13 +102,8 @@ def test_threads_that_would_miss_a_barrier_reach_it_inactive(before, after):
         ("UC112", "struct Shape { __device__ virtual int area(); };"),
         ("UC112", KERNEL % "p = new int[n];"),
         ("UC112", KERNEL % "static int calls; ++calls;"),
-        (
-            "UC112",
-            "#include <cooperative_groups.h>\n"
-            + KERNEL % "auto g = cooperative_groups::this_grid(); g.sync();",
-        ),
+        ("UC112", "struct Shape { __device__ virtual int area() = 0; }; struct Square : Shape {};"),
         ("UC107", KERNEL % "k<<<1, 1>>>(p, n - 1);"),
-        ("UC101", KERNEL % "*p = clock();"),
         ("UC101", "texture<float, 2> image;"),
         ("UC104", "__device__ int table[4];\n__device__ int *cursor = table;"),
         ("UC110", KERNEL % "if (t % 32 < 9) n = __shfl_sync(~0u, n, 0); else t = __shfl_sync(~0u, t, 1);"),

@@ -7,7 +7,7 @@ from posixpath import commonprefix, dirname
 
 from translator.analysis.calls import CallGraph, Edge
 from translator.analysis.closure import closure
-from translator.analysis.device_facts import BLOCK_GROUPS
+from translator.analysis.device_facts import BLOCK_GROUPS, GRID_GROUPS
 from translator.analysis.facts import FunctionFact
 from translator.analysis.linkage import definitions_beyond, external_functions
 from translator.analysis.project import View
@@ -127,7 +127,9 @@ class DeviceCallGraph(CallGraph):
         found = super().successors(name, edge)
         if edge is Edge.MENTION and name in self.row_readers:
             found |= {READS_ROWS}
-        if "sync" in found and any(not f.words.isdisjoint(BLOCK_GROUPS) for f in self.definitions(name)):
+        if "sync" in found and any(
+            not f.words.isdisjoint(BLOCK_GROUPS | GRID_GROUPS) for f in self.definitions(name)
+        ):
             found |= names_of(Op.BARRIER)
         for function in self.definitions(name):
             if edge is Edge.CALL and not function.words.isdisjoint(ASM_KEYWORDS):

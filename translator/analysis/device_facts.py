@@ -14,6 +14,8 @@ from translator.syntax.outline import Function
 ROW_INDICES = names_of(Op.THREAD_INDEX, Op.BLOCK_SIZE)
 """The variables whose y and z change when a block is launched as one row."""
 BLOCK_GROUPS = frozenset({"thread_block", "this_thread_block"})
+GRID_GROUPS = frozenset({"grid_group", "this_grid"})
+"""A barrier of the grid is one of each block too."""
 """The cooperative groups whose `sync` is a barrier of the block."""
 
 

@@ -1,4 +1,5 @@
 // What whole applications ask of the runtime. The statuses are those of NVIDIA's reference for each call.
+#include <cooperative_groups.h>
 #include <cuda.h>
 
 #include <cstdint>
@@ -14,6 +15,28 @@ static int failures;
 // Appends a digit, so that the result shows which launches ran, and in what order.
 __global__ void append(int *number, int digit) { *number = *number * 10 + digit; }
 template <class T> __global__ void scale(T *values, T factor) { values[threadIdx.x] *= factor; }
+
+
+template <class T> __constant__ T weights[2] = {1, 2};
+template <int Which> __device__ int tally;
+template <class T> __global__ void weigh(int *number) { *number = int(weights<T>[0] * 10 + weights<T>[1]), tally<1> += 4; }
+
+template <class T> struct Abstract {
+    __device__ virtual T get() = 0;
+};
+template <> struct Abstract<int> {
+    __device__ int get() { return 3; }
+};
+
+__global__ void across_grid(int *number) {
+    const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+    if (threadIdx.x == 63) *number = Abstract<int>().get();
+    grid.sync();
+    const long long start = clock64();
+    while (clock64() - start < 1000) continue;
+    const clock_t before = clock();
+    if (threadIdx.x == 0) *number = *number * 10 + (clock() >= before);
+}
 
 static int *number;
 static cudaStream_t stream, side;
@@ -198,6 +221,24 @@ static void launches_and_host_memory() {
     FAILS(cudaDeviceEnablePeerAccess(0, 0), cudaErrorInvalidDevice);
 }
 
+static void variables_and_the_grid() {
+    const float others[] = {3, 4};
+    int tallies[2] = {-1, -1};
+    OK(cudaMemcpyToSymbol(weights<float>, others, sizeof others));
+    weigh<float><<<1, 1>>>(number);
+    CHECK(taken() == 34);
+    weigh<short><<<1, 1>>>(number);
+    CHECK(taken() == 12);
+    OK(cudaMemcpyFromSymbol(tallies, tally<0>, sizeof(int)));
+    OK(cudaMemcpyFromSymbol(tallies + 1, tally<1>, sizeof(int)));
+    CHECK(tallies[0] == 0 && tallies[1] == 8);
+
+    void *arguments[] = {&number};
+    OK(cudaLaunchCooperativeKernel((void *)across_grid, 1, 64, arguments));
+    FAILS(cudaLaunchCooperativeKernel((void *)across_grid, 1 << 20, 64, arguments), cudaErrorCooperativeLaunchTooLarge);
+    CHECK(taken() == 31);
+}
+
 static int kind_of(CUresult) { return 1; }
 static int kind_of(cudaError_t) { return 2; }
 
@@ -224,6 +265,7 @@ int main() {
     cudaMalloc(&number, sizeof *number);
     cudaStreamCreate(&stream), cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking);
     taken();
-    captured(), refused_in_a_capture(), node_by_node(), pools(), launches_and_host_memory(), driver();
+    captured(), refused_in_a_capture(), node_by_node(), pools(), launches_and_host_memory();
+    variables_and_the_grid(), driver();
     puts(failures ? "FAIL" : "PASS");
 }

@@ -31,7 +31,7 @@ struct thread_block {
 
 struct grid_group {
     static void sync() UNCUDA_INTRINSIC(uncuda_grid_sync);
-    static bool is_valid() { return false; }
+    static bool is_valid() { return num_blocks() == 1; }
     static unsigned long long num_blocks() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
     static unsigned long long block_rank() { return blockIdx.x + gridDim.x * (blockIdx.y + 1ull * gridDim.y * blockIdx.z); }
     static unsigned long long size() { return num_blocks() * uncuda_device::thread_count(); }

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from translator.analysis.device_calls import is_block_barrier
-from translator.analysis.device_facts import BLOCK_GROUPS
+from translator.analysis.device_facts import BLOCK_GROUPS, GRID_GROUPS
 from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.bodies import CALL_OPERATOR, Bodies
@@ -18,7 +18,7 @@ from translator.syntax.outline import Function
 VOTES = names_of(Op.BARRIER_ANY, Op.BARRIER_ALL, Op.BARRIER_COUNT)
 BARRIERS = names_with(Trait.BARRIER, Scope.BLOCK)
 _ONLY_WAITS = names_of(Op.BARRIER, Op.FENCE) | ASM_KEYWORDS | {"do", "while", "volatile", "__volatile__"}
-_OTHER_GROUPS = frozenset({"thread_block_tile", "coalesced_group", "grid_group"})
+_OTHER_GROUPS = frozenset({"thread_block_tile", "coalesced_group"})
 
 
 class Barriers:
@@ -71,7 +71,7 @@ class Barriers:
     def _syncs_block(self, index: int) -> bool:
         """Return whether a `sync` is that of a block, or of a parameter of any type that may be given a block."""
         context, words = self._context, synced_group(self._context, index)
-        if BLOCK_GROUPS.intersection(words):
+        if (BLOCK_GROUPS | GRID_GROUPS).intersection(words):
             return True
         function = context.syntax.function_at(index)
         if not function or not words or not _OTHER_GROUPS.isdisjoint(context.view.expand(words)):

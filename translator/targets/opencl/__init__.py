@@ -22,8 +22,8 @@ from translator.rewrite.unit import UnitOutput
 from translator.source.file import SourceFile
 from translator.syntax.conditions import UNDEFINED
 from translator.targets import portable
-from translator.targets.opencl.host import launches, qualifiers, removal, stubs, table
-from translator.targets.portable import meetings
+from translator.targets.opencl.host import instances, launches, qualifiers, removal, stubs, table
+from translator.targets.portable import meetings, stand_ins
 from translator.targets.portable.symbols import refuse_symbols_by_string
 
 
@@ -55,6 +55,7 @@ TARGET = Target(
         stubs.write_stubs,
         decide_conditions,
         launches.rewrite_launches,
+        instances.declare_instances,
         qualifiers.rewrite_qualifiers,
         qualifiers.respell_alignments,
         qualifiers.refuse_aliases_of_their_own_name,
@@ -68,6 +69,8 @@ TARGET = Target(
         report_merged_cases,
         add_missing_returns,
         traps.report_traps,
+        stand_ins.report_grid_sync,
+        stand_ins.report_clocks,
         waiting.report_waiting_loops,
         partial(meetings.refuse_split_barriers, but_for=frozenset({"else", "switch"})),
         meetings.report_split_warp_calls,

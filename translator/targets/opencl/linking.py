@@ -23,7 +23,7 @@ from translator.typed.lowering.state import Unit
 from translator.typed.refusal import Refusal
 
 _TEMPLATE_PARAMETERS = (K.TYPE_PARAMETER, K.VALUE_PARAMETER, K.TEMPLATE_PARAMETER)
-_HOST_NAMES = {"uncuda_cl::fault": "uncuda::detail::fault"}
+_HOST_NAMES = {"uncuda_cl::fault": "uncuda::detail::fault", "uncuda_cl::ticks": "uncuda::detail::ticks"}
 _SYSTEM_MACRO = re.compile(
     r"\b((L?DBL|FLT|M)_\w+|(U?(INT\w*|L?LONG|SHRT)|[SU]?CHAR|SIZE|RAND)_M(AX|IN)|NULL|NAN|INFINITY)\b"
 )

@@ -20,7 +20,7 @@ from translator.rewrite.passes.unset_values import zero_unset_arguments
 from translator.rewrite.target import Target
 from translator.syntax.conditions import UNDEFINED
 from translator.targets import portable
-from translator.targets.portable import meetings
+from translator.targets.portable import meetings, stand_ins
 from translator.targets.portable.symbols import refuse_symbols_by_string
 from translator.targets.sycl import builtins, calls, groups, refusals
 from translator.targets.sycl.barriers import predicate_divergent_barriers
@@ -92,7 +92,8 @@ TARGET = Target(
         partial(meetings.refuse_split_barriers, but_for=frozenset({"switch", "?"}), can_pair=can_pair),
         meetings.report_split_warp_calls,
         warps.report_full_width_shifts,
-        groups.refuse_grid_sync,
+        stand_ins.report_grid_sync,
+        stand_ins.report_clocks,
         groups.warn_of_wide_tiles,
         report_merged_cases,
     ),

@@ -120,11 +120,22 @@ def refuse_virtual_functions(analysis: FileAnalysis) -> Iterator[Finding]:
     context = analysis.context
     for function in context.syntax.outline.functions:
         declared = function.declared
-        if "virtual" in declared.specifiers and context.names.runs_on_device(function.parameters):
+        is_virtual = "virtual" in declared.specifiers and context.names.runs_on_device(function.parameters)
+        if is_virtual and not _is_never_overridden(context, function):
             message = (
                 f"{declared.name}: a SYCL kernel cannot call a virtual function. Use a template or a switch."
             )
             yield context.finding(declared.index, Code.NOT_ON_DEVICE, message)
+
+
+def _is_never_overridden(context: Context, function: Function) -> bool:
+    """Return whether a function is pure, in a class that nothing derives from, so that it cannot be called."""
+    if not context.expressions.spells(function.end - 2, "=", "0"):
+        return False
+    owner = set(function.declared.scope[-1:])
+    names = [name for facts in context.view.facts for name in facts.names]
+    mentioning = (name for name in names if name.kind is not Kind.FUNCTION and owner & name.words)
+    return all(name.kind is Kind.MACRO and ":" not in name.words for name in mentioning)
 
 
 def refuse_recursion(analysis: FileAnalysis) -> Iterator[Finding]:

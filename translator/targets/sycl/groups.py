@@ -4,19 +4,9 @@ from collections.abc import Iterator
 
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
-from translator.rewrite.hazards.barriers import synced_group
 from translator.source.codes import Code
 
-_GRID = frozenset({"this_grid", "grid_group"})
 _WARP_SIZE = 32
-
-
-def refuse_grid_sync(context: Context) -> Iterator[Finding]:
-    """Report `this_grid().sync()`, since work-groups cannot wait for each other."""
-    message = "SYCL's work-groups cannot wait for each other. Split the kernel here, and launch both parts."
-    for index in context.tokens.find("sync"):
-        if not _GRID.isdisjoint(synced_group(context, index)):
-            yield context.finding(index, Code.NOT_ON_DEVICE, message)
 
 
 def warn_of_wide_tiles(context: Context) -> Iterator[Finding]:

@@ -15,6 +15,8 @@ from translator.syntax.macros import Definition, Expander
 from translator.targets.portable.symbols import SYMBOL_CALLS
 from translator.targets.sycl.declarations import find_declarations, variable_uses, variables_in
 from translator.targets.sycl.file_analysis import FileAnalysis
+from translator.targets.sycl.lookup import denoted
+from translator.targets.sycl.variable_templates import declare_template, name_instance, template_parameters
 
 _HEADER = ("uncuda/variables.hpp",)
 _SPACES = frozenset({"__device__", "__constant__", "__managed__"})
@@ -36,7 +38,9 @@ def rewrite_device_variables(analysis: FileAnalysis) -> Iterator[Change]:
     yield from _refuse_pasted(analysis, variables) if variables else ()
     for use in variable_uses(context, names):
         is_managed = "__managed__" in variables[context.texts[use[-1]]]
-        if is_managed or analysis.may_run_on_device(use.start):
+        if context.expressions.template_end(use[-1]) != use[-1] and _is_template(context, use[-1]):
+            yield name_instance(context, use)
+        elif is_managed or analysis.may_run_on_device(use.start):
             macro = "UNCUDA_MANAGED(" if is_managed else "UNCUDA_GLOBAL("
             yield context.replace(use.start, use[-1], macro, context.span(use), ")", needs=_HEADER)
 
@@ -99,12 +103,18 @@ def _declare(analysis: FileAnalysis, declaration: Declaration, variables: frozen
         if refusal := _refusal(analysis, declaration, one, variables):
             message = f"{text}: this device variable {refusal}. Declare it plainly, and set it with a copy."
             yield context.finding(one.name, Code.CANNOT_ADAPT, message)
+        elif text in variables and template_parameters(context, declaration):
+            yield declare_template(context, declaration, one)
         elif text in variables and _is_global(context, declaration):
             is_ambiguous = text in clashing_globals(context) and not context.syntax.scope_at(one.name)
             scope = ", ::" * is_ambiguous
             yield context.insert_after(
                 declaration.run.stop, f" {_companion(context, declaration, one)}({text}{scope});", _HEADER
             )
+
+
+def _is_template(context: Context, name: int) -> bool:
+    return any("template" in declared.words for declared in denoted(context, name))
 
 
 def _is_global(context: Context, declaration: Declaration) -> bool:
@@ -118,9 +128,9 @@ def _refusal(
     analysis: FileAnalysis, declaration: Declaration, one: Declarator, variables: frozenset[str]
 ) -> str:
     context, texts = analysis.context, analysis.context.texts
-    if not _is_global(context, declaration):
+    if not _is_global(context, declaration) and not template_parameters(context, declaration):
         is_plain = is_constant(declaration, one)
-        return "" if is_plain else "is declared in a function, macro or template"
+        return "" if is_plain else "is declared in a function, macro or template that is not plain"
     rest = set(texts[one.name + 1 : declaration.run.stop])
     if context.expressions.spells(one.bounds.start, "[", "]") and not one.initializer:
         return "is declared without its size"

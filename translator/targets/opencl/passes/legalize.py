@@ -64,16 +64,31 @@ class Legalizer:
         elif isinstance(part, n.IntrinsicCall):
             return self._intrinsic(part)
         elif isinstance(part, n.ExternalCall):
+            if part.name.rpartition("::")[2] == "clock" and self._has_our_host:
+                return self._library_call("read_clock")
             if not part.name.startswith(builtins.NAMESPACE):
                 raise refusals.of_function(part.name)
             part.traits, part.operands = builtins.traits_of_external(part), list(map(_exact, part.operands))
         return part
+
+    @property
+    def _has_our_host(self) -> bool:
+        """The stand-ins for the clock and the grid's barrier count on the host code that uncuda writes."""
+        return not self.module.sources.job.settings.kernels_only
+
+    def _library_call(self, name: str) -> n.Call:
+        function = self.function(self.module.library_function(name))
+        return n.Call(function.result, [], function)
 
     def _print_text(self) -> n.Function:
         return self.function(self.module.library_function("print_text"))
 
     def _intrinsic(self, call: n.IntrinsicCall) -> n.Expr:
         op = call.intrinsic.op
+        if op in (Op.CLOCK, Op.GRID_BARRIER) and not self._has_our_host:
+            raise refusals.of_intrinsic(call.intrinsic)
+        if op is Op.GRID_BARRIER:
+            return self._library_call("sync_grid")
         if body := self.module.body_of(call):
             body.implements = op
             return n.Call(body.result, call.operands, self.function(body))
