@@ -10,10 +10,10 @@ FAULTS = Path(__file__).parent / "faults"
 
 
 def assert_reported(done, source, case, *phrases):
-    """The line at fault ends in a comment that names the case."""
+    """The line at fault ends in a comment that names the case, or several."""
     assert done.returncode == FAULT_STATUS, done.stderr
     for number, line in enumerate(source.read_text().splitlines(), 1):
-        if line.endswith(f"// {case}"):
+        if case in line.partition("  // ")[2].split():
             assert f"{source}:{number}" in done.stderr
     assert [phrase for phrase in phrases if phrase not in done.stderr] == [], done.stderr
 
@@ -70,6 +70,49 @@ def test_sanitizer_findings(simulate, case, phrases):
 def test_the_sanitizer_accepts_what_is_ordered_or_harmless(simulate):
     done = simulate(FAULTS / "memory.cu", "harmless", sanitize=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "finished\n", "")
+
+
+@pytest.mark.parametrize(
+    ("case", "phrases"),
+    [
+        ("lost_update", ["global-memory race at offset 0", "thread (1,0,0), after a write by"]),
+        ("between_blocks", ["global-memory race", "block (1,0,0)", "by block (0,0,0)"]),
+        ("late_clear", ["global-memory race", "write in kernel clear_and_add"]),
+        ("no_barrier", ["global-memory race at offset 4", "after a read"]),
+        ("no_fence", ["global-memory race at offset 4"]),
+        ("unwritten", ["uninitialised read of 4 bytes at offset 0", "kernel consume"]),
+        ("copied_unwritten", ["uninitialised read"]),
+        ("unwritten_tile", ["uninitialised read of 4 bytes at offset 128 of tile", "block (1,0,0)"]),
+        ("memset_returns", ["missing dependency", "read by kernel consume", "write by a fill"]),
+        ("no_event", ["missing dependency", "read by kernel consume", "by kernel produce"]),
+        ("unblocked_stream", ["missing dependency"]),
+        ("early_free", ["write by a free"]),
+        ("no_event_wait", ["an event's time is read", "kernel produce"]),
+        ("library_too_early", ["read by a library call"]),
+        ("pinned_too_early", ["read by host code", "write by a copy"]),
+        ("source_reused", ["write by host code", "read by a copy"]),
+        ("no_sync", ["read by host code", "by kernel produce"]),
+    ],
+)
+def test_races_missing_waits_and_unwritten_memory(simulate, case, phrases):
+    source = FAULTS / "ordering.cu"
+    assert_reported(simulate(source, case, sanitize=True), source, case, *phrases)
+
+
+def test_the_sanitizer_accepts_fences_events_and_harmless_races(simulate):
+    done = simulate(FAULTS / "ordering.cu", "harmless", sanitize=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "6 7\n", "")
+
+
+def test_a_fault_in_a_template_names_the_users_file(simulate):
+    source = """template <class T> __global__ void copy(T *cells) {
+        __shared__ T tile[8];
+        tile[threadIdx.x] = cells[threadIdx.x + 8];
+        __syncthreads();
+        cells[threadIdx.x] = tile[0];
+    }
+    int main() { float *cells; cudaMalloc(&cells, 32); copy<<<1, 8>>>(cells); }"""
+    assert "main.cu:3: out-of-bounds read" in simulate(source, sanitize=True).stderr
 
 
 @pytest.mark.parametrize(

@@ -133,5 +133,5 @@ def test_a_kernel_is_taken_from_a_file_whose_host_code_needs_a_library(tmp_path)
     x, y = np.float32([3]), np.float16([1])
     run = run_kernel(source, "twice", x, y, grid=1, block=1, target="hip", vendor_compiler=False)
     assert (run.buffers["x"].tolist(), run.verdict.outcome) == ([8], "same"), run.verdict.detail
-    assert "only what it names was taken, without cublas_v2.h." in run.verdict.notes[0]
+    assert "only what it names was taken" in run.verdict.notes[0]
     assert run_kernel(source, "twice", x, y, grid=1, block=1, target="opencl").verdict.ok

@@ -46,7 +46,8 @@ def test_a_wrong_result_shows_wherever_the_program_puts_it(moods, off_by_one, tm
         assert (verdict.outcome, shown in verdict.detail) == ("different", True), verdict.detail
     assert (tmp_path / "numbers.txt").read_text() == "100"
 
-    tolerant = moods(args=["real"], translated=off_by_one, rtol=1e-3)
+    assert "(4 bytes of int), element [0]" in moods(args=["real"], translated=off_by_one, rtol=1e-3).detail
+    tolerant = moods(args=["real"], translated=off_by_one, rtol=1e-3, ignore=["main.cu:20"])
     assert tolerant.ok
     assert "within rtol 0.001" in tolerant.notes[0]
     hung = moods(args=["picky"], translated=off_by_one, timeout=2)
@@ -83,9 +84,9 @@ def test_ignoring_or_tolerating_everything_does_not_pass_a_wrong_result(moods, o
 def test_a_self_check_that_cannot_fail_passes_only_on_the_bytes_copied_back(moods, off_by_one):
     right, wrong = moods(args=["lax"]), moods(args=["lax"], translated=off_by_one)
     assert right.ok, right.detail
-    assert "the bytes copied back to the host are identical" in right.checks[-1]
-    assert wrong.outcome == "nothing to compare"
-    assert "are not identical" in wrong.detail
+    assert "the data that reaches the host depends on them" in right.checks[-1]
+    assert wrong.outcome == "different"
+    assert "the data copied to the host" in wrong.detail
 
 
 def test_an_original_that_hangs_is_stopped(moods):

@@ -7,8 +7,10 @@ from typing import Annotated
 
 import typer
 
-from translator.cli.options import split_at_dashes
+from translator.cli.options import CompileCommands, split_at_dashes
 from translator.errors import UsageError
+
+_BUILD_FILES = ("Makefile", "makefile", "GNUmakefile", "CMakeLists.txt")
 
 
 def run(
@@ -24,10 +26,11 @@ def run(
     defines: Annotated[
         list[str] | None, typer.Option("-D", metavar="NAME[=VALUE]", help="A defined macro.")
     ] = None,
+    compile_commands: CompileCommands = None,
     arch: Annotated[str, typer.Option("--arch", metavar="ARCH", help="Such as 800 or sm_80.")] = "800",
     warp_size: Annotated[int, typer.Option(help="Lanes in a warp: 32, or for HIP also 64.")] = 32,
     sanitize: Annotated[
-        bool, typer.Option("--sanitize", help="Report bad accesses, races, shifts and casts.")
+        bool, typer.Option("--sanitize", help="Report bad accesses, races, missing waits, shifts and casts.")
     ] = False,
 ) -> None:
     """Run a CUDA or HIP program on the CPU, with no GPU and no SDK. The exit status is the program's."""
@@ -39,12 +42,27 @@ def run(
     if not sources:
         raise UsageError("name the program's files or folders before the --")
     warn_of_missing_folders(include_dirs or ())
+    folders, macros, standard, unbuilt = list(include_dirs or ()), list(defines or ()), 17, list[Path]()
+    if compile_commands or any((source / name).is_file() for source in sources for name in _BUILD_FILES):
+        from translator.tree.discovery import read_tree
+        from translator.verification.builds import read_build
+
+        tree = read_tree(sources, (), None)
+        found = read_build(tree, compile_commands)
+        folders, macros, standard = (
+            [*folders, *found.include_dirs],
+            found.defines_with(macros),
+            found.standard,
+        )
+        unbuilt = [tree.root / path for path in found.unbuilt]
     program = build(
         sources,
         warp_size=warp_size,
         sanitize=sanitize,
-        include_dirs=include_dirs or (),
-        defines=defines or (),
+        include_dirs=folders,
+        defines=macros,
+        standard=standard,
+        without=unbuilt,
         arch=parse_arch(arch),
     )
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):

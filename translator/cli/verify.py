@@ -76,6 +76,7 @@ def verify(
     seed: Annotated[int, typer.Option(min=0, help="Seeds the buffers' values.", rich_help_panel=_KERNEL)] = 0,
     include_dirs: shared.IncludeDirs = None,
     defines: shared.Defines = None,
+    compile_commands: shared.CompileCommands = None,
     exclude: shared.Exclude = None,
     arch: shared.Arch = None,
     rules: shared.Rules = None,
@@ -83,7 +84,9 @@ def verify(
     no_config: shared.NoConfig = False,
     sanitize: Annotated[
         bool | None,
-        typer.Option(help="Stop at bad accesses and races; on for --kernel.", rich_help_panel=_BUILDING),
+        typer.Option(
+            help="Stop at bad accesses, races and missing waits; on for --kernel.", rich_help_panel=_BUILDING
+        ),
     ] = None,
     vendor_compiler: Annotated[
         bool, typer.Option(help="Also compile with hipcc, if it is installed.", rich_help_panel=_BUILDING)
@@ -123,6 +126,7 @@ def verify(
         exclude=[*configured_exclusions(request.config), *request.exclude],
         arch=options.arch,
         rules=options.rules,
+        compile_commands=options.compile_commands,
         sanitize=sanitize,
         vendor_compiler=vendor_compiler,
     )

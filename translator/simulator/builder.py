@@ -32,8 +32,10 @@ _SANITIZE = {
     False: (
         "-O1",
         "-g1",
+        "-gdwarf-4",  # addr2line misnames the file of a template in DWARF 5.
         "-fsanitize=thread",
         "--param=tsan-instrument-func-entry-exit=0",
+        "--param=tsan-distinguish-volatile=1",
         "-fno-toplevel-reorder",
     ),
     True: (
@@ -43,8 +45,11 @@ _SANITIZE = {
         "-fsanitize=thread",
         "-mllvm",
         "-tsan-instrument-read-before-write",
+        "-mllvm",
+        "-tsan-distinguish-volatile",
     ),
 }
+_DEBUG_TYPES = ("-g2", "-gdwarf-4")
 _CHECK_ARITHMETIC = ("-fsanitize=shift-exponent,float-cast-overflow",)
 _GPU_CODE = re.compile(r"\b__(?:global|device|shared|constant|managed)__\b|<<\s*<")
 _DEFINE = re.compile(r"[A-Za-z_]\w*(?:\([\w\s,.]*\))?(?:=.*)?")
@@ -59,10 +64,14 @@ def build(
     include_dirs: Sequence[Path] = (),
     defines: Sequence[str] = (),
     arch: int = 800,
+    standard: int = 17,
+    without: Sequence[Path] = (),
+    debug_types: bool = False,
 ) -> Path:
-    """Build the CUDA or HIP program in `sources`, files or folders, and return its cached executable.
+    """Build the CUDA or HIP program in `sources`, files or folders, less those of `without`, and return its cached executable.
 
     `check_arithmetic` is the part of `sanitize` that stops at shifts and casts that C++ leaves undefined.
+    `standard` is the year of the C++ standard, and `debug_types` puts the types into the executable.
     """
     if warp_size not in (32, 64):
         raise UsageError(f"the warp size must be 32 or 64, not {warp_size}")
@@ -76,7 +85,8 @@ def build(
             "this is a CUDA program, and CUDA's warps have 32 lanes: a warp size of 64 is for HIP"
         )
     folders = [*(folder.absolute() for folder in include_dirs), *program.folders]
-    units = list(program.candidates)
+    left_out = {path.resolve() for path in without}
+    units = [unit for unit in program.candidates if unit.resolve() not in left_out]
     if mirror := legible_mirror(units, folders):
         # The real folders stay within reach, for an include that a macro names.
         folders = [
@@ -91,6 +101,7 @@ def build(
         sanitize,
         sanitize or check_arithmetic,
         (*(f"-I{folder}" for folder in folders), *(f"-D{define}" for define in defines)),
+        (*[f"-std=gnu++{standard}"] * (standard > 17), *_DEBUG_TYPES * debug_types),
     ).build(units)
 
 
@@ -109,6 +120,7 @@ class _Builder:
     sanitize: bool
     check_arithmetic: bool
     user_options: tuple[str, ...]
+    last_options: tuple[str, ...]
 
     def build(self, candidates: Sequence[Path]) -> Path:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -145,6 +157,7 @@ class _Builder:
             *_LENIENCY[clang],
             *checks,
             *(_SANITIZE[clang] if self.sanitize else ("-O2",)),
+            *self.last_options,
         )
 
     @cached_property

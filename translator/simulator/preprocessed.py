@@ -71,6 +71,11 @@ class Preprocessed:
             unescape(new.file) for old, new in pairs if new.is_entry and new.is_library and not old.is_library
         ]
 
+    @property
+    def has_runtime(self) -> bool:
+        """Whether the runtime's header is included, as text or as the precompiled prelude."""
+        return self.includes("uncuda_sim/lowered.hpp") or "#pragma GCC pch_preprocess" in self.text
+
     def includes(self, name: str) -> bool:
         return any(file.endswith(f"/{name}") for file in self.files)
 

@@ -80,6 +80,7 @@ def build(
             inputs.append(built)
         else:
             inputs.append(str(unit))
-    command = [*compiler, *options, *(program.flags or ()), *inputs, *libraries, "-o", str(output)]
+    standard = [f"-std=c++{program.standard}"] * (program.standard > 17)
+    command = [*compiler, *standard, *options, *(program.flags or ()), *inputs, *libraries, "-o", str(output)]
     run_compiler(command, output.parent, environment or {})
     return output

@@ -9,6 +9,8 @@ from translator.errors import ToolchainError
 from translator.toolchains.toolchain import BuildInputs, CompileError, Executable, Tool, first_line_with
 
 IN_ORDER = {"UNCUDA_SIM_THREADS": "1"}
+SHUFFLED = {"UNCUDA_SIM_SHUFFLE": "1", **IN_ORDER}
+WITH_OTHER_FILLING = {"UNCUDA_SIM_FILL": "90"}
 WITHOUT_KERNELS = {"UNCUDA_SKIP_KERNELS": "1"}
 # The watch for stalled kernels reads the clock, so it must rest while the clock is warped.
 WITHOUT_WATCHDOG = {"UNCUDA_SIM_STALL_SECONDS": str(10**9)}
@@ -33,7 +35,13 @@ def host_compiler() -> Tool:
     )
 
 
-def simulate(program: BuildInputs, label: str, lanes: int = 32, check_arithmetic: bool = False) -> Executable:
+def simulate(
+    program: BuildInputs,
+    label: str,
+    lanes: int = 32,
+    check_arithmetic: bool = False,
+    debug_types: bool = False,
+) -> Executable:
     try:
         path = simulator.build(
             program.units,
@@ -43,6 +51,8 @@ def simulate(program: BuildInputs, label: str, lanes: int = 32, check_arithmetic
             include_dirs=program.include_dirs,
             defines=program.defines,
             arch=program.arch,
+            standard=program.standard,
+            debug_types=debug_types,
         )
     except simulator.BuildError as error:
         raise CompileError(f"{label}: {error}", "the simulator", str(error), Path()) from error

@@ -23,6 +23,8 @@ class BuildInputs:
     """What the translator says that its output needs; None for code that it did not write."""
     arch: int = 800
     sanitize: bool = False
+    standard: int = 17
+    """The year of the C++ standard."""
 
 
 @dataclass(frozen=True)

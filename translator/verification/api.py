@@ -67,6 +67,7 @@ def verify(
     sanitize: bool | None = None,
     vendor_compiler: bool = True,
     rules: Sequence[PathLike] = (),
+    compile_commands: PathLike | None = None,
 ) -> Verdict:
     """Run a CUDA program and its translation, and compare all that they do. This executes the code in `src`.
 
@@ -88,7 +89,7 @@ def verify(
         arch,
         sanitize=kernel is not None if sanitize is None else sanitize,
         rules=[Path(path) for path in listed(rules)],
-    )
+    ).as_built(None if compile_commands is None else Path(compile_commands), is_whole=kernel is None)
     values = [args] if isinstance(args, str) else list(args)
     judge = Judge(
         target, finished, comparison, timeout, vendor_compiler, check_arithmetic=sanitize is not False
@@ -142,7 +143,7 @@ def run_kernel(
     tree = read_sources([Path(path) for path in listed(src)], ())
     subject = Subject(
         tree, [Path(folder) for folder in listed(include_dirs)], listed(defines), (), arch, sanitize
-    )
+    ).as_built(None, is_whole=False)
     with tempfile.TemporaryDirectory(prefix="uncuda-", ignore_cleanup_errors=True) as folder:
         work = Path(folder)
         try:

@@ -41,6 +41,8 @@ class Rules:
     device: Device = field(default_factory=Device)
     buffers: Mapping[str, BufferComparer] = field(default_factory=dict)
     """The written files that are typed arrays, by name."""
+    narrowest: str = ""
+    """`bf16` or `f2`, if the program has such numbers."""
 
 
 def compile_patterns(patterns: Iterable[str]) -> list[re.Pattern[str]]:

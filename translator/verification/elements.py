@@ -22,6 +22,8 @@ _VECTOR_ELEMENTS = {
     "float": "f4",
     "double": "f8",
 }
+_SPELLED = re.compile(r"Spelled = (.*)\]$")
+_ANONYMOUS = re.compile(r"(?:\{anonymous\}|\(anonymous namespace\))::")
 _HALVES = frozenset({"__half", "__half2"})
 _BFLOATS = frozenset({"__nv_bfloat16", "__nv_bfloat162"})
 _PLAIN_KINDS = frozenset("fiub")
@@ -94,6 +96,12 @@ class Element:
         within = f", {'byte' if self.is_opaque else 'component'} {part}" if self.width > 1 else ""
         hint = f"{np.unique(wrong // self.width).size} of {len(ours) // self.size} elements differ."
         return Difference(f"buffer {name}[{index}]{within}", str(expected[first]), str(actual[first]), hint)
+
+
+def type_spelling(function_name: str) -> str:
+    """Return the template argument `Spelled` in a compiler's `__PRETTY_FUNCTION__`."""
+    spelled = _SPELLED.search(function_name)
+    return _ANONYMOUS.sub("", spelled[1] if spelled else function_name)
 
 
 def compare_members(

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from translator.toolchains.toolchain import Executable
+from translator.verification.downloads import LOG_VARIABLE, Download, clear_log, read_downloads, read_kernels
 from translator.verification.verdict import UnusableSources
 
 _OUTPUT_LIMIT = 256 * 2**20
@@ -29,8 +30,9 @@ class Observation:
     failure: str = ""
     """How the run was cut short, if it was."""
     seconds: float = 0.0
-    downloads: bytes = b""
-    """The size and digest of each copy from the device to the host, where the runtime logs them."""
+    downloads: Sequence[Download] = ()
+    kernels: frozenset[str] = frozenset()
+    """The names of those that the simulator launched."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,8 @@ class Scratch:
         folder = self._refill()
         before = _stamps(folder)
         log = self.home / "downloads"
-        log.write_bytes(b"")
-        environment = {**os.environ, "PWD": str(folder), "UNCUDA_DOWNLOAD_LOG": str(log)}
+        clear_log(log)
+        environment = {**os.environ, "PWD": str(folder), LOG_VARIABLE: str(log)}
         with (self.home / "stdout").open("w+b") as stdout, (self.home / "stderr").open("w+b") as stderr:
             started = time.monotonic()
             process = subprocess.Popen(
@@ -75,7 +77,16 @@ class Scratch:
         }
         printed, complaints = ((self.home / name).read_bytes() for name in ("stdout", "stderr"))
         failure = failure or _abnormal_end(process.returncode, executable)
-        return Observation(process.returncode, printed, complaints, files, failure, seconds, log.read_bytes())
+        return Observation(
+            process.returncode,
+            printed,
+            complaints,
+            files,
+            failure,
+            seconds,
+            read_downloads(log),
+            read_kernels(log),
+        )
 
     def _refill(self) -> Path:
         folder = self.home / "run"

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from translator.errors import ToolchainError
 from translator.pipeline.result import Result
+from translator.resources import TEMPLATES
 from translator.source.diagnostics import Diagnostic
 from translator.targets import target_named
 from translator.toolchains.simulation import simulate
 from translator.toolchains.toolchain import BuildInputs, CompileError, Toolchain
 from translator.verification.comparison import Rules
 from translator.verification.execution import Scratch
+from translator.verification.layouts import Layouts
 from translator.verification.reference import Reference
 from translator.verification.subject import Subject
 from translator.verification.trials import Trial
@@ -47,14 +49,24 @@ class Judge:
         self._notes += trial.notes
         translation = trial.translation(self.target, self.translated, self._keep_translation)
         scratch = Scratch(work, trial.inputs, trial.arguments, self.timeout)
-        rules = replace(self.rules, buffers=trial.buffers)
+        rules = replace(self.rules, buffers=trial.buffers, narrowest=trial.narrowest)
         original = simulate(trial.original, ORIGINAL, check_arithmetic=self.check_arithmetic)
-        self._reference = reference = Reference(original, scratch, rules)
+        layouts = None
+        if not trial.buffers:
+            layouts = Layouts(partial(self._with_types, trial.original))
+            translation = replace(
+                translation,
+                defines=[*translation.defines, "UNCUDA_VERIFY"],
+                include_dirs=[*translation.include_dirs, TEMPLATES / "verification" / "include"],
+            )
+        self._reference = reference = Reference(original, scratch, rules, layouts)
+        self._notes += reference.never_ran(trial.kernels)
         self._checks.append(f"{ORIGINAL} runs to its end")
         try:
             for executable in toolchain.executables(translation, work):
                 reference.require_same(executable)
                 self._checks.append(f"{executable.label} does the same")
+            self._checks += reference.describe_data()
             self._checks.append(reference.require_evidence(trial.has_kernels))
             self._compile_for_hardware(toolchain, translation, work)
         except CompileError as failure:
@@ -67,6 +79,9 @@ class Judge:
         return Verdict(
             outcome, detail, tuple(self._checks), tuple(notes), tuple(ignored), tuple(self._diagnostics)
         )
+
+    def _with_types(self, original: BuildInputs) -> Path:
+        return simulate(original, ORIGINAL, check_arithmetic=self.check_arithmetic, debug_types=True).path
 
     def _keep_translation(self, subject: Subject, result: Result) -> None:
         self._diagnostics, self._locate = result.diagnostics, partial(subject.locate, result=result)

@@ -1,47 +1,87 @@
 """The original program's run, and the judging of other runs against it."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from functools import cache
 
-from translator.toolchains.simulation import IN_ORDER, WITH_MORE_MEMORY, WITHOUT_KERNELS
+from translator.toolchains.simulation import (
+    IN_ORDER,
+    SHUFFLED,
+    WITH_MORE_MEMORY,
+    WITH_OTHER_FILLING,
+    WITHOUT_KERNELS,
+)
 from translator.toolchains.toolchain import Executable
 from translator.verification.clock import warped_clocks
 from translator.verification.comparison import Comparison, Difference, Rules, printable
+from translator.verification.downloads import Download
 from translator.verification.execution import Observation, Scratch
+from translator.verification.layouts import Layouts
+from translator.verification.results import Results
 from translator.verification.verdict import Concluded, Outcome
 
 _PROBE_SLACK_SECONDS = 5
 _ATTEMPTS_TO_SEE_DISORDER = 4
 _QUOTED_LINES = 12
+_WITH_CHANGES = {"UNCUDA_LOG_CHANGES": "1", **IN_ORDER}
+_FAILED = re.compile(rb"^(?!.*\b(?:0|no) +FAIL).*\bFAIL(?:ED|URE)?\b(?!\W*0\b).*", re.MULTILINE)
 
 _UNSTABLE = (
     "The original does not repeat itself either: fix its random seed, or use --rtol, --atol or --ignore."
 )
-_BY_DOWNLOADS = "the output hides the kernels' results, but the bytes copied back to the host are identical"
+_BY_DOWNLOADS = "the output hides the kernels' results, but the data that reaches the host depends on them"
 _RACE = "They agree when blocks run one after another, so the translation has a race between blocks."
 _ORDERED = "The original's output depends on the order of its blocks, so they were run one after another."
 
 
 class Reference:
-    def __init__(self, executable: Executable, scratch: Scratch, rules: Rules) -> None:
+    def __init__(
+        self, executable: Executable, scratch: Scratch, rules: Rules, layouts: Layouts | None = None
+    ) -> None:
+        """Without `layouts`, the data that reaches the host is not compared."""
+        self._layouts = layouts
         self._executable, self._scratch, self._rules = executable, scratch, rules
         self._clocks = warped_clocks(scratch.home)
         self._warped_runs: list[Observation] = []
-        self._downloads: set[bytes] = set()
+        self._latest, self._narrowest = Observation(), ""
         self._in_order = False
         self.observed = scratch.run(executable)
         if self.observed.failure:
             raise Concluded(Outcome.NOTHING_TO_COMPARE, describe("the original", self.observed))
         self.comparison = self._against(self.observed)
+        self._results = self._results_of(self.observed, {})
 
     def require_same(self, translation: Executable) -> None:
         difference = self._difference(self.comparison, translation, self._in_order)
         if difference and not self._in_order:
             difference = self._retry_in_order(translation, difference)
+        if (
+            difference
+            and not difference.hint
+            and self._against(self.observed).first_difference(self._again())
+        ):
+            raise Concluded(Outcome.DIFFERENT, f"{translation.label}: {replace(difference, hint=_UNSTABLE)}")
+        # The simulator computes alike for both of its fronts, so there no rounding can differ.
+        self._narrowest = "" if translation.fault_status else self._rules.narrowest
+        if not difference and self._results:
+            self._results.narrowest = self._narrowest
+            difference = self._results.first_difference(self._latest.downloads)
         if difference:
-            if not difference.hint and self._against(self.observed).first_difference(self._again()):
-                difference = replace(difference, hint=_UNSTABLE)
-            raise Concluded(Outcome.DIFFERENT, f"{translation.label}: {difference}")
+            origin = self._first_bad_launch(translation)
+            detail = "\n".join(str(part) for part in (difference, origin) if part)
+            raise Concluded(Outcome.DIFFERENT, f"{translation.label}: {detail}")
+
+    def describe_data(self) -> Iterator[str]:
+        """Yield the check that the comparison of data amounts to, if there was any."""
+        if compared := self._results.compared if self._results else []:
+            untyped = sum(download.element.kind == "?" for download in compared)
+            sizes = f"{sum(one.size for one in compared):,} bytes in {len(compared)} buffer{'s' * (len(compared) > 1)}"
+            yield f"the data that reaches the host agrees: {sizes}{f', {untyped} of unknown type' * bool(untyped)}"
+
+    def never_ran(self, kernels: Set[str]) -> Iterator[str]:
+        if idle := sorted(kernels - self.observed.kernels):
+            yield f"Kernels that never ran, and so are not verified ({len(idle)} of {len(kernels)}): {', '.join(idle)}."
 
     def require_evidence(self, has_kernels: bool) -> str:
         """Raise unless the output depends on the kernels, since agreeing would then prove nothing.
@@ -54,10 +94,8 @@ class Reference:
             if idle.failure or comparison.first_difference(idle):
                 return "what was compared depends on the kernels"
             problem = "nothing that the original prints, writes or returns depends on its kernels"
-            if comparison.has_content() and idle.downloads != self.observed.downloads:
-                if self._downloads == {self.observed.downloads}:
-                    return _BY_DOWNLOADS
-                problem += ", and the results that the two sides copy to the host are not identical"
+            if comparison.has_content() and self._results and self._results.depend_on(idle.downloads):
+                return _BY_DOWNLOADS
         elif self.observed.status:
             problem = "the original has no kernels, and it failed"
         elif comparison.has_content():
@@ -71,12 +109,44 @@ class Reference:
     def notes(self) -> list[str]:
         close, tolerance = self.comparison.close_numbers, self._rules.tolerance
         bounds = f"rtol {tolerance.rtol:g} and atol {tolerance.atol:g}"
+        failed = _FAILED.search(self.observed.stdout) or _FAILED.search(self.observed.stderr)
+        quoted = printable(failed[0][:100].decode("utf-8", "replace").strip()) if failed else ""
         possible = [
+            (failed, f'The original FAILS its own check, so "same" does not mean right. It prints: {quoted}'),
             (close, f"Numbers that were not equal, but within {bounds}: {close}."),
             (self.observed.status, f"The original itself exits with status {self.observed.status}."),
             (self._in_order, _ORDERED),
         ]
-        return [note for applies, note in possible if applies]
+        return [
+            *(note for applies, note in possible if applies),
+            *(self._results.notes if self._results else ()),
+        ]
+
+    def _results_of(self, run: Observation, environment: Mapping[str, str]) -> Results | None:
+        @cache
+        def rerun(is_shuffled: bool) -> Sequence[Download]:
+            change = SHUFFLED if is_shuffled else WITH_OTHER_FILLING
+            return self._probe({**environment, **change}, self._scratch.timeout).downloads
+
+        def unstable_runs() -> Iterator[Sequence[Download]]:
+            yield rerun(False)
+            yield from () if environment else (run.downloads for run in self._under_warped_clocks())
+
+        if not self._layouts:
+            return None
+        return Results(
+            run.downloads, self._rules, self._layouts, unstable_runs, lambda: rerun(True), self._narrowest
+        )
+
+    def _first_bad_launch(self, translation: Executable) -> Difference | None:
+        """Run both sides once more, with each buffer logged after each launch."""
+        if not (self._layouts and self.observed.kernels):
+            return None
+        limit = min(self._scratch.timeout, 10 * (self._latest.seconds + _PROBE_SLACK_SECONDS))
+        ours = self._probe(_WITH_CHANGES, limit)
+        theirs = replace(self._scratch, timeout=limit).run(_with(translation, _WITH_CHANGES))
+        results = None if ours.failure or theirs.failure else self._results_of(ours, _WITH_CHANGES)
+        return results.first_bad_launch(theirs.downloads) if results else None
 
     def _retry_in_order(self, translation: Executable, difference: Difference) -> Difference | None:
         """Compare again with blocks run in order, since float atomics and device printf depend on that order."""
@@ -89,6 +159,7 @@ class Reference:
             self._against(self.observed).first_difference(rerun) for rerun in reruns
         ):
             self.observed, self.comparison, self._in_order = ordered, comparison, True
+            self._results = self._results_of(ordered, {})
             return None
         return replace(difference, hint=_RACE)
 
@@ -100,7 +171,7 @@ class Reference:
             raise Concluded(Outcome.NOT_RUN, run.stderr.decode("utf-8", "replace").strip())
         if run.failure:
             raise Concluded(Outcome.DIFFERENT, f"{translation.label}: {describe('the translation', run)}")
-        self._downloads.add(run.downloads)
+        self._latest = run
         return comparison.first_difference(run)
 
     def _against(self, original: Observation) -> Comparison:

@@ -16,7 +16,7 @@ from translator.syntax.outline import Function
 from translator.toolchains.simulation import simulate, store
 from translator.toolchains.toolchain import CompileError, include_name
 from translator.verification.arguments import Parameter
-from translator.verification.elements import Element
+from translator.verification.elements import Element, type_spelling
 from translator.verification.execution import Scratch
 from translator.verification.reference import describe
 from translator.verification.subject import Subject
@@ -26,8 +26,6 @@ DRIVER = "uncuda_driver.cu"
 
 _KERNEL = re.compile(r"((?:::)?(?:[A-Za-z_]\w*::)*)([A-Za-z_]\w*)(<[\w:<>, *+-]*>)?", re.ASCII)
 _PARAMETER_ROW = re.compile(r"^uncuda parameter\t(.*)$", re.MULTILINE)
-_SPELLED = re.compile(r"Spelled = (.*)\]$")
-_ANONYMOUS = re.compile(r"(?:\{anonymous\}|\(anonymous namespace\))::")
 _PROBE_SECONDS = 60
 
 
@@ -125,10 +123,5 @@ def _parameter(name: str, row: str) -> Parameter:
         raise UsageError(
             f"parameter {name} points to pointers, which cannot be made up: verify it from a main"
         )
-    element = Element.of(_spelling(whole), int(size), _spelling(base), kind, int(base_size))
+    element = Element.of(type_spelling(whole), int(size), type_spelling(base), kind, int(base_size))
     return Parameter(name, element, is_pointer == "1")
-
-
-def _spelling(function_name: str) -> str:
-    spelled = _SPELLED.search(function_name)
-    return _ANONYMOUS.sub("", spelled[1] if spelled else function_name)

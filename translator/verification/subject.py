@@ -17,8 +17,14 @@ from translator.toolchains.simulation import store
 from translator.toolchains.toolchain import BuildInputs, CompileError
 from translator.tree.discovery import SourceTree, absolute, read_tree
 from translator.tree.translation import Options, translate_read_tree
+from translator.verification.builds import read_build
 from translator.verification.trimming import lacking_headers, trim
 from translator.verification.verdict import Concluded, Outcome, UnusableSources
+
+_NARROW_REALS = {
+    "bf16": ("__nv_bfloat16", "nv_bfloat16", "__nv_bfloat162", "nv_bfloat162"),
+    "f2": ("__half", "__half2", "half2", "__float2half", "__float2half_rn", "__half2float", "CUDA_R_16F"),
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,23 @@ class Subject:
     rules: Sequence[Path] = ()
     notes: Sequence[str] = ()
     """What a verdict must say of these sources."""
+    standard: int = 17
+    unbuilt: frozenset[str] = frozenset()
+
+    def as_built(self, compile_commands: Path | None, is_whole: bool) -> "Subject":
+        """Return the subject with the flags of its build; and if it `is_whole` program, with only its units."""
+        build = read_build(self.tree, compile_commands)
+        unbuilt = build.unbuilt if is_whole else frozenset()
+        note = f"Left out, since the build does not compile them: {', '.join(sorted(unbuilt))}."
+        return replace(
+            self,
+            tree=replace(self.tree, sources=[one for one in self.tree.sources if one.path not in unbuilt]),
+            include_dirs=[*self.include_dirs, *build.include_dirs],
+            defines=build.defines_with(self.defines),
+            notes=[*self.notes, *[note] * bool(unbuilt)],
+            standard=build.standard,
+            unbuilt=unbuilt,
+        )
 
     @cached_property
     def _linked(self) -> tuple[dict[str, FileFacts], IncludeGraph]:
@@ -46,6 +69,23 @@ class Subject:
     @property
     def has_kernels(self) -> bool:
         return any("__global__" in facts.words or facts.has_launch for facts in self._linked[0].values())
+
+    @property
+    def kernels(self) -> frozenset[str]:
+        functions = (function for facts in self._linked[0].values() for function in facts.functions)
+        return frozenset(
+            function.name
+            for function in functions
+            if function.is_defined and "__global__" in function.specifiers
+        )
+
+    @property
+    def narrowest_real(self) -> str:
+        """Return `bf16` or `f2` if the program names such a type."""
+        facts, graph = self._linked
+        reached = graph.below([path for path in facts if is_unit_file(path)]) & facts.keys()
+        words = set[str]().union(*(facts[path].words for path in reached))
+        return next((code for code, names in _NARROW_REALS.items() if not words.isdisjoint(names)), "")
 
     def reached_from(self, path: str) -> list[SourceFile]:
         """A file and all that it includes from within the source root."""
@@ -78,7 +118,7 @@ class Subject:
 
     def built_from(self, units: Sequence[Path], first_dirs: Iterable[Path] = ()) -> BuildInputs:
         folders = dict.fromkeys([*first_dirs, *map(absolute, self.include_dirs), self.tree.root])
-        return BuildInputs(units, list(folders), self.defines, None, self.arch, self.sanitize)
+        return BuildInputs(units, list(folders), self.defines, None, self.arch, self.sanitize, self.standard)
 
     @property
     def options(self) -> Options:
@@ -114,7 +154,17 @@ class Subject:
             raise UnusableSources(f"--translated {folder} is the original itself")
         elsewhere = [path for path in self.include_dirs if not absolute(path).is_relative_to(self.tree.root)]
         include_dirs = [*self._mirrored_dirs(absolute(folder)), *elsewhere]
-        return replace(self, tree=read_sources([folder], self.exclude), include_dirs=include_dirs)
+        tree, stems = (
+            read_sources([folder], self.exclude),
+            {Path(path).with_suffix("") for path in self.unbuilt},
+        )
+        stems -= {Path(one.path).with_suffix("") for one in self.tree.sources if is_unit_file(one.path)}
+        built = [
+            one
+            for one in tree.sources
+            if not is_unit_file(one.path) or Path(one.path).with_suffix("") not in stems
+        ]
+        return replace(self, tree=replace(tree, sources=built), include_dirs=include_dirs)
 
     def _mirrored_dirs(self, out: Path) -> list[Path]:
         inside = (path for path in map(absolute, self.include_dirs) if path.is_relative_to(self.tree.root))

@@ -38,6 +38,9 @@ class Trial:
     has_kernels: bool
     buffers: Mapping[str, BufferComparer] = field(default_factory=dict)
     notes: Sequence[str] = ()
+    kernels: frozenset[str] = frozenset()
+    """The names of those that the program defines."""
+    narrowest: str = ""
 
 
 def program_trial(subject: Subject, sources: Sequence[Path], arguments: Sequence[str]) -> Trial:
@@ -50,7 +53,15 @@ def program_trial(subject: Subject, sources: Sequence[Path], arguments: Sequence
 
     if any("\0" in argument for argument in arguments):
         raise UsageError("a program's argument cannot hold a NUL character")
-    return Trial(subject.program(), translation, *gather_inputs(sources, arguments), subject.has_kernels)
+    return Trial(
+        subject.program(),
+        translation,
+        *gather_inputs(sources, arguments),
+        subject.has_kernels,
+        notes=subject.notes,
+        kernels=subject.kernels,
+        narrowest=subject.narrowest_real,
+    )
 
 
 def kernel_trial(

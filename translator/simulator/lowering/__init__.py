@@ -3,6 +3,7 @@
 from translator.simulator.fronts import Front
 from translator.simulator.lowering.calls import lower_device_calls, remove_markers
 from translator.simulator.lowering.declarations import device_functions
+from translator.simulator.lowering.element_types import note_element_types
 from translator.simulator.lowering.launches import lower_kernel, lower_launches
 from translator.simulator.lowering.linkage import keep_device_names_private
 from translator.simulator.lowering.lockstep import add_positions
@@ -27,6 +28,8 @@ def lower(
         lower_device_calls(function)
         exempt_rotations(function)
     lower_launches(unit, {function.name for function in functions if function.is_kernel})
+    if host.has_runtime:
+        note_element_types(unit)
     lower_variables(unit, sanitize)
     for function in functions:
         if function.is_kernel:

@@ -51,7 +51,7 @@ class Hip:
 
     def compile_for_hardware(self, program: BuildInputs, work: Path) -> str:
         across_files = ["-fgpu-rdc"] * (len(program.units) > 1)
-        command = [_hipcc(), f"--offload-arch={_GPU}", "-std=c++17", "-O1", "-w"]
+        command = [_hipcc(), f"--offload-arch={_GPU}", f"-std=c++{program.standard}", "-O1", "-w"]
         command += across_files if program.flags is None else program.flags
         with linking("hip", host_compiler_path(), program) as flags:
             libraries = [flag for flag in flags if flag.startswith("-l")]  # hipcc knows ROCm's folders.

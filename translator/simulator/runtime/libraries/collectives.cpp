@@ -65,7 +65,9 @@ bool complete(const std::vector<Queue *> &queues) {
         if (capturing && call.communicator->ranks > 1)
             fault("the simulator lacks capturing NCCL calls between several ranks");
     }
+    for (const Call &call : calls) order_streams(call.stream, first.stream);
     if (first.count) enqueue(first.stream, [calls] { transfer(calls); });
+    for (const Call &call : calls) order_streams(first.stream, call.stream);
     for (Queue *queue : queues) --*queue->front().unfinished, queue->pop_front();
     return true;
 }

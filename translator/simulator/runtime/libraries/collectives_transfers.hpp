@@ -60,7 +60,8 @@ inline void transfer(const Calls &calls) {
     const bool scatters = first.kind == Kind::reduce_scatter, gathers = first.kind == Kind::all_gather;
     std::vector<char> result(scatters || gathers ? ranks * bytes : bytes); // apart, since a call may work in place
     auto source = [&](size_t rank) {
-        return check_buffer(calls[rank].from, scatters ? result.size() : bytes), calls[rank].from;
+        check_buffer(calls[rank].from, scatters ? result.size() : bytes);
+        return note_access(calls[rank].from, scatters ? result.size() : bytes, false), calls[rank].from;
     };
     if (first.kind >= Kind::broadcast) memcpy(result.data(), source(first.kind == Kind::send ? 0 : first.peer), bytes);
     else
@@ -70,6 +71,7 @@ inline void transfer(const Calls &calls) {
     for (size_t rank = 0; rank < ranks; ++rank) {
         if (calls[rank].kind == Kind::send || (first.kind == Kind::reduce && int(rank) != first.peer)) continue;
         check_buffer(calls[rank].to, gathers ? result.size() : bytes);
+        note_access(calls[rank].to, gathers ? result.size() : bytes, true);
         memcpy(calls[rank].to, result.data() + scatters * rank * bytes, gathers ? result.size() : bytes);
     }
 }

@@ -41,7 +41,14 @@ template <class Action> auto with_plain_type(int type, Action action) {
     }
 }
 
+inline void note_element(const void *base, int type, ptrdiff_t index, bool write) {
+    if (!sanitizing()) return;
+    const ptrdiff_t bytes = format_of(type).bytes;
+    note_access(static_cast<const char *>(base) + index * bytes, bytes, write);
+}
+
 inline double load_real(const void *base, int type, ptrdiff_t index) {
+    note_element(base, type, index, false);
     if (type == real_16F) return decode<half_mantissa>(static_cast<const uint16_t *>(base)[index]);
     if (type == real_16BF) return decode<bfloat16_mantissa>(static_cast<const uint16_t *>(base)[index]);
     if (type >= real_E4M3) return decode_fp8(static_cast<const uint8_t *>(base)[index], type == real_E5M2);
@@ -49,6 +56,7 @@ inline double load_real(const void *base, int type, ptrdiff_t index) {
 }
 
 inline void store_real(void *base, int type, ptrdiff_t index, double value) {
+    note_element(base, type, index, true);
     if (type == real_16F) static_cast<uint16_t *>(base)[index] = encode<half_mantissa>(value);
     else if (type == real_16BF) static_cast<uint16_t *>(base)[index] = encode<bfloat16_mantissa>(value);
     else if (type >= real_E4M3) static_cast<uint8_t *>(base)[index] = encode_fp8(value, type == real_E5M2, true);
@@ -119,7 +127,7 @@ class Factor {
 // Issues what would be a library's kernels.
 inline Status enqueue(Stream *stream, std::function<void()> work) {
     if (skips_kernels()) return success;
-    return issue(on_stream(stream), [work] { return work(), success; });
+    return issue(on_stream(stream), "a library call", [work] { return work(), success; });
 }
 
 // The same for work with a result, which the caller waits for unless it goes to the device.
@@ -129,10 +137,11 @@ inline Status enqueue_result(Stream *stream, Scalar result, bool device_mode, st
         check_host_buffer(result.address);
         store(result.address, result.type, 0, 0);
     }
-    return enqueue(stream, [=] {
+    const Status failed = enqueue(stream, [=] {
         if (device_mode) check_buffer(result.address, format_of(result.type).bytes);
         store(result.address, result.type, 0, work());
     });
+    return failed || device_mode ? failed : synchronize(stream);
 }
 
 } // namespace uncuda_sim

@@ -184,6 +184,7 @@ Status generate(Generator *generator, Distribution distribution, void *output, s
     if (generator->on_host) return check_host_buffer(output), generator->sequences->fill(request), success;
     return enqueue(generator->stream, [=, sequences = generator->sequences] {
         check_buffer(output, count * element_bytes);
+        note_access(output, count * element_bytes, true);
         sequences->fill(request);
     });
 }

@@ -10,6 +10,7 @@ __thread Lane lane;
 __thread Thread *scheduled_thread;
 __thread bool on_device;
 __thread Block *this_block;
+bool shuffles_atomics;
 alignas(1024) __thread char dynamic_shared_memory[dynamic_shared_capacity];
 
 namespace {
@@ -116,6 +117,13 @@ bool same_site(const Site &one, const Site &other) {
           block.barrier_site->file, block.barrier_site->line);
 }
 
+void give_way(Block &block) {
+    Thread &thread = this_thread();
+    block.warp_of(thread).polling |= block.bit_of(thread);
+    ++block.pollers;
+    suspend(thread, Wait::poll);
+}
+
 Thread &adopt_running_thread() {
     if (!on_device) fault("host code called a function that only a kernel may call");
     Block &block = *this_block;
@@ -154,7 +162,7 @@ void run_block() {
     block.running = &block.home;
     on_device = true;
     switch_away(block);
-    if (sanitizing()) races_settle();
+    if (sanitizing()) races_pass_barrier();
     on_device = false;
     scheduled_thread = nullptr;
     if (block.running) return;
@@ -237,10 +245,17 @@ void poll() {
     bool overdue = scheduled_thread && ++polls_by_scheduled_threads % (polls_per_turn * 64 + 1) == 0;
     if (++block.polls_in_a_row < polls_per_turn && !overdue) return;
     block.polls_in_a_row = 0;
-    Thread &thread = this_thread();
-    block.warp_of(thread).polling |= block.bit_of(thread);
-    ++block.pollers;
-    suspend(thread, Wait::poll);
+    give_way(block);
+}
+
+void let_others_overtake() {
+    static __thread Bits random;
+    if (!on_device) return;
+    // The first thread always waits, or two threads would keep their order half of the time.
+    for (bool waits = thread_rank() == 0; waits || (random = random * 6364136223846793005 + 1) >> 63; waits = false) {
+        this_block->idle_rounds = 0;
+        give_way(*this_block);
+    }
 }
 
 bool is_local(const volatile void *address) {

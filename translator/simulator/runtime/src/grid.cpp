@@ -4,7 +4,7 @@
 
 #include <condition_variable>
 
-#include "internal.hpp"
+#include "ordering.hpp"
 
 namespace uncuda_sim {
 
@@ -18,6 +18,7 @@ struct Pool {
     std::mutex one_grid_at_a_time, mutex;
     std::condition_variable invited, finished, met;
     const Grid *grid = nullptr;
+    const Work *work = nullptr;
     unsigned workers = 0, invitations = 0; // the launching thread is not counted
     std::atomic<unsigned> busy{0}, spinning{0};
     Bits blocks = 0, batch = 1, resident_limit = 0;
@@ -38,12 +39,14 @@ void run_blocks(Pool &pool) {
     const Grid &grid = *pool.grid;
     watch_for_crashes();
     running_grid = &grid;
+    running_work = pool.work;
     gridDim = grid.extent;
     blockDim = grid.block;
     for (Bits first; (first = pool.next_block.fetch_add(pool.batch)) < pool.blocks && !grid_failed();) {
         Bits count = std::min(pool.batch, pool.blocks - first);
         blockIdx = coordinates_of(first, gridDim);
         for (Bits done = 0; done < count && !grid_failed(); ++done) {
+            if (shuffles()) blockIdx = coordinates_of(pool.blocks - 1 - first - done, gridDim);
             run_block();
             stop_spinning(pool);
             if (++blockIdx.x == gridDim.x) blockIdx = coordinates_of(first + done + 1, gridDim);
@@ -96,6 +99,9 @@ Status run_grid(const Grid &grid) {
     std::lock_guard<std::mutex> exclusive(pool.one_grid_at_a_time);
     std::unique_lock<std::mutex> lock(pool.mutex);
     pool.grid = &grid;
+    pool.work = running_work;
+    shuffles_atomics = shuffles();
+    if (sanitizing()) note_grid_barrier();
     pool.blocks = volume(grid.extent);
     pool.resident_limit = multiprocessors * resident_blocks(volume(grid.block), grid.shared_bytes);
     // Blocks that could all be resident may wait for each other, so none may queue behind another.
@@ -153,6 +159,7 @@ void meet_other_blocks(const Site &site) {
     if (++pool.at_grid_barrier == pool.blocks) {
         pool.at_grid_barrier = 0;
         ++pool.grid_barriers;
+        if (sanitizing()) note_grid_barrier();
         pool.met.notify_all();
         return;
     }

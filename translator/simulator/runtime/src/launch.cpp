@@ -19,6 +19,7 @@ struct OwnedGrid {
 struct Launches {
     std::mutex mutex;
     std::map<const void *, Unpacker> unpackers;
+    std::map<std::tuple<const char *, const char *, int>, std::string> titles;
     std::deque<OwnedGrid> children;
     std::atomic<size_t> opted_in_bytes{0};
 };
@@ -63,10 +64,24 @@ Status run_with_children(OwnedGrid next) {
     }
 }
 
-Status start(const Grid &grid, Stream *stream) {
+// How reports name a launch. A library's own are found from the call stack instead.
+const char *title_of(const Kernel &kernel, const Site &site) {
+    std::lock_guard<std::mutex> lock(immortal<Launches>().mutex);
+    std::string &title = immortal<Launches>().titles[{kernel.name, site.file, site.line}];
+    if (!title.empty()) return title.c_str();
+    auto place = [](const Site &at) { return std::string(at.file) + ":" + std::to_string(at.line); };
+    title = std::string("kernel ") + kernel.name;
+    if (!is_library_line(place(site))) title += ", launched at " + place(site);
+    else if (!is_library_line(place(kernel.site))) title += ", defined at " + place(kernel.site);
+    log_kernel(kernel.name);
+    return title.c_str();
+}
+
+Status start(const Grid &grid, Stream *stream, const Site &site) {
     if (Status refused = check_limits(grid)) return refused;
     if (skips_kernels()) return success;
-    if (!on_device) return issue(on_stream(stream), [owned = own(grid)] { return run_with_children(owned); });
+    const char *title = title_of(grid.kernel, site);
+    if (!on_device) return issue(on_stream(stream), title, [owned = own(grid)] { return run_with_children(owned); });
     if (uncuda_machine.amd) fault("%s launches a kernel, which HIP does not allow", describe_thread(threadIdx).c_str());
     std::lock_guard<std::mutex> lock(immortal<Launches>().mutex);
     immortal<Launches>().children.push_back(own(grid));
@@ -75,8 +90,9 @@ Status start(const Grid &grid, Stream *stream) {
 
 } // namespace
 
-Configuration::Configuration(Coordinates grid, Coordinates block, size_t shared_bytes, Stream *stream, bool cooperative)
-    : grid(grid), block(block), shared_bytes(shared_bytes), stream(stream), cooperative(cooperative),
+Configuration::Configuration(Coordinates grid, Coordinates block, size_t shared_bytes, Stream *stream, bool cooperative,
+                             Site site)
+    : grid(grid), block(block), shared_bytes(shared_bytes), stream(stream), cooperative(cooperative), site(site),
       outer(pending_configuration) {
     pending_configuration = this;
 }
@@ -86,8 +102,8 @@ Configuration::~Configuration() { pending_configuration = outer; }
 void submit(const Kernel &kernel) {
     Configuration *launch = pending_configuration;
     if (!launch) fault("kernel %s was called without a launch configuration", kernel.name);
-    launch->status =
-        start({kernel, launch->grid, launch->block, launch->shared_bytes, launch->cooperative}, launch->stream);
+    launch->status = start({kernel, launch->grid, launch->block, launch->shared_bytes, launch->cooperative},
+                           launch->stream, launch->site);
     record(launch->status);
 }
 

@@ -1,11 +1,11 @@
 // Allocations and copies. Device memory is one arena, so a stray access cannot damage the host's heap.
+#include <execinfo.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <map>
-#include <string_view>
 
-#include "internal.hpp"
+#include "download_log.hpp"
 
 namespace uncuda_sim {
 namespace {
@@ -15,11 +15,13 @@ char *arena_base;
 size_t arena_bytes;
 std::atomic<Bits> generation;
 bool unlisted_symbols;
+std::atomic<uintptr_t> lowest_registered{UINTPTR_MAX}, highest_registered; // managed variables among them
 
 struct Memory {
     std::recursive_mutex mutex;
     std::map<const char *, Allocation> allocations;
     std::map<char *, size_t> holes;
+    std::map<const char *, std::vector<void *>> allocating_calls;
     size_t used[device_count] = {};
 };
 
@@ -36,7 +38,9 @@ void reserve_arena(LockedMemory &memory) {
         madvise(base, bytes, MADV_DONTDUMP);
         arena_base = static_cast<char *>(base);
         arena_bytes = bytes;
-        memory->holes[arena_base + arena_margin] = bytes - 2 * arena_margin;
+        // Where addresses are not random, a run with another filling still shows which data are pointers.
+        const size_t shift = setting("UNCUDA_SIM_FILL", 0) << 12;
+        memory->holes[arena_base + arena_margin + shift] = bytes - 2 * arena_margin - shift;
         return;
     }
     fault("cannot reserve address space for device memory");
@@ -68,6 +72,11 @@ void add_hole(std::map<char *, size_t> &holes, char *base, size_t bytes) {
     else holes[base] = bytes;
 }
 
+void share_with_host(const char *base, size_t bytes) {
+    lowest_registered = std::min<uintptr_t>(lowest_registered, uintptr_t(base));
+    highest_registered = std::max<uintptr_t>(highest_registered, uintptr_t(base) + bytes);
+}
+
 size_t span(Rows rows, Box box) {
     return (box.slices - 1) * rows.slice_pitch + (box.rows - 1) * rows.pitch + box.row_bytes;
 }
@@ -90,25 +99,19 @@ Status check_rows(Rows rows, Box box, bool must_be_device) {
     return valid ? success : invalid_value;
 }
 
-// For `verify`: a line in the file UNCUDA_DOWNLOAD_LOG for each copy from the device to the host, with its digest.
-void log_download(Rows to, Rows from, Box box) {
-    static FILE *const log = getenv("UNCUDA_DOWNLOAD_LOG") ? fopen(getenv("UNCUDA_DOWNLOAD_LOG"), "a") : nullptr;
-    auto is_on_device = [](Rows rows) {
-        Space space = find_allocation(rows.base).space;
-        return space == Space::device || space == Space::symbol;
-    };
-    if (!log || is_on_device(to) || !(is_on_device(from) || find_allocation(from.base).space == Space::managed)) return;
-    size_t digest = 0;
-    for (size_t slice = 0; slice < box.slices; ++slice)
-        for (size_t row = 0; row < box.rows; ++row)
-            digest = 31 * digest + std::hash<std::string_view>()({row_at(from, row, slice), box.row_bytes});
-    fprintf(log, "%zu %zx\n", box.slices * box.rows * box.row_bytes, digest);
+bool is_on_device(Rows rows) {
+    Space space = find_allocation(rows.base).space;
+    return space == Space::device || space == Space::symbol;
 }
 
 } // namespace
 
 bool in_device_arena(const void *address) {
     return size_t(static_cast<const char *>(address) - arena_base) < arena_bytes;
+}
+bool may_be_shared_with_host(const void *address) {
+    return uintptr_t(address) < highest_registered.load(std::memory_order_relaxed) &&
+           uintptr_t(address) >= lowest_registered.load(std::memory_order_relaxed);
 }
 Bits allocation_generation() { return generation.load(std::memory_order_relaxed); }
 bool has_unlisted_symbols() { return unlisted_symbols; }
@@ -119,6 +122,7 @@ size_t device_memory() { return size_t(setting("UNCUDA_SIM_MEMORY_GIB", 16)) << 
 size_t available_bytes() { return usable_memory() - LockedMemory()->used[current_device()]; }
 
 Status allocate(void **pointer, size_t bytes, Space space) {
+    const Annotation annotation = take_annotation();
     if (!pointer) return invalid_value;
     if (Status failed = sticky_error()) return failed;
     *pointer = nullptr;
@@ -133,14 +137,28 @@ Status allocate(void **pointer, size_t bytes, Space space) {
         if (room > needed) memory->holes[base + needed] = room - needed;
         memory->allocations[base] = {base, bytes, space, current_device(), false};
         if (space != Space::pinned) memory->used[current_device()] += bytes;
+        if (sanitizing()) {
+            void *frames[32];
+            memory->allocating_calls[base].assign(frames, frames + backtrace(frames, 32));
+        }
+        static const long filling = setting("UNCUDA_SIM_FILL", sanitizing() ? poison : 0);
+        if (filling) memset(base, filling, bytes);
+        log_allocation(memory->allocations[base], annotation);
         *pointer = base;
         return success;
     }
     return out_of_memory;
 }
 
-Status release(void *pointer, Space space) {
+std::string allocating_line(const char *base) {
+    const std::vector<void *> calls = LockedMemory()->allocating_calls[base];
+    return first_user_line(calls.data(), calls.size());
+}
+
+static Status discard(void *pointer, Space space) {
     if (!pointer) return success;
+    if (sanitizing() && in_device_arena(pointer))
+        forget_accesses(static_cast<char *>(pointer), find_allocation(pointer).bytes);
     LockedMemory memory;
     auto found = memory->allocations.find(static_cast<char *>(pointer));
     bool live = found != memory->allocations.end() && !found->second.freed;
@@ -151,18 +169,31 @@ Status release(void *pointer, Space space) {
     if (allocation.space != space && !(space == Space::device && allocation.space == Space::managed))
         return invalid_value;
     if (space != Space::pinned) memory->used[allocation.device] -= allocation.bytes;
+    log_release(allocation.base);
     wipe(allocation.base, footprint(allocation.bytes));
     ++generation;
     allocation.freed = true;
+    memory->allocating_calls.erase(allocation.base);
     if (sanitizing()) return success; // the addresses stay taken, so that a later use is recognised
     add_hole(memory->holes, allocation.base, footprint(allocation.bytes));
     memory->allocations.erase(found);
     return success;
 }
 
+Status release(void *pointer, Space space) {
+    wait_for_all_work();
+    return discard(pointer, space);
+}
+
+Status release_on_stream(void *pointer, Stream *stream) {
+    if (const Allocation found = find_allocation(pointer); found.base && sanitizing())
+        issue(on_stream(stream), "a free", [=] { return check_global_access(found.base, found.bytes, true), success; });
+    return discard(pointer, Space::device);
+}
+
 void release_device(int device) {
-    LockedMemory memory;
-    for (auto [base, allocation] : std::map<const char *, Allocation>(memory->allocations))
+    const auto allocations = LockedMemory()->allocations;
+    for (auto [base, allocation] : allocations)
         if (allocation.device == device && !allocation.freed && in_device_arena(base))
             release(allocation.base, allocation.space);
 }
@@ -181,12 +212,14 @@ Status register_host(void *pointer, size_t bytes) {
     if (find_allocation(pointer).space != Space::unregistered) return already_registered;
     char *base = static_cast<char *>(pointer);
     LockedMemory()->allocations[base] = {base, bytes, Space::registered, current_device(), false};
+    share_with_host(base, bytes);
     return success;
 }
 
 Status unregister_host(void *pointer) {
     Allocation found = find_allocation(pointer);
     if (found.space != Space::registered || found.base != pointer) return not_registered;
+    wait_for_all_work();
     LockedMemory()->allocations.erase(found.base);
     ++generation;
     return success;
@@ -195,6 +228,7 @@ Status unregister_host(void *pointer) {
 void add_symbol(const volatile void *address, size_t bytes, bool managed) {
     char *base = static_cast<char *>(const_cast<void *>(address));
     LockedMemory()->allocations[base] = {base, bytes, managed ? Space::managed : Space::symbol, 0, false};
+    if (managed) share_with_host(base, bytes);
 }
 
 Allocation nearest_allocation(const void *address) {
@@ -225,17 +259,24 @@ Status find_symbol(const void *symbol, size_t offset, size_t bytes, void **addre
 
 Status copy(Rows to, Rows from, Box box, int kind, Ordering ordering) {
     enum { host_to_device = 1, device_to_host, device_to_device, inferred };
+    const Annotation annotation = take_annotation();
     if (kind < 0 || kind > inferred) return invalid_direction;
     if (!box.row_bytes || !box.rows || !box.slices) return success;
     // HIP works the direction out from the pointers, whatever the caller says.
     bool strict = !uncuda_machine.amd && !on_device;
     if (Status bad = check_rows(to, box, strict && (kind == host_to_device || kind == device_to_device))) return bad;
     if (Status bad = check_rows(from, box, strict && (kind == device_to_host || kind == device_to_device))) return bad;
-    return issue(ordering, [=] {
+    // Even an asynchronous copy to pageable memory is complete when it returns.
+    ordering.host_waits = ordering.blocking ? !is_on_device(to) || !is_on_device(from)
+                                            : find_allocation(to.base).space == Space::unregistered;
+    return issue(ordering, "a copy", [=] {
         for (size_t slice = 0; slice < box.slices; ++slice)
-            for (size_t row = 0; row < box.rows; ++row)
+            for (size_t row = 0; row < box.rows; ++row) {
+                if (sanitizing()) check_copy(row_at(to, row, slice), row_at(from, row, slice), box.row_bytes);
                 memmove(row_at(to, row, slice), row_at(from, row, slice), box.row_bytes);
-        log_download(to, from, box);
+            }
+        const bool is_download = is_on_device(from) || find_allocation(from.base).space == Space::managed;
+        if (is_download && !is_on_device(to)) log_download(from, box, annotation);
         return success;
     });
 }
@@ -243,10 +284,12 @@ Status copy(Rows to, Rows from, Box box, int kind, Ordering ordering) {
 Status fill(Rows to, unsigned pattern, int pattern_bytes, Box box, Ordering ordering) {
     if (!box.row_bytes || !box.rows || !box.slices) return success;
     if (Status bad = check_rows(to, box, true)) return bad;
-    return issue(ordering, [=] {
+    ordering.host_waits = ordering.blocking && !is_on_device(to);
+    return issue(ordering, "a fill", [=] {
         for (size_t slice = 0; slice < box.slices; ++slice)
             for (size_t row = 0; row < box.rows; ++row) {
                 char *start = row_at(to, row, slice);
+                if (sanitizing()) check_global_access(start, box.row_bytes, true);
                 if (pattern_bytes == 1) memset(start, pattern, box.row_bytes);
                 else
                     for (size_t at = 0; at < box.row_bytes; at += pattern_bytes)

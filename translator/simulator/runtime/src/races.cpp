@@ -24,6 +24,7 @@ struct SharedVariable {
     size_t bytes;
     const char *name; // null for a red zone
     std::vector<History> history;
+    bool is_used = false;
 };
 
 // A write that races only if it changes the value, which is known once it has happened.
@@ -37,10 +38,12 @@ struct SuspectWrite {
 
 struct Races {
     std::map<const char *, SharedVariable> variables;
-    Bits now = 0, last_barrier = 0;
+    Bits now = 0, last_barrier = 0, block_start = 0;
+    Bits last_warp_call[max_block_threads] = {};
     Bits seen[max_block_threads][64] = {}; // up to when a thread sees the accesses of each lane of its warp
     Bits last_lock_operation[max_block_threads] = {};
     SuspectWrite suspect = {};
+    std::string unwritten_read; // held until the next barrier, since a race would also name the writer
 };
 
 // Offsets are from dynamic_shared_memory, and are the same in every worker.
@@ -140,13 +143,38 @@ void add_shared(const volatile void *address, size_t bytes, const char *name) {
     std::lock_guard<std::mutex> lock(declared.mutex);
     declared.by_offset[base - dynamic_shared_memory] = {bytes, name, {}};
     declared.count = declared.by_offset.size();
+    memset(const_cast<char *>(base), poison, bytes);
 }
 
-void races_start_block() { races_pass_barrier(); }
+Bits next_moment() {
+    static std::atomic<Bits> moments;
+    return ++moments;
+}
+
+// For global memory any warp call counts, since a value that went through one has been read.
+bool have_met_since(Bits time, unsigned rank, unsigned other_rank) {
+    const Races &state = races();
+    if (rank == other_rank || time <= state.last_barrier) return true;
+    return rank / uncuda_machine.warp_size == other_rank / uncuda_machine.warp_size &&
+           std::min(state.last_warp_call[rank], state.last_warp_call[other_rank]) > time;
+}
+
+void races_start_block() {
+    races_pass_barrier();
+    note_acquire(false);
+    Races &state = races();
+    state.block_start = state.last_barrier;
+    for (auto &[base, variable] : state.variables)
+        if (base == dynamic_shared_memory) memset(dynamic_shared_memory, poison, running_grid->shared_bytes);
+        else if (std::exchange(variable.is_used, false)) memset(const_cast<char *>(base), poison, variable.bytes);
+}
 
 void races_pass_barrier() {
     races_settle();
-    races().last_barrier = races().now;
+    settle_global_write();
+    if (const std::string &read = races().unwritten_read; !read.empty())
+        fault("%s: no thread of the block has written them", read.c_str());
+    races().last_barrier = races().now = next_moment();
 }
 
 void races_settle() {
@@ -154,6 +182,11 @@ void races_settle() {
     if (suspect.address && memcmp(suspect.address, suspect.before, suspect.bytes))
         report_race(suspect.name, suspect.earlier, "write", suspect.later, "write", source_line(suspect.later.caller));
     suspect.address = nullptr;
+}
+
+void races_meet_lanes(unsigned first_rank, Bits lanes) {
+    Bits *calls = races().last_warp_call + first_rank, now = next_moment();
+    for (; lanes; lanes &= lanes - 1) calls[__builtin_ctzll(lanes)] = now;
 }
 
 void races_sync_lanes(unsigned first_rank, Bits lanes) {
@@ -170,6 +203,7 @@ void races_sync_lanes(unsigned first_rank, Bits lanes) {
 
 void note_lock_operation() {
     if (on_device) races().last_lock_operation[thread_rank()] = races().now;
+    note_fence();
 }
 
 bool check_shared_access(const char *address, size_t bytes, bool write, bool atomic, const void *caller) {
@@ -186,7 +220,17 @@ bool check_shared_access(const char *address, size_t bytes, bool write, bool ato
         fault("%s: out-of-bounds %s of %zu bytes in shared memory, in %s", calling_source_line().c_str(),
               write ? "write" : "read", bytes, describe_thread(threadIdx).c_str());
     if (variable.history.size() < usable) variable.history.resize(usable);
-    Access access{++state.now, caller, static_cast<unsigned short>(thread_rank()), atomic};
+    variable.is_used = true;
+    bool is_unwritten = !write;
+    for (size_t byte = offset; byte < offset + bytes && is_unwritten; ++byte)
+        is_unwritten = base[byte] == poison && variable.history[byte].write.time <= state.block_start;
+    if (is_unwritten && state.unwritten_read.empty()) {
+        char message[2048];
+        snprintf(message, sizeof message, "%s: uninitialised read of %zu bytes at offset %zu of %s, in %s",
+                 calling_source_line().c_str(), bytes, offset, variable.name, describe_thread(threadIdx).c_str());
+        state.unwritten_read = message;
+    }
+    Access access{state.now = next_moment(), caller, static_cast<unsigned short>(thread_rank()), atomic};
     for (size_t byte = offset; byte < offset + bytes; ++byte)
         check_byte(state, variable.history[byte], access, write, variable.name, address, bytes);
     return true;

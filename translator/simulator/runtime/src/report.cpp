@@ -52,24 +52,6 @@ std::string output_of(std::vector<std::string> command) {
     return output;
 }
 
-// The innermost frame that is the user's own.
-std::string first_user_line(void *const *return_addresses, int count) {
-    std::vector<std::string> command{"addr2line", "-i", "-e", "/proc/" + std::to_string(getpid()) + "/exe"};
-    for (int index = 0; index < count; ++index) {
-        char address[32];
-        snprintf(address, sizeof address, "%p", static_cast<char *>(return_addresses[index]) - 1);
-        command.push_back(address);
-    }
-    std::string lines = output_of(command);
-    for (size_t start = 0, end; (end = lines.find('\n', start)) != std::string::npos; start = end + 1) {
-        std::string line = lines.substr(start, end - start);
-        line = line.substr(0, line.find(" (discriminator"));
-        bool unknown = line.size() < 3 || line.back() == '?' || line.compare(line.size() - 2, 2, ":0") == 0;
-        if (!unknown && !is_library_line(line)) return line;
-    }
-    return "(unknown line)";
-}
-
 const struct {
     int number;
     const char *meaning;
@@ -92,6 +74,24 @@ void on_crash(int number) {
 }
 
 } // namespace
+
+// The innermost frame that is the user's own.
+std::string first_user_line(void *const *return_addresses, int count) {
+    std::vector<std::string> command{"addr2line", "-i", "-e", "/proc/" + std::to_string(getpid()) + "/exe"};
+    for (int index = 0; index < count; ++index) {
+        char address[32];
+        snprintf(address, sizeof address, "%p", static_cast<char *>(return_addresses[index]) - 1);
+        command.push_back(address);
+    }
+    std::string lines = output_of(command);
+    for (size_t start = 0, end; (end = lines.find('\n', start)) != std::string::npos; start = end + 1) {
+        std::string line = lines.substr(start, end - start);
+        line = line.substr(0, line.find(" (discriminator"));
+        bool unknown = line.size() < 3 || line.back() == '?' || line.compare(line.size() - 2, 2, ":0") == 0;
+        if (!unknown && !is_library_line(line)) return line;
+    }
+    return unknown_line;
+}
 
 bool is_library_line(const std::string &line) {
     size_t name = line.rfind('/');

@@ -50,7 +50,8 @@ Allocation cached_allocation(const char *address) {
     valid_for = allocation_generation();
     for (const Allocation &allocation : recent)
         if (within(address, 1, allocation.base, allocation.bytes)) return allocation;
-    return recent[turn++ % 8] = find_allocation(address);
+    Allocation found = find_allocation(address);
+    return found.base ? recent[turn++ % 8] = found : found;
 }
 
 [[noreturn]] void report_access(const char *address, size_t bytes, bool write) {
@@ -69,16 +70,23 @@ Allocation cached_allocation(const char *address) {
           nearest.freed ? "in freed device memory" : "through a device pointer", thread.c_str());
 }
 
-void check_access(const volatile void *pointer, size_t bytes, bool write, bool atomic, const void *caller) {
+// Lanes keep in lock step on volatile shared memory, so only in global memory does volatile stand for atomic.
+enum Manner { plain, in_block_copy, as_volatile, atomically };
+
+void check_access(const volatile void *pointer, size_t bytes, bool write, Manner manner, const void *caller) {
+    const bool atomic = manner == atomically, signals = manner >= as_volatile;
     const char *address = static_cast<const char *>(const_cast<const void *>(pointer));
     if (!bytes) return;
     if (!on_device) {
-        if (!in_device_arena(address)) return;
+        if (!in_device_arena(address) && !may_be_shared_with_host(address)) return;
         Allocation found = cached_allocation(address);
-        if (found.space == Space::device || !within(address, bytes, found.base, found.bytes))
+        bool is_within = within(address, bytes, found.base, found.bytes);
+        if (in_device_arena(address) && (found.space == Space::device || !is_within))
             report_access(address, bytes, write);
+        if (is_within && found.space != Space::symbol) check_global_access(address, bytes, write, signals, caller);
         return;
     }
+    if (signals && !write) note_acquire(true);
     if (!in_device_arena(address)) {
         const Kernel &kernel = running_grid->kernel;
         bool may_be_static_guard = atomic && !write;
@@ -89,26 +97,40 @@ void check_access(const volatile void *pointer, size_t bytes, bool write, bool a
     }
     Allocation found = cached_allocation(address);
     if (!within(address, bytes, found.base, found.bytes)) report_access(address, bytes, write);
+    if (!write && manner != in_block_copy) check_initialised(address, bytes);
+    check_global_access(address, bytes, write, signals, caller);
 }
 
 } // namespace
 
-#define CHECK(address, bytes, write, atomic) check_access(address, bytes, write, atomic, __builtin_return_address(0))
+#define CHECK(address, bytes, write, manner) check_access(address, bytes, write, manner, __builtin_return_address(0))
 
-#define PLAIN_HOOKS(prefix, bytes)                                                            \
-    void __tsan_##prefix##read##bytes(void *address) { CHECK(address, bytes, false, false); } \
-    void __tsan_##prefix##write##bytes(void *address) { CHECK(address, bytes, true, false); }
+#define PLAIN_HOOKS(prefix, bytes, manner)                                                     \
+    void __tsan_##prefix##read##bytes(void *address) { CHECK(address, bytes, false, manner); } \
+    void __tsan_##prefix##write##bytes(void *address) { CHECK(address, bytes, true, manner); }
 
-#define UPDATE_HOOK(bits, name, builtin)                                                              \
-    uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t value, int) { \
-        CHECK(address, bits / 8, true, true);                                                         \
-        return builtin(address, value, __ATOMIC_SEQ_CST);                                             \
+#define SIZED_HOOKS(prefix, manner) \
+    PLAIN_HOOKS(prefix, 1, manner)  \
+    PLAIN_HOOKS(prefix, 2, manner)  \
+    PLAIN_HOOKS(prefix, 4, manner)  \
+    PLAIN_HOOKS(prefix, 8, manner)  \
+    PLAIN_HOOKS(prefix, 16, manner)
+
+#define UPDATE_HOOK(bits, name, builtin, reads)                                                             \
+    uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t value, int order) { \
+        if (reads) CHECK(address, bits / 8, false, atomically);                                             \
+        CHECK(address, bits / 8, true, atomically);                                                         \
+        if (order != __ATOMIC_RELAXED) note_fence();                                                        \
+        note_acquire(true);                                                                                 \
+        return builtin(address, value, __ATOMIC_SEQ_CST);                                                   \
     }
 
 #define SWAP_HOOK(bits, name, Expected, expected_address, Result, result)                                             \
     Result __tsan_atomic##bits##_compare_exchange_##name(uint##bits##_t *address, Expected expected,                  \
-                                                         uint##bits##_t value, int, int) {                            \
-        CHECK(address, bits / 8, true, true);                                                                         \
+                                                         uint##bits##_t value, int order, int) {                      \
+        CHECK(address, bits / 8, false, atomically);                                                                  \
+        if (*address == *expected_address) CHECK(address, bits / 8, true, atomically);                                \
+        if (order != __ATOMIC_RELAXED) note_fence();                                                                  \
         [[maybe_unused]] bool swapped =                                                                               \
             __atomic_compare_exchange_n(address, expected_address, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); \
         return result;                                                                                                \
@@ -116,54 +138,55 @@ void check_access(const volatile void *pointer, size_t bytes, bool write, bool a
 
 #define ATOMIC_HOOKS(bits)                                                          \
     uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t *address, int) { \
-        CHECK(address, bits / 8, false, true);                                      \
+        CHECK(address, bits / 8, false, atomically);                                \
         return __atomic_load_n(address, __ATOMIC_SEQ_CST);                          \
     }                                                                               \
-    UPDATE_HOOK(bits, store, __atomic_exchange_n)                                   \
-    UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                \
-    UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add)                                \
-    UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub)                                \
-    UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and)                                \
-    UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or)                                  \
-    UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor)                                \
+    UPDATE_HOOK(bits, store, __atomic_exchange_n, false)                            \
+    UPDATE_HOOK(bits, exchange, __atomic_exchange_n, false)                         \
+    UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add, true)                          \
+    UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub, true)                          \
+    UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and, true)                          \
+    UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or, true)                            \
+    UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor, true)                          \
     SWAP_HOOK(bits, strong, uint##bits##_t *, expected, int, swapped)               \
     SWAP_HOOK(bits, weak, uint##bits##_t *, expected, int, swapped)                 \
     SWAP_HOOK(bits, val, uint##bits##_t, &expected, uint##bits##_t, expected)
 
 extern "C" {
-PLAIN_HOOKS(, 1)
-PLAIN_HOOKS(, 2)
-PLAIN_HOOKS(, 4)
-PLAIN_HOOKS(, 8)
-PLAIN_HOOKS(, 16)
-PLAIN_HOOKS(unaligned_, 2)
-PLAIN_HOOKS(unaligned_, 4)
-PLAIN_HOOKS(unaligned_, 8)
-PLAIN_HOOKS(unaligned_, 16)
+SIZED_HOOKS(, plain)
+SIZED_HOOKS(unaligned_, plain)
+SIZED_HOOKS(volatile_, as_volatile)
+SIZED_HOOKS(unaligned_volatile_, as_volatile)
 ATOMIC_HOOKS(8)
 ATOMIC_HOOKS(16)
 ATOMIC_HOOKS(32)
 ATOMIC_HOOKS(64)
 
-void __tsan_read_range(void *address, size_t bytes) { CHECK(address, bytes, false, false); }
-void __tsan_write_range(void *address, size_t bytes) { CHECK(address, bytes, true, false); }
-void __tsan_vptr_read(void **address) { CHECK(address, sizeof *address, false, false); }
-void __tsan_vptr_update(void **address, void *) { CHECK(address, sizeof *address, true, false); }
-void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+void __tsan_read_range(void *address, size_t bytes) { CHECK(address, bytes, false, plain); }
+void __tsan_write_range(void *address, size_t bytes) { CHECK(address, bytes, true, plain); }
+void __tsan_vptr_read(void **address) { CHECK(address, sizeof *address, false, plain); }
+void __tsan_vptr_update(void **address, void *) { CHECK(address, sizeof *address, true, plain); }
+void __tsan_atomic_thread_fence(int) { note_fence(), __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 void __tsan_atomic_signal_fence(int) {}
 void __tsan_init() {}
 void __tsan_func_entry(void *) {}
 void __tsan_func_exit() {}
 
 void *uncuda_checked_memmove(void *to, const void *from, size_t bytes) {
-    CHECK(from, bytes, false, false);
-    CHECK(to, bytes, true, false);
+    CHECK(from, bytes, false, in_block_copy);
+    CHECK(to, bytes, true, plain);
     return memmove(to, from, bytes);
 }
 
 void *uncuda_checked_memset(void *to, int value, size_t bytes) {
-    CHECK(to, bytes, true, false);
+    CHECK(to, bytes, true, plain);
     return memset(to, value, bytes);
+}
+
+int uncuda_checked_memcmp(const void *one, const void *other, size_t bytes) {
+    CHECK(one, bytes, false, plain);
+    CHECK(other, bytes, false, plain);
+    return memcmp(one, other, bytes);
 }
 
 // Newer versions of clang call these for block copies.

@@ -1,20 +1,24 @@
 // Streams, events and captured graphs. Work runs in the order it is issued, which every stream order allows.
+#include <optional>
 #include <set>
 
-#include "internal.hpp"
+#include "download_log.hpp"
+#include "ordering.hpp"
 
 struct CUgraph_st {
-    std::vector<std::function<uncuda_sim::Status()>> work;
+    std::vector<std::pair<const char *, std::function<uncuda_sim::Status()>>> work;
 };
 struct CUstream_st {
     unsigned flags;
     int priority;
     CUgraph_st *capture;
+    uncuda_sim::Timeline timeline;
 };
 struct CUevent_st {
     bool timed;
     uncuda_sim::Bits recorded_at;
     CUgraph_st *capture;
+    uncuda_sim::Clock clock;
 };
 
 namespace uncuda_sim {
@@ -56,26 +60,41 @@ template <class Object> void leave_capture(Graph *graph) {
 
 // Null if the handle is not a stream. 0, 1 and 2 are the default, legacy and per-thread streams.
 Stream *resolve(Stream *handle) {
-    static __thread Stream defaults[3];
-    return uintptr_t(handle) < 3 ? &defaults[uintptr_t(handle)] : is_live(handle) ? handle : nullptr;
+    static Stream *const legacy = new Stream{0, 0, nullptr, {Timeline::legacy}};
+    static __thread Stream *per_thread;
+    if (uintptr_t(handle) < 2) return legacy;
+    if (uintptr_t(handle) == 2) return per_thread ? per_thread : per_thread = new Stream{};
+    return is_live(handle) ? handle : nullptr;
 }
 
 } // namespace
 
-Status issue(Ordering ordering, std::function<Status()> work) {
+Status issue(Ordering ordering, const char *what, std::function<Status()> work) {
     Stream *stream = resolve(ordering.stream);
     if (!stream) return invalid_handle;
     if (Status failed = sticky_error()) return failed;
     if (stream->capture) {
-        stream->capture->work.push_back(std::move(work));
+        stream->capture->work.emplace_back(what, std::move(work));
         return success;
     }
     if (ordering.blocking) flush_device_output();
-    return work();
+    if (on_device) return work();
+    std::optional<Work> running;
+    if (sanitizing()) running.emplace(stream->timeline, what);
+    if (sanitizing() && ordering.host_waits) wait_on_host(clock_of(stream->timeline));
+    log_changes(""); // the host's own writes
+    const Status status = work();
+    log_changes(what);
+    return status;
+}
+
+void order_streams(Stream *earlier, Stream *later) {
+    if (sanitizing() && resolve(earlier) && resolve(later))
+        wait_on_timeline(resolve(later)->timeline, clock_of(resolve(earlier)->timeline));
 }
 
 Status create_stream(Stream **stream, unsigned flags, int priority) {
-    return create(stream, {flags, priority, nullptr});
+    return create(stream, {flags, priority, nullptr, {flags & 1 ? Timeline::non_blocking : Timeline::blocking}});
 }
 Status destroy_stream(Stream *stream) { return destroy(stream); }
 
@@ -94,23 +113,36 @@ Status synchronize(Stream *handle) {
     Stream *stream = resolve(handle);
     if (!stream) return invalid_handle;
     if (stream->capture) return capture_unsupported;
+    if (sanitizing()) wait_on_host(clock_of(stream->timeline));
     flush_device_output();
     return sticky_error();
 }
 
+Status synchronize_device() {
+    wait_for_all_work();
+    return synchronize(nullptr);
+}
+
 Status call_on_host(Stream *stream, void (*function)(void *), void *data) {
-    return issue({stream, true}, [=] { return function(data), success; });
+    return issue({stream, true}, "a host function", [=] { return function(data), success; });
 }
 
 Status create_event(Event **event, bool timed) { return create(event, {timed, 0, nullptr}); }
 Status destroy_event(Event *event) { return destroy(event); }
-Status synchronize_event(Event *event) { return is_live(event) ? synchronize(nullptr) : invalid_handle; }
+
+Status synchronize_event(Event *event) {
+    if (!is_live(event)) return invalid_handle;
+    if (sanitizing()) wait_on_host(event->clock);
+    flush_device_output();
+    return sticky_error();
+}
 
 Status record_event(Event *event, Stream *handle) {
     Stream *stream = resolve(handle);
     if (!stream || !is_live(event)) return invalid_handle;
     event->capture = stream->capture;
     if (!stream->capture) event->recorded_at = nanoseconds();
+    if (sanitizing()) event->clock = clock_of(stream->timeline);
     return sticky_error();
 }
 
@@ -118,6 +150,7 @@ Status wait_for_event(Stream *handle, Event *event) {
     Stream *stream = resolve(handle);
     if (!stream || !is_live(event)) return invalid_handle;
     if (event->capture) stream->capture = event->capture;
+    else if (sanitizing()) wait_on_timeline(stream->timeline, event->clock);
     return success;
 }
 
@@ -125,6 +158,13 @@ Status elapsed_time(float *milliseconds, Event *start, Event *stop) {
     if (!milliseconds) return invalid_value;
     for (Event *event : {start, stop})
         if (!is_live(event) || !event->timed || !event->recorded_at) return invalid_handle;
+    auto lock = lock_sanitizer();
+    unsigned unfinished = 0;
+    for (auto [timeline, work] : stop->clock)
+        if (!is_complete(work)) unfinished = std::max(unfinished, work);
+    if (unfinished)
+        fault("%s: missing dependency: an event's time is read, but the host has not waited for %s",
+              calling_source_line().c_str(), describe_work(unfinished).c_str());
     *milliseconds = int64_t(stop->recorded_at - start->recorded_at) / 1e6;
     return success;
 }
@@ -152,8 +192,8 @@ Status destroy_graph(Graph *graph) { return destroy(graph) ? invalid_value : suc
 
 Status launch_graph(Graph *graph, Stream *stream) {
     if (!is_live(graph)) return invalid_value;
-    for (auto &work : graph->work)
-        if (Status failed = issue(on_stream(stream), work)) return failed;
+    for (auto &[what, work] : graph->work)
+        if (Status failed = issue(on_stream(stream), what, work)) return failed;
     return success;
 }
 

@@ -38,6 +38,7 @@ Sample read_texel(const Texture &texture, const long at[3]) {
     Sample texel = {};
     if (at[0] < 0 || at[1] < 0 || at[2] < 0) return memcpy(texel.channels, texture.border, sizeof texel), texel;
     const char *address = image.base + at[0] * image.format.bytes() + at[1] * image.pitch + at[2] * image.slice_pitch();
+    note_access(address, image.format.bytes(), false);
     for (int channel = 0; channel < image.format.channels; ++channel)
         texel.channels[channel] = read_channel(texture, address + channel * image.format.channel_bits / 8);
     return texel;

@@ -48,6 +48,7 @@ void complete(Block &block, Thread *lanes, Bits group) {
     if (op == WarpOp::ballot) for_each_lane(group, [&](unsigned id) { total |= Bits(lanes[id].value != 0) << id; });
     if (op >= WarpOp::add)
         for_each_lane(group & (group - 1), [&](unsigned id) { total = combine(op, total, lanes[id].value); });
+    if (sanitizing()) races_meet_lanes(lanes - block.threads, group);
     if (op == WarpOp::sync && sanitizing()) races_sync_lanes(lanes - block.threads, group);
     if (op == WarpOp::match) match_values(lanes, group);
     for_each_lane(group, [&](unsigned id) {

@@ -54,6 +54,7 @@ void launch(execution_policy<Derived> &policy, size_t blocks, int threads, const
 
 // A copy whose direction the pointers tell.
 inline void transfer(void *to, const void *from, size_t bytes) {
+    uncuda_sim::note_scratch_copy();
     require(UNCUDA_API(Memcpy)(to, from, bytes, UNCUDA_API(MemcpyDefault)));
 }
 

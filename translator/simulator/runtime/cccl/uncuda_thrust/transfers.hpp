@@ -56,7 +56,8 @@ Output copy_n(Crossing<FromHost>, Input first, Size count, Output output) {
     if (count <= 0) return output;
     if constexpr (is_contiguous_iterator<Input>::value && is_contiguous_iterator<Output>::value &&
                   std::is_same<Item, ValueOf<Output>>::value) {
-        transfer(thrust::raw_pointer_cast(&*output), thrust::raw_pointer_cast(&*first), count * sizeof(Item));
+        transfer(uncuda_sim::typed(thrust::raw_pointer_cast(&*output)), thrust::raw_pointer_cast(&*first),
+                 count * sizeof(Item));
         return output + count;
     } else {
         const std::unique_ptr<Item, void (*)(void *)> host(static_cast<Item *>(::malloc(count * sizeof(Item))), ::free);
@@ -73,7 +74,7 @@ Output copy_n(Crossing<FromHost>, Input first, Size count, Output output) {
             serially(policy, [=, items = device.data](auto) mutable {
                 for (Size at = 0; at < count; ++at) new (items + at) Item(thrust::raw_reference_cast(first[at]));
             });
-            transfer(host.get(), device.data, count * sizeof(Item));
+            transfer(uncuda_sim::typed(host.get()), device.data, count * sizeof(Item));
             for (Size at = 0; at < count; ++at, ++output) *output = host.get()[at];
             return output;
         }

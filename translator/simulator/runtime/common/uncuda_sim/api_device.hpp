@@ -184,7 +184,7 @@ UNCUDA_CALL(GetDeviceCount)(int *count) { return uncuda_sim::answer(count, uncud
 UNCUDA_CALL(GetDevice)(int *device) { return uncuda_sim::answer(device, uncuda_sim::current_device()); }
 UNCUDA_CALL(SetDevice)(int device) { return uncuda_sim::report(uncuda_sim::set_device(device)); }
 UNCUDA_CALL(ChooseDevice)(int *device, const UNCUDA_PROPERTIES *) { return uncuda_sim::answer(device, 0); }
-UNCUDA_CALL(DeviceSynchronize)() { return uncuda_sim::report(uncuda_sim::synchronize(nullptr)); }
+UNCUDA_CALL(DeviceSynchronize)() { return uncuda_sim::report(uncuda_sim::synchronize_device()); }
 UNCUDA_CALL(DeviceReset)() { return uncuda_sim::report(uncuda_sim::reset_device()); }
 UNCUDA_CALL(DeviceGetLimit)(size_t *value, UNCUDA_LIMIT_TYPE limit) {
     return uncuda_sim::answer(value, uncuda_sim::device_limit(limit));

@@ -120,7 +120,7 @@ UNCUDA_CALL(FreeAsync)(void *pointer, UNCUDA_STREAM) {
     bool capturing = false;
     uncuda_sim::describe_stream(stream, nullptr, nullptr, &capturing);
     if (capturing) uncuda_sim::fault("the simulator lacks " UNCUDA_PREFIX "FreeAsync in a captured stream");
-    return UNCUDA_API(Free)(pointer);
+    return uncuda_sim::report(uncuda_sim::release_on_stream(pointer, stream));
 }
 UNCUDA_CALL(HostRegister)(void *pointer, size_t bytes, unsigned) {
     return uncuda_sim::report(uncuda_sim::register_host(pointer, bytes));

@@ -52,9 +52,11 @@ UNCUDA_CALL(LaunchHostFunc)(UNCUDA_STREAM, UNCUDA_API(HostFn_t) function, void *
     return uncuda_sim::report(uncuda_sim::call_on_host(stream, function, data));
 }
 UNCUDA_CALL(StreamAddCallback)(UNCUDA_STREAM, UNCUDA_API(StreamCallback_t) callback, void *data, unsigned) {
-    UNCUDA_API(Error_t) status = UNCUDA_API(StreamSynchronize)(stream);
-    if (status == UNCUDA_API(Success)) callback(stream, status, data);
-    return status;
+    bool capturing = false;
+    uncuda_sim::describe_stream(stream, nullptr, nullptr, &capturing);
+    if (capturing) return uncuda_sim::report(uncuda_sim::capture_unsupported);
+    auto call = [=] { callback(stream, UNCUDA_API(Success), data); };
+    return UNCUDA_API(LaunchHostFunc)(stream, [](void *it) { (*static_cast<decltype(call) *>(it))(); }, &call);
 }
 
 UNCUDA_CALL(EventCreateWithFlags)(UNCUDA_API(Event_t) *event, unsigned flags) {

@@ -88,6 +88,9 @@ size_t dynamic_shared_bytes();
 // Called wherever a thread may be spinning on memory, so that the thread it waits for gets a turn.
 void poll();
 
+extern bool shuffles_atomics;
+void let_others_overtake();
+
 enum class WarpOp : unsigned char { step, sync, shuffle, ballot, match, add, min, max, bit_and, bit_or, bit_xor };
 
 // NVIDIA's kind: waits for the live lanes of the mask, wherever in the code they are.
@@ -101,6 +104,7 @@ void add_symbol(const volatile void *address, size_t bytes, bool managed);
 void add_unlisted_symbols();
 void add_shared(const volatile void *address, size_t bytes, const char *name);
 void note_lock_operation();
+void note_fence();
 bool is_shared(const volatile void *address);
 bool is_local(const volatile void *address);
 

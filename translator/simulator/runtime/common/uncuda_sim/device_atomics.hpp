@@ -5,6 +5,9 @@
 
 namespace uncuda_sim {
 
+// The sanitizer must know that these atomics order nothing else.
+constexpr int atomic_order = UNCUDA_SANITIZE ? __ATOMIC_RELAXED : __ATOMIC_SEQ_CST;
+
 template <class Value>
 using WordFor =
     std::conditional_t<sizeof(Value) == 2, unsigned short, std::conditional_t<sizeof(Value) == 4, unsigned, Bits>>;
@@ -13,9 +16,15 @@ template <class Value, class Change> Value atomic_update(Value *address, Change 
     using Word = WordFor<Value>;
     Word *word = reinterpret_cast<Word *>(address), seen = __atomic_load_n(word, __ATOMIC_RELAXED);
     while (!__atomic_compare_exchange_n(word, &seen, bit_cast<Word>(Value(change(bit_cast<Value>(seen)))), true,
-                                        __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
+                                        atomic_order, __ATOMIC_RELAXED)) {
     }
     return bit_cast<Value>(seen);
+}
+
+// Left alone by the sanitizer, which would take the flag for host memory.
+template <class Value> __attribute__((no_sanitize("thread"))) Value *in_turn(Value *address) {
+    if (__builtin_expect(shuffles_atomics, 0)) let_others_overtake();
+    return address;
 }
 
 template <class Value> Value polled(bool unchanged, Value result) {
@@ -27,32 +36,32 @@ template <class Value> Value compare_and_swap(Value *address, Value expected, Va
     using Word = WordFor<Value>;
     Word seen = bit_cast<Word>(expected);
     bool swapped = __atomic_compare_exchange_n(reinterpret_cast<Word *>(address), &seen, bit_cast<Word>(value), false,
-                                               __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+                                               atomic_order, atomic_order);
     if (UNCUDA_SANITIZE) note_lock_operation();
     return polled(!swapped || seen == bit_cast<Word>(value), bit_cast<Value>(seen));
 }
 
 template <class Value> Value atomic_exch(Value *address, Value value) {
     using Word = WordFor<Value>;
-    Word seen = __atomic_exchange_n(reinterpret_cast<Word *>(address), bit_cast<Word>(value), __ATOMIC_SEQ_CST);
+    Word seen = __atomic_exchange_n(reinterpret_cast<Word *>(address), bit_cast<Word>(value), atomic_order);
     if (UNCUDA_SANITIZE) note_lock_operation();
     return polled(seen == bit_cast<Word>(value), bit_cast<Value>(seen));
 }
 
 template <class Value> Value atomic_add(Value *address, Value value) {
     if constexpr (std::is_integral<Value>::value)
-        return polled(!value, __atomic_fetch_add(address, value, __ATOMIC_SEQ_CST));
+        return polled(!value, __atomic_fetch_add(address, value, atomic_order));
     else return atomic_update(address, [=](Value old) { return old + value; });
 }
 template <class Value> Value atomic_sub(Value *address, Value value) { return atomic_add<Value>(address, -value); }
 template <class Value> Value atomic_or(Value *address, Value value) {
-    return polled(!value, __atomic_fetch_or(address, value, __ATOMIC_SEQ_CST));
+    return polled(!value, __atomic_fetch_or(address, value, atomic_order));
 }
 template <class Value> Value atomic_and(Value *address, Value value) {
-    return __atomic_fetch_and(address, value, __ATOMIC_SEQ_CST);
+    return __atomic_fetch_and(address, value, atomic_order);
 }
 template <class Value> Value atomic_xor(Value *address, Value value) {
-    return __atomic_fetch_xor(address, value, __ATOMIC_SEQ_CST);
+    return __atomic_fetch_xor(address, value, atomic_order);
 }
 template <class Value> Value atomic_min(Value *address, Value value) {
     return atomic_update(address, [=](Value old) { return value < old ? value : old; });
@@ -80,10 +89,12 @@ template <class Value> Value atomic_dec(Value *address, Value limit) {
     ROW(name##_block, __VA_ARGS__)
 #endif
 #define UNCUDA_ATOMIC(name, operation, Value, linkage) \
-    linkage Value name(Value *address, Value value) { return uncuda_sim::atomic_##operation(address, value); }
+    linkage Value name(Value *address, Value value) {                       \
+        return uncuda_sim::atomic_##operation(uncuda_sim::in_turn(address), value); \
+    }
 #define UNCUDA_SWAP(name, Value, linkage)                              \
     linkage Value name(Value *address, Value expected, Value value) {  \
-        return uncuda_sim::compare_and_swap(address, expected, value); \
+        return uncuda_sim::compare_and_swap(uncuda_sim::in_turn(address), expected, value); \
     }
 #define UNCUDA_ORDERED_ATOMICS(Value, linkage)                   \
     UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicMin, min, Value, linkage) \
@@ -133,4 +144,7 @@ UNCUDA_SCOPES(UNCUDA_ATOMIC, atomicDec, dec, unsigned, inline)
 
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_system() { __threadfence(); }
-inline void __threadfence_block() { asm volatile("" ::: "memory"); } // a block runs on one core
+inline void __threadfence_block() { // a block runs on one core
+    if (UNCUDA_SANITIZE) uncuda_sim::note_fence();
+    asm volatile("" ::: "memory");
+}

@@ -54,8 +54,10 @@ struct Allocation {
     int device;
     bool freed;
 };
+using Stream = CUstream_st;
 Status allocate(void **pointer, size_t bytes, Space space);
-Status release(void *pointer, Space space);
+Status release(void *pointer, Space space); // waits for the device
+Status release_on_stream(void *pointer, Stream *stream);
 Status register_host(void *pointer, size_t bytes);
 Status unregister_host(void *pointer);
 Allocation find_allocation(const void *pointer);
@@ -63,7 +65,6 @@ size_t device_memory();
 size_t available_bytes();
 Status find_symbol(const void *symbol, size_t offset, size_t bytes, void **address);
 
-using Stream = CUstream_st;
 using Event = CUevent_st;
 using Graph = CUgraph_st;
 
@@ -71,6 +72,7 @@ using Graph = CUgraph_st;
 struct Ordering {
     Stream *stream;
     bool blocking;
+    bool host_waits = false; // a blocking call that stays on the device returns early
 };
 constexpr Ordering blocking{nullptr, true};
 inline Ordering on_stream(Stream *stream) { return {stream, false}; }
@@ -89,6 +91,7 @@ Status create_stream(Stream **stream, unsigned flags, int priority);
 Status destroy_stream(Stream *stream);
 Status describe_stream(Stream *stream, unsigned *flags, int *priority, bool *capturing);
 Status synchronize(Stream *stream);
+Status synchronize_device();
 Status call_on_host(Stream *stream, void (*function)(void *), void *data);
 Status create_event(Event **event, bool timed);
 Status destroy_event(Event *event);
@@ -108,9 +111,11 @@ struct Configuration {
     size_t shared_bytes;
     Stream *stream;
     bool cooperative;
+    Site site;
     Configuration *outer;
     Status status = success;
-    Configuration(Coordinates grid, Coordinates block, size_t shared_bytes, Stream *stream, bool cooperative);
+    Configuration(Coordinates grid, Coordinates block, size_t shared_bytes, Stream *stream, bool cooperative,
+                  Site site);
     Configuration(const Configuration &) = delete;
     ~Configuration();
 };
@@ -121,6 +126,7 @@ struct Kernel {
     const void *arguments;
     size_t argument_bytes;
     unsigned max_threads;
+    Site site;
 };
 void submit(const Kernel &kernel);
 

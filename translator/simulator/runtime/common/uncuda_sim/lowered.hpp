@@ -3,6 +3,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "element_types.hpp"
 #include "host.hpp"
 #include "vectors.hpp"
 
@@ -12,8 +13,10 @@ const uncuda_sim::Machine uncuda_machine = {UNCUDA_AMD, UNCUDA_WARP_SIZE, UNCUDA
 namespace uncuda_sim {
 
 struct Launch : Configuration {
-    Launch(dim3 grid, dim3 block, size_t shared_bytes = 0, Stream *stream = nullptr, bool cooperative = false)
-        : Configuration({grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream, cooperative) {}
+    Launch(dim3 grid, dim3 block, size_t shared_bytes = 0, Stream *stream = nullptr, bool cooperative = false,
+           Site site = Site())
+        : Configuration({grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream, cooperative,
+                        site) {}
 };
 
 // A GPU copies arguments bit by bit, with no constructor or destructor.
@@ -42,8 +45,8 @@ template <class Body> void run_row(const void *arguments, unsigned first, unsign
 
 constexpr unsigned launch_bound(unsigned threads = max_block_threads, unsigned = 0, unsigned = 0) { return threads; }
 
-template <class Body> void run_kernel(const char *name, unsigned max_threads, const Body &body) {
-    submit({name, run_row<Body>, &body, sizeof body, max_threads});
+template <class Body> void run_kernel(const char *name, unsigned max_threads, const Body &body, Site site = Site()) {
+    submit({name, run_row<Body>, &body, sizeof body, max_threads, site});
 }
 
 template <class... Parameters, size_t... Indices>
