@@ -101,3 +101,8 @@ def test_sycl_kernels_run_on_pytorchs_queues(port):
         *links,
     )
     assert built.run(built.out / "a.out") == "12 12 6 6 1 thrown"
+
+
+def test_such_a_script_is_only_a_warning_beside_a_makefile(port):
+    files = {**A, "setup.py": f"{SETUP}assert cpp_extension.CUDA_HOME", "Makefile": "a: a.cu\n\tnvcc $<\n"}
+    assert port(files).findings == [("setup.py", 8, "UC211")]

@@ -100,6 +100,7 @@ def test_threads_that_would_miss_a_barrier_reach_it_inactive(before, after):
         ("UC112", "__device__ int f(int n) { return n ? n * f(n - 1) : 1; }"),
         ("UC112", "__device__ int f(int);\n" + KERNEL % "int (*call)(int) = f; *p = call(n);"),
         ("UC112", "struct Shape { __device__ virtual int area(); };"),
+        ("UC112", "struct Shape { __device__ virtual int area() = 0; }; struct Square : Shape {};"),
         ("UC112", KERNEL % "p = new int[n];"),
         ("UC112", KERNEL % "static int calls; ++calls;"),
         ("UC112", "struct Shape { __device__ virtual int area() = 0; }; struct Square : Shape {};"),

@@ -136,3 +136,9 @@ def test_an_include_that_may_mean_two_headers(tmp_path, more, target, expected):
     tree = make_tree(tmp_path, SCALES | {"src/k.cu": SCALED} | more)
     assert codes(translator.translate_tree(tree, target)) == expected
     assert codes(translator.translate_tree(tree, target, include_dirs=[tree / "small"])) == []
+
+
+def test_a_header_in_a_folder_above_wins_over_one_in_a_folder_beside(tmp_path):
+    files = {"src/gpu/k.cu": SCALED, "src/scale.h": "#define SCALE 1\n", "src/cpu/scale.h": ""}
+    result = translator.translate_tree(make_tree(tmp_path, files), "hip")
+    assert result.includes.targets["src/gpu/k.cu", "scale.h"] == "src/scale.h"

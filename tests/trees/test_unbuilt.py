@@ -150,3 +150,23 @@ def test_a_baseline_of_the_errors_accepts_their_warning(tmp_path):
     assert uncuda(*check, cwd=tmp_path).returncode == 1
     uncuda(*check, "-DNPP", "--write-baseline", cwd=tmp_path)
     assert uncuda(*check, cwd=tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.cu", "template <class T> struct Abstract { virtual __device__ T &operator*() = 0; };"),
+        ("a.cu", "#if CCCL_MAJOR_VERSION >= 3\n#include <cuda/iterator>\n#endif\n"),
+        ("a.c", 'void f(void) { __asm__ volatile("fcvt.ps.f16 f15, f15"); }'),
+    ],
+)
+def test_code_that_can_never_run_on_the_device(name, text):
+    assert translator.translate(text, "sycl", name).diagnostics == ()
+
+
+def test_a_warning_about_one_name_is_shown_once_for_all_files(tmp_path):
+    make_tree(tmp_path / "src", {f"{n}.cu": f"__global__ void k{n}() {{ __trap(); }}" for n in range(3)})
+    warning, _ = (
+        uncuda("translate", "src", "--to", "hip", "-o", "out", cwd=tmp_path).stderr.decode().splitlines()
+    )
+    assert warning.endswith("(2 more, at 1.cu:1, 2.cu:1)")

@@ -146,6 +146,8 @@ class Guesser:
             self._by_tail[name] = [path for path in self.namesakes(name) if f"/{path}".endswith(tail)]
         matches, folder = self._by_tail[name], folder.lstrip("/")
         while matches and folder:
+            if (direct := f"{folder}/{posixpath.normpath(name)}") in matches:
+                return direct
             at = bisect_left(matches, f"{folder}/")
             if at < len(matches) and matches[at].startswith(f"{folder}/"):
                 return matches[at]

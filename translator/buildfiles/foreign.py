@@ -18,11 +18,13 @@ def report_foreign_files(
         if not (source := port.read(path)) or not (use := _USES_CUDA.search(source.text)):
             continue
         editor = port.editor(source)
-        if path.endswith("setup.py") and translate_setup_script(port, source):
-            continue
         has_other_build = kind is Kind.SCRIPT or any(
             folder in built_folders for folder in folders_above(path)
         )
+        if path.endswith("setup.py") and translate_setup_script(port, source):
+            if has_other_build:
+                editor.soften()
+            continue
         message = (
             "this still builds CUDA: only Makefiles and CMake files are translated. "
             f"Give it the {port.target.title} compiler, and the new file names."

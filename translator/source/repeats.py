@@ -37,7 +37,11 @@ def _cause(found: Diagnostic, of_headers: Set[str]) -> Hashable:
         return found.severity, _reason(found)
     if found.code == Code.CUDA_OUTSIDE.label:  # The cause is the folder, whichever header of it is included.
         return found.code, found.severity, posixpath.dirname(found.message.partition(" ")[0])
-    is_of_a_name = found.code in _OF_A_NAME or found.code == Code.INCLUDE_NOT_FOUND.label
+    starts_with_name = found.message.partition(" ")[0].endswith(":")
+    is_of_a_name = starts_with_name or found.code in (
+        Code.INCLUDE_NOT_FOUND.label,
+        Code.AMBIGUOUS_INCLUDE.label,
+    )
     return is_of_a_name or found.path, found.code, found.severity, found.message
 
 

@@ -58,7 +58,12 @@ class Ambiguities:
                 and self._differ(path, found)
             )
             units = filter(is_unit_file, sorted(self._graph.above(includer))) if rivals else ()
-            if doubtful := [unit for unit in units if not self._surely_finds(unit, name, found, rivals)]:
+            with_cuda = (
+                unit
+                for unit in units
+                if unit.endswith(".cu") or self._mentions(unit, "cuda") or self._has_kernels(unit)
+            )
+            if doubtful := [unit for unit in with_cuda if not self._surely_finds(unit, name, found, rivals)]:
                 yield self._of_include(includer, name, found, rivals[0], doubtful)
 
     def _of_include(self, includer: str, name: str, found: str, rival: str, units: list[str]) -> Diagnostic:

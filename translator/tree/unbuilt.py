@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _OF_THE_WHOLE_FILE = frozenset(
     code.label for code in (Code.UNREADABLE, Code.MALFORMED, Code.INTERNAL, Code.LIMIT)
 )
+_OF_UNSEEN_CODE = frozenset(code.label for code in (Code.INCLUDE_NOT_FOUND, Code.MAYBE_CUDA))
+"""These go too, in files that are not built."""
 _NAMED = 3
 
 
@@ -47,6 +49,9 @@ def without_unbuilt_errors(
         for found in result.diagnostics
         if found.severity is Severity.ERROR and found.path in sources and found.code not in _OF_THE_WHOLE_FILE
     ]
+    doubts = [
+        found for found in result.diagnostics if found.code in _OF_UNSEEN_CODE and found.path in sources
+    ]
     if not errors or any(found.code == Code.INTERNAL.label for found in result.diagnostics):
         return result
     liveness, by_cause = liveness_of(tree, result, target, settings, database), defaultdict(list)
@@ -54,9 +59,10 @@ def without_unbuilt_errors(
         for found in errors:
             if cause := liveness.of_place(found.path, sources[found.path].offset(found.line, found.column)):
                 by_cause[cause].append(found)
+        gone = {found for found in doubts if by_cause and liveness.of_file(found.path)}
     except (LimitError, RecursionError):
         return result
-    gone = {found for group in by_cause.values() for found in group}
+    gone.update(*by_cause.values())
     kept = [found for found in result.diagnostics if found not in gone]
     return replace(
         result, diagnostics=tuple(sorted([*kept, *(_warning(*item) for item in by_cause.items())]))

@@ -28,6 +28,9 @@ _PUT_TOGETHER = "macros or directives put its text together"
 
 def replace_assembly(context: Context, spell: Speller) -> Iterator[Change]:
     """Replace each `asm` statement that holds PTX with C++, or report why it has no portable form."""
+    units = context.view.units
+    if units and all(unit.endswith(".c") for unit in units) and not context.view.is_nvcc_code:
+        return  # Assembly for some CPU, which may look like PTX.
     found = (read_assembly(context.syntax.brackets, at) for at in context.tokens.find(*ASM_KEYWORDS))
     assemblies, by_macro = [], defaultdict[Macro, dict[Assembly, list[str | None]]](dict)
     for one in (one for one in found if one and context.syntax.is_code(one.first)):
