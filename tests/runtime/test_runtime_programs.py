@@ -3,11 +3,13 @@
 import subprocess
 from pathlib import Path
 
+import pytest
+
 import translator
 from tests.opencl.running import build, run
 from tests.sycl.running import run_sycl
 from tests.toolchains import require
-from tests.translating import make_tree
+from tests.translating import found, make_tree, to_hip
 from translator import simulator
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -21,7 +23,7 @@ NATIVE = (
 
 def on_sycl(source, out):
     result = translator.translate_tree(source, "sycl", out)
-    assert result.ok, [str(found) for found in result.diagnostics]
+    assert result.ok, list(map(str, result.diagnostics))
     return run_sycl(out, result.units)
 
 
@@ -77,3 +79,20 @@ def test_the_blas_with_no_handle_on_hip(tmp_path):
     source, out = make_tree(tmp_path / "src", {"main.cu": text}), tmp_path / "out"
     assert translator.translate_tree(source, "hip", out).ok
     assert subprocess.check_output([simulator.build([out])], timeout=60) == b"-56 22 50 30 4 1 1"
+
+
+def test_hip_refuses_members_by_position_where_it_has_another_order():
+    text = """void f(void *to) {
+        cudaMemsetParams zeroed = {0}, named = {.dst = to, .value = 1};
+        cudaMemsetParams fill = {to, 0, 7, 4, 5, 1};
+        fill = {to, 0, 8, 4, 5, 1};
+    }"""
+    assert found(to_hip(text)) == [("UC104", 3), ("UC104", 4)]
+
+
+@pytest.mark.parametrize("target", ["sycl", "opencl"])
+@pytest.mark.parametrize("code", ["cooperative_groups::this_grid().sync();", "*p = clock();"])
+def test_a_weaker_stand_in_gets_a_warning(target, code):
+    text = f"#include <cooperative_groups.h>\n__global__ void k(int *p) {{\n{code}\n}}\nint t = clock();\n"
+    result = translator.translate(text, target)
+    assert result.ok and [one for one in found(result) if one[0] == "UC201"] == [("UC201", 3)]
