@@ -36,6 +36,12 @@ def alone(name, root):
     return make_tree(root / "src", {name: (PROGRAMS / name).read_bytes()})
 
 
+def test_an_application_on_the_simulator(tmp_path):
+    require("g++")
+    program = simulator.build([alone("application.cu", tmp_path)], sanitize=True)
+    assert outcome(subprocess.run([program], capture_output=True, text=True, timeout=60)) == ("PASS\n", "")
+
+
 def test_an_application_on_sycl(tmp_path):
     assert outcome(on_sycl(alone("application.cu", tmp_path), tmp_path / "out")) == PASSED
 

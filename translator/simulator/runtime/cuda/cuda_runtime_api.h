@@ -44,6 +44,8 @@ struct cudaMemLocation {
     int id;
 };
 
+#include "uncuda_launch_attributes.hpp"
+
 // CUDA 12 gave the forms with a location a suffix, and CUDA 13 gave them the plain names.
 #define UNCUDA_LOCATED_HINTS(suffix)                                                                            \
     inline cudaError_t cudaMemAdvise##suffix(const void *, size_t, cudaMemoryAdvise, cudaMemLocation) {         \

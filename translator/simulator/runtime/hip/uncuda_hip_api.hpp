@@ -26,6 +26,8 @@ struct hipMemLocation {
     int id;
 };
 
+#include "uncuda_sim/api_graphs.hpp"
+
 UNCUDA_ALLOCATOR(HostMalloc, pinned, unsigned = 0)
 inline hipError_t hipHostFree(void *pointer) { return hipFreeHost(pointer); }
 inline hipError_t hipInit(unsigned flags) {

@@ -1,24 +1,25 @@
 // Streams, events and captured graphs. Work runs in the order it is issued, which every stream order allows.
+#include <algorithm>
 #include <optional>
 #include <set>
 
 #include "download_log.hpp"
+#include "graphs.hpp"
 #include "ordering.hpp"
 
-struct CUgraph_st {
-    std::vector<std::pair<const char *, std::function<uncuda_sim::Status()>>> work;
-};
 struct CUstream_st {
     unsigned flags;
     int priority;
     CUgraph_st *capture;
     uncuda_sim::Timeline timeline;
+    uncuda_sim::Frontier frontier;
 };
 struct CUevent_st {
     bool timed;
     uncuda_sim::Bits recorded_at;
     CUgraph_st *capture;
     uncuda_sim::Clock clock;
+    uncuda_sim::Frontier frontier;
 };
 
 namespace uncuda_sim {
@@ -67,16 +68,29 @@ Stream *resolve(Stream *handle) {
     return is_live(handle) ? handle : nullptr;
 }
 
+Status invalidate(Graph *capture, Status why) { return capture->invalidated = true, why; }
+
+// For a call that would have to wait for every stream, or for the blocking ones.
+Status invalidate_captures(bool only_blocking, Status why) {
+    Handles<Stream> &handles = immortal<Handles<Stream>>();
+    std::lock_guard<std::mutex> lock(handles.mutex);
+    Status status = success;
+    for (Stream *stream : handles.live)
+        if (stream->capture && !(only_blocking && stream->flags & 1)) status = invalidate(stream->capture, why);
+    return status;
+}
+
+__thread Stream *issuing_stream;
+
 } // namespace
 
 Status issue(Ordering ordering, const char *what, std::function<Status()> work) {
     Stream *stream = resolve(ordering.stream);
     if (!stream) return invalid_handle;
     if (Status failed = sticky_error()) return failed;
-    if (stream->capture) {
-        stream->capture->work.emplace_back(what, std::move(work));
-        return success;
-    }
+    if (stream->capture) return capture_step(*stream->capture, stream->frontier, {what, std::move(work)});
+    if (Status refused = stream == resolve(nullptr) ? invalidate_captures(true, capture_implicit) : success) return refused;
+    issuing_stream = ordering.stream;
     if (ordering.blocking) flush_device_output();
     if (on_device) return work();
     std::optional<Work> running;
@@ -112,13 +126,14 @@ Status synchronize(Stream *handle) {
         fault("the simulator lacks synchronising with a child grid, in %s", describe_thread(threadIdx).c_str());
     Stream *stream = resolve(handle);
     if (!stream) return invalid_handle;
-    if (stream->capture) return capture_unsupported;
+    if (stream->capture) return invalidate(stream->capture, capture_unsupported);
     if (sanitizing()) wait_on_host(clock_of(stream->timeline));
     flush_device_output();
     return sticky_error();
 }
 
 Status synchronize_device() {
+    if (Status refused = invalidate_captures(false, capture_unsupported)) return refused;
     wait_for_all_work();
     return synchronize(nullptr);
 }
@@ -132,6 +147,7 @@ Status destroy_event(Event *event) { return destroy(event); }
 
 Status synchronize_event(Event *event) {
     if (!is_live(event)) return invalid_handle;
+    if (event->capture) return invalidate(event->capture, captured_event);
     if (sanitizing()) wait_on_host(event->clock);
     flush_device_output();
     return sticky_error();
@@ -141,6 +157,7 @@ Status record_event(Event *event, Stream *handle) {
     Stream *stream = resolve(handle);
     if (!stream || !is_live(event)) return invalid_handle;
     event->capture = stream->capture;
+    event->frontier = stream->frontier;
     if (!stream->capture) event->recorded_at = nanoseconds();
     if (sanitizing()) event->clock = clock_of(stream->timeline);
     return sticky_error();
@@ -149,9 +166,24 @@ Status record_event(Event *event, Stream *handle) {
 Status wait_for_event(Stream *handle, Event *event) {
     Stream *stream = resolve(handle);
     if (!stream || !is_live(event)) return invalid_handle;
-    if (event->capture) stream->capture = event->capture;
-    else if (sanitizing()) wait_on_timeline(stream->timeline, event->clock);
+    if (stream->capture && event->capture != stream->capture && (event->capture || event->recorded_at))
+        return invalidate(stream->capture, event->capture ? capture_merge : capture_isolation);
+    if (!event->capture) {
+        if (sanitizing()) wait_on_timeline(stream->timeline, event->clock);
+        return success;
+    }
+    if (!stream->capture) stream->frontier.clear();
+    stream->capture = event->capture;
+    for (Node *node : event->frontier)
+        if (!std::count(stream->frontier.begin(), stream->frontier.end(), node)) stream->frontier.push_back(node);
     return success;
+}
+
+Status record_event_later(Event *event, Stream *stream) {
+    return issue(on_stream(stream), "an event", [=] { return record_event(event, issuing_stream); });
+}
+Status wait_for_event_later(Event *event, Stream *stream) {
+    return issue(on_stream(stream), "a wait", [=] { return wait_for_event(issuing_stream, event); });
 }
 
 Status elapsed_time(float *milliseconds, Event *start, Event *stop) {
@@ -173,28 +205,36 @@ Status begin_capture(Stream *handle) {
     Stream *stream = resolve(handle);
     if (!stream) return invalid_handle;
     if (uintptr_t(handle) < 2) return capture_unsupported;
-    return stream->capture ? illegal_state : create(&stream->capture, {});
+    if (stream->capture) return illegal_state;
+    stream->frontier.clear();
+    return create(&stream->capture, {{}, stream});
 }
 
 Status end_capture(Stream *handle, Graph **graph) {
     Stream *stream = resolve(handle);
     if (!stream) return invalid_handle;
-    if (!stream->capture) return illegal_state;
-    *graph = stream->capture;
+    if (!graph) return invalid_value;
+    *graph = nullptr;
+    Graph *const made = stream->capture;
+    if (!made) return illegal_state;
+    if (made->captured_by != stream) return invalidate(made, capture_unmatched);
     stream->capture = nullptr;
-    leave_capture<Stream>(*graph);
-    leave_capture<Event>(*graph);
-    return success;
+    leave_capture<Stream>(made);
+    leave_capture<Event>(made);
+    const Status status = made->invalidated ? capture_invalidated
+                          : all_nodes_precede(*made, stream->frontier) ? success : capture_unjoined;
+    if (status) destroy_graph(made);
+    else *graph = made;
+    return status;
 }
 
-Status clone_graph(Graph **clone, Graph *graph) { return is_live(graph) ? create(clone, *graph) : invalid_value; }
+bool is_invalidated(Stream *handle) {
+    const Stream *stream = resolve(handle);
+    return stream && stream->capture && stream->capture->invalidated;
+}
+
+Status create_graph(Graph **graph) { return create(graph, {}); }
+bool is_graph(const Graph *graph) { return is_live(const_cast<Graph *>(graph)); }
 Status destroy_graph(Graph *graph) { return destroy(graph) ? invalid_value : success; }
-
-Status launch_graph(Graph *graph, Stream *stream) {
-    if (!is_live(graph)) return invalid_value;
-    for (auto &[what, work] : graph->work)
-        if (Status failed = issue(on_stream(stream), what, work)) return failed;
-    return success;
-}
 
 } // namespace uncuda_sim

@@ -30,7 +30,8 @@ struct UNCUDA_PROPERTIES {
         maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture2DLinear[3], maxTexture3D[3],
         maxTexture1DLayered[2], maxTexture2DLayered[3], concurrentKernels, ECCEnabled, pciBusID, pciDeviceID,
         pciDomainID, tccDriver, asyncEngineCount, unifiedAddressing, memoryClockRate, memoryBusWidth, l2CacheSize,
-        persistingL2CacheMaxSize, maxThreadsPerMultiProcessor, streamPrioritiesSupported, globalL1CacheSupported,
+        persistingL2CacheMaxSize, accessPolicyMaxWindowSize, maxThreadsPerMultiProcessor,
+        streamPrioritiesSupported, globalL1CacheSupported,
         localL1CacheSupported, regsPerMultiprocessor, managedMemory, isMultiGpuBoard, multiGpuBoardGroupID,
         hostNativeAtomicSupported, pageableMemoryAccess, concurrentManagedAccess, computePreemptionSupported,
         canUseHostPointerForRegisteredMem, cooperativeLaunch, cooperativeMultiDeviceLaunch,
@@ -41,6 +42,19 @@ struct UNCUDA_PROPERTIES {
     int clockInstructionRate;
 #endif
 };
+
+#if UNCUDA_AMD
+#define UNCUDA_ATTRIBUTES_OF_CUDA(ROW)
+#else
+#define UNCUDA_ATTRIBUTES_OF_CUDA(ROW) \
+    ROW(MaxPersistingL2CacheSize, , persistingL2CacheMaxSize) \
+    ROW(MaxAccessPolicyWindowSize, , accessPolicyMaxWindowSize) \
+    ROW(MaxTexture1DLayeredWidth, , maxTexture1DLayered[0]) \
+    ROW(MaxTexture1DLayeredLayers, , maxTexture1DLayered[1]) \
+    ROW(MaxTexture2DLayeredWidth, , maxTexture2DLayered[0]) \
+    ROW(MaxTexture2DLayeredHeight, , maxTexture2DLayered[1]) \
+    ROW(MaxTexture2DLayeredLayers, , maxTexture2DLayered[2])
+#endif
 
 // CUDA's name, HIP's name, and the property that both report.
 #define UNCUDA_ATTRIBUTES(ROW)                                                                          \
@@ -92,6 +106,17 @@ struct UNCUDA_PROPERTIES {
     ROW(ConcurrentManagedAccess, ConcurrentManagedAccess, concurrentManagedAccess)                      \
     ROW(CooperativeLaunch, CooperativeLaunch, cooperativeLaunch)                                        \
     ROW(HostRegisterSupported, HostRegisterSupported, hostRegisterSupported)                            \
+    ROW(HostNativeAtomicSupported, HostNativeAtomicSupported, hostNativeAtomicSupported)                \
+    ROW(ComputePreemptionSupported, ComputePreemptionSupported, computePreemptionSupported)             \
+    ROW(CanUseHostPointerForRegisteredMem, CanUseHostPointerForRegisteredMem, canUseHostPointerForRegisteredMem) \
+    ROW(TccDriver, TccDriver, tccDriver)                                                                \
+    ROW(CooperativeMultiDeviceLaunch, CooperativeMultiDeviceLaunch, cooperativeMultiDeviceLaunch)       \
+    ROW(SurfaceAlignment, SurfaceAlignment, surfaceAlignment)                                           \
+    ROW(DirectManagedMemAccessFromHost, DirectManagedMemAccessFromHost, directManagedMemAccessFromHost) \
+    ROW(MaxTexture3DWidth, MaxTexture3DWidth, maxTexture3D[0])                                          \
+    ROW(MaxTexture3DHeight, MaxTexture3DHeight, maxTexture3D[1])                                        \
+    ROW(MaxTexture3DDepth, MaxTexture3DDepth, maxTexture3D[2])                                          \
+    UNCUDA_ATTRIBUTES_OF_CUDA(ROW)                                                                      \
     ROW(MemoryPoolsSupported, MemoryPoolsSupported, memoryPoolsSupported)
 
 #define UNCUDA_ATTRIBUTE_NAME(cuda, hip, property) UNCUDA_ATTRIBUTE(cuda, hip),
@@ -103,7 +128,15 @@ enum UNCUDA_API(ComputeMode) {
     UNCUDA_API(ComputeModeProhibited),
     UNCUDA_API(ComputeModeExclusiveProcess)
 };
-enum UNCUDA_LIMIT_TYPE { UNCUDA_API(LimitStackSize), UNCUDA_API(LimitPrintfFifoSize), UNCUDA_API(LimitMallocHeapSize) };
+enum UNCUDA_LIMIT_TYPE {
+    UNCUDA_API(LimitStackSize),
+    UNCUDA_API(LimitPrintfFifoSize),
+    UNCUDA_API(LimitMallocHeapSize),
+#if !UNCUDA_AMD
+    cudaLimitMaxL2FetchGranularity = 5,
+    cudaLimitPersistingL2CacheSize
+#endif
+};
 enum UNCUDA_CACHE_TYPE {
     UNCUDA_API(FuncCachePreferNone),
     UNCUDA_API(FuncCachePreferShared),

@@ -35,6 +35,14 @@
     ROW(ErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")           \
     ROW(ErrorNotSupported, 801, "operation not supported")                                      \
     ROW(ErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing") \
+    ROW(ErrorStreamCaptureInvalidated, 901, "operation failed due to a previous error during capture") \
+    ROW(ErrorStreamCaptureMerge, 902, "operation would merge separate captures")                \
+    ROW(ErrorStreamCaptureUnmatched, 903, "capture was not ended in its own stream")            \
+    ROW(ErrorStreamCaptureUnjoined, 904, "capturing stream has unjoined work")                  \
+    ROW(ErrorStreamCaptureIsolation, 905, "dependency created on uncaptured work")              \
+    ROW(ErrorStreamCaptureImplicit, 906, "the legacy stream would wait for a capture")          \
+    ROW(ErrorCapturedEvent, 907, "the event was last recorded in a capture")                    \
+    ROW(ErrorGraphExecUpdateFailure, 910, "the graph update was not performed")                 \
     ROW(ErrorUnknown, 999, "unknown error")
 
 #define UNCUDA_ENUMERATOR(name, number, text) UNCUDA_API(name) = number,

@@ -26,6 +26,7 @@ enum UNCUDA_API(MemoryAdvise) {
 constexpr unsigned UNCUDA_API(HostAllocDefault) = 0, UNCUDA_API(HostAllocPortable) = 1, UNCUDA_API(HostAllocMapped) = 2,
                    UNCUDA_API(HostAllocWriteCombined) = 4, UNCUDA_API(HostRegisterDefault) = 0,
                    UNCUDA_API(HostRegisterPortable) = 1, UNCUDA_API(HostRegisterMapped) = 2,
+                   UNCUDA_API(HostRegisterReadOnly) = 8,
                    UNCUDA_API(MemAttachGlobal) = 1, UNCUDA_API(MemAttachHost) = 2, UNCUDA_API(MemAttachSingle) = 4;
 constexpr int UNCUDA_API(CpuDeviceId) = -1, UNCUDA_API(InvalidDeviceId) = -2;
 #define UNCUDA_KIND UNCUDA_API(MemcpyKind) kind
@@ -98,7 +99,6 @@ inline UNCUDA_API(Error_t) copy_symbol(const void *symbol, size_t offset, const 
         return uncuda_sim::report(uncuda_sim::allocate((void **)pointer, bytes, uncuda_sim::Space::space)); \
     }
 UNCUDA_ALLOCATOR(Malloc, device)
-UNCUDA_ALLOCATOR(MallocAsync, device, UNCUDA_API(Stream_t))
 UNCUDA_ALLOCATOR(MallocManaged, managed, unsigned = 1)
 UNCUDA_ALLOCATOR(MallocHost, pinned, unsigned = 0)
 UNCUDA_ALLOCATOR(HostAlloc, pinned, unsigned = 0)
@@ -112,15 +112,12 @@ UNCUDA_CALL(Malloc3D)(UNCUDA_API(PitchedPtr) *result, UNCUDA_API(Extent) extent)
     result->ysize = extent.height;
     return UNCUDA_API(MallocPitch)(&result->ptr, &result->pitch, extent.width, extent.height * extent.depth);
 }
-UNCUDA_CALL(Free)(void *pointer) { return uncuda_sim::report(uncuda_sim::release(pointer, uncuda_sim::Space::device)); }
+UNCUDA_CALL(Free)(void *pointer) { return uncuda_sim::report(uncuda_sim::free_now(pointer)); }
 UNCUDA_CALL(FreeHost)(void *pointer) {
     return uncuda_sim::report(uncuda_sim::release(pointer, uncuda_sim::Space::pinned));
 }
 UNCUDA_CALL(FreeAsync)(void *pointer, UNCUDA_STREAM) {
-    bool capturing = false;
-    uncuda_sim::describe_stream(stream, nullptr, nullptr, &capturing);
-    if (capturing) uncuda_sim::fault("the simulator lacks " UNCUDA_PREFIX "FreeAsync in a captured stream");
-    return uncuda_sim::report(uncuda_sim::release_on_stream(pointer, stream));
+    return uncuda_sim::report(uncuda_sim::free_in_order(pointer, stream));
 }
 UNCUDA_CALL(HostRegister)(void *pointer, size_t bytes, unsigned) {
     return uncuda_sim::report(uncuda_sim::register_host(pointer, bytes));
@@ -151,17 +148,6 @@ UNCUDA_CALL(MemAdvise)(const void *, size_t, UNCUDA_API(MemoryAdvise), int) { re
 UNCUDA_CALL(StreamAttachMemAsync)(UNCUDA_API(Stream_t), void *, size_t = 0, unsigned = 4) {
     return uncuda_sim::accept_hint();
 }
-
-// A pool only decides when freed memory goes back to the system.
-typedef struct UNCUDA_API(MemPool) *UNCUDA_API(MemPool_t);
-enum UNCUDA_API(MemPoolAttr) { UNCUDA_API(MemPoolAttrReleaseThreshold) = 4 };
-UNCUDA_CALL(DeviceGetDefaultMemPool)(UNCUDA_API(MemPool_t) *pool, int device) {
-    return uncuda_sim::answer(pool, reinterpret_cast<UNCUDA_API(MemPool_t)>(size_t(device) + 1));
-}
-UNCUDA_CALL(MemPoolSetAttribute)(UNCUDA_API(MemPool_t), UNCUDA_API(MemPoolAttr), void *) {
-    return uncuda_sim::accept_hint();
-}
-UNCUDA_CALL(MemPoolTrimTo)(UNCUDA_API(MemPool_t), size_t) { return uncuda_sim::accept_hint(); }
 
 // Each call has a blocking form and one that takes a stream.
 #define UNCUDA_COPIES(Async, ordering, ...)                                                                            \

@@ -1,18 +1,21 @@
 // Streams, events, captured graphs, and launches through the API.
 #pragma once
 #include "api_device.hpp"
+#include "graphs.hpp"
 
 typedef uncuda_sim::Stream *UNCUDA_API(Stream_t);
 typedef uncuda_sim::Event *UNCUDA_API(Event_t);
 typedef uncuda_sim::Graph *UNCUDA_API(Graph_t), *UNCUDA_API(GraphExec_t);
-typedef struct UNCUDA_API(GraphNode) *UNCUDA_API(GraphNode_t);
+typedef uncuda_sim::Node *UNCUDA_API(GraphNode_t);
 typedef void (*UNCUDA_API(HostFn_t))(void *);
 typedef void (*UNCUDA_API(StreamCallback_t))(UNCUDA_API(Stream_t), UNCUDA_API(Error_t), void *);
 #define UNCUDA_STREAM UNCUDA_API(Stream_t) stream
 #define UNCUDA_EVENT UNCUDA_API(Event_t) event
 
 constexpr unsigned UNCUDA_API(StreamNonBlocking) = 1, UNCUDA_API(EventDefault) = 0, UNCUDA_API(EventBlockingSync) = 1,
-                   UNCUDA_API(EventDisableTiming) = 2, UNCUDA_API(EventInterprocess) = 4;
+                   UNCUDA_API(EventDisableTiming) = 2, UNCUDA_API(EventInterprocess) = 4,
+                   UNCUDA_API(EventRecordDefault) = 0, UNCUDA_API(EventRecordExternal) = 1,
+                   UNCUDA_API(EventWaitDefault) = 0, UNCUDA_API(EventWaitExternal) = 1;
 enum UNCUDA_API(StreamCaptureMode) {
     UNCUDA_API(StreamCaptureModeGlobal),
     UNCUDA_API(StreamCaptureModeThreadLocal),
@@ -45,8 +48,9 @@ UNCUDA_CALL(DeviceGetStreamPriorityRange)(int *least, int *greatest) {
     if (greatest) *greatest = -1;
     return uncuda_sim::report(uncuda_sim::success);
 }
-UNCUDA_CALL(StreamWaitEvent)(UNCUDA_STREAM, UNCUDA_EVENT, unsigned = 0) {
-    return uncuda_sim::report(uncuda_sim::wait_for_event(stream, event));
+UNCUDA_CALL(StreamWaitEvent)(UNCUDA_STREAM, UNCUDA_EVENT, unsigned external = 0) {
+    using namespace uncuda_sim;
+    return report(external ? wait_for_event_later(event, stream) : wait_for_event(stream, event));
 }
 UNCUDA_CALL(LaunchHostFunc)(UNCUDA_STREAM, UNCUDA_API(HostFn_t) function, void *data) {
     return uncuda_sim::report(uncuda_sim::call_on_host(stream, function, data));
@@ -67,8 +71,9 @@ UNCUDA_CALL(EventDestroy)(UNCUDA_EVENT) { return uncuda_sim::report(uncuda_sim::
 UNCUDA_CALL(EventRecord)(UNCUDA_EVENT, UNCUDA_STREAM = nullptr) {
     return uncuda_sim::report(uncuda_sim::record_event(event, stream));
 }
-UNCUDA_CALL(EventRecordWithFlags)(UNCUDA_EVENT, UNCUDA_STREAM = nullptr, unsigned = 0) {
-    return UNCUDA_API(EventRecord)(event, stream);
+UNCUDA_CALL(EventRecordWithFlags)(UNCUDA_EVENT, UNCUDA_STREAM = nullptr, unsigned external = 0) {
+    using namespace uncuda_sim;
+    return report(external ? record_event_later(event, stream) : record_event(event, stream));
 }
 UNCUDA_CALL(EventSynchronize)(UNCUDA_EVENT) { return uncuda_sim::report(uncuda_sim::synchronize_event(event)); }
 UNCUDA_CALL(EventQuery)(UNCUDA_EVENT) { return UNCUDA_API(EventSynchronize)(event); }
@@ -86,7 +91,7 @@ UNCUDA_CALL(StreamIsCapturing)(UNCUDA_STREAM, UNCUDA_API(StreamCaptureStatus) *r
     bool capturing;
     if (auto failed = uncuda_sim::describe_stream(stream, nullptr, nullptr, &capturing))
         return uncuda_sim::report(failed);
-    return uncuda_sim::answer(result, UNCUDA_API(StreamCaptureStatus)(capturing));
+    return uncuda_sim::answer(result, UNCUDA_API(StreamCaptureStatus)(capturing + uncuda_sim::is_invalidated(stream)));
 }
 UNCUDA_CALL(GraphClone)(UNCUDA_API(Graph_t) *clone, UNCUDA_API(Graph_t) graph) {
     return uncuda_sim::report(uncuda_sim::clone_graph(clone, graph));

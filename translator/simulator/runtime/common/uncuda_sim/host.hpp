@@ -29,6 +29,14 @@ enum Status : int {
     launch_failure = 719,
     cooperative_launch_too_large = 720,
     capture_unsupported = 900,
+    capture_invalidated = 901,
+    capture_merge = 902,
+    capture_unmatched = 903,
+    capture_unjoined = 904,
+    capture_isolation = 905,
+    capture_implicit = 906,
+    captured_event = 907,
+    update_failure = 910,
 };
 
 constexpr int device_count = 2, multiprocessors = 8, threads_per_multiprocessor = 2048;
