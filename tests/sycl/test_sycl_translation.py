@@ -99,6 +99,7 @@ def test_threads_that_would_miss_a_barrier_reach_it_inactive(before, after):
         ("UC111", "#define BOUND(i) if (i >= n) return\n" + KERNEL % "BOUND(t); __syncthreads();"),
         ("UC112", "__device__ int f(int n) { return n ? n * f(n - 1) : 1; }"),
         ("UC112", "__device__ int f(int);\n" + KERNEL % "int (*call)(int) = f; *p = call(n);"),
+        ("UC112", "template <class T, int N> __device__ T f(T n) { return n ? f<T, N>(n / N) : 1; }"),
         ("UC112", "struct Shape { __device__ virtual int area(); };"),
         ("UC112", "struct Shape { __device__ virtual int area() = 0; }; struct Square : Shape {};"),
         ("UC112", KERNEL % "p = new int[n];"),

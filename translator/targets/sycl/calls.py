@@ -150,13 +150,23 @@ def refuse_recursion(analysis: FileAnalysis) -> Iterator[Finding]:
             index
             for callee in callees
             for index in context.tokens.find_within(callee, range(function.parameters, function.end))
-            if context.expressions.is_called(index) and _stays_in_scope(context, function, index)
+            if context.expressions.is_called(index) or _calls_own_instance(context, function, index)
+            if _stays_in_scope(context, function, index)
         )
         if call := min(calls, default=None):
             message = (
                 f"{name} calls itself, which a SYCL kernel cannot do. Use a loop with a stack of its own."
             )
             yield context.finding(call, Code.NOT_ON_DEVICE, message)
+
+
+def _calls_own_instance(context: Context, function: Function, index: int) -> bool:
+    """Return whether a call is `f<T, N>()` within `template <class T, int N> void f()`."""
+    texts, expressions = context.texts, context.expressions
+    if texts[function.start] != "template" or not expressions.is_called(expressions.template_end(index)):
+        return False
+    parameters = [[texts[run[-1]]] for run in expressions.template_arguments(function.start) if len(run) > 1]
+    return parameters == [list(texts[run.start : run.stop]) for run in expressions.template_arguments(index)]
 
 
 def _stays_in_scope(context: Context, function: Function, index: int) -> bool:
