@@ -49,7 +49,7 @@ def generated_cmake(
     if any(port.mentions(path, "<omp.h>") for unit in units for path in port.reached_from(unit)):
         lines += "add_compile_options(-fopenmp)", "add_link_options(-fopenmp)"
     lines += _command("link_libraries", _libraries(port))
-    as_cxx = [unit for unit in units if unit.endswith(".c") and port.is_changed(unit)]
+    as_cxx = [unit for unit in units if unit.endswith(".c") and port.became_cxx(unit)]
     if as_cxx and not target.build.has_own_language:
         lines += _command("set_source_files_properties", [*as_cxx, "PROPERTIES", "LANGUAGE", "CXX"])
     for unit in (unit for unit in units if unit in port.commands):

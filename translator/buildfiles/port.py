@@ -16,6 +16,7 @@ from translator.analysis.files import is_standard_header
 from translator.analysis.includes import Guesser
 from translator.buildfiles.editing import Editor
 from translator.rewrite.settings import UnitCommand
+from translator.rewrite import c_interface
 from translator.rewrite.support import is_support_header
 from translator.rewrite.target import Target
 from translator.source.codes import Code
@@ -45,6 +46,10 @@ def _defines_main(text: str) -> bool:
 
 def _included_names(text: str) -> list[str]:
     return [header.name for header in included_headers(text)]
+
+
+def has_support_names(text: str) -> bool:
+    return "uncuda::" in text or "sycl::" in text
 
 
 def _system_header_stems(text: str) -> list[str]:
@@ -173,7 +178,7 @@ class Port:
         reached = {found for path in paths if path in self.paths for found in self.reached_from(path)}
         outputs = (self.paths[path] for path in reached if self.is_changed(path))
         names = {name for path in outputs for name in self.of_output(path, _included_names)}
-        return self._called_from(list(filter(is_support_header, names)))
+        return self._called_from(list(filter(is_support_header, [*names, self.c_interface])))
 
     def _called_from(self, headers: Sequence[str]) -> list[Library]:
         def included_by(name: str) -> list[str]:
@@ -264,8 +269,18 @@ class Port:
 
         return Port(self.target, {self.paths.get(path, path) for path in self.files}, read, self.exists)
 
+    @property
+    def c_interface(self) -> str:
+        """The file that C code must be linked with; "" if there is none."""
+        path = c_interface.STEM + self.target.suffix
+        return path if path in self.outputs else ""
+
+    def became_cxx(self, path: str) -> bool:
+        """Whether a file's translation is C++, as that of a `.c` file with kernels is."""
+        return self.is_changed(path) and self.of_output(self.paths[path], has_support_names)
+
     def needs_cxx(self, name: str) -> str:
-        return f"{name} is C, and {self.target.title} is reached through C++ headers. Compile it as C++."
+        return f"{name} is C, and its translation for {self.target.title} is C++. Compile it as C++."
 
     @staticmethod
     def lies_outside(name: str) -> str:

@@ -66,7 +66,7 @@ def translate_build_files(
             new[path] = render_extension_helper(port.target.name, needed, tuple(port.libraries))
             continue
         shadows = path.endswith(".mk") and _root_shadows_header(port)
-        new[path] = render_support_file(path, needed, shadows, tuple(port.libraries))
+        new[path] = render_support_file(path, needed, shadows, tuple(port.libraries), port.c_interface)
     editors = [editor for path, editor in sorted(port.editors.items()) if path in port.files]
     texts = {editor.source: editor.edited() for editor in editors if editor.has_edits}
     return BuildFiles(

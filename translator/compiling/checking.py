@@ -53,7 +53,7 @@ def compile_result(
 ) -> Result:
     """Add the compiler's errors to a whole tree's result. With `only`, compile just what includes those files."""
     toolchain, outputs = target_named(name).toolchain(), translated_outputs(tree, result)
-    checks = _checks(tree, result, name, options, outputs)
+    checks = _checks(tree, result, name, options)
     if only is not None:
         holding = result.includes.above(*only)
         checks = [check for check in checks if check.source in holding]
@@ -101,9 +101,7 @@ def compile_result(
     )
 
 
-def _checks(
-    tree: SourceTree, result: Result, name: str, options: Options, outputs: Mapping[str, Output]
-) -> list[_Check]:
+def _checks(tree: SourceTree, result: Result, name: str, options: Options) -> list[_Check]:
     target, database = target_named(name), options.database()
     settings = tree_settings(tree, name, options)[0]
     flags = UnitFlags(tree, port_of(tree, name), settings, database, result)
@@ -111,7 +109,7 @@ def _checks(
     checks, units = [], set(result.units)
     for source in tree.sources:
         if (output := result.paths.get(source.path, "")) in units and not is_left_out(source.path):
-            is_c = flags.is_c(source.path, outputs[output].exact_digest != source.digest)
+            is_c = flags.is_c(source.path, result.files[output])
             checks.append(_Check(source.path, output, flags.inputs(source.path, output), is_c))
     for path in kernel_files(result, target).keys() & result.origins.keys():
         if not is_left_out(result.origins[path]):

@@ -9,7 +9,7 @@ from pathlib import Path
 from translator.buildfiles import nvcc
 from translator.buildfiles.flags import raised_standard
 from translator.buildfiles.kinds import Hints
-from translator.buildfiles.port import Port, is_outside, joined
+from translator.buildfiles.port import Port, has_support_names, is_outside, joined
 from translator.pipeline.result import Result
 from translator.rewrite.settings import Settings, UnitCommand
 from translator.syntax.conditions import UNDEFINED
@@ -61,9 +61,9 @@ class UnitFlags:
             ],
         )
 
-    def is_c(self, unit: str, is_changed: bool) -> bool:
-        """Whether a file is compiled as C. A translated one is not, where the target has only C++ headers."""
-        stays_c = self.port.target.build.has_own_language or not is_changed
+    def is_c(self, unit: str, text: str) -> bool:
+        """Whether a file is compiled as C. It is not if its translation, `text`, is C++."""
+        stays_c = self.port.target.build.has_own_language or not has_support_names(text)
         return unit.endswith(".c") and stays_c and not any(one.is_cuda for one in self._hints_for(unit))
 
     def _hints_for(self, unit: str) -> Iterator[Hints]:

@@ -31,9 +31,9 @@ def add_bundled(
     return added
 
 
-def as_support_header(target: Target, path: str, record: FileRecord) -> str:
-    text = record.output(bundled_source(path), path).text
-    return framed(target.name, header_of(path), text.replace("#pragma once\n", ""))
+def as_support_file(target: Target, source: SourceFile, record: FileRecord) -> str:
+    text = record.output(source, source.path).text
+    return framed(target.name, header_of(source.path.removesuffix(".cu")), text.replace("#pragma once\n", ""))
 
 
 def errors_of(records: Iterable[FileRecord]) -> Iterator[Diagnostic]:
@@ -50,7 +50,8 @@ def at_users_lines(
 
 def _at_include(found: Diagnostic, graph: IncludeGraph, texts: Mapping[str, SourceFile]) -> Diagnostic:
     leading = set(filter(is_bundled, graph.above(found.path)))
-    path = min(path for one in leading for path in graph.includers[one] if not is_bundled(path))
+    users = [path for one in leading for path in graph.includers.get(one, ()) if not is_bundled(path)]
+    path = min(users or (path for path in texts if path.endswith(".c")))  # Else the C interface leads there.
     includes = FileSyntax(texts[path]).includes
     start = next((one.start for one in includes if graph.targets.get((path, one.name)) in leading), 0)
     line, column = texts[path].position(start)

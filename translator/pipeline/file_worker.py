@@ -8,14 +8,13 @@ from typing import TypeVar
 from translator.analysis.catalog import Catalog, Packed
 from translator.analysis.facts import FileFacts, gather_facts
 from translator.analysis.files import is_hip_file
-from translator.analysis.includes import is_bundled
 from translator.analysis.project import Project, View
 from translator.analysis.watched import Reads
 from translator.cuda.intrinsics import Trait, names_with
 from translator.errors import UncudaError
 from translator.pipeline.records import FileRecord, Run, Summary, UnitRecord, spell_reads
 from translator.pipeline.watchdog import Watchdog
-from translator.rewrite.bundled import bundled_source
+from translator.rewrite.c_interface import HEADER as C_HEADER
 from translator.rewrite.context import Context
 from translator.rewrite.file import keep_file, rewrite_file
 from translator.rewrite.job import Job, compiler_passes, renamed_files
@@ -92,9 +91,11 @@ class FileWorker:
         features = self._target.rules.features.items()
         return {name: (signs, frozenset(s[1:] for s in signs if s[0] == ".")) for name, signs in features}
 
-    def open_project(self, run: Run, outside: Mapping[str, SourceFile]) -> None:
-        self._texts.update(outside)
-        self._texts.update((path, bundled_source(path)) for path in filter(is_bundled, run.summaries))
+    def open_project(
+        self, run: Run, outside: Mapping[str, SourceFile], added: Mapping[str, SourceFile]
+    ) -> None:
+        """`added` are the files of uncuda's own that have joined the project."""
+        self._texts |= {**outside, **added}
         project = Project(
             Catalog(run.packed, self._facts), frozenset(outside), run.graph, self._settings.units
         )
@@ -179,7 +180,7 @@ def _units_to_hoist_to(view: View, headers: frozenset[str]) -> tuple[frozenset[s
         return frozenset(), None
     if view.path in view.project.graph.nested:
         return view.units, None
-    if not any(map(is_support_header, headers)):
+    if not any(map(is_support_header, headers - {C_HEADER})):
         return frozenset(), None
     in_cpp = (unit for unit in view.units if not unit.endswith(".c") or view.project.view(unit).is_nvcc_code)
     return frozenset(in_cpp), view.macro_names

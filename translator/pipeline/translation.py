@@ -9,8 +9,8 @@ from translator.analysis.catalog import Packed
 from translator.analysis.files import is_hip_file, is_standard_header
 from translator.analysis.includes import is_bundled, link_includes
 from translator.errors import UsageError
-from translator.pipeline import staleness
-from translator.pipeline.bundling import add_bundled, as_support_header, at_users_lines, errors_of
+from translator.pipeline import c_hosts, staleness
+from translator.pipeline.bundling import add_bundled, as_support_file, at_users_lines, errors_of
 from translator.pipeline.consequences import consequences
 from translator.pipeline.file_worker import FileWorker
 from translator.pipeline.naming import name_outputs
@@ -18,9 +18,11 @@ from translator.pipeline.pool import WEIGHT_PER_WORKER, WorkerPool
 from translator.pipeline.records import Run, Summary
 from translator.pipeline.result import Result
 from translator.pipeline.run_cache import Cache, RunCache
+from translator.rewrite import c_interface
 from translator.rewrite.bundled import bundled_path
 from translator.rewrite.settings import Settings
 from translator.rewrite.support import (
+    included_by,
     is_support_header,
     render_header,
     support_files,
@@ -74,9 +76,10 @@ def translate_sources(
         steps = _Steps(target, settings, texts, worker, pool, progress, old, run)
         steps.gather_facts()
         steps.join_project(read_outside)
-        units = steps.run_unit_step(chosen)
+        with_interface = [*chosen, *texts.keys() & {c_hosts.SOURCE}]
+        units = steps.run_unit_step(with_interface)
         if not settings.kernels_only:
-            steps.rewrite(chosen)
+            steps.rewrite(with_interface)
         pool.terminate()
         if only is not None:
             notes = [note for note in notes if note.path in only]
@@ -137,19 +140,31 @@ class _Steps:
                     run.summaries[path] = self._summarize(source)
             return run.summaries[path].packed if run.probes[path] == path else run.probes[path]
 
+        if c_hosts.c_files(run) and not self.settings.kernels_only:
+            self._link(find_outside)
+            self._add_c_interface()
         if self._includes_are_as_before(find_outside):
             run.graph = old.graph
         else:
             self._link(find_outside)
         is_same = run.graph is old.graph and all(s is old.summaries[p] for p, s in run.summaries.items())
         run.features = old.features if is_same else self._features()
-        self.pool.broadcast(FileWorker.open_project, run, self._outside)
+        added = {path: source for path, source in self.texts.items() if is_bundled(path)}
+        self.pool.broadcast(FileWorker.open_project, run, self._outside, added)
         run.units = self.worker.job.project.units
         self.is_dirty |= not is_same
         if run.features != old.features:
             old.unit_records, old.file_records = {}, {}
         if old.unit_records or old.file_records:
             self._changes = staleness.spell_changes(staleness.changes_between(old, run))
+
+    def _add_c_interface(self) -> None:
+        run, path = self.run, c_hosts.SOURCE
+        if text := c_hosts.interface_of(run, self.target, self._features()).functions():
+            self.texts[path] = SourceFile(path, text)
+            run.summaries[path] = self._summarize(self.texts[path])
+            run.output_paths = {**run.output_paths, path: c_interface.STEM + self.target.suffix}
+            self.texts |= add_bundled(run, self.target, self._features_by_word(), self._summarize)
 
     def _includes_are_as_before(self, find_outside: Callable[[str], Packed | str | None]) -> bool:
         old, run = self.old, self.run
@@ -208,7 +223,7 @@ class _Steps:
             for path in sorted(self.texts)
             if (path in run.units or not includers.get(path))
             and not is_hip_file(path)
-            and not is_bundled(path)
+            and (not is_bundled(path) or path == c_hosts.SOURCE)
         ]
         valid = staleness.still_valid(old.unit_records, self._changes)
         run.unit_records = {path: valid[path] for path in units if path in valid}
@@ -251,7 +266,11 @@ class _Steps:
             )
         name, arch = self.target.name, self.settings.arch
         for path, (record, macros) in self.pool.map(FileWorker.rewrite, self._weights(paths)):
-            support = [header for header in record.headers if is_support_header(header)]
+            support = [
+                header
+                for header in record.headers
+                if is_support_header(header) and header != c_interface.HEADER
+            ]
             for header in support:
                 render_header(name, header, arch)  # Now, while the workers are busy.
             if macros is not None and all(
@@ -279,10 +298,15 @@ def _result(
     unit_paths: Iterable[str],
     notes: Iterable[Diagnostic],
 ) -> Result:
+    has_c = not settings.kernels_only and any(
+        c_interface.HEADER in run.file_records[path].headers for path in chosen
+    )
+    added = [c_hosts.SOURCE] * (has_c and c_hosts.SOURCE in texts)
+    unit_paths = [path for path in unit_paths if not is_bundled(path) or added]
     by_source = {path: output for path in unit_paths if (output := run.unit_records[path].output)}
     units, origins = (
         by_source.values(),
-        {name: path for path, unit in by_source.items() for name in unit.files},
+        {name: path for path, unit in by_source.items() for name in unit.files if not is_bundled(path)},
     )
     unit_files = {path: text for unit in units for path, text in unit.files.items()}
     diagnostics = {*notes}.union(
@@ -293,21 +317,31 @@ def _result(
         located = tuple(sorted(at_users_lines(diagnostics, run.graph, texts)))
         return Result(unit_files, located, origins=origins, includes=run.graph)
     records, paths = {path: run.file_records[path] for path in chosen}, run.output_paths
-    bundled = {path: run.file_records[path] for path in sorted(filter(is_bundled, run.graph.below(chosen)))}
+    bundled = {
+        path: run.file_records[path]
+        for path in sorted(filter(is_bundled, run.graph.below([*chosen, *added])))
+    }
     diagnostics.update(errors_of(bundled.values()), *(record.diagnostics for record in records.values()))
     diagnostics = at_users_lines(
-        diagnostics - consequences(diagnostics, by_source, run.graph), run.graph, texts
+        c_hosts.at_a_c_file(diagnostics - consequences(diagnostics, by_source, run.graph), run),
+        run.graph,
+        texts,
     )
     headers = frozenset[str]().union(*(record.headers for record in (*records.values(), *bundled.values())))
-    support = {paths[path]: as_support_header(target, path, record) for path, record in bundled.items()}
-    wanted = set(filter(is_support_header, headers)).union(*(unit.headers for unit in units))
+    support = {paths[path]: as_support_file(target, texts[path], record) for path, record in bundled.items()}
+    wanted = set(filter(is_support_header, headers - {c_interface.HEADER})).union(
+        *(unit.headers for unit in units)
+    )
+    if has_c:
+        support[c_interface.HEADER] = c_hosts.interface_of(run, target, run.features).header()
+        wanted |= set(included_by(support[c_interface.HEADER])) - support.keys()
     files = Texts.of(record.output(texts[path], paths[path]) for path, record in records.items())
     codes = {diagnostic.code for diagnostic in diagnostics}
     return Result(
         files=Texts.joined(files, unit_files, support_files(target.name, wanted, settings.arch), support),
         diagnostics=tuple(sorted(diagnostics)),
         paths={path: paths[path] for path in chosen},
-        units=tuple(sorted(paths[path] for path in chosen if path in run.units)),
+        units=tuple(sorted(paths[path] for path in (*chosen, *added) if path in run.units)),
         build_flags=tuple(flag for code, flag in target.build_flags.items() if code.label in codes),
         rewrites=sum(record.rewrites for record in records.values()),
         line_maps={path: record.line_map for path, record in records.items() if record.line_map},

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from translator.analysis.features import with_features
+from translator.analysis.includes import is_bundled
 from translator.analysis.names import Names
 from translator.lazy import cached_property
+from translator.rewrite.c_interface.names import c_units, is_hidden_from_c, use_in_c
 from translator.rewrite.changes import Change, Edit, Finding, Span
 from translator.rewrite.job import Job, compiler_passes
 from translator.rewrite.protected import Protected
@@ -37,7 +39,21 @@ class Context:
     @cached_property
     def uses(self) -> list[Use]:
         """Each place where the file uses a name of CUDA's."""
-        return UseFinder(self.job, self.syntax, self.view, self.names).find()
+        uses = UseFinder(self.job, self.syntax, self.view, self.names).find()
+        if not self.c_units:
+            return uses
+        return [
+            use_in_c(self.job, use) if self.is_read_by_c(self.tokens.starts[use.first]) else use
+            for use in uses
+        ]
+
+    @cached_property
+    def c_units(self) -> list[str]:
+        """The C files that hold or include this one."""
+        return [] if is_bundled(self.source.path) else c_units(self.job.project, self.view)
+
+    def is_read_by_c(self, offset: int) -> bool:
+        return bool(self.c_units) and not is_hidden_from_c(self.syntax, offset)
 
     @cached_property
     def protected(self) -> Protected:

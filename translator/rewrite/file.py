@@ -10,7 +10,7 @@ from translator.rewrite.changes import Edit, Finding, Need, Pieces
 from translator.rewrite.context import Context, Pass
 from translator.rewrite.edits import OverlapError, render
 from translator.rewrite.leftovers import find_leftovers
-from translator.rewrite.needs import include_needs, refuse_support_in_c
+from translator.rewrite.needs import include_needs, is_cxx_header, refuse_support_in_c
 from translator.rules.model import Action
 from translator.source.codes import Code, Severity
 from translator.source.diagnostics import Diagnostic
@@ -45,8 +45,9 @@ def rewrite_file(
 
     needs = [need for need in changes if isinstance(need, Need)]
     needs += [Need(header, edit.start) for edit in rendering.applied for header in edit.needs]
+    is_c = source.path in context.c_units
     needs = [need for need in needs if context.counts(need.offset)] + [
-        Need(header, 0) for header in inherited
+        Need(header, 0) for header in inherited if not (is_c and is_cxx_header(job, header))
     ]
     if not edits and _has_its_prelude(context):
         needs = [need for need in needs if need.header != job.target.prelude]

@@ -6,11 +6,14 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from translator.analysis.includes import BUNDLED_FOLDER, is_bundled
+from translator.rewrite.bundled import bundled_path
+from translator.rewrite.c_interface import HEADER as C_HEADER
 from translator.rewrite.changes import Edit, Finding, Need
 from translator.rewrite.context import Context
+from translator.rewrite.job import Job
 from translator.rewrite.passes.includes import output_header, remove_line
 from translator.rewrite.shielding import shield
-from translator.rewrite.support import is_support_header, render_header, spell_header, words_of_header
+from translator.rewrite.support import is_support_header, spell_header, words_of_header
 from translator.source.codes import Code
 from translator.syntax.arms import Arm, Taken
 from translator.syntax.directives import Directive, Include
@@ -55,28 +58,40 @@ def include_needs(context: Context, needs: Iterable[Need]) -> Iterator[Edit]:
 
 
 def refuse_support_in_c(context: Context, needs: Iterable[Need]) -> Iterator[Finding]:
-    """Report a `.c` file whose translation needs one of the support headers, which are C++."""
-    if not (needs := [need for need in needs if is_support_header(need.header)]):
-        return
+    """Report code that a C compiler reads, and whose translation is C++."""
     job, view, syntax = context.job, context.view, context.syntax
-    in_c = [unit for unit in view.units if unit.endswith(".c") and not job.project.view(unit).is_nvcc_code]
-    is_shared = len(in_c) < len(view.units)
-    if not in_c or (view.is_nvcc_code and not is_shared):
+    is_shared = len(context.c_units) < len(view.units)
+    if not context.c_units or (view.is_nvcc_code and not is_shared):
         return
     for need in needs:
+        if not is_cxx_header(job, need.header) or not context.is_read_by_c(need.offset):
+            continue
         line = syntax.directive_around(need.offset)
-        is_guarded = "#ifdef __cplusplus" in render_header(job.target.name, need.header, job.settings.arch)
-        if is_guarded and line and (is_shared or line.kind == "include"):
+        if line and (line.kind == "include" or (is_shared and not _is_used_by_c(context, need.offset))):
             continue  # C skips that header, and a macro that it does not use does no harm.
-        if is_shared and (
-            syntax.arms.at(need.offset).taken_by_pass[0] is not Taken.ALWAYS
-            or _ONLY_IN_CPP.isdisjoint(words_of_header(job.target.name, need.header, job.settings.arch))
-        ):
+        if is_shared and not line and syntax.arms.at(need.offset).taken_by_pass[0] is not Taken.ALWAYS:
             continue
         message = (
-            f"this needs {need.header}, which is C++. Rename the C file that holds or includes it to .cpp."
+            f"this needs {need.header}, which is C++, and the C interface lacks it. Move it to a function in a .cu "
+            "file, or rename the C file that holds or includes it to .cpp."
         )
         yield Finding(need.offset, Code.NEEDS_REWORK, message)
+
+
+def is_cxx_header(job: Job, header: str) -> bool:
+    """Return whether a header is a support header that has more than macros."""
+    if not is_support_header(header) or header == C_HEADER:
+        return False
+    return bool(bundled_path(job.target, job.features, header)) or not _ONLY_IN_CPP.isdisjoint(
+        words_of_header(job.target.name, header, job.settings.arch)
+    )
+
+
+def _is_used_by_c(context: Context, offset: int) -> bool:
+    """Return whether a C file uses the macro in whose definition an offset lies."""
+    line, project = context.syntax.directive_around(offset), context.job.project
+    name = context.texts[line.operand.start] if line and line.kind == "define" else ""
+    return any(name in project.view(unit).expand(project.files[unit].words) for unit in context.c_units)
 
 
 def _ancestry(arm: Arm | None) -> list[Arm]:

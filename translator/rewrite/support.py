@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FOLDER = "uncuda/"
 _INCLUDE = re.compile(rf'^#include "({FOLDER}[\w/]+\.hpp)"(?:\r\n?|\n|\Z)', re.MULTILINE)
+_CXX = re.compile(r"\b(?:namespace|template|inline|using)\b|^#include <[^.]*>", re.MULTILINE)
 _WORD_START = re.compile(r"(?<=[a-zD])(?=[A-Z])|(?<=[a-z])(?=\dD)")
 
 
@@ -27,35 +28,42 @@ def spell_header(name: str) -> str:
 
 
 @cache
-def _environment(target: str) -> "Environment":
+def environment(target: str) -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-    environment = Environment(
+    made = Environment(
         loader=FileSystemLoader([TEMPLATES / target, TEMPLATES / "portable", TEMPLATES / "common"]),
         undefined=StrictUndefined,
         keep_trailing_newline=True,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["snake_case"] = lambda name: _WORD_START.sub("_", name).lower()
-    return environment
+    made.filters["snake_case"] = snake_case
+    return made
+
+
+def snake_case(name: str) -> str:
+    return _WORD_START.sub("_", name).lower()
 
 
 @remembered
 def render_header(target: str, name: str, arch: int) -> str:
-    template = _environment(target).get_template(f"{name.removeprefix(FOLDER)}.j2")
+    template = environment(target).get_template(f"{name.removeprefix(FOLDER)}.j2")
     return framed(target, name, template.render(arch=arch, api_version=API_VERSION))
 
 
 @remembered
 def framed(target: str, name: str, body: str) -> str:
-    """Put the notice and the include guard around a support header's code."""
+    """Put the notice and the include guard around a support header's code. C skips what is C++."""
     guard = re.sub(r"\W", "_", name).upper()
-    return _environment(target).get_template("frame.j2").render(guard=guard, body=body.strip("\n"))
+    is_cxx = "#ifdef __cplusplus" not in body and bool(_CXX.search(COMMENT.sub("", body)))
+    return (
+        environment(target).get_template("frame.j2").render(guard=guard, body=body.strip("\n"), is_cxx=is_cxx)
+    )
 
 
 @cache
-def _included_by(text: str) -> list[str]:
+def included_by(text: str) -> list[str]:
     return _INCLUDE.findall(text)
 
 
@@ -66,7 +74,7 @@ def support_files(target: str, wanted: Iterable[str], arch: int) -> dict[str, st
     while waiting:
         if (name := waiting.pop()) not in files:
             files[name] = render_header(target, name, arch)
-            waiting += _included_by(files[name])
+            waiting += included_by(files[name])
     return dict(sorted(files.items()))
 
 

@@ -141,7 +141,7 @@ def _report_c_files(job: Job, command: Command) -> None:
     if not job.target.build.has_own_language and not job.sets_languages:
         for word in (word for word in command.arguments if value_of(word).endswith(".c")):
             paths = (job.port.find(job.folder, name) for name in job.expand(value_of(word)))
-            if any(path and job.port.is_changed(path) for path in paths):
+            if any(path and job.port.became_cxx(path) for path in paths):
                 job.refuse(word, job.port.needs_cxx(value_of(word)))
 
 

@@ -96,15 +96,16 @@ def _links_last(job: Job, command: Command | None = None) -> str:
         named = (job.graph.source_of(stem + suffix) for stem in stems for suffix in CXX_SUFFIXES)
         libraries = port.libraries_of([*port.below(job.makefile.folder), *filter(None, named)])
     words = [f"$({library.variable}_LIBS)" for library in libraries if library.links]
-    return " ".join([*words, job.target.build.links_last]).strip()
+    return " ".join(
+        [*["$(UNCUDA_C_INTERFACE)"] * bool(port.c_interface), *words, job.target.build.links_last]
+    ).strip()
 
 
 def _check_c_inputs(job: Job, command: Command) -> None:
     if not job.target.build.has_own_language:
-        for name in (name for name in command.c_inputs if _is_translated(job, name)):
-            paths = _sources(job, name)
-            report = job.refuse if any(map(job.port.is_changed, paths)) else job.doubt
-            report(command.line, command.words[0].start, job.port.needs_cxx(name))
+        for name in command.c_inputs:
+            if any(path.endswith(".c") and job.port.became_cxx(path) for path in _sources(job, name)):
+                job.refuse(command.line, command.words[0].start, job.port.needs_cxx(name))
 
 
 def _use_driver(job: Job, command: Command, driver: str) -> None:

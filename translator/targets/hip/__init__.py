@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from translator.rewrite.building import BuildFacts
+from translator.rewrite.c_interface.alignment import align_vectors_in_c
 from translator.rewrite.hazards import traps, waiting, warps
 from translator.rewrite.passes.assembly import lower_inline_ptx
 from translator.rewrite.passes.conditions import decide_conditions
@@ -60,6 +61,7 @@ TARGET = Target(
         half_members.read_members_as_halves,
         vectors.convert_extents,
         apply_rules,
+        align_vectors_in_c,
         refuse_uncovered_names,
         rewrite_pasted_names,
         qualify_own_globals,
