@@ -10,6 +10,7 @@ from pathlib import Path
 
 from translator.cache import cached, digest
 from translator.errors import UsageError
+from translator.simulator.c_units import empty_cxx_headers, with_api_in_c
 from translator.simulator.compiler import FAULT_STATUS, BuildError, Compiler, lacks
 from translator.simulator.fronts import RUNTIME, Front, cuda_front, find_cccl, hip_front
 from translator.simulator.legible import legible_mirror, mirrored
@@ -111,6 +112,7 @@ class _Unit:
     host: Preprocessed
     device: Preprocessed | None = None  # only where the two passes can differ
     is_c: bool = False
+    api: Path | None = None  # the C++ that a C file calls
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,7 @@ class _Builder:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             runtime = pool.submit(self._library, "runtime", sorted(RUNTIME.glob("src/*.cpp")))
             units = _not_included(candidates, list(pool.map(self._try_to_read, candidates)))
+            units += pool.map(self._read, dict.fromkeys(unit.api for unit in units if unit.api))
             texts = [text for unit in units for text in (unit.host, unit.device) if text]
             whole = WholeProgram.of(texts, self.front.converging_calls)
             used = [
@@ -220,10 +223,8 @@ class _Builder:
             return error  # no matter, if the file turns out to be included by another
 
     def _read(self, path: Path) -> _Unit:
-        if path.suffix == ".c" and not re.search(
-            rb'include\s*[<"](?:cuda|hip/)|__global__', path.read_bytes()
-        ):
-            return _Unit(path, self._preprocess(path, _CODE, "c"), is_c=True)
+        if path.suffix == ".c" and not re.search(rb"__global__|<<<", path.read_bytes()):
+            return self._read_c(path)
         if path.suffix.lower() not in GPU_SUFFIXES:
             checks = ["-include", "uncuda_sim/checked_libc.hpp"] if self.sanitize else []
             plain = self._preprocess(path, [*self._front_options(self.front.compiles_all_units), *checks])
@@ -241,6 +242,14 @@ class _Builder:
             # The merged unit keeps the host pass's library headers, so it must hold those of both.
             unit = _Unit(path, self._preprocess(path, [*options, *(f"-include{header}" for header in extra)]))
         return replace(unit, device=device)
+
+    def _read_c(self, path: Path) -> _Unit:
+        options = self._front_options(gpu=False)
+        in_c = [one for one in options if one not in (*_LANGUAGE, *_LENIENCY[False])]
+        text = self._preprocess(path, [*in_c, "-idirafter", str(empty_cxx_headers())], "c")
+        version = digest(self._version, *_stamps(RUNTIME.parent, "c_*.py"), *options)
+        text, api = with_api_in_c(text, version, lambda header: self._preprocess(header, options))
+        return _Unit(path, text, is_c=True, api=api)
 
     def _lower(self, unit: _Unit, whole: WholeProgram) -> str:
         from translator.simulator.lowering import lower  # a cached build does without

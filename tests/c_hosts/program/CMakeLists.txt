@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(hosts C CUDA)
+find_package(CUDAToolkit REQUIRED)
+add_executable(program main.c kernels.cu)
+target_link_libraries(program PRIVATE CUDA::cudart CUDA::curand)
