@@ -2,3 +2,4 @@
 #pragma once
 #include <uncuda/cub/collectives.hpp>
 #include <uncuda/cub/device_sort.hpp>
+#include <uncuda/cub/device_histogram.hpp>

@@ -9,7 +9,7 @@
 #include <uncuda/ptx.hpp>
 
 namespace uncuda {
-namespace matrix {
+namespace tensor_cores {
 namespace wmma {
 
 struct matrix_a;
@@ -161,5 +161,5 @@ __device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result> &d,
 }
 
 }  // namespace wmma
-}  // namespace matrix
+}  // namespace tensor_cores
 }  // namespace uncuda

@@ -124,3 +124,19 @@ def test_a_makefile_that_links_device_code_itself(port):
     built = port({**ACROSS_FILES, "Makefile": makefile})
     built.run(require("make"))
     check(built, "app")
+
+
+def test_a_program_that_another_includes_is_built_too(port):
+    toolchain("opencl")
+    train = """
+        #include <cstdio>
+        __global__ void set(int *out, int value) { *out = value; }
+        int answer(int value) { int *p; cudaMallocManaged(&p, 4); set<<<1, 1>>>(p, value); cudaDeviceSynchronize(); return *p; }
+        #ifndef TESTING
+        int main() { printf("%d", answer(1)); }
+        #endif
+    """
+    test = '#define TESTING\n#include "train.cu"\nint main() { printf("%d", answer(2)); }'
+    built = port({"train.cu": train, "test.cu": test, "Makefile": "%: %.cu\n\tnvcc $< -o $@\n"}, "opencl")
+    built.run(require("make"), "train", "test")
+    assert (built.run("./train"), built.run("./test")) == ("1", "2")

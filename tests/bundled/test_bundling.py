@@ -1,13 +1,16 @@
 """How bundled headers join a translation, and what is reported of the libraries that they stand in for."""
 
 import re
+import subprocess
 
 import pytest
 
 import translator
+from tests.toolchains import require, require_libraries
 from tests.translating import found, make_tree, read_tree, uncuda
 from translator.resources import TEMPLATES
 from translator.targets import target_named
+from translator.toolchains.linking import include_flags
 
 SORT = """\
 #include <thrust/device_vector.h>
@@ -131,3 +134,31 @@ def test_every_name_that_a_rule_writes_is_in_a_bundled_header():
     written = [rule.new_name or "" for rule in target_named("opencl").rules]
     ours = [name for name in written if name.startswith(("uncuda::rng::", "uncuda::fp8::"))]
     assert len(ours) > 80 and [name for name in ours if name.rpartition("::")[2] not in words] == []
+
+
+def test_all_the_libraries_headers_compile_together(tmp_path):
+    names = "mma.h cuda_fp8.h cub/cub.cuh thrust/sort.h cuda/atomic curand.h cublasLt.h cublas_v2.h cusparse.h nccl.h"
+    source = make_tree(tmp_path / "src", {"a.cu": "".join(f"#include <{name}>\n" for name in names.split())})
+    result = translator.translate_tree(source, "opencl", tmp_path / "out")
+    require_libraries("opencl", result)
+    command = [require("g++"), "-std=c++17", "-fsyntax-only", "-I.", *include_flags("opencl"), "a.cpp"]
+    assert subprocess.run(command, cwd=tmp_path / "out").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("namespace cs = cuda::std; float most() { return cs::numeric_limits<float>::max(); }", []),
+        ("THRUST_UNHEARD_OF void f();", [("UC101", 5)]),
+    ],
+)
+def test_an_alias_of_std_is_open_and_an_unknown_macro_is_an_error(code, expected):
+    assert found(translator.translate(f"{SORT}#include <cuda/std/limits>\n{code}\n", "sycl")) == expected
+
+
+def test_a_lambda_whose_instances_opencl_cannot_tell_apart_is_named():
+    text = f"""{SORT}template <int K> void set(int *p) {{
+        thrust::for_each_n(thrust::device, p, 1, [] __device__(int &item) {{ item = K; }});
+    }}
+    void both(int *p) {{ set<1>(p), set<2>(p); }}"""
+    assert found(translator.translate(text, "opencl")) == [("UC112", 5)]

@@ -25,6 +25,13 @@ _NO_WORDS = frozenset[str]()
 _ALIASES = (Kind.MACRO, Kind.TYPE)
 
 
+def _may_have_main(facts: FileFacts) -> bool:
+    """Return whether a file is a program that others can include, as with `#ifndef TESTING` around its `main`."""
+    return is_unit_file(facts.path) and any(
+        one.name == "main" and one.taken is Taken.MAYBE for one in facts.names
+    )
+
+
 class Project:
     """`outside` are read for their names, but not translated. A compilation database gives `listed_units`."""
 
@@ -41,8 +48,11 @@ class Project:
         self.graph = graph
         unincluded = (path for path in files if not graph.includers.get(path))
         found = frozenset(filter(is_unit_file, unincluded)).union(filter(files.__contains__, listed_units))
-        self.units: Set[str] = found - outside
-        """The files that are compiled rather than included."""
+        both = (
+            path for path in files if is_cuda_file(path) and path not in found and _may_have_main(files[path])
+        )
+        self.units: Set[str] = found.union(both) - outside
+        """The files that are compiled. Few of them are included too."""
         self.words: Set[str] = self._catalog.words(graph.system_headers)
         """Every word of the project, each member that it reads as `.name`, and each `<header>` from beyond it."""
         self.names: Mapping[str, list[Name]] = ByName(self._catalog, _NAMES)

@@ -15,8 +15,8 @@ from translator.analysis.closure import closure
 from translator.analysis.files import is_standard_header
 from translator.analysis.includes import Guesser
 from translator.buildfiles.editing import Editor
-from translator.rewrite.settings import UnitCommand
 from translator.rewrite import c_interface
+from translator.rewrite.settings import UnitCommand
 from translator.rewrite.support import is_support_header
 from translator.rewrite.target import Target
 from translator.source.codes import Code

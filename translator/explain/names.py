@@ -7,6 +7,7 @@ from dataclasses import replace
 from translator.configuration.reading import nearest
 from translator.errors import UsageError
 from translator.explain.constructs import construct_lines, constructs
+from translator.rewrite.bundled import bundled_path
 from translator.rewrite.settings import Settings
 from translator.rewrite.support import is_support_header, spell_header, support_files
 from translator.rewrite.target import Target
@@ -100,6 +101,8 @@ def _rule_lines(rule: Rule, target: Target) -> Iterator[str]:
     yield ", ".join([_outcome(rule), *conditions])
     if rule.needs:
         yield f"  includes {', '.join(map(spell_header, rule.needs))}"
+    if _is_bundled(rule, target):
+        yield f"  from uncuda's own {rule.library.name}, which is translated into the support headers"
     for library in _libraries(rule, target):
         yield f"  calls {library.name}: to get it, {library.remedy}"
     if rule.since:
@@ -108,11 +111,22 @@ def _rule_lines(rule: Rule, target: Target) -> Iterator[str]:
         yield f"  {advice.code.severity}: {advice.because}. {advice.instead}."
 
 
+def _is_bundled(rule: Rule, target: Target) -> bool:
+    headers = (
+        one.subject for one in target.rules.of_library(rule.library.name) if one.subject.startswith("<")
+    )
+    is_on = rule.action is not Action.REFUSE and not rule.when and not rule.library.is_implicit
+    return is_on and any(bundled_path(target, frozenset(), header.strip("<>")) for header in headers)
+
+
 def _libraries(rule: Rule, target: Target) -> list[Library]:
     """Return the libraries whose headers a rule includes, itself or through support headers."""
     written = [str(part).strip("<>") for part in rule.replacement if rule.subject.startswith("<")]
     headers = [*written, *rule.needs]
-    texts = support_files(target.name, filter(is_support_header, headers), Settings().arch).values()
+    rendered = (
+        name for name in headers if is_support_header(name) and not bundled_path(target, frozenset(), name)
+    )
+    texts = support_files(target.name, rendered, Settings().arch).values()
     return libraries_with(
         target.name, [*headers, *(one.name for text in texts for one in included_headers(text))]
     )

@@ -44,8 +44,11 @@ def errors_of(records: Iterable[FileRecord]) -> Iterator[Diagnostic]:
 def at_users_lines(
     diagnostics: Iterable[Diagnostic], graph: IncludeGraph, texts: Mapping[str, SourceFile]
 ) -> set[Diagnostic]:
-    """Move each diagnostic that lies in a bundled header to the first `#include` that leads there."""
-    return {_at_include(found, graph, texts) if is_bundled(found.path) else found for found in diagnostics}
+    """Move each diagnostic that lies in a bundled header to the first `#include` that leads there, but drop its notes."""
+    kept = (
+        found for found in diagnostics if found.severity is not Severity.NOTE or not is_bundled(found.path)
+    )
+    return {_at_include(found, graph, texts) if is_bundled(found.path) else found for found in kept}
 
 
 def _at_include(found: Diagnostic, graph: IncludeGraph, texts: Mapping[str, SourceFile]) -> Diagnostic:

@@ -289,6 +289,11 @@ class _Steps:
             self.progress(self._done, 2 * len(self.texts))
 
 
+def _is_compiled(path: str, run: Run, settings: Settings) -> bool:
+    """A file that another includes counts only if the database lists it, or both might be linked together."""
+    return path in run.units and (path in settings.units or not run.graph.includers.get(path))
+
+
 def _result(
     target: Target,
     settings: Settings,
@@ -341,7 +346,7 @@ def _result(
         files=Texts.joined(files, unit_files, support_files(target.name, wanted, settings.arch), support),
         diagnostics=tuple(sorted(diagnostics)),
         paths={path: paths[path] for path in chosen},
-        units=tuple(sorted(paths[path] for path in (*chosen, *added) if path in run.units)),
+        units=tuple(sorted(paths[path] for path in (*chosen, *added) if _is_compiled(path, run, settings))),
         build_flags=tuple(flag for code, flag in target.build_flags.items() if code.label in codes),
         rewrites=sum(record.rewrites for record in records.values()),
         line_maps={path: record.line_map for path, record in records.items() if record.line_map},

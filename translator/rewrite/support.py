@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from importlib import resources
 from typing import TYPE_CHECKING
 
 from translator.cuda.version import API_VERSION
@@ -39,7 +40,19 @@ def environment(target: str) -> "Environment":
         lstrip_blocks=True,
     )
     made.filters["snake_case"] = snake_case
+    made.globals["cuda_numbers"] = _cuda_numbers
     return made
+
+
+def runtime_types() -> str:
+    """Return CUDA's declarations of the runtime's types and constants."""
+    return resources.files("translator.cuda").joinpath("include/driver_types.h").read_text(encoding="utf-8")
+
+
+@cache
+def _cuda_numbers() -> dict[str, str]:
+    """Return the values of the runtime's enumerators, by their names in lower case."""
+    return {name.lower(): value for name, value in re.findall(r"(\w+) = (-?\d+)", runtime_types())}
 
 
 def snake_case(name: str) -> str:

@@ -79,13 +79,13 @@ class CApi:
             return f"{'_Bool' if type_.kind == TypeKind.BOOL else type_.spelling} {declarator}"
         cursor = type_.get_declaration()
         tag = {CursorKind.ENUM_DECL: "enum", CursorKind.UNION_DECL: "union"}.get(cursor.kind, "struct")
-        name = cursor.spelling if cursor.spelling.isidentifier() else f"uncuda_c_{cursor.hash}"
+        name = type_.spelling if type_.spelling.isidentifier() else f"uncuda_c_{cursor.hash}"
         if name not in self._done:
             if tag == "enum":
                 values = (one for one in cursor.get_children() if one.kind == CursorKind.ENUM_CONSTANT_DECL)
                 body = "{ " + ", ".join(f"{one.spelling} = {one.enum_value}" for one in values) + " }"
             else:
-                fields = "".join(f"{self._spelled(one.type, one.spelling)}; " for one in type_.get_fields())
+                fields = "".join(f"{self._spelled(*field)}; " for field in _fields(type_))
                 body = f"{{ {fields}}} __attribute__((aligned({max(type_.get_align(), 1)})))"
             self._done[name] = f"typedef {tag} {name} {body} {name};"
         return f"{name} {declarator}"
@@ -110,6 +110,13 @@ def _declared(scope: Any) -> Iterator[tuple[str, Any]]:
             cursor.kind == CursorKind.STRUCT_DECL and cursor.is_definition()
         ):
             yield cursor.spelling, cursor
+
+
+def _fields(record: Any) -> list[tuple[Any, str]]:
+    """Return each field's type and name. HIP's vectors have theirs in a base class, which libclang does not show."""
+    if vector := re.fullmatch(r"HIP_vector_type<.*, (\d)>", record.spelling):
+        return [(record.get_template_argument_type(0), name) for name in "xyzw"[: int(vector[1])]]
+    return [(one.type, one.spelling) for one in record.get_fields()]
 
 
 def _in_cxx(type_: Any) -> str:

@@ -13,6 +13,9 @@
 #define CUB_MAJOR_VERSION 2
 #define CUB_MINOR_VERSION 3
 #define CUB_PTX_WARP_THREADS 32
+#define CUB_RUNTIME_FUNCTION __host__
+#define CUB_NS_QUALIFIER ::cub
+#define CUB_ROUND_DOWN_NEAREST(value, step) ((value) / (step) * (step))
 #define CUB_MAX(first, second) ((second) > (first) ? (second) : (first))
 #define CUB_MIN(first, second) ((second) < (first) ? (second) : (first))
 #define CUB_QUOTIENT_CEILING(dividend, divisor) (((dividend) + (divisor) - 1) / (divisor))

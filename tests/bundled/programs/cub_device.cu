@@ -6,6 +6,7 @@
 #include "expect.h"
 
 struct is_negative {
+    CUB_RUNTIME_FUNCTION is_negative() {}
     __host__ __device__ bool operator()(int value) const { return value < 0; }
 };
 
@@ -58,5 +59,10 @@ int main() {
     std::sort(wanted.begin(), wanted.begin() + 10);
     std::sort(wanted.begin() + 10, wanted.end());
     CHECK(to_host(out, 700) == wanted);
+
+    RUN(cub::DeviceHistogram::HistogramEven, to_device(ints{-5, -4, 0, 1, 1, 3, 4}), out, 4, -4, 4, 7);
+    CHECK(to_host(out, 3) == ints{1, 3, 1});
+    RUN(cub::DeviceHistogram::HistogramRange, to_device(ints{-5, -4, 0, 1, 1, 3, 4}), out, 3, to_device(ints{0, 1, 4}), 7);
+    CHECK(to_host(out, 2) == ints{1, 3});
     return outcome();
 }

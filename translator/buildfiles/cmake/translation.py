@@ -109,7 +109,9 @@ def _include_support(port: Port, listing: Listing) -> None:
         return
     line = f"include({relative(support, posixpath.dirname(source.path))})"
     calls = [command for command in listing.commands if command.name == "project"]
-    editor = port.editor(source)
+    editor, language = port.editor(source), port.target.build.cmake_language
+    if port.c_interface and {"CUDA", language}.isdisjoint(calls[-1].values[1:]):
+        editor.insert(calls[-1].end, f"{source.newline}enable_language({language})")
     if port.target.build.chooses_compiler:
         outermost = [c for c in listing.commands if c.depth == 0 and c.head.start <= calls[0].head.start][-1]
         editor.insert(outermost.head.start, line + source.newline)

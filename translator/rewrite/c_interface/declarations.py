@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from translator.analysis.closure import closure
-from translator.rewrite.support import environment
+from translator.rewrite.support import environment, runtime_types
 from translator.source.scanner import COMMENT
 
 WORD = re.compile(r"\b[A-Za-z_]\w*")
@@ -40,7 +39,7 @@ class Declaration(NamedTuple):
 @cache
 def declarations() -> Mapping[str, Declaration]:
     """Return each name's declaration, in an order in which C can read them."""
-    types = files("translator.cuda").joinpath("include/driver_types.h").read_text(encoding="utf-8")
+    types = runtime_types()
     of_runtime = list(_read(f"#include <cuda_runtime.h>\n{COMMENT.sub('', types).replace('#include', '#')}"))
     own = list(_read(environment("c").get_template("api.h.j2").render()))
     every = {name: one for one in (*of_runtime, *own) for name in one.names}

@@ -55,7 +55,15 @@ class Hip:
         command += across_files if program.flags is None else program.flags
         with linking("hip", host_compiler_path(), program) as flags:
             libraries = [flag for flag in flags if flag.startswith("-l")]  # hipcc knows ROCm's folders.
-            run_compiler([*command, *_inputs(program, work), *libraries, "-o", "program"], work, _amd())
+            inputs = _inputs(program, work)
+            folders = [word for word in inputs if word.startswith("-I")]
+            in_c = [word for word in inputs if word.endswith(".c")]
+            for name in in_c:  # C takes none of C++'s flags.
+                run_compiler(
+                    [*command[:2], "-D__HIP_PLATFORM_AMD__", "-w", *folders, "-c", name], work, _amd()
+                )
+            inputs = [*(f"{name[:-1]}o" for name in in_c), *(word for word in inputs if word not in in_c)]
+            run_compiler([*command, *inputs, *libraries, "-o", "program"], work, _amd())
         return f"hipcc compiles and links it for {_GPU}"
 
 

@@ -127,11 +127,21 @@ class Linker:
                 if None in types or any(
                     e.argument_types == tuple(types) and e.template_arguments == key for e in rivals
                 ):
-                    message = f"the host cannot tell this {cursor.name} from another: they differ only in what uncuda cannot name."
-                    self.refusals.append(
-                        Refusal(f"{message} Give each a kernel of its own name.", kernel.function.span)
-                    )
+                    self.refusals.append(self._indistinct(kernel, cursor))
         return tuple(made)
+
+    def _indistinct(self, kernel: Kernel, cursor: Cursor) -> Refusal:
+        declarations = (
+            parameter.type.declaration for parameter in cursor.arguments if parameter.type.kind == T.RECORD
+        )
+        lambdas = (self.unit.parsed.host_lambdas.get(one.key) for one in declarations if one)
+        if lambda_ := next(filter(None, lambdas), None):
+            message = (
+                "the host cannot tell this lambda's instances apart. Write it as a template of a functor."
+            )
+            return Refusal(message, self.unit.span_of(lambda_))
+        message = f"the host cannot tell this {cursor.name} from another: they differ only in what uncuda cannot name."
+        return Refusal(f"{message} Give each a kernel of its own name.", kernel.function.span)
 
     def _entry(self, kernel: Kernel, cursor: Cursor, passed: list[n.Variable]) -> Entry:
         keys = [

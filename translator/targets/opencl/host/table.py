@@ -30,6 +30,8 @@ def append_table(context: Context) -> Iterator[Change]:
     ):
         yield Need(KERNELS, 0)
     lines = [*_checks(facts), *_variables(facts), *(_program(facts) if has_stubs else ())]
+    if lines and project.graph.includers.get(path):
+        lines = ["#if !__INCLUDE_LEVEL__  // A file that includes this one has its own.", *lines, "#endif"]
     if lines:
         text, end = context.source.text, len(context.source.text)
         start = [""] if text.endswith(("\n", "\r")) else ["", ""]
