@@ -162,3 +162,12 @@ def test_a_lambda_whose_instances_opencl_cannot_tell_apart_is_named():
     }}
     void both(int *p) {{ set<1>(p), set<2>(p); }}"""
     assert found(translator.translate(text, "opencl")) == [("UC112", 5)]
+
+
+def test_one_warp_of_a_block_may_reduce_on_sycl():
+    text = """#include <cub/cub.cuh>
+    __global__ void k(int *p) {
+        __shared__ cub::WarpReduce<int>::TempStorage storage;
+        if (threadIdx.x < 32) p[threadIdx.x] = cub::WarpReduce<int>(storage).Sum(p[threadIdx.x]);
+    }"""
+    assert translator.translate(text, "sycl").diagnostics == ()
