@@ -151,8 +151,13 @@ def test_cuda_and_cxx_share_a_language_and_lose_no_flag_or_file(port):
 
 
 def test_what_sharing_a_language_changes_is_reported(port):
-    text = 'set(CMAKE_CUDA_FLAGS "-DON_GPU -DUNUSED")\nadd_executable(p a.cu b.cpp c.c)\n'
-    files = {**A, "b.cpp": "#ifdef ON_GPU\n#endif\n", "c.c": USES_RUNTIME}
+    text = 'set(CMAKE_CUDA_FLAGS "-DON_GPU -DUNUSED")\nadd_executable(p a.cu b.cpp c.c d.c)\n'
+    files = {
+        **A,
+        "b.cpp": "#ifdef ON_GPU\n#endif\n",
+        "c.c": USES_RUNTIME,
+        "d.c": "__global__ void k(int *p) { *p = threadIdx.x; }",
+    }
     assert body(port, text, "sycl", files)[1] == [
         ("CMakeLists.txt", 3, "UC211"),
         ("CMakeLists.txt", 4, "UC114"),

@@ -14,7 +14,11 @@ INLINE = "static inline void release(void *p) { cudaFree(p); }\n"
         ("#include <cuda_runtime.h>\n#define RELEASE(p) cudaFree(p)\n", []),
         ("#define LARGER(a, b) max(a, b)\n", []),
         (f"#include <cuda_runtime.h>\n#ifdef __cplusplus\n{INLINE}#endif\n", []),
-        (f"#include <cuda_runtime.h>\n{INLINE}", [("shared.h", 2, "UC110")]),
+        (f"#include <cuda_runtime.h>\n{INLINE}", []),
+        (
+            "#include <cuda_runtime.h>\nstatic inline void f(void) { cudaFreeArray(0); }",
+            [("shared.h", 2, "UC110")],
+        ),
     ],
 )
 def test_a_header_that_c_shares_may_need_cpp_only_where_c_does_not_look(tmp_path, header, errors):

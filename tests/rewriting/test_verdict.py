@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.translating import found, hip_code, to_hip
+from tests.translating import found, hip_code, make_tree, to_hip, uncuda
 from translator.source.codes import Code
 
 KERNEL = "__global__ void k() {}\n"
@@ -123,10 +123,11 @@ def test_the_manual_lists_every_code_with_its_severity():
     ]
 
 
-def test_c_cannot_call_the_support_headers():
-    assert found(to_hip("#include <cuda_profiler_api.h>\nvoid f(void) { cudaProfilerStart(); }", "a.c")) == [
-        ("UC110", 2)
-    ]
+def test_c_calls_the_support_code_only_where_its_interface_is_written_too(tmp_path):
+    text = "#include <cuda_profiler_api.h>\nvoid f(void) { cudaProfilerStart(); }"
+    assert found(to_hip(text, "a.c")) == []
+    done = uncuda("translate", make_tree(tmp_path, {"a.c": text}) / "a.c", "--to", "hip")
+    assert (done.returncode, "a.c:1:1: error[UC110]" in done.stderr) == (1, True)
 
 
 def test_a_hip_file_is_kept_and_checked():

@@ -21,7 +21,7 @@ from translator.source.file import SourceFile
 from translator.tree import disk, writing
 from translator.tree.discovery import SourceTree
 from translator.tree.scope import find_scope, with_included
-from translator.tree.translation import standalone_text
+from translator.tree.translation import standalone_text, standing_alone
 
 _BACKUP = ".prehip"
 _NAME_OR_HEADER = re.compile(r"\w+(?:\.h\b)?")
@@ -42,10 +42,15 @@ class Hipify:
         tree, named = self._read(files)
         included = with_included(tree, named).difference(named)
         options = self.request.options(
-            "hip", keep_names=True, build_files=False, compile=False, own_names=self.own_names
+            "hip",
+            keep_names=True,
+            build_files=False,
+            compile=False,
+            native_random=True,
+            own_names=self.own_names,
         )
         target = options.target("hip")
-        result = self.request.translate(tree, "hip", options, included.union(named))
+        result = standing_alone(self.request.translate(tree, "hip", options, included.union(named)), target)
         diagnostics = [*self._about(named, result), *_left_to_do(tree, included, result)]
         result = replace(result, diagnostics=tuple(sorted(diagnostics)))
         diagnostics = [*adjusted(tree, result, self.request.config.severities, keep_errors=True).diagnostics]

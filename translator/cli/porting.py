@@ -19,7 +19,7 @@ from translator.source.file import Encoding
 from translator.targets import TARGET_NAMES, target_named
 from translator.tree import scope, writing
 from translator.tree.discovery import SourceTree, Take
-from translator.tree.translation import Options, kernel_files, mirrored, standalone_text
+from translator.tree.translation import Options, kernel_files, mirrored, standalone_text, standing_alone
 
 
 class Port(NamedTuple):
@@ -112,6 +112,7 @@ class Port(NamedTuple):
         result, written = self.request.translate(tree, target, options), None
         idle.warn_of_options(self.request, tree, target, result)
         if stands_alone:
+            result = standing_alone(result, target_named(target))
             written = self._write_alone(
                 tree, result, partial(_alone, tree, target_named(target), options), out
             )

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 FOLDER = "uncuda/"
-_INCLUDE = re.compile(rf'^#include "({FOLDER}[\w/]+\.hpp)"(?:\r\n?|\n|\Z)', re.MULTILINE)
+_INCLUDE = re.compile(rf'^#include "({FOLDER}[\w/]+\.h(?:pp)?)"(?:\r\n?|\n|\Z)', re.MULTILINE)
 _CXX = re.compile(r"\b(?:namespace|template|inline|using)\b|^#include <[^.]*>", re.MULTILINE)
 _WORD_START = re.compile(r"(?<=[a-zD])(?=[A-Z])|(?<=[a-z])(?=\dD)")
 

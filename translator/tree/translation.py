@@ -11,10 +11,13 @@ from translator.errors import UsageError
 from translator.pipeline.result import Result
 from translator.pipeline.run_cache import with_saved_memos
 from translator.pipeline.translation import Progress, translate_sources
+from translator.rewrite import c_interface
 from translator.rewrite.settings import DEFAULT_ARCH, Settings, UnitCommand
 from translator.rewrite.support import inline_support
 from translator.rewrite.target import Target
 from translator.rules.statements import parse_version
+from translator.source.codes import Code
+from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.syntax.conditions import DEFINED, UNDEFINED, integer_value
 from translator.targets import target_named
@@ -201,6 +204,16 @@ def standalone_text(source: SourceFile, result: Result, target: Target) -> str:
         inline = kernels.rstrip("\n").replace("\n", source.newline)
         text = text.replace(f'#include "{name.rpartition("/")[2]}"', inline)
     return text
+
+
+def standing_alone(result: Result, target: Target) -> Result:
+    """Add an error for each file that calls the C interface, whose functions are C++ and cannot go inline."""
+    if c_interface.STEM + target.suffix not in result.files:
+        return result
+    message = "C code needs the C interface, which is a file of its own. Translate into a folder, with -o."
+    users = (path for path, name in result.paths.items() if f'"{c_interface.HEADER}"' in result.files[name])
+    errors = (Diagnostic.of(Code.NEEDS_REWORK, message, path) for path in users)
+    return replace(result, diagnostics=tuple(sorted([*result.diagnostics, *errors])))
 
 
 def kernel_files(result: Result, target: Target) -> dict[str, str]:
