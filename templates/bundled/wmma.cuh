@@ -125,18 +125,18 @@ namespace detail {
 template <class Type> struct summed { typedef Type type; };
 template <> struct summed<__half> { typedef float type; };
 
-template <class Sum> __device__ Sum clamped(Sum sum) { return sum; }
+template <class Total> __device__ Total clamped(Total sum) { return sum; }
 __device__ inline float clamped(float sum) { return sum != sum ? 0.0f : fminf(fmaxf(sum, -3.40282347e+38f), 3.40282347e+38f); }
 
-template <class Type, int Rows, int Columns, int Depth, class Stored, class Sum>
-__device__ void add_tile_products(const Stored *tall, const Stored *flat, Sum *sums, bool saturates) {
+template <class Type, int Rows, int Columns, int Depth, class Stored, class Total>
+__device__ void add_tile_products(const Stored *tall, const Stored *flat, Total *sums, bool saturates) {
   typedef tiling<Rows, Columns> tiles;
   typedef typename element<Type>::format format;
   constexpr int words = Depth / (4 * format::count), flat_tiles = tiles::flat / 8, each = 2 * tiles::halves;
 #pragma unroll
   for (int tile = 0; tile < Rows * Columns / 32 / each; ++tile) {
     typename element<Type>::word a[words * tiles::halves], b[words];
-    Sum own[each];
+    Total own[each];
     __builtin_memcpy(a, (const void *)(tall + tile / flat_tiles * words * tiles::halves * format::count), sizeof a);
     __builtin_memcpy(b, (const void *)(flat + tile % flat_tiles * words * format::count), sizeof b);
     for (int at = 0; at < each; ++at) own[at] = sums[tile * each + at];
@@ -151,11 +151,11 @@ template <int Rows, int Columns, int Depth, class Result, class Type, class Layo
 __device__ void mma_sync(fragment<accumulator, Rows, Columns, Depth, Result> &d, const fragment<matrix_a, Rows, Columns, Depth, Type, LayoutA> &a,
                          const fragment<matrix_b, Rows, Columns, Depth, Type, LayoutB> &b,
                          const fragment<accumulator, Rows, Columns, Depth, Addend> &c, bool saturates = false) {
-  typedef typename detail::summed<Result>::type Sum;
+  typedef typename detail::summed<Result>::type Total;
   constexpr bool is_transposed = detail::tiling<Rows, Columns>::is_transposed;
-  Sum sums[Rows * Columns / 32];
+  Total sums[Rows * Columns / 32];
   __syncwarp();
-  for (int index = 0; index < c.num_elements; ++index) sums[index] = Sum(c.x[index]);
+  for (int index = 0; index < c.num_elements; ++index) sums[index] = Total(c.x[index]);
   detail::add_tile_products<Type, Rows, Columns, Depth>(is_transposed ? &b.x[0] : &a.x[0], is_transposed ? &a.x[0] : &b.x[0], sums, saturates);
   for (int index = 0; index < d.num_elements; ++index) d.x[index] = Result(sums[index]);
 }

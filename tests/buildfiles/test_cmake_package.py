@@ -118,3 +118,16 @@ def test_what_cannot_be_built_is_refused_when_it_is_configured(run):
     assert "not a target" in configure(run, "metal", succeeds=False)
     assert "cannot build Triton" in configure(run, "triton", succeeds=False)
     assert "hold a -D" in " ".join(configure(run, "opencl", "-DCMAKE_CUDA_FLAGS=-DX", succeeds=False).split())
+
+
+def test_a_c_file_gets_its_interface(run, tmp_path):
+    listing = (
+        PROJECT["CMakeLists.txt"]
+        .replace("main.cpp", "main.c")
+        .replace("add_subdirectory(lib)", "enable_language(C)")
+    )
+    text = "#include <cuda_runtime.h>\nint main(void) { void *new; return cudaMalloc(&new, 4) || !new; }"
+    make_tree(tmp_path / "my src", {"CMakeLists.txt": listing.replace(" kernels", ""), "main.c": text})
+    run("cmake", "-S", "my src", "-B", "build", "-DUNCUDA_TARGET=opencl")
+    run("cmake", "--build", "build")
+    assert run("build/app") == ""

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 import translator
+from tests.opencl import running as opencl
 from tests.toolchains import require, require_libraries
 from tests.translating import found, make_tree, read_tree, uncuda
 from translator.resources import TEMPLATES
@@ -140,6 +141,7 @@ def test_all_the_libraries_headers_compile_together(tmp_path):
     names = "mma.h cuda_fp8.h cub/cub.cuh thrust/sort.h cuda/atomic curand.h cublasLt.h cublas_v2.h cusparse.h nccl.h"
     source = make_tree(tmp_path / "src", {"a.cu": "".join(f"#include <{name}>\n" for name in names.split())})
     result = translator.translate_tree(source, "opencl", tmp_path / "out")
+    assert result.ok and translator.translate_tree(source, "sycl").ok
     require_libraries("opencl", result)
     command = [require("g++"), "-std=c++17", "-fsyntax-only", "-I.", *include_flags("opencl"), "a.cpp"]
     assert subprocess.run(command, cwd=tmp_path / "out").returncode == 0
@@ -171,3 +173,30 @@ def test_one_warp_of_a_block_may_reduce_on_sycl():
         if (threadIdx.x < 32) p[threadIdx.x] = cub::WarpReduce<int>(storage).Sum(p[threadIdx.x]);
     }"""
     assert translator.translate(text, "sycl").diagnostics == ()
+
+
+def test_a_lambda_in_a_macros_body_is_an_error_on_opencl():
+    text = f"""{SORT}#define SET(p, value) thrust::for_each_n(thrust::device, p, 1, [] __device__(int &item) {{ item = value; }})
+    void one(int *p) {{ SET(p, 1); }}"""
+    assert found(translator.translate(text, "opencl")) == [("UC112", 5)]
+
+
+def test_opencl_finds_a_lambda_that_starts_an_arm_or_is_a_macros_argument(tmp_path):
+    text = """#include <cstdio>
+    template <class F> __global__ void run(F f, int *p) { *p += f(); }
+    #define LAMBDA [=] __device__
+    #define RUN(f, p) run<<<1, 1>>>(f, p)
+    int main() {
+        int *p, ten = 10;
+        cudaMallocManaged(&p, 4), *p = 0;
+    #ifdef NEVER
+    #else
+        run<<<1, 1>>>(LAMBDA() { return ten; }, p);
+    #endif
+        RUN([=] __device__() { return ten * 20; }, p);
+        cudaDeviceSynchronize(), printf("%d", *p);
+    }"""
+    assert (
+        opencl.run(opencl.build(make_tree(tmp_path / "src", {"a.cu": text}), tmp_path / "out")).stdout
+        == "210"
+    )

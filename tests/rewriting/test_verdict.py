@@ -127,7 +127,7 @@ def test_c_calls_the_support_code_only_where_its_interface_is_written_too(tmp_pa
     text = "#include <cuda_profiler_api.h>\nvoid f(void) { cudaProfilerStart(); }"
     assert found(to_hip(text, "a.c")) == []
     done = uncuda("translate", make_tree(tmp_path, {"a.c": text}) / "a.c", "--to", "hip")
-    assert (done.returncode, "a.c:1:1: error[UC110]" in done.stderr) == (1, True)
+    assert (done.returncode, b"a.c:1:1: error[UC110]" in done.stderr) == (1, True)
 
 
 def test_a_hip_file_is_kept_and_checked():

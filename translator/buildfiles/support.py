@@ -27,7 +27,7 @@ def build_template(target_name: str, name: str) -> "Template":
 
 @remembered
 def render_support_file(
-    path: str, flags: tuple[str, ...], shadows: bool, libraries: tuple[Library, ...], c_interface: str
+    path: str, flags: tuple[str, ...], shadows: bool, libraries: tuple[Library, ...], c_interface: str = ""
 ) -> str:
     """Render a support file. With `shadows`, a header of the root must not be found before its namesake."""
     name, suffix = path.rpartition("/")[2].split(".")

@@ -19,6 +19,7 @@ from translator.cmake.files import write_if_changed
 from translator.cmake.job import Job
 from translator.errors import UsageError
 from translator.pipeline.result import Result
+from translator.rewrite import c_interface
 from translator.rewrite.support import is_support_header
 from translator.rewrite.target import Target
 from translator.source.includes import included_headers
@@ -85,6 +86,8 @@ def _small_files(job: Job, result: Result, target: Target) -> Iterator[tuple[str
 
     for unit in (unit for unit in job.flags if _compiled_name(unit, target) != result.paths[unit]):
         yield forwarding(f"tree/{_compiled_name(unit, target)}", result.paths[unit])
+    if (interface := c_interface.STEM + target.suffix) not in result.files:
+        yield f"tree/{interface}", ""
     for name, output in _searched(result).items():
         yield forwarding(f"include/{name}", output)
     yield from (forwarding(f"include/{name}", name) for name in result.files if is_support_header(name))

@@ -52,7 +52,8 @@ def runtime_types() -> str:
 @cache
 def _cuda_numbers() -> dict[str, str]:
     """Return the values of the runtime's enumerators, by their names in lower case."""
-    return {name.lower(): value for name, value in re.findall(r"(\w+) = (-?\d+)", runtime_types())}
+    values = dict(re.findall(r"(\w+) ?= ?(-?\w+)", runtime_types()))
+    return {name.lower(): values.get(value, value) for name, value in values.items()}
 
 
 def snake_case(name: str) -> str:

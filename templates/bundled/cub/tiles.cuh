@@ -112,7 +112,7 @@ class BlockExchange : public detail::block_primitive<Value, BlockX * BlockY * Bl
   __device__ detail::arrangement warp_striped() const { return detail::warp_striped(rank_, Items, threads_ < 32 ? threads_ : 32); }
 
   template <class Places, class Output>
-  __device__ void exchange(const Value (&input)[Items], const Places &from, Output (&output)[Items], detail::arrangement to) {
+  __device__ void exchange_in_block(const Value (&input)[Items], const Places &from, Output (&output)[Items], detail::arrangement to) {
     for (int item = 0; item < Items; ++item)
       if (from[item] >= 0) shared_[from[item]] = input[item];
     __syncthreads();
@@ -129,10 +129,10 @@ class BlockExchange : public detail::block_primitive<Value, BlockX * BlockY * Bl
 
  public:
   template <class Output>
-  __device__ void StripedToBlocked(const Value (&input)[Items], Output (&output)[Items]) { exchange(input, striped(), output, blocked()); }
+  __device__ void StripedToBlocked(const Value (&input)[Items], Output (&output)[Items]) { exchange_in_block(input, striped(), output, blocked()); }
   __device__ void StripedToBlocked(Value (&items)[Items]) { StripedToBlocked(items, items); }
   template <class Output>
-  __device__ void BlockedToStriped(const Value (&input)[Items], Output (&output)[Items]) { exchange(input, blocked(), output, striped()); }
+  __device__ void BlockedToStriped(const Value (&input)[Items], Output (&output)[Items]) { exchange_in_block(input, blocked(), output, striped()); }
   __device__ void BlockedToStriped(Value (&items)[Items]) { BlockedToStriped(items, items); }
   template <class Output>
   __device__ void WarpStripedToBlocked(const Value (&input)[Items], Output (&output)[Items]) { exchange_in_warp(input, warp_striped(), output, blocked()); }
@@ -141,15 +141,15 @@ class BlockExchange : public detail::block_primitive<Value, BlockX * BlockY * Bl
   __device__ void BlockedToWarpStriped(const Value (&input)[Items], Output (&output)[Items]) { exchange_in_warp(input, blocked(), output, warp_striped()); }
   __device__ void BlockedToWarpStriped(Value (&items)[Items]) { BlockedToWarpStriped(items, items); }
   template <class Output, class Rank>
-  __device__ void ScatterToBlocked(const Value (&input)[Items], Output (&output)[Items], Rank (&ranks)[Items]) { exchange(input, ranks, output, blocked()); }
+  __device__ void ScatterToBlocked(const Value (&input)[Items], Output (&output)[Items], Rank (&ranks)[Items]) { exchange_in_block(input, ranks, output, blocked()); }
   template <class Rank>
   __device__ void ScatterToBlocked(Value (&items)[Items], Rank (&ranks)[Items]) { ScatterToBlocked(items, items, ranks); }
   template <class Output, class Rank>
-  __device__ void ScatterToStriped(const Value (&input)[Items], Output (&output)[Items], Rank (&ranks)[Items]) { exchange(input, ranks, output, striped()); }
+  __device__ void ScatterToStriped(const Value (&input)[Items], Output (&output)[Items], Rank (&ranks)[Items]) { exchange_in_block(input, ranks, output, striped()); }
   template <class Rank>
   __device__ void ScatterToStriped(Value (&items)[Items], Rank (&ranks)[Items]) { ScatterToStriped(items, items, ranks); }
   template <class Output, class Rank>
-  __device__ void ScatterToStripedGuarded(const Value (&input)[Items], Output (&output)[Items], Rank (&ranks)[Items]) { exchange(input, ranks, output, striped()); }
+  __device__ void ScatterToStripedGuarded(const Value (&input)[Items], Output (&output)[Items], Rank (&ranks)[Items]) { exchange_in_block(input, ranks, output, striped()); }
   template <class Rank>
   __device__ void ScatterToStripedGuarded(Value (&items)[Items], Rank (&ranks)[Items]) { ScatterToStripedGuarded(items, items, ranks); }
 };

@@ -93,8 +93,9 @@ __global__ void draw_values(State *states, Value *values, request asked, Distrib
 
 template <class State, class Value, class Distribution>
 static cudaError_t draw_for_device(cudaStream_t stream, State *states, Value *values, request asked, Distribution draw) {
+  const cudaError_t earlier = cudaPeekAtLastError();
   draw_values<State, Value, Distribution><<<turns<State>::states / 64, 64, 0, stream>>>(states, values, asked, draw);
-  return cudaPeekAtLastError();
+  return cudaPeekAtLastError() == earlier ? cudaSuccess : cudaPeekAtLastError();
 }
 #else
 template <class State, class Value, class Distribution>
@@ -159,7 +160,7 @@ inline status create_generator(generator_t *made, engine_kind kind) { return det
 inline status create_generator_host(generator_t *made, engine_kind kind) { return detail::create(made, kind, true); }
 inline status destroy_generator(generator_t gone) {
   if (!gone) return not_initialized;
-  if (gone->is_on_host) free(gone->states);
+  if (gone->is_on_host) ::free(gone->states);
   else (void)cudaFree(gone->states);
   delete gone;
   return success;

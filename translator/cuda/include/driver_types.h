@@ -130,7 +130,6 @@ enum cudaDeviceAttr {
     cudaDevAttrConcurrentManagedAccess = 89, cudaDevAttrCooperativeLaunch = 95,
     cudaDevAttrMaxSharedMemoryPerBlockOptin = 97, cudaDevAttrHostRegisterSupported = 99,
     cudaDevAttrMaxBlocksPerMultiprocessor = 106, cudaDevAttrMemoryPoolsSupported = 115,
-    cudaDevAttrCooperativeMultiDeviceLaunch = 96,
     cudaDevAttrHostNativeAtomicSupported = 86, cudaDevAttrComputePreemptionSupported = 90,
     cudaDevAttrCanUseHostPointerForRegisteredMem = 91, cudaDevAttrTccDriver = 35, cudaDevAttrSurfaceAlignment = 30,
     cudaDevAttrDirectManagedMemAccessFromHost = 101, cudaDevAttrMaxPersistingL2CacheSize = 108,

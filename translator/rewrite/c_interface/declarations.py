@@ -17,7 +17,7 @@ _NAMES = re.compile(
     re.DOTALL,
 )
 _ALIGNED = re.compile(r"aligned\((\d+)")
-_ENUMERATOR = re.compile(r"(\w+) = ")
+_ENUMERATOR = re.compile(r"(\w+) ?=")
 
 
 class Declaration(NamedTuple):

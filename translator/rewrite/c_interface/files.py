@@ -43,8 +43,18 @@ class Interface:
         for one in prototypes:
             head = one.text.removesuffix(";").replace(one.name, self._spelled(one.name), 1)
             call = f"{one.name}({', '.join(_PARAMETER.findall(one.text))})"
-            lines += "", f'extern "C" {head} {{', f"    return {call};", "}"
-        return "\n".join(["// The functions that c.h declares.", *lines, ""]) if prototypes else ""
+            lines += "", f'extern "C" __attribute__((weak)) {head} {{', f"    return {call};", "}"
+        return (
+            "\n".join(
+                [
+                    "// The functions that c.h declares. They are weak, since two libraries may each have a copy.",
+                    *lines,
+                    "",
+                ]
+            )
+            if prototypes
+            else ""
+        )
 
     def header(self) -> str:
         ours = [one for one in self._declared if self._is_ours(one.name)]

@@ -109,6 +109,7 @@ class Linker:
         passed: Mapping[n.Function, list[n.Variable]],
     ) -> tuple[Entry, ...]:
         made = [self._entry(kernel, cursors[kernel.function], passed[kernel.function]) for kernel in kernels]
+        self.refusals += self._lambdas_in_macros([cursors[kernel.function] for kernel in kernels])
         namesakes = defaultdict(list)
         for position, entry in enumerate(made):
             namesakes[entry.name].append(position)
@@ -129,6 +130,18 @@ class Linker:
                 ):
                     self.refusals.append(self._indistinct(kernel, cursor))
         return tuple(made)
+
+    def _lambdas_in_macros(self, kernels: list[Cursor]) -> Iterator[Refusal]:
+        """Refuse each lambda that a macro's body holds and a kernel takes: the host has one text for all its uses."""
+        lambdas = self.unit.parsed.host_lambdas.values()
+        if in_macros := [one for one in lambdas if one.body and one.body.written_at == one.written_at]:
+            taken = " ".join(parameter.type.spelling for kernel in kernels for parameter in kernel.arguments)
+            message = (
+                "the host cannot name a lambda that a macro's body holds. Write it here, or as a functor."
+            )
+            yield from (
+                Refusal(message, self.unit.span_of(one)) for one in in_macros if one.type.spelling in taken
+            )
 
     def _indistinct(self, kernel: Kernel, cursor: Cursor) -> Refusal:
         declarations = (
@@ -182,7 +195,7 @@ class Linker:
         declaration = type_.declaration if type_.kind in (T.RECORD, T.ENUM) else None
         if declaration and (lambda_ := self.unit.parsed.host_lambdas.get(declaration.key)):
             types = [self._spell(member.type.unqualified) for member in type_.fields]
-            place = map(str, lambda_.written_at[1:3])
+            place = map(str, self._place_of(lambda_)[1:])
             return None if None in types else f"uncuda::closure<{', '.join([*place, *filter(None, types)])}>"
         spelling = _LAMBDA.sub(self._nested_closure, type_.spelling.replace("(anonymous namespace)::", ""))
         is_local = (
@@ -193,6 +206,12 @@ class Linker:
         if is_local or re.search(r"\((lambda|unnamed|anonymous)", spelling):
             return None
         return re.sub(r"(?<![\w:])\w+", lambda word: self._renamed(word[0]), spelling)
+
+    def _place_of(self, lambda_: Cursor) -> tuple[str, int, int]:
+        """Return a lambda's file, line and column in the source, whose lines libclang reads with additions."""
+        span = self.sources.at(lambda_.written_at)
+        source = self.sources.texts.get(span.file)
+        return span.file, *(source.position(span.start) if source else lambda_.written_at[1:3])
 
     def _nested_closure(self, found: re.Match[str]) -> str:
         """Spell a lambda's type within a template's arguments, if only one instance of that lambda exists."""
@@ -216,10 +235,9 @@ class Linker:
     def closures(self) -> dict[tuple[str, int, int], tuple[str, ...]]:
         found = {}
         for lambda_ in self.unit.parsed.host_lambdas.values():
-            place = lambda_.written_at
             captures = list(captured(lambda_))
             names = (self._capture(lambda_, member, variable) for member, variable in captures)
-            found[self.sources.source_of(place) or "", place.line, place.column] = tuple(names)
+            found[self._place_of(lambda_)] = tuple(names)
         return found
 
     def _capture(self, lambda_: Cursor, member: Cursor, variable: Cursor | None) -> str:

@@ -50,7 +50,7 @@ inline curandStatus_t open(curandGenerator_t *handle, curandRngType_t kind, bool
 }
 template <class Element, class... Shape>
 curandStatus_t fill(Generator *generator, Distribution kind, Element *output, size_t count, Shape... shape) {
-    if (kind >= Distribution::normal && count % 2) return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
+    if (kind >= Distribution::normal && count % 2 && !takes_any_count(generator)) return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
     return generate(generator, kind, output, sizeof *output, count, shape...) ? CURAND_STATUS_LAUNCH_FAILURE
                                                                               : CURAND_STATUS_SUCCESS;
 }

@@ -165,6 +165,7 @@ Generator *create(int kind, bool on_host) {
     if (kind != xorwow && kind != mrg && kind != philox) return nullptr;
     return new Generator{std::make_shared<Sequences>(Sequences{kind}), on_host};
 }
+bool takes_any_count(const Generator *generator) { return generator->sequences->kind == philox; }
 void destroy(Generator *generator) { delete generator; }
 void set_seed(Generator *generator, Bits seed) {
     if (std::exchange(generator->sequences->seed, seed) != seed) generator->sequences->restart();

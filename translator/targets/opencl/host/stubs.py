@@ -78,6 +78,9 @@ def _closure(context: Context, found: Lambda) -> Iterator[Change]:
         (facts.closures[place] for facts in facts_around(context) if place in facts.closures), None
     )
     made = f"uncuda::capture<{line}, {column}>({', '.join(captures or ())})"
+    opener = context.syntax.brackets.enclosing(run.start)
+    if opener is not None and context.view.is_macro(context.texts[opener - 1]):
+        made = f"({made})"  # The macro would split it at its commas.
     head = context.texts[found.specifiers.start : found.specifiers.stop]
     if "__host__" not in context.view.expand(head):
         yield cut(context, *context.syntax.span(run), made, (KERNELS,))

@@ -125,6 +125,7 @@ template <class Real, class State> Two<Real> normals(State &state) {
 enum class Distribution { bits, uniform, normal, log_normal };
 struct Generator;
 Generator *create(int kind, bool on_host); // null for a kind that the simulator lacks
+bool takes_any_count(const Generator *generator);
 void destroy(Generator *);
 void set_seed(Generator *, Bits);
 void set_offset(Generator *, Bits);
