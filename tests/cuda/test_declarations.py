@@ -145,7 +145,7 @@ def test_every_name_and_header_that_the_host_runtime_supplies_is_declared():
 def test_constants_and_vectors_are_those_of_nvidias_headers(tmp_path):
     """A program prints them, once built with each set of headers."""
     own = Path(cuda_headers.DECLARATIONS)
-    constants = (own / "driver_types.h").read_text() + (own / "uncuda_graphs.h").read_text()
+    constants = (own / "driver_types.h").read_text() + (own / "runtime_graphs.h").read_text()
     whole = re.findall(r"(cuda\w+) = |#define (cuda\w+) \d", constants)
     reals = re.findall(r"#define (CUDART_\w+) \d", (own / "math_constants.h").read_text())
     families = re.findall(r"^UNCUDA_FAMILY\((\w+)", (own / "vector_types.h").read_text(), re.MULTILINE)

@@ -8,7 +8,7 @@
 
 #include "driver_types.h"
 #include "host_defines.h"
-#include "uncuda_graphs.h"
+#include "runtime_graphs.h"
 #include "vector_types.h"
 
 // Errors and versions.
