@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from translator.cuda.intrinsics import Op, names_of
 from translator.source.tokens import is_word
+from translator.syntax.callbacks import callback_of
 from translator.syntax.declarations import parameter_names, parameters
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.file import FileSyntax
@@ -59,9 +60,11 @@ def gather_device_facts(syntax: FileSyntax) -> DeviceFacts:
 
 
 def deduced_positions(syntax: FileSyntax, function: Function) -> list[int]:
-    """Return the positions of the parameters whose type is one of the function's own template parameters."""
+    """Return the positions of the parameters whose type is one of the function's own template parameters, or
+    will be once it is translated.
+    """
     if "template" not in function.declared.specifiers:
-        return []
+        return [found.position] if (found := callback_of(syntax, function)) else []
     heads = syntax.tokens.find_within("template", range(function.start, function.declared.index))
     types = {name for head in heads[-1:] for name in parameter_names(syntax.brackets, head + 1)}
     return [

@@ -62,7 +62,21 @@ __global__ void neighbours(double *out) {
     out[threadIdx.x] = other;
 }
 
+// As glm does it: the pointer's type chooses among overloads, and converts the argument.
+__device__ int width_of(int) { return 4; }
+__device__ int width_of(double) { return 8; }
+template <class T> __device__ T doubled(T x) { return x + x; }
+__device__ int negated(double x) { return -x; }
+template <class T> struct Each {
+    __device__ static int call(int (*f)(T), int x) { return f(x); }
+};
+__global__ void callbacks() {
+    EXPECT(Each<double>::call(width_of, 1) == 8 && Each<int>::call(width_of, 1) == 4);
+    EXPECT(Each<int>::call(doubled, 21) == 42 && Each<double>::call(negated, 3) == -3);
+}
+
 int main() {
+    callbacks<<<1, 1>>>();
     int *out;
     cudaMallocManaged(&out, sizeof *out);
     void (*setters[])(int *) = {sevenSetter, &nineSetter};

@@ -25,6 +25,7 @@ from translator.targets.portable.symbols import refuse_symbols_by_string
 from translator.targets.sycl import builtins, calls, groups, refusals
 from translator.targets.sycl.barriers import predicate_divergent_barriers
 from translator.targets.sycl.barriers.pairing import can_pair
+from translator.targets.sycl.callbacks import deduce_callbacks
 from translator.targets.sycl.collisions import keep_sycl_arms_off, rename_own_sycl
 from translator.targets.sycl.doubles import warn_of_double_literals
 from translator.targets.sycl.file_analysis import with_analysis
@@ -73,6 +74,7 @@ TARGET = Target(
             refusals.refuse_texture_references,
             calls.refuse_recursion,
             calls.pass_functions_as_objects,
+            deduce_callbacks,
             calls.refuse_virtual_functions,
             warn_of_lock_step,
             warn_of_double_literals,

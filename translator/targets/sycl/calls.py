@@ -55,11 +55,26 @@ def pass_functions_as_objects(analysis: FileAnalysis) -> Iterator[Change]:
         if not context.names.runs_on_device(index) or _is_constant(context, first):
             continue
         run = range(first - expressions.follows(first, "&"), last + 1)
-        if not is_chosen and _keeps_its_type(analysis, run):
+        keeps_its_type = not is_chosen and _keeps_its_type(analysis, run)
+        if keeps_its_type and _is_overload_set(context, index, last):
+            call = (
+                "[](auto &&...values) { return ",
+                context.span(range(first, last + 1)),
+                "(static_cast<decltype(values)>(values)...); }",
+            )
+            yield context.replace(run.start, last, *call)
+        elif keeps_its_type:
             parts = "uncuda::function<", context.span(run), ">()"
             yield context.replace(run.start, last, *parts, needs=("uncuda/function.hpp",))
         elif is_chosen or not context.view.is_macro(expressions.callee_name_around(index)):
             yield context.finding(index, Code.NOT_ON_DEVICE, f"{name}: {_ADVICE}")
+
+
+def _is_overload_set(context: Context, name: int, last: int) -> bool:
+    """Return whether a name stands for several functions, of which only a pointer's type could choose one."""
+    functions = context.view.functions(context.texts[name])
+    is_template = name == last and any("template" in function.specifiers for function in functions)
+    return is_template or len({function.signature for function in functions}) > 1
 
 
 def _returns_function(analysis: FileAnalysis, name: str) -> bool:
