@@ -42,6 +42,8 @@ class Context:
         uses = UseFinder(self.job, self.syntax, self.view, self.names).find()
         if not self.c_units:
             return uses
+        if len(self.c_units) == len(self.view.units) and not self.job.libraries(self.view.system_headers):
+            uses = [use for use in uses if not use.plain_rule.when]  # A `half` here is the file's own.
         return [
             use_in_c(self.job, use) if self.is_read_by_c(self.tokens.starts[use.first]) else use
             for use in uses

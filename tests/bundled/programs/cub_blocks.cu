@@ -89,7 +89,27 @@ __global__ void rearrange(const int *in, int *out) {
     cub::StoreDirectBlocked(threadIdx.x, out + 2 * tile, items);
 }
 
+// All of the first block reduces, and then one warp of each.
+__global__ void reduce_in_branches(const int *in, int count, int *out) {
+    typedef cub::BlockReduce<int, 64> Block;
+    __shared__ Block::TempStorage storage;
+    __shared__ cub::WarpReduce<int>::TempStorage of_warp;
+    const int i = blockIdx.x * 64 + threadIdx.x;
+    if (i < count) {
+        const int total = Block(storage).Sum(in[i]);
+        if (i == 0) out[0] = total;
+    }
+    if (threadIdx.x >= 32) {
+        const int most = cub::WarpReduce<int>(of_warp).Reduce(i, cub::Max());
+        if (threadIdx.x == 32) out[1 + blockIdx.x] = most;
+    }
+}
+
 int main() {
+    int *const sums = to_device(std::vector<int>(3));
+    reduce_in_branches<<<2, 64>>>(to_device(std::vector<int>(64, 3)), 64, sums);
+    CHECK(to_host(sums, 3) == std::vector<int>{192, 63, 127});
+
     const ints given = scattered(1000, 900);
     const auto at = given.begin();
     int *in = to_device(given), *out = to_device(ints(3 * tile));

@@ -1,5 +1,6 @@
 """Have inactive work-items join a call that waits at a barrier, with no effect."""
 
+from translator.analysis.includes import is_bundled
 from translator.cuda.intrinsics import Op, names_of
 from translator.rewrite.changes import Span
 from translator.rewrite.hazards.barriers import VOTES
@@ -13,6 +14,9 @@ from translator.targets.sycl.barriers.expressions import is_speculatable
 from translator.targets.sycl.barriers.guards import guard_value
 from translator.targets.sycl.barriers.plan import HEADER, CannotPredicate, Flags, Plan
 
+_REDUCTIONS = frozenset({"Sum", "Reduce"})
+_EFFECTS = ASSIGNMENTS | {"(", "++", "--", "->", "*", "/", "%"}
+
 
 def join_call(plan: Plan, call: int, flag: str) -> range:
     """Pass the flag to a call that holds a barrier, and return the tokens of the whole call."""
@@ -25,6 +29,10 @@ def join_call(plan: Plan, call: int, flag: str) -> range:
     if call in plan.barriers.objects:
         return _join_object(plan, call, found, flag)
     arguments = found.arguments
+    if first := _bundled_reduction(plan, call):
+        for argument in arguments:
+            guard_value(plan, argument, flag)
+        return range(first, found.closer + 1)
     if texts[call] in VOTES and arguments:
         plan.around(
             arguments[0], f"!{flag} || (" if texts[call] in names_of(Op.BARRIER_ALL) else f"{flag} && (", ")"
@@ -38,6 +46,23 @@ def join_call(plan: Plan, call: int, flag: str) -> range:
     if not is_speculatable(plan, range(first, call)) or context.expressions.is_member(first):
         raise CannotPredicate(call, f"they would need the object that {texts[call]} is called on")
     return range(first, found.closer + 1)
+
+
+def _bundled_reduction(plan: Plan, call: int) -> int | None:
+    """Return where `BlockReduce(storage).Sum` starts, if the call is one. It needs no flag.
+
+    It writes only its storage, and CUB leaves its result undefined unless a whole block or warp calls it.
+    """
+    context, texts = plan.context, plan.context.texts
+    is_cubs = texts[call] in _REDUCTIONS and all(
+        is_bundled(f.path) for f in context.view.functions(texts[call])
+    )
+    if not is_cubs or texts[call - 2 : call] != [")", "."]:
+        return None
+    opener = context.syntax.brackets.partner.get(call - 2, call)
+    has_effects = not _EFFECTS.isdisjoint(texts[opener + 1 : call - 2])
+    start = None if has_effects else context.expressions.temporary_start(call - 2)
+    return context.expressions.object_start(start) if start else None
 
 
 def _join_object(plan: Plan, call: int, found: Call, flag: str) -> range:
