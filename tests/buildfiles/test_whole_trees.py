@@ -16,8 +16,13 @@ def test_another_build_system_is_an_error_if_it_is_the_only_one(port):
         "meson.build": "# nvcc\nexecutable('a', 'a.cu')\n",
         "run.sh": "nvcc a.cu\n",
         "other.sh": "ls\n",
+        "Make.linux": "LIBS = -lcudart\n",
     }
-    assert port(files).findings == [("meson.build", 2, "UC114"), ("run.sh", 1, "UC211")]
+    assert port(files).findings == [
+        ("Make.linux", 1, "UC211"),
+        ("meson.build", 2, "UC114"),
+        ("run.sh", 1, "UC211"),
+    ]
 
 
 def test_and_a_warning_beside_a_makefile(port):
