@@ -79,6 +79,7 @@ def test_the_sanitizer_accepts_what_is_ordered_or_harmless(simulate):
         ("between_blocks", ["global-memory race", "block (1,0,0)", "by block (0,0,0)"]),
         ("late_clear", ["global-memory race", "write in kernel clear_and_add"]),
         ("no_barrier", ["global-memory race at offset 4", "after a read"]),
+        ("no_lock", ["global-memory race at offset 88"]),
         ("no_fence", ["global-memory race at offset 4"]),
         ("unwritten", ["uninitialised read of 4 bytes at offset 0", "kernel consume"]),
         ("copied_unwritten", ["uninitialised read"]),

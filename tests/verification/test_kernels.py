@@ -135,3 +135,35 @@ def test_a_kernel_is_taken_from_a_file_whose_host_code_needs_a_library(tmp_path)
     assert (run.buffers["x"].tolist(), run.verdict.outcome) == ([8], "same"), run.verdict.detail
     assert "only what it names was taken" in run.verdict.notes[0]
     assert run_kernel(source, "twice", x, y, grid=1, block=1, target="opencl").verdict.ok
+
+
+def test_a_kernel_is_taken_from_a_project_whose_other_code_nothing_can_build(tmp_path):
+    require("g++")
+    header = """
+        #include <mpi.h>
+        #include <cuda_fp16.h>
+        using namespace MPI;
+        #define TABLE(name) static const __device__ int name[] = {
+        #define END };
+        #define CHECK(call) cudaMadeUp(call, __CUDA_ARCH_LIST__)
+        TABLE(idle) MPI_SUM END
+        TABLE(steps) 3, 4 END
+        struct World { MPI_Comm all; World(); };
+        World::World() { MPI_Comm_dup(MPI_COMM_WORLD, &all); }
+        static_assert(sizeof(MPI_Comm) == 8, "");
+        typedef MPI_Status Status;
+        extern "C" { int at(Status *status) { return MPI_Wait(0, status); } }
+        namespace ops { enum Mode { plain, twice }; struct Pair { half a; float b; }; }
+    """
+    text = """
+        #include "common.h"
+        __global__ void step(float *x) { const int at = ops::twice; x[0] += ops::Pair{0, 2}.b * steps[at]; }
+    """
+    refused = f'{text}\n__global__ void other() {{ asm volatile("tcgen05.fence;"); }}'
+    plain = "__global__ void step(float *x) { x[0] += 8; }\n" + refused.splitlines()[-1]
+    root = make_tree(tmp_path, {"src/ops.cu": refused, "include/common.h": header, "src/plain.cu": plain})
+    for name in ("ops.cu", "plain.cu"):
+        options = {"grid": 1, "block": 1, "include_dirs": [root / "include"], "vendor_compiler": False}
+        run = run_kernel(root / "src" / name, "step", np.float32([1]), target="hip", **options)
+        assert (run.buffers["x"].tolist(), run.verdict.outcome) == ([9], "same"), run.verdict.detail
+        assert ("without mpi.h" in run.verdict.notes[0]) == (name == "ops.cu")

@@ -9,7 +9,7 @@ RUNTIME = Path(__file__).resolve().parent / "runtime"
 
 def find_cccl() -> Path | None:
     """NVIDIA's headers of Thrust and libcu++, which the extra `cccl` installs."""
-    folders = (Path(entry, "nvidia/cuda_cccl/include").absolute() for entry in sys.path)
+    folders = (Path(entry, "nvidia/cuda_cccl/include").resolve() for entry in sys.path)
     return next((folder for folder in folders if (folder / "thrust/version.h").is_file()), None)
 
 

@@ -89,27 +89,41 @@ def verify(
         arch,
         sanitize=kernel is not None if sanitize is None else sanitize,
         rules=[Path(path) for path in listed(rules)],
+        keeps_root=finished is not None,
     ).as_built(None if compile_commands is None else Path(compile_commands), is_whole=kernel is None)
     values = [args] if isinstance(args, str) else list(args)
-    judge = Judge(
-        target, finished, comparison, timeout, vendor_compiler, check_arithmetic=sanitize is not False
-    )
-    with tempfile.TemporaryDirectory(prefix="uncuda-", ignore_cleanup_errors=True) as folder:
-        work = Path(folder)
-        try:
-            require_linux()
-            if kernel is None:
-                trial = program_trial(subject, sources, [str(value) for value in values])
-            else:
-                trial = kernel_trial(*find_kernel(subject, kernel, work), shape, values, seed, work)
-            judge.examine(trial, work)
-        except Concluded as conclusion:
-            return judge.verdict(conclusion.outcome, conclusion.detail)
-        except CompileError as error:
-            return judge.verdict(Outcome.DID_NOT_BUILD, str(error))
-        except ToolchainError as error:
-            return judge.verdict(Outcome.NOT_RUN, str(error))
-    return judge.verdict(Outcome.SAME)
+    built: list[Subject] = []
+
+    def judged(tries_whole: bool) -> Verdict:
+        judge = Judge(
+            target, finished, comparison, timeout, vendor_compiler, check_arithmetic=sanitize is not False
+        )
+        with tempfile.TemporaryDirectory(prefix="uncuda-", ignore_cleanup_errors=True) as folder:
+            work = Path(folder)
+            try:
+                require_linux()
+                if kernel is None:
+                    trial = program_trial(subject, sources, [str(value) for value in values])
+                else:
+                    part, found = find_kernel(subject, kernel, work, tries_whole)
+                    built.append(part)
+                    trial = kernel_trial(part, found, shape, values, seed, work)
+                judge.examine(trial, work)
+            except Concluded as conclusion:
+                return judge.verdict(conclusion.outcome, conclusion.detail)
+            except CompileError as error:
+                return judge.verdict(Outcome.DID_NOT_BUILD, str(error))
+            except ToolchainError as error:
+                return judge.verdict(Outcome.NOT_RUN, str(error))
+        return judge.verdict(Outcome.SAME)
+
+    verdict = judged(tries_whole=True)
+    # The rest of a kernel's file may be what the translator or the target refuses.
+    is_refused = verdict.outcome in (Outcome.DID_NOT_BUILD, Outcome.NOT_RUN)
+    if is_refused and built and not built[0].is_trimmed and not finished:
+        second = judged(tries_whole=False)
+        return second if len(built) > 1 else verdict
+    return verdict
 
 
 def run_kernel(

@@ -45,7 +45,9 @@ class Kernel:
         return templates.get_template(template).render(names)
 
 
-def find_kernel(subject: Subject, wanted: str, work: Path) -> tuple[Subject, Kernel]:
+def find_kernel(
+    subject: Subject, wanted: str, work: Path, tries_whole: bool = True
+) -> tuple[Subject, Kernel]:
     """Also return the sources that the kernel builds with, which may be only a part of its file."""
     form = _KERNEL.fullmatch(wanted)
     if not form:
@@ -68,9 +70,10 @@ def find_kernel(subject: Subject, wanted: str, work: Path) -> tuple[Subject, Ker
     names = [name if name.isascii() else "" for name in parameter_names(syntax.brackets, function.parameters)]
     try:
         with suppress(CompileError):
-            return subject, _with_parameters(subject, kernel, names, work)
-        subject = subject.trimmed_to(kernel.path, kernel.expression)
-        return subject, _with_parameters(subject, kernel, names, work)
+            if tries_whole:
+                return subject, _with_parameters(subject, kernel, names, work)
+        subject, path = subject.trimmed_to(kernel.path, kernel.expression)
+        return subject, _with_parameters(subject, Kernel(kernel.expression, path), names, work)
     except (CompileError, Concluded) as error:
         if "template" in function.declared.specifiers and not template_arguments:
             raise UsageError(

@@ -1,5 +1,7 @@
 """The sources under verification, and the two programs that are made from them."""
 
+import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,9 +20,10 @@ from translator.toolchains.toolchain import BuildInputs, CompileError
 from translator.tree.discovery import SourceTree, absolute, read_tree
 from translator.tree.translation import Options, translate_read_tree
 from translator.verification.builds import read_build
-from translator.verification.trimming import lacking_headers, trim
+from translator.verification.trimming import trim
 from translator.verification.verdict import Concluded, Outcome, UnusableSources
 
+_ARCH_LIST = re.compile(r"(?<!def )(?<!defined\()(?<!defined )\b__CUDA_ARCH_LIST__\b")
 _NARROW_REALS = {
     "bf16": ("__nv_bfloat16", "nv_bfloat16", "__nv_bfloat162", "nv_bfloat162"),
     "f2": ("__half", "__half2", "half2", "__float2half", "__float2half_rn", "__half2float", "CUDA_R_16F"),
@@ -40,6 +43,9 @@ class Subject:
     """What a verdict must say of these sources."""
     standard: int = 17
     unbuilt: frozenset[str] = frozenset()
+    keeps_root: bool = False
+    """Whether paths must stay as they are, since a hand-finished folder mirrors them."""
+    is_trimmed: bool = False
 
     def as_built(self, compile_commands: Path | None, is_whole: bool) -> "Subject":
         """Return the subject with the flags of its build; and if it `is_whole` program, with only its units."""
@@ -92,17 +98,31 @@ class Subject:
         inside = (name for name in sorted(self._linked[1].below([path])) if not name.startswith("../"))
         return [source for name in inside if (source := self.tree.read_outside(name))]
 
-    def trimmed_to(self, path: str, kernel: str) -> "Subject":
-        """Return the subject that holds only what a kernel of this file names."""
-        graph = self._linked[1]
-        headers = lacking_headers({name for file in graph.below([path]) for name in graph.unresolved[file]})
-        files = trim(self.reached_from(path), kernel, headers)
-        out = store(files)
-        include_dirs = [*self._mirrored_dirs(out), out, *self.include_dirs, self.tree.root]
-        tree = SourceTree(out, [SourceFile(name, text) for name, text in files.items()])
-        note = f"The simulator cannot launch the kernel from the whole of {path}, so only what it names was taken"
+    def trimmed_to(self, path: str, kernel: str) -> tuple["Subject", str]:
+        """Return the subject that holds only what a kernel of this file names, and the file's path in it.
+
+        The project's headers from outside the root are taken in too.
+        """
+        graph, root = self._linked[1], self.tree.root
+        reached = sorted(
+            name for name in graph.below([path]) if not (self.keeps_root and name.startswith("../"))
+        )
+        top = Path(os.path.commonpath([root, *(absolute(root / name).parent for name in reached)]))
+        sources = filter(None, map(self.tree.read_outside, reached))
+        found = {name for file, name in graph.targets if file in reached}
+        texts, headers = trim(list(sources), kernel, found)
+        # One architecture is built, and no target has a list of them.
+        texts = {name: _ARCH_LIST.sub(str(self.arch).ljust(18), text) for name, text in texts.items()}
+        moved = {name: absolute(root / name).relative_to(top).as_posix() for name in texts}
+        out = store({moved[name]: text for name, text in texts.items()})
+        inside = (
+            folder for folder in (*map(absolute, self.include_dirs), root) if folder.is_relative_to(top)
+        )
+        include_dirs = [*(out / folder.relative_to(top) for folder in inside), *self.include_dirs, root]
+        tree = SourceTree(out, [SourceFile(moved[name], text) for name, text in texts.items()])
+        note = f"The whole of {path} does not build on both sides, so for the kernel only what it names was taken"
         note += f", without {', '.join(sorted(headers))}." if headers else "."
-        return replace(self, tree=tree, include_dirs=include_dirs, notes=[note])
+        return replace(self, tree=tree, include_dirs=include_dirs, notes=[note], is_trimmed=True), moved[path]
 
     def program(self) -> BuildInputs:
         units = [

@@ -7,6 +7,14 @@
 __global__ void add_plainly(int *cells) {
     cells[0] += 1;  // lost_update between_blocks
 }
+__global__ void beside_exchanges(int *cells, bool is_locked) {
+    while (is_locked && atomicCAS(cells + 20, 0, 1)) {
+    }
+    atomicExch(cells + 21, 1);
+    cells[22] += 1;  // no_lock
+    __threadfence();
+    atomicExch(cells + 20, 0);
+}
 __global__ void clear_and_add(int *cells) {
     if (blockIdx.x == 1) cells[0] = 0;  // late_clear
     atomicAdd(cells, 1);
@@ -74,6 +82,7 @@ int main(int, char **words) {
         consume<<<1, 64>>>(cells, managed);
     }
     if (name == "unwritten_tile") half_a_tile<<<2, 64>>>(cells);
+    beside_exchanges<<<2, 2>>>(cells, name != "no_lock");
     last_block_sums<<<2, 1>>>(cells, name != "no_fence");
     shift<<<1, 64>>>(cells, name != "no_barrier");
     idioms<<<2, 64>>>(cells, (float *)cells + 11);

@@ -24,7 +24,7 @@ __thread Bits last_acquire;
 
 unsigned block_rank() { return blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z); }
 
-// A fence in the one block and a later atomic or volatile read in the other are taken for a signal.
+// A fence in the one block is taken for a signal, once the other has read a later value atomically or as volatile.
 bool is_ordered(const Access &earlier, const Access &later) {
     if (!earlier.work) return true;
     if (earlier.work != later.work) return is_complete(earlier.work);
@@ -75,6 +75,7 @@ std::string describe_thread_of(const Access &access) {
 void check_read(const char *address, size_t bytes, const Access &access) {
     for_each_cell(address, bytes, [&](Cell &cell) {
         if (!access.work && access.atomic && cell.write.atomic) wait_on_host(cell.write.work); // it polls a flag
+        if (access.atomic) last_acquire = std::max<Bits>(last_acquire, cell.write.time);
         if (is_race(cell.write, access, false))
             report(address, cell.write, "write", access, "read", calling_source_line());
         // The host's own accesses come before all that it issues later, so they need no record.
@@ -86,6 +87,7 @@ void check_write(const char *address, size_t bytes, const Access &access) {
     Access rival{};
     const char *rival_kind = nullptr;
     for_each_cell(address, bytes, [&](Cell &cell) {
+        if (access.atomic) last_acquire = std::max<Bits>(last_acquire, cell.write.time);
         for (const Access &read : cell.reads)
             if (is_race(read, access, false)) rival = read, rival_kind = "read";
         if (is_race(cell.write, access, true)) rival = cell.write, rival_kind = "write";

@@ -42,6 +42,8 @@ struct Races {
     Bits last_warp_call[max_block_threads] = {};
     Bits seen[max_block_threads][64] = {}; // up to when a thread sees the accesses of each lane of its warp
     Bits last_lock_operation[max_block_threads] = {};
+    Bits acquired[max_block_threads] = {}; // the latest earlier use of a lock that the thread has used
+    std::map<const void *, Bits> last_use_of_lock;
     SuspectWrite suspect = {};
     std::string unwritten_read; // held until the next barrier, since a race would also name the writer
 };
@@ -76,9 +78,8 @@ bool conflicts(const Races &state, const Access &earlier, const Access &later) {
     unsigned lanes = uncuda_machine.warp_size;
     if (earlier.rank / lanes == later.rank / lanes && state.seen[later.rank][earlier.rank % lanes] >= earlier.time)
         return false;
-    // A compare-and-swap or exchange by both threads in between is taken for a lock changing hands.
-    return state.last_lock_operation[earlier.rank] < earlier.time ||
-           state.last_lock_operation[later.rank] < earlier.time;
+    // A compare-and-swap or exchange at one address by both threads in between is taken for a lock changing hands.
+    return state.last_lock_operation[earlier.rank] < earlier.time || state.acquired[later.rank] < earlier.time;
 }
 
 [[noreturn]] void report_race(const char *name, const Access &earlier, const char *earlier_kind, const Access &later,
@@ -163,6 +164,7 @@ void races_start_block() {
     races_pass_barrier();
     note_acquire(false);
     Races &state = races();
+    state.last_use_of_lock.clear();
     state.block_start = state.last_barrier;
     for (auto &[base, variable] : state.variables)
         if (base == dynamic_shared_memory) memset(dynamic_shared_memory, poison, running_grid->shared_bytes);
@@ -201,8 +203,12 @@ void races_sync_lanes(unsigned first_rank, Bits lanes) {
         if (lanes >> member & 1) memcpy(state.seen[first_rank + member], merged, sizeof merged);
 }
 
-void note_lock_operation() {
-    if (on_device) races().last_lock_operation[thread_rank()] = races().now;
+void note_lock_operation(const void *lock) {
+    if (!on_device) return;
+    Races &state = races();
+    const Bits now = state.last_lock_operation[thread_rank()] = next_moment();
+    Bits &acquired = state.acquired[thread_rank()];
+    acquired = std::max(acquired, std::exchange(state.last_use_of_lock[lock], now));
     note_fence();
 }
 

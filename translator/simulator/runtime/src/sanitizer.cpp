@@ -86,7 +86,7 @@ void check_access(const volatile void *pointer, size_t bytes, bool write, Manner
         if (is_within && found.space != Space::symbol) check_global_access(address, bytes, write, signals, caller);
         return;
     }
-    if (signals && !write) note_acquire(true);
+    if (signals && is_shared(address)) note_acquire(true);
     if (!in_device_arena(address)) {
         const Kernel &kernel = running_grid->kernel;
         bool may_be_static_guard = atomic && !write;
@@ -121,7 +121,6 @@ void check_access(const volatile void *pointer, size_t bytes, bool write, Manner
         if (reads) CHECK(address, bits / 8, false, atomically);                                             \
         CHECK(address, bits / 8, true, atomically);                                                         \
         if (order != __ATOMIC_RELAXED) note_fence();                                                        \
-        note_acquire(true);                                                                                 \
         return builtin(address, value, __ATOMIC_SEQ_CST);                                                   \
     }
 

@@ -103,7 +103,7 @@ UNCUDA_INLINE unsigned thread_rank() { return threadIdx.x + blockDim.x * (thread
 void add_symbol(const volatile void *address, size_t bytes, bool managed);
 void add_unlisted_symbols();
 void add_shared(const volatile void *address, size_t bytes, const char *name);
-void note_lock_operation();
+void note_lock_operation(const void *lock);
 void note_fence();
 bool is_shared(const volatile void *address);
 bool is_local(const volatile void *address);

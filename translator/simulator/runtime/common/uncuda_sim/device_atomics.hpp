@@ -37,14 +37,14 @@ template <class Value> Value compare_and_swap(Value *address, Value expected, Va
     Word seen = bit_cast<Word>(expected);
     bool swapped = __atomic_compare_exchange_n(reinterpret_cast<Word *>(address), &seen, bit_cast<Word>(value), false,
                                                atomic_order, atomic_order);
-    if (UNCUDA_SANITIZE) note_lock_operation();
+    if (UNCUDA_SANITIZE) note_lock_operation(address);
     return polled(!swapped || seen == bit_cast<Word>(value), bit_cast<Value>(seen));
 }
 
 template <class Value> Value atomic_exch(Value *address, Value value) {
     using Word = WordFor<Value>;
     Word seen = __atomic_exchange_n(reinterpret_cast<Word *>(address), bit_cast<Word>(value), atomic_order);
-    if (UNCUDA_SANITIZE) note_lock_operation();
+    if (UNCUDA_SANITIZE) note_lock_operation(address);
     return polled(seen == bit_cast<Word>(value), bit_cast<Value>(seen));
 }
 
