@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import translator
-from tests.opencl.running import build, run
+from tests.opencl.running import build, compile_host, run
 from tests.sycl.running import run_sycl
 from tests.toolchains import require
 from tests.translating import found, make_tree, to_hip
@@ -102,3 +102,9 @@ def test_a_weaker_stand_in_gets_a_warning(target, code):
     text = f"#include <cooperative_groups.h>\n__global__ void k(int *p) {{\n{code}\n}}\nint t = clock();\n"
     result = translator.translate(text, target)
     assert result.ok and [one for one in found(result) if one[0] == "UC201"] == [("UC201", 3)]
+
+
+def test_a_cu_file_that_another_includes_also_compiles_alone(tmp_path):
+    files = {"main.cu": '#include "part.cu"\nint main() {}\n', "part.cu": "void *none() { return NULL; }\n"}
+    assert translator.translate_tree(make_tree(tmp_path / "src", files), "opencl", tmp_path / "out").ok
+    assert compile_host(tmp_path / "out", ["part.cpp"], "-fsyntax-only").stderr == ""

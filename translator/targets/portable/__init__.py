@@ -19,6 +19,8 @@ LIBRARIES = dict.fromkeys(
 
 def include_runtime(context: Context) -> Iterator[Need]:
     """Add `#include "uncuda/runtime.hpp"` to each `.cu` file, for the headers that nvcc includes unasked."""
-    is_unit = is_cuda_file(context.source.path) and context.source.path in context.view.units
-    if is_unit and (context.tokens.code or context.syntax.includes):
+    path = context.source.path
+    # A build may compile a `.cu` file that another also includes.
+    may_be_unit = path.endswith(".cu") or (is_cuda_file(path) and path in context.view.units)
+    if may_be_unit and (context.tokens.code or context.syntax.includes):
         yield Need(RUNTIME, 0)
