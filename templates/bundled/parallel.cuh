@@ -101,10 +101,31 @@ void merge_rounds(cudaStream_t stream, ptrdiff_t count, Less is_less, const scra
   finish(stream);
 }
 
+// A NaN goes to one end, by its sign, as in a radix sort. Without a strict order the merge would lose items.
+template <bool IsDescending>
+struct real_order {
+  template <class Real>
+  static int side(Real value) { return value == value ? 0 : signbit(value) ? -1 : 1; }
+  template <class Real>
+  static bool is_less(Real left, Real right) { return side(left) || side(right) ? side(left) < side(right) : left < right; }
+  template <class Real>
+  bool operator()(const Real &left, const Real &right) const { return IsDescending ? is_less(right, left) : is_less(left, right); }
+};
+template <template <class> class Order, class Less, class Key>
+constexpr bool is_on_reals = std::is_floating_point_v<Key> && (std::is_same_v<Less, Order<Key>> || std::is_same_v<Less, Order<void>>);
+
+template <class Key, class... Values, class Less>
+auto strict(Less is_less) {
+  if constexpr (is_on_reals<functional::less, Less, Key>) return real_order<false>();
+  else if constexpr (is_on_reals<functional::greater, Less, Key>) return real_order<true>();
+  else return is_less;
+}
+
 // Sorts by the first array, stably. A second one is reordered with it.
 template <class Less, class... Items>
 void stable_sort(cudaStream_t stream, ptrdiff_t count, Less is_less, Items *...items) {
-  parallel::merge_rounds<Less, Items...>(stream, count, is_less, scratch<Items, true>(count)..., items...);
+  auto order = parallel::strict<Items...>(is_less);
+  parallel::merge_rounds<decltype(order), Items...>(stream, count, order, scratch<Items, true>(count)..., items...);
 }
 
 }  // namespace parallel

@@ -9,7 +9,7 @@ import translator
 from tests.buildfiles.test_real_builds import cmake, toolchain
 from tests.libraries.test_library_programs import shell
 from tests.toolchains import require, require_libraries
-from tests.translating import found, make_tree, read_tree
+from tests.translating import found, make_tree, read_tree, uncuda
 from translator import simulator
 from translator.rewrite.c_interface.declarations import declarations
 from translator.rewrite.c_interface.names import host_rules
@@ -54,7 +54,7 @@ def test_cmake_builds_a_project_that_has_only_c(port):
 
 def test_a_vector_in_a_struct_lies_alike_for_hips_c_and_cxx(tmp_path):
     require("hipcc")
-    source = '#include <cuda_runtime.h>\nstruct S { char c; float4 v; };\n_Static_assert(sizeof(struct S) == 32, "");'
+    source = '#include <cuda_runtime.h>\nstruct __align__(8) S { char c; struct float4 v; };\n_Static_assert(sizeof(struct S) == 32, "");'
     assert translator.translate_tree(make_tree(tmp_path / "src", {"a.c": source}), "hip", tmp_path / "out").ok
     subprocess.run(["cc", "-D__HIP_PLATFORM_AMD__", "-fsyntax-only", "a.c"], cwd=tmp_path / "out", check=True)
 
@@ -121,3 +121,29 @@ def test_a_rerun_follows_what_the_c_files_name(tmp_path):
         )
         assert translator.translate_tree(source, "sycl", out).ok
         assert f" {name}(" in interface.read_text() if name else not interface.exists()
+
+
+def test_a_second_run_takes_nothing_from_the_first(tmp_path):
+    calls = {"a.c": "cudaFree(0)", "b.c": "cudaSetDevice(0)"}
+    files = {
+        name: f"#include <cuda_runtime.h>\nint f(void) {{ return {call}; }}" for name, call in calls.items()
+    }
+    make_tree(tmp_path, files)
+    assert uncuda("translate", "a.c", "--to", "sycl", "-o", "out", cwd=tmp_path).returncode == 0
+    assert (
+        b"Translate them together"
+        in uncuda("translate", "b.c", "--to", "sycl", "-o", "out", cwd=tmp_path).stderr
+    )
+    (tmp_path / "out/b.c").write_text(files["b.c"])
+    again = translator.translate_tree(tmp_path / "out", "sycl").files["uncuda/c_interface.cpp"]
+    assert " uncuda_free(" in again and " uncuda_set_device(" in again
+
+
+def test_makes_own_rule_builds_a_program_from_c(port):
+    toolchain("opencl")
+    text = (
+        "#include <cuda_runtime.h>\nint main(void) { void *new; return cudaMalloc(&new, 4) || INT_MAX < 0; }"
+    )
+    built = port({"m.c": text, "Makefile": "LDLIBS = -lcudart\nall: m\n"}, "opencl")
+    built.run(require("make"))
+    assert built.run("./m") == ""

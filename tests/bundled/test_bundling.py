@@ -200,3 +200,16 @@ def test_opencl_finds_a_lambda_that_starts_an_arm_or_is_a_macros_argument(tmp_pa
         opencl.run(opencl.build(make_tree(tmp_path / "src", {"a.cu": text}), tmp_path / "out")).stdout
         == "210"
     )
+
+
+def test_a_sort_of_reals_puts_nans_last_and_loses_nothing(tmp_path):
+    text = """#include <thrust/device_vector.h>
+    #include <thrust/sort.h>
+    int main() {
+        const float given[] = {3, NAN, 0, 7, NAN, -1};
+        thrust::device_vector<float> keys(given, given + 6);
+        thrust::sort(keys.begin(), keys.end());
+        for (float key : keys) printf("%g ", key);
+    }"""
+    program = opencl.build(make_tree(tmp_path / "src", {"a.cu": text}), tmp_path / "out")
+    assert opencl.run(program).stdout == "-1 0 3 7 nan nan "

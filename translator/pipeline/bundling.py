@@ -33,6 +33,8 @@ def add_bundled(
 
 def as_support_file(target: Target, source: SourceFile, record: FileRecord) -> str:
     text = record.output(source, source.path).text
+    if source.path.endswith(".cuh"):  # NVIDIA's header may be included within `extern "C"`.
+        text = f'extern "C++" {{\n{text}}}\n'
     return framed(target.name, header_of(source.path.removesuffix(".cu")), text.replace("#pragma once\n", ""))
 
 

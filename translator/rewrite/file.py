@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from translator.analysis.files import is_hip_file
+from translator.analysis.includes import is_bundled
 from translator.rewrite.changes import Edit, Finding, Need, Pieces
 from translator.rewrite.context import Context, Pass
 from translator.rewrite.edits import OverlapError, render
@@ -60,7 +61,8 @@ def rewrite_file(
         _without_repeats(f for f in findings if f.code is Code.MALFORMED or context.counts(f.offset))
     )
 
-    includes = [] if source.path in job.project.graph.nested else list(include_needs(context, needs))
+    is_hoisted = source.path in job.project.graph.nested and not is_bundled(source.path)
+    includes = [] if is_hoisted else list(include_needs(context, needs))
     additions = [*_markers(context, findings), *includes]
     final = render(source.text, [*additions, *edits]) if additions else rendering
     if lost := set(includes).difference(final.applied):

@@ -14,6 +14,7 @@ from translator.errors import UsageError
 from translator.pipeline.result import Result
 from translator.source.generated import STATE_FOLDER
 from translator.tree import disk
+from translator.tree.c_interface import refuse_narrowing
 from translator.tree.discovery import SourceTree, common_root
 from translator.tree.outputs import translated_outputs
 
@@ -43,6 +44,7 @@ def locked_in_place(paths: Sequence[Path]) -> Iterator[None]:
 
 def write_in_place(tree: SourceTree, result: Result) -> None:
     """Write a translation over its sources. Each changed file gets a backup, and no backup is overwritten."""
+    refuse_narrowing(result, tree.root)
     root = str(tree.root)
     if os.path.lexists(f"{root}/{_PLAN}"):
         _finish(root)

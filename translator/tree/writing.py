@@ -14,6 +14,7 @@ from translator.source.codes import Code
 from translator.source.generated import RECORDS
 from translator.tree import disk, git
 from translator.tree.applying import Writer
+from translator.tree.c_interface import refuse_narrowing
 from translator.tree.discovery import SourceTree
 from translator.tree.finishing import Finishing
 from translator.tree.in_place import BACKUP_SUFFIX, locked_in_place, write_in_place
@@ -73,6 +74,7 @@ def write_tree(
     refuse_overwriting(tree, [out])
     if os.path.lexists(out.resolve()) and not os.path.isdir(out):
         raise UsageError(f"{out} is a file, and this output needs a folder")
+    refuse_narrowing(result, out)
     finishing = Finishing(tree, result)
     outputs, build_products = all_outputs(tree, finishing.result)
     plan, written = _write(tree, outputs, out, result, False, force, dry_run, jobs)

@@ -21,10 +21,26 @@ using value_of = thrust::iterator_value_t<Iterator>;
 // The type that CUB adds up in.
 template <class Operation, class Initial, class Input>
 using accumulator = std::decay_t<decltype(std::declval<Operation &>()(std::declval<Initial>(), std::declval<value_of<Input>>()))>;
+// The host may not see what a device lambda returns, but numbers have a common type.
 template <class Operation, class Initial, class Input, class = void>
-struct total_of { typedef Initial type; };
+struct total_of : std::conditional_t<std::is_arithmetic_v<Initial> && std::is_arithmetic_v<value_of<Input>>,
+                                     std::common_type<Initial, value_of<Input>>, std::common_type<Initial>> {};
 template <class Operation, class Initial, class Input>
-struct total_of<Operation, Initial, Input, std::enable_if_t<std::is_same_v<Operation, Sum>>> { typedef accumulator<Operation, Initial, Input> type; };
+struct total_of<Operation, Initial, Input, std::enable_if_t<std::is_arithmetic_v<Initial>, std::void_t<accumulator<Operation, Initial, Input>>>> {
+  typedef accumulator<Operation, Initial, Input> type;
+};
+template <class Value>
+struct converted {
+  template <class Given>
+  Value operator()(const Given &value) const { return value; }
+};
+// The items as the type that they are added up in.
+template <class Operation, class Input>
+auto widened(Input input) {
+  typedef typename total_of<Operation, value_of<Input>, Input>::type Total;
+  if constexpr (std::is_same_v<Total, value_of<Input>>) return input;
+  else return thrust::transform_iterator<converted<Total>, Input, Total>(input, converted<Total>());
+}
 template <class Iterator>
 using if_iterator = std::enable_if_t<!std::is_arithmetic_v<Iterator>, int>;
 template <class Output, class Input>
@@ -126,7 +142,7 @@ struct DeviceReduce {
   static cudaError_t ReduceByKey(void *storage, size_t &bytes, Keys keys, KeysOutput keys_output, Input input, Output output,
                                  Count runs, Operation operation, ptrdiff_t count, cudaStream_t stream = nullptr, bool = false) {
     return detail::run(storage, bytes, stream, [&](thrust::device_system_tag on) {
-      const auto ends = thrust::reduce_by_key(on, keys, keys + count, input, keys_output, output, Equality(), operation);
+      const auto ends = thrust::reduce_by_key(on, keys, keys + count, detail::widened<Operation>(input), keys_output, output, Equality(), operation);
       detail::put(on, runs, ends.first - keys_output);
     });
   }
@@ -184,14 +200,15 @@ struct DeviceScan {
   static cudaError_t ExclusiveSumByKey(void *storage, size_t &bytes, Keys keys, Input input, Output output, ptrdiff_t count,
                                        Equal is_equal = {}, cudaStream_t stream = nullptr, bool = false) {
     return detail::run(storage, bytes, stream, [&](thrust::device_system_tag on) {
-      thrust::exclusive_scan_by_key(on, keys, keys + count, input, output, detail::value_of<Input>(), is_equal);
+      const auto items = detail::widened<cub::Sum>(input);
+      thrust::exclusive_scan_by_key(on, keys, keys + count, items, output, detail::value_of<std::decay_t<decltype(items)>>(), is_equal);
     });
   }
   template <class Keys, class Input, class Output, class Equal = Equality>
   static cudaError_t InclusiveSumByKey(void *storage, size_t &bytes, Keys keys, Input input, Output output, ptrdiff_t count,
                                        Equal is_equal = {}, cudaStream_t stream = nullptr, bool = false) {
     return detail::run(storage, bytes, stream, [&](thrust::device_system_tag on) {
-      thrust::inclusive_scan_by_key(on, keys, keys + count, input, output, is_equal);
+      thrust::inclusive_scan_by_key(on, keys, keys + count, detail::widened<cub::Sum>(input), output, is_equal);
     });
   }
 };

@@ -2,6 +2,7 @@
 #ifndef DEVICE_H
 #define DEVICE_H
 #include <cuda_runtime.h>
+#include <curand.h>
 #include <stdio.h>
 #include <stdlib.h>
 

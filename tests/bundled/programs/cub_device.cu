@@ -64,5 +64,12 @@ int main() {
     CHECK(to_host(out, 3) == ints{1, 3, 1});
     RUN(cub::DeviceHistogram::HistogramRange, to_device(ints{-5, -4, 0, 1, 1, 3, 4}), out, 3, to_device(ints{0, 1, 4}), 7);
     CHECK(to_host(out, 2) == ints{1, 3});
+
+    // Sums are in the operator's type, not in that of the items or the initial value.
+    float *const real = to_device(std::vector<float>{0.5f, 2.75f, 0});
+    RUN(cub::DeviceReduce::Reduce, real, real + 2, 2, cub::Max(), 0);
+    CHECK(to_host(real, 3)[2] == 2.75f);
+    RUN(cub::DeviceReduce::ReduceByKey, to_device(ints{7, 7}), out + 1, to_device(std::vector<unsigned char>{200, 200}), out, number, cub::Sum(), 2);
+    CHECK(to_host(out, 2) == ints{400, 7});
     return outcome();
 }

@@ -182,7 +182,17 @@ def _adapt_built_in_rules(job: Job) -> None:
                 settings.setdefault(f"LINK.o = {job.cxx} $(LDFLAGS)", []).append(name)
                 if last := _links_last(job):
                     settings.setdefault(f"LDLIBS += {last}", []).append(name)
-        elif stem != name and source.endswith(".c"):
+        elif stem == name and source.endswith(".c"):
+            if job.port.c_interface and _is_translated(
+                job, source
+            ):  # C is compiled by itself, and linked as C++.
+                settings.setdefault(f"{name}.o", []).append(name)
+                settings.setdefault(
+                    f"COMPILE.c = {job.cc} $(call for_c,$(CFLAGS) $(CPPFLAGS)) -c", []
+                ).append(name)
+                settings.setdefault(f"LINK.o = {job.cxx} $(LDFLAGS)", []).append(name)
+                settings.setdefault(f"LDLIBS += {_links_last(job)}", []).append(name)
+        elif source.endswith(".c"):
             if cc or _is_translated(job, source):
                 value = f"{job.cc} $(call for_c,$(CFLAGS) $(CPPFLAGS)) -c"
                 settings.setdefault(f"COMPILE.c = {value}", []).append(name)
@@ -201,6 +211,7 @@ def _adapt_built_in_rules(job: Job) -> None:
     if settings:
         lines = [f"{' '.join(names)}: {setting}" for setting, names in settings.items()]
         source_file = job.makefile.source
-        job.port.editor(source_file).insert_lines(
-            len(source_file.text), ["", "# For make's own rules.", *lines]
-        )
+        if lines := [line for line in lines if line not in source_file.text.splitlines()]:
+            job.port.editor(source_file).insert_lines(
+                len(source_file.text), ["", "# For make's own rules.", *lines]
+            )

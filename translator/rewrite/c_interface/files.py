@@ -30,7 +30,11 @@ class Interface:
 
     @cached_property
     def _names(self) -> list[str]:
-        return [name for name in sorted(self.words & self.rules.heads) if self._is_ours(name)]
+        """CUDA's names among the words, and those that an earlier translation has left in their place."""
+        names = self.words & self.rules.heads
+        if any(word.lower().startswith("uncuda_") for word in self.words):
+            names |= {name for name in declarations() if c_name(name, ()) in self.words}
+        return [name for name in sorted(names) if self._is_ours(name)]
 
     @cached_property
     def _declared(self) -> list[Declaration]:
@@ -65,7 +69,9 @@ class Interface:
             *map(declarations().__getitem__, unaligned),
         ]
         native = self._header_rules(one.header for one in theirs)
-        plain = {name: self._enabled(name)[0] for name in self._names}
+        plain = {
+            name: min(self._enabled(name), key=lambda rule: bool(rule.arguments)) for name in self._names
+        }
         needs = [_written(rule) for rule in header_rules] + [
             one for rule in plain.values() for one in rule.needs
         ]

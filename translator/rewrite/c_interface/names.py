@@ -35,6 +35,8 @@ def is_hidden_from_c(syntax: FileSyntax, offset: int) -> bool:
         has_not = "!" in words or (arm.directive is not None and arm.directive.kind == "ifndef")
         joiner = "&&" if is_negated else "||"
         is_alone = joiner not in words or set(words) - _CXX_MACROS <= {"defined", "(", ")", "!", joiner}
+        if "defined" not in words and not {"<", "<=", "=="}.isdisjoint(words):
+            has_not = True  # It holds where the macro is undefined.
         return not _CXX_MACROS.isdisjoint(words) and has_not == is_negated and is_alone
 
     arm: Arm | None = syntax.arms.at(offset)

@@ -1,5 +1,7 @@
 """Have inactive work-items join a call that waits at a barrier, with no effect."""
 
+from collections.abc import Sequence
+
 from translator.analysis.includes import is_bundled
 from translator.cuda.intrinsics import Op, names_of
 from translator.rewrite.changes import Span
@@ -29,7 +31,7 @@ def join_call(plan: Plan, call: int, flag: str) -> range:
     if call in plan.barriers.objects:
         return _join_object(plan, call, found, flag)
     arguments = found.arguments
-    if first := _bundled_reduction(plan, call):
+    if first := _bundled_reduction(plan, call, arguments):
         for argument in arguments:
             guard_value(plan, argument, flag)
         return range(first, found.closer + 1)
@@ -48,7 +50,7 @@ def join_call(plan: Plan, call: int, flag: str) -> range:
     return range(first, found.closer + 1)
 
 
-def _bundled_reduction(plan: Plan, call: int) -> int | None:
+def _bundled_reduction(plan: Plan, call: int, arguments: Sequence[range]) -> int | None:
     """Return where `BlockReduce(storage).Sum` starts, if the call is one. It needs no flag.
 
     It writes only its storage, and CUB leaves its result undefined unless a whole block or warp calls it.
@@ -59,6 +61,8 @@ def _bundled_reduction(plan: Plan, call: int) -> int | None:
     )
     if not is_cubs or texts[call - 2 : call] != [")", "."]:
         return None
+    if texts[call] == "Reduce" and not (len(arguments) > 1 and texts[arguments[1].start] == "cub"):
+        return None  # An operator of the user's may touch memory.
     opener = context.syntax.brackets.partner.get(call - 2, call)
     has_effects = not _EFFECTS.isdisjoint(texts[opener + 1 : call - 2])
     start = None if has_effects else context.expressions.temporary_start(call - 2)
