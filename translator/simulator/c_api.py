@@ -98,7 +98,7 @@ def _own_files_marked(text: str, folder: str) -> str:
 
 def _declared(scope: Any) -> Iterator[tuple[str, Any]]:
     """Yield the names that a program sees, and the functions that `using` brings out of a namespace."""
-    own = [cursor for cursor in scope.get_children() if not cursor.location.is_in_system_header]
+    own = list(_own_children(scope))
     used = {cursor.spelling for cursor in own if cursor.kind == CursorKind.USING_DECLARATION}
     for cursor in own:
         if cursor.kind == CursorKind.NAMESPACE:
@@ -110,6 +110,14 @@ def _declared(scope: Any) -> Iterator[tuple[str, Any]]:
             cursor.kind == CursorKind.STRUCT_DECL and cursor.is_definition()
         ):
             yield cursor.spelling, cursor
+
+
+def _own_children(scope: Any) -> Iterator[Any]:
+    for cursor in scope.get_children():
+        if cursor.kind == CursorKind.LINKAGE_SPEC:
+            yield from _own_children(cursor)
+        elif not cursor.location.is_in_system_header:
+            yield cursor
 
 
 def _fields(record: Any) -> list[tuple[Any, str]]:

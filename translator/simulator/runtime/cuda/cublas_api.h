@@ -1,5 +1,6 @@
 #ifndef CUBLAS_API_H_
 #define CUBLAS_API_H_
+extern "C++" { // a program may include this within extern "C"
 #include "cuComplex.h"
 #include "cuda_bf16.h"
 
@@ -64,4 +65,5 @@ using Half = __half;
 #define UNCUDA_BLAS_INPUT const
 #define UNCUDA_CUBLAS_ONLY(...) __VA_ARGS__
 #include "uncuda_sim/libraries/blas_api.hpp"
+}
 #endif

@@ -1,6 +1,7 @@
 // cuRAND's host API.
 #ifndef CURAND_H_
 #define CURAND_H_
+extern "C++" { // a program may include this within extern "C"
 #include "cuda_runtime.h"
 #include "uncuda_sim/libraries/random.hpp"
 
@@ -89,4 +90,5 @@ UNCUDA_CURAND(GenerateSeeds, CURAND_STATUS_SUCCESS)
 UNCUDA_CURAND(Generate, UNCUDA_FILL(bits, count), unsigned *output, size_t count)
 UNCUDA_DISTRIBUTIONS(, float)
 UNCUDA_DISTRIBUTIONS(Double, double)
+}
 #endif
