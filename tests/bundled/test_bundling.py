@@ -78,7 +78,7 @@ def test_a_barrier_within_a_primitive_counts():
 #include <cub/cub.cuh>
 __global__ void k(int *p) {
   if (threadIdx.x >= *p) return;
-  *p = cub::BlockReduce<int, 64>().Sum(1);
+  cub::BlockScan<int, 64>().InclusiveSum(1, *p);
 }
 """
     assert found(translator.translate(text, "sycl")) == [("UC111", 4)]

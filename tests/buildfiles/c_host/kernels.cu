@@ -1,4 +1,5 @@
 #include <cuda_runtime.h>
+#include <curand.h>
 #include <stdio.h>
 #include <stdlib.h>
 
