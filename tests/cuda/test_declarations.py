@@ -86,6 +86,8 @@ def test_a_mistake_in_the_simulator_does_not_reach_the_translation(installed, tm
     assert re.findall(r"(original|translation): +(.*)", done.stdout + done.stderr) == [
         ("original", "11 10"),
         ("translation", "-5 10"),
+        ("original", "11.0"),  # The data that was copied to the host.
+        ("translation", "-5.0"),
     ]
 
 

@@ -29,18 +29,14 @@ template <class Operation, class Initial, class Input>
 struct total_of<Operation, Initial, Input, std::enable_if_t<std::is_arithmetic_v<Initial>, std::void_t<accumulator<Operation, Initial, Input>>>> {
   typedef accumulator<Operation, Initial, Input> type;
 };
-template <class Value>
-struct converted {
-  template <class Given>
-  Value operator()(const Given &value) const { return value; }
+// A copy of some items, in the type that they are added up in.
+template <class Operation, class Input, class Total = typename total_of<Operation, value_of<Input>, Input>::type>
+struct widened : thrust::detail::scratch<Total, true> {
+  typedef Total value_type;
+  widened(thrust::device_system_tag on, Input input, ptrdiff_t count) : thrust::detail::scratch<Total, true>(count) {
+    thrust::detail::run_each<thrust::detail::copy_step>(on, count, this->start(), input);
+  }
 };
-// The items as the type that they are added up in.
-template <class Operation, class Input>
-auto widened(Input input) {
-  typedef typename total_of<Operation, value_of<Input>, Input>::type Total;
-  if constexpr (std::is_same_v<Total, value_of<Input>>) return input;
-  else return thrust::transform_iterator<converted<Total>, Input, Total>(input, converted<Total>());
-}
 template <class Iterator>
 using if_iterator = std::enable_if_t<!std::is_arithmetic_v<Iterator>, int>;
 template <class Output, class Input>
@@ -142,7 +138,8 @@ struct DeviceReduce {
   static cudaError_t ReduceByKey(void *storage, size_t &bytes, Keys keys, KeysOutput keys_output, Input input, Output output,
                                  Count runs, Operation operation, ptrdiff_t count, cudaStream_t stream = nullptr, bool = false) {
     return detail::run(storage, bytes, stream, [&](thrust::device_system_tag on) {
-      const auto ends = thrust::reduce_by_key(on, keys, keys + count, detail::widened<Operation>(input), keys_output, output, Equality(), operation);
+      const detail::widened<Operation, Input> items(on, input, count);
+      const auto ends = thrust::reduce_by_key(on, keys, keys + count, items.start(), keys_output, output, Equality(), operation);
       detail::put(on, runs, ends.first - keys_output);
     });
   }
@@ -200,15 +197,16 @@ struct DeviceScan {
   static cudaError_t ExclusiveSumByKey(void *storage, size_t &bytes, Keys keys, Input input, Output output, ptrdiff_t count,
                                        Equal is_equal = {}, cudaStream_t stream = nullptr, bool = false) {
     return detail::run(storage, bytes, stream, [&](thrust::device_system_tag on) {
-      const auto items = detail::widened<cub::Sum>(input);
-      thrust::exclusive_scan_by_key(on, keys, keys + count, items, output, detail::value_of<std::decay_t<decltype(items)>>(), is_equal);
+      const detail::widened<cub::Sum, Input> items(on, input, count);
+      thrust::exclusive_scan_by_key(on, keys, keys + count, items.start(), output, typename detail::widened<cub::Sum, Input>::value_type(), is_equal);
     });
   }
   template <class Keys, class Input, class Output, class Equal = Equality>
   static cudaError_t InclusiveSumByKey(void *storage, size_t &bytes, Keys keys, Input input, Output output, ptrdiff_t count,
                                        Equal is_equal = {}, cudaStream_t stream = nullptr, bool = false) {
     return detail::run(storage, bytes, stream, [&](thrust::device_system_tag on) {
-      thrust::inclusive_scan_by_key(on, keys, keys + count, detail::widened<cub::Sum>(input), output, is_equal);
+      const detail::widened<cub::Sum, Input> items(on, input, count);
+      thrust::inclusive_scan_by_key(on, keys, keys + count, items.start(), output, is_equal);
     });
   }
 };

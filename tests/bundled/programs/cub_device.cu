@@ -71,5 +71,9 @@ int main() {
     CHECK(to_host(real, 3)[2] == 2.75f);
     RUN(cub::DeviceReduce::ReduceByKey, to_device(ints{7, 7}), out + 1, to_device(std::vector<unsigned char>{200, 200}), out, number, cub::Sum(), 2);
     CHECK(to_host(out, 2) == ints{400, 7});
+    RUN(cub::DeviceScan::InclusiveSumByKey, to_device(ints{7, 7}), to_device(std::vector<unsigned char>{200, 200}), out, 2);
+    CHECK(to_host(out, 2) == ints{200, 400});
+    RUN(cub::DeviceScan::ExclusiveSumByKey, to_device(ints{7, 7, 7}), to_device(std::vector<unsigned char>{200, 200, 1}), out, 3);
+    CHECK(to_host(out, 3) == ints{0, 200, 400});
     return outcome();
 }

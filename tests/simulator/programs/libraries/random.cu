@@ -33,7 +33,9 @@ template <class Value, class Generate> unsigned long long digest(curandRngType_t
     curandSetGeneratorOffset(generator, 5);
     Buffer<Value> values(300002);
     CHECK(!generate(generator, values, 6) && !generate(generator, values, values.size));
-    CHECK(curandGenerateNormal(generator, nullptr, 3, 0, 1) == CURAND_STATUS_LENGTH_NOT_MULTIPLE);
+    // NVIDIA's host generator takes an odd count for Philox alone.
+    const curandStatus_t of_odd = kind == CURAND_RNG_PSEUDO_PHILOX4_32_10 ? CURAND_STATUS_SUCCESS : CURAND_STATUS_LENGTH_NOT_MULTIPLE;
+    CHECK(curandGenerateNormal(generator, Buffer<float>(3), 3, 0, 1) == of_odd);
     unsigned long long total = 0, bits = 0;
     for (Value value : values.read()) memcpy(&bits, &value, sizeof value), total = total * 1000003 + bits;
     return total;
