@@ -68,11 +68,13 @@ def build(
     standard: int = 17,
     without: Sequence[Path] = (),
     debug_types: bool = False,
+    fill_locals: bool = False,
 ) -> Path:
     """Build the CUDA or HIP program in `sources`, files or folders, less those of `without`, and return its cached executable.
 
     `check_arithmetic` is the part of `sanitize` that stops at shifts and casts that C++ leaves undefined.
     `standard` is the year of the C++ standard, and `debug_types` puts the types into the executable.
+    `fill_locals` gives local variables that have no initializer a pattern; g++ has that from version 12.
     """
     if warp_size not in (32, 64):
         raise UsageError(f"the warp size must be 32 or 64, not {warp_size}")
@@ -102,7 +104,11 @@ def build(
         sanitize,
         sanitize or check_arithmetic,
         (*(f"-I{folder}" for folder in folders), *(f"-D{define}" for define in defines)),
-        (*[f"-std=gnu++{standard}"] * (standard > 17), *_DEBUG_TYPES * debug_types),
+        (
+            *[f"-std=gnu++{standard}"] * (standard > 17),
+            *_DEBUG_TYPES * debug_types,
+            *["-ftrivial-auto-var-init=pattern"] * fill_locals,
+        ),
     ).build(units)
 
 

@@ -15,6 +15,7 @@ WITHOUT_KERNELS = {"UNCUDA_SKIP_KERNELS": "1"}
 # The watch for stalled kernels reads the clock, so it must rest while the clock is warped.
 WITHOUT_WATCHDOG = {"UNCUDA_SIM_STALL_SECONDS": str(10**9)}
 WITH_MORE_MEMORY = {"UNCUDA_SIM_MEMORY_GIB": "40"}
+WITH_ONE_DEVICE = {"UNCUDA_SIM_DEVICES": "1"}
 _REMEDY = "install g++ or clang++ (Debian: apt-get install g++), or name one in UNCUDA_CXX"
 
 
@@ -41,6 +42,7 @@ def simulate(
     lanes: int = 32,
     check_arithmetic: bool = False,
     debug_types: bool = False,
+    fill_locals: bool = False,
 ) -> Executable:
     try:
         path = simulator.build(
@@ -53,6 +55,7 @@ def simulate(
             arch=program.arch,
             standard=program.standard,
             debug_types=debug_types,
+            fill_locals=fill_locals,
         )
     except simulator.BuildError as error:
         raise CompileError(f"{label}: {error}", "the simulator", str(error), Path()) from error

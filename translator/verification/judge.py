@@ -59,7 +59,9 @@ class Judge:
                 defines=[*translation.defines, "UNCUDA_VERIFY"],
                 include_dirs=[*translation.include_dirs, TEMPLATES / "verification" / "include"],
             )
-        self._reference = reference = Reference(original, scratch, rules, layouts)
+        self._reference = reference = Reference(
+            original, scratch, rules, layouts, partial(simulate, trial.original, ORIGINAL, fill_locals=True)
+        )
         self._notes += reference.never_ran(trial.kernels)
         self._checks.append(f"{ORIGINAL} runs to its end")
         try:

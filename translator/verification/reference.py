@@ -1,7 +1,7 @@
 """The original program's run, and the judging of other runs against it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cache
 
@@ -9,10 +9,11 @@ from translator.toolchains.simulation import (
     IN_ORDER,
     SHUFFLED,
     WITH_MORE_MEMORY,
+    WITH_ONE_DEVICE,
     WITH_OTHER_FILLING,
     WITHOUT_KERNELS,
 )
-from translator.toolchains.toolchain import Executable
+from translator.toolchains.toolchain import CompileError, Executable
 from translator.verification.clock import warped_clocks
 from translator.verification.comparison import Comparison, Difference, Rules, printable
 from translator.verification.downloads import Download
@@ -32,15 +33,22 @@ _UNSTABLE = (
 )
 _BY_DOWNLOADS = "the output hides the kernels' results, but the data that reaches the host depends on them"
 _RACE = "They agree when blocks run one after another, so the translation has a race between blocks."
+_ONE_DEVICE = "The data depends on the number of devices, and was compared with a run on one."
 _ORDERED = "The original's output depends on the order of its blocks, so they were run one after another."
 
 
 class Reference:
     def __init__(
-        self, executable: Executable, scratch: Scratch, rules: Rules, layouts: Layouts | None = None
+        self,
+        executable: Executable,
+        scratch: Scratch,
+        rules: Rules,
+        layouts: Layouts | None = None,
+        with_filled_locals: Callable[[], Executable] | None = None,
     ) -> None:
         """Without `layouts`, the data that reaches the host is not compared."""
-        self._layouts = layouts
+        self._layouts, self._with_filled_locals = layouts, with_filled_locals
+        self._is_on_one_device = False
         self._executable, self._scratch, self._rules = executable, scratch, rules
         self._clocks = warped_clocks(scratch.home)
         self._warped_runs: list[Observation] = []
@@ -67,10 +75,24 @@ class Reference:
         if not difference and self._results:
             self._results.narrowest = self._narrowest
             difference = self._results.first_difference(self._latest.downloads)
+            if difference and self._agrees_on_one_device():
+                difference = None
         if difference:
             origin = self._first_bad_launch(translation)
             detail = "\n".join(str(part) for part in (difference, origin) if part)
             raise Concluded(Outcome.DIFFERENT, f"{translation.label}: {detail}")
+
+    def _agrees_on_one_device(self) -> bool:
+        """Compare the data again with that of a run on one device, which is what most targets have."""
+        run = self._probe(WITH_ONE_DEVICE, self._scratch.timeout)
+        is_alike = [one.size for one in run.downloads] == [one.size for one in self.observed.downloads]
+        if run.failure or is_alike or self._against(self.observed).first_difference(run):
+            return False
+        results = self._results_of(run, WITH_ONE_DEVICE)
+        if results is None or results.first_difference(self._latest.downloads):
+            return False
+        self._results, self._is_on_one_device = results, True
+        return True
 
     def describe_data(self) -> Iterator[str]:
         """Yield the check that the comparison of data amounts to, if there was any."""
@@ -116,6 +138,7 @@ class Reference:
             (close, f"Numbers that were not equal, but within {bounds}: {close}."),
             (self.observed.status, f"The original itself exits with status {self.observed.status}."),
             (self._in_order, _ORDERED),
+            (self._is_on_one_device, _ONE_DEVICE),
         ]
         return [
             *(note for applies, note in possible if applies),
@@ -128,9 +151,20 @@ class Reference:
             change = SHUFFLED if is_shuffled else WITH_OTHER_FILLING
             return self._probe({**environment, **change}, self._scratch.timeout).downloads
 
+        @cache
+        def with_filled_locals() -> list[Sequence[Download]]:
+            """The host may upload a local array that it has filled only in part."""
+            try:
+                built = [self._with_filled_locals()] if self._with_filled_locals else []
+            except CompileError:
+                return []
+            order = IN_ORDER if self._in_order else {}
+            return [self._scratch.run(_with(one, {**order, **environment})).downloads for one in built]
+
         def unstable_runs() -> Iterator[Sequence[Download]]:
             yield rerun(False)
             yield from () if environment else (run.downloads for run in self._under_warped_clocks())
+            yield from with_filled_locals()
 
         if not self._layouts:
             return None

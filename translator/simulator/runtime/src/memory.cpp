@@ -118,6 +118,7 @@ bool has_unlisted_symbols() { return unlisted_symbols; }
 void add_unlisted_symbols() { unlisted_symbols = true; }
 // As on a GPU, the driver keeps some.
 static size_t usable_memory() { return device_memory() - device_memory() / 64; }
+int listed_devices() { return setting("UNCUDA_SIM_DEVICES", device_count) == 1 ? 1 : device_count; }
 size_t device_memory() { return size_t(setting("UNCUDA_SIM_MEMORY_GIB", 16)) << 30; }
 size_t available_bytes() { return usable_memory() - LockedMemory()->used[current_device()]; }
 

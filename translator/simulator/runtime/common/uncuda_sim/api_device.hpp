@@ -213,7 +213,7 @@ UNCUDA_CALL(DeviceGetAttribute)(int *result, UNCUDA_ATTRIBUTE_TYPE attribute, in
     return uncuda_sim::answer(result, values[attribute]);
 }
 
-UNCUDA_CALL(GetDeviceCount)(int *count) { return uncuda_sim::answer(count, uncuda_sim::device_count); }
+UNCUDA_CALL(GetDeviceCount)(int *count) { return uncuda_sim::answer(count, uncuda_sim::listed_devices()); }
 UNCUDA_CALL(GetDevice)(int *device) { return uncuda_sim::answer(device, uncuda_sim::current_device()); }
 UNCUDA_CALL(SetDevice)(int device) { return uncuda_sim::report(uncuda_sim::set_device(device)); }
 UNCUDA_CALL(ChooseDevice)(int *device, const UNCUDA_PROPERTIES *) { return uncuda_sim::answer(device, 0); }

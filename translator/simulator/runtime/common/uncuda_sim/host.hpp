@@ -39,6 +39,7 @@ enum Status : int {
     update_failure = 910,
 };
 
+int listed_devices();
 constexpr int device_count = 2, multiprocessors = 8, threads_per_multiprocessor = 2048;
 constexpr int blocks_per_multiprocessor = 32, max_block_threads = 1024;
 constexpr size_t pitch_alignment = 512;
