@@ -1,9 +1,13 @@
-"""What NVIDIA defines and other targets do not: waiting in loops, traps, and a missing return."""
+"""What NVIDIA defines and other targets do not: waiting in loops, traps, wide shifts and a missing return."""
+
+import subprocess
 
 import pytest
 
 import translator
+from tests.toolchains import require
 from tests.translating import found, hip_code, make_tree, to_hip
+from translator import simulator
 
 HELPERS = """
 #define TRY(l) (atomicCAS(l, 0, 1) == 0)
@@ -149,3 +153,35 @@ def test_a_missing_return_is_added_at_the_mark(text):
 )
 def test_a_missing_return_whose_value_cannot_be_made_up_is_reported(text):
     assert found(to_hip(text)) == [("UC201", 1)]
+
+
+SHIFTS = """
+#include <cstdio>
+__global__ void shift(unsigned *out) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x, lane = threadIdx.x % 32;
+    atomicXor(out, 1 << i);
+    if (lane < 3) atomicAdd(out + 1, ~0u >> (32 - lane));
+    if (i >= 62) atomicAdd(out + 2, 2 + 1ull << (threadIdx.x + blockDim.x * blockIdx.x) >> 60);
+    if (i == 0) out[3] = -1 >> (warpSize - lane);
+}
+int main() {
+    unsigned *out;
+    cudaMallocManaged(&out, 16);
+    cudaMemset(out, 0, 16);
+    shift<<<2, 64>>>(out);
+    cudaDeviceSynchronize();
+    printf("%x %u %u %x", out[0], out[1], out[2], out[3]);
+}
+"""
+
+
+def test_wide_shifts_move_every_bit_out_on_hip(tmp_path):
+    require("g++")
+    result = translator.translate_tree(make_tree(tmp_path / "a", {"a.cu": SHIFTS}), "hip", tmp_path / "b")
+    assert found(result) == []
+    program = simulator.build([tmp_path / "b" / "a.hip"])
+    assert subprocess.check_output([program], text=True, timeout=60) == "ffffffff 16 20 ffffffff"
+
+
+def test_wide_shifts_are_reported_on_opencl():
+    assert found(translator.translate(SHIFTS, "opencl", "a.cu")) == [("UC201", line) for line in range(5, 9)]

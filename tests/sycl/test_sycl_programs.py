@@ -172,3 +172,28 @@ def test_a_flattened_blocks_height_is_read_in_a_way_that_intels_driver_can_load(
         make_tree(tmp_path / "src", {"a.cu": source}), "sycl", tmp_path / "out"
     )
     assert run_sycl(tmp_path / "out", result.units, "-O2").stdout == "5 8"
+
+
+def test_a_host_that_expects_an_assertion_to_fail_gets_the_status_until_it_resets(tmp_path):
+    source = """
+    #include <cassert>
+    #include <cstdio>
+    __device__ void below(unsigned bits, unsigned limit) { assert(bits % 1000 < limit); }
+    __global__ void check(unsigned limit) { below(1u << (blockIdx.x * blockDim.x + threadIdx.x) == 0, limit); }
+    int main() {
+        check<<<1, 32>>>(1);
+        printf("%d\\n", cudaDeviceSynchronize());
+        fflush(stdout);
+        check<<<1, 33>>>(1);  // The last thread shifts its bit out.
+        const bool failed = cudaDeviceSynchronize() == cudaErrorAssert;
+        printf("%d %d", failed, cudaDeviceSynchronize());
+        cudaDeviceReset();
+        check<<<1, 33>>>(2);
+        printf(" %d", cudaDeviceSynchronize());
+    }
+    """
+    result = translator.translate_tree(
+        make_tree(tmp_path / "src", {"a.cu": source}), "sycl", tmp_path / "out"
+    )
+    printed = run_sycl(tmp_path / "out", result.units).stdout
+    assert printed == "0\nAssertion `bits % 1000 < limit` failed.\n1 710 0"

@@ -385,7 +385,7 @@ class Expressions:
         is_shift = self.follows(index, ">", ">", "(") or self.follows(index, "<", "<", "(")
         if not is_shift or self._texts[index + 1] != "-":
             return None
-        value = range(index - 4 - (self._texts[index - 5] == "~"), index - 3)
+        value = range(index - 4 - (self._texts[index - 5] in ("~", "-")), index - 3)
         return value, range(index + 2, self._brackets.partner.get(index - 1, index))
 
     def binary_neighbours(self, index: int) -> tuple[tuple[str, str], ...]:

@@ -16,7 +16,7 @@ _TRAP_PTX = re.compile(r'"(?:.*[\s;{]|.*\\[nt])?(?:trap|brkpt)\s*;.*"')
 _KERNEL_ERRORS = frozenset({"cudaErrorAssert", "cudaErrorLaunchFailure", "CUDA_ERROR_ASSERT"})
 _WAITS = frozenset(f"cuda{what}Synchronize" for what in ("Device", "Thread", "Stream", "Event"))
 _MESSAGE = (
-    "where CUDA ends the kernel and tells the host, HIP and SYCL end the program, and OpenCL lets the thread go on. "
+    "where CUDA ends the kernel and tells the host, other targets end the program or let the thread go on. "
     "If the host must carry on, set a flag in device memory and return."
 )
 

@@ -1,22 +1,17 @@
-"""Warp code that relies on what NVIDIA's hardware does and other GPUs do not."""
+"""Which calls wait for a whole warp, and which expressions differ between its lanes."""
 
 import re
-from collections.abc import Iterator
 from itertools import takewhile
 
 from translator.analysis.calls import CallGraph
 from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
-from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
-from translator.source.codes import Code
 from translator.source.tokens import is_word
 
 TAKES_A_MASK = frozenset(name for name in names_with(Trait.COLLECTIVE, Scope.WARP) if "sync" in name)
 _MAKES_A_MASK = names_of(Op.ACTIVE_MASK, Op.MATCH_ANY) | {"__ballot_sync"}
 _ALL_LANES = re.compile(r"0[xX][fF]{8}[uU]?|~0[uU]?|-1")
 _LONGEST_VALUE = 16
-_BLOCK_START = r"(?:blockIdx\.x\*blockDim\.x|blockDim\.x\*blockIdx\.x)\)?"
-_GRID_INDEX = re.compile(rf"{_BLOCK_START}\+threadIdx\.x|threadIdx\.x\+\(?{_BLOCK_START}")
 _LANE_BOUND = re.compile(r"threadIdx\.x(?:<|>=)(\d{1,9})")
 _LANE_NUMBER = re.compile(r"threadIdx\.x(%(32|warpSize|2)|&(31|0x1[fF]|1))(?![\w.])")
 
@@ -67,47 +62,12 @@ def _is_given_a_mask(context: Context, call: int) -> bool:
     return not _MAKES_A_MASK.isdisjoint([*given, *(context.texts[at] for run in values for at in run)])
 
 
-def report_full_width_shifts(context: Context) -> Iterator[Finding]:
-    """Report `~0u >> (32 - lane)`. In lane 0 that gives 0 on NVIDIA's hardware, and no shift on others."""
-    texts = context.texts
-    for width in context.tokens.find("32", *names_of(Op.WARP_SIZE)):
-        if not (shift := context.expressions.shift_by_difference(width)):
-            continue
-        value, amount = shift
-        is_mask = _is_all_lanes(context, value)
-        if (
-            is_mask
-            and not {"-", "+"} & set(texts[amount.start : amount.stop])
-            and depends_on_lane(context, amount)
-        ):
-            message = (
-                "in lane 0 this shifts by 32, which gives 0 on NVIDIA GPUs but leaves the value as it is on others. "
-                "Write the mask as (1u << lane) - 1."
-            )
-            yield context.finding(value.stop, Code.BEHAVES_DIFFERENTLY, message)
-
-
-def report_shifts_by_grid_index(context: Context) -> Iterator[Finding]:
-    """Report `1 << i`, where `i` is the thread's index in the grid, and so passes the width of any integer."""
-    texts, expressions = context.texts, context.expressions
-    for index in context.tokens.find("<") if "blockIdx" in context.tokens.words else ():
-        if texts[index + 1] == "<" and texts[index - 1][:1].isdigit():
-            count = range(index + 2, context.syntax.brackets.after(index + 2))
-            is_whole = not any(expressions.spells(count.stop, operator) for operator in "%/-")
-            if is_whole and _GRID_INDEX.fullmatch(_spelled_out(context, count).strip("()")):
-                message = (
-                    "this shifts by the thread's index in the grid. Past the operand's width that gives 0 on NVIDIA GPUs, "
-                    "and on others the result is undefined in every thread. Test the index first."
-                )
-                yield context.finding(index, Code.BEHAVES_DIFFERENTLY, message)
-
-
 def _is_whole(context: Context, call: int) -> bool:
     arguments = context.syntax.brackets.arguments(call + 1)
-    return arguments is not None and (not arguments or _is_all_lanes(context, arguments[0]))
+    return arguments is not None and (not arguments or is_all_lanes(context, arguments[0]))
 
 
-def _is_all_lanes(context: Context, run: range) -> bool:
+def is_all_lanes(context: Context, run: range) -> bool:
     text = "".join(context.texts[run.start : run.stop])
     meanings = [*context.view.expand([text])] if is_word(text) else [text]
     constants = context.syntax.declarations.of_name(text, range(run.start)) if is_word(text) else []
@@ -117,12 +77,12 @@ def _is_all_lanes(context: Context, run: range) -> bool:
 
 def depends_on_lane(context: Context, run: range) -> bool:
     """Return whether an expression holds `threadIdx.x % 32` or the like, itself or through variables of its function."""
-    text = _spelled_out(context, run)
+    text = with_values(context, run)
     bound = _LANE_BOUND.fullmatch(text)
     return bool(_LANE_NUMBER.search(text) or (bound and int(bound[1]) % 32))
 
 
-def _spelled_out(context: Context, run: range) -> str:
+def with_values(context: Context, run: range) -> str:
     """Return an expression's text, with each variable of its function replaced by the value that it was last given."""
     texts, function = context.texts, context.syntax.function_at(run.start)
 

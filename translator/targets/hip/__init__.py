@@ -5,7 +5,7 @@ from pathlib import Path
 
 from translator.rewrite.building import HOST_INTEGERS_WRAP, BuildFacts
 from translator.rewrite.c_interface.alignment import align_vectors_in_c
-from translator.rewrite.hazards import traps, waiting, warps
+from translator.rewrite.hazards import shifts, traps, waiting
 from translator.rewrite.hazards.shared_size import report_large_shared_memory
 from translator.rewrite.passes.assembly import lower_inline_ptx
 from translator.rewrite.passes.conditions import decide_conditions
@@ -89,8 +89,7 @@ TARGET = Target(
         waiting.report_waiting_loops,
         meetings.warn_of_split_barriers,
         meetings.report_split_warp_calls,
-        warps.report_full_width_shifts,
-        warps.report_shifts_by_grid_index,
+        shifts.clamp_wide_shifts,
         partial(report_large_shared_memory, most_kib=64, gpus="most of AMD's GPUs"),
     ),
     macros={

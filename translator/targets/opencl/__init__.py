@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from translator.rewrite.building import BuildFacts
-from translator.rewrite.hazards import traps, waiting, warps
+from translator.rewrite.hazards import shifts, traps, waiting
 from translator.rewrite.hazards.shared_size import report_large_shared_memory
 from translator.rewrite.job import Job
 from translator.rewrite.passes import spelling
@@ -75,8 +75,7 @@ TARGET = Target(
         waiting.report_waiting_loops,
         partial(meetings.refuse_split_barriers, but_for=frozenset({"else", "switch"})),
         meetings.report_split_warp_calls,
-        warps.report_full_width_shifts,
-        warps.report_shifts_by_grid_index,
+        shifts.report_wide_shifts,
         partial(report_large_shared_memory, most_kib=48, gpus="NVIDIA's GPUs, under OpenCL,"),
         table.append_table,
     ),

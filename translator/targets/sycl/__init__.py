@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from translator.rewrite.building import HOST_INTEGERS_WRAP, BuildFacts
-from translator.rewrite.hazards import traps, waiting, warps
+from translator.rewrite.hazards import shifts, traps, waiting
 from translator.rewrite.hazards.shared_size import report_large_shared_memory
 from translator.rewrite.passes import spelling
 from translator.rewrite.passes.conditions import decide_conditions
@@ -25,6 +25,7 @@ from translator.targets.portable import meetings, stand_ins
 from translator.targets.portable.symbols import refuse_symbols_by_string
 from translator.targets.sycl import builtins, calls, groups, math_calls, refusals
 from translator.targets.sycl.argument_size import report_large_arguments
+from translator.targets.sycl.assertions import outlive_assertions
 from translator.targets.sycl.barriers import predicate_divergent_barriers
 from translator.targets.sycl.barriers.pairing import can_pair
 from translator.targets.sycl.callbacks import deduce_callbacks
@@ -68,6 +69,7 @@ TARGET = Target(
             rewrite_qualifiers,
             builtins.place_in_flat_launches,
             builtins.print_from_device,
+            outlive_assertions,
             math_calls.call_standard_math,
             math_calls.call_sycl_math,
             refusals.refuse_keywords,
@@ -95,8 +97,7 @@ TARGET = Target(
         waiting.report_waiting_loops,
         partial(meetings.refuse_split_barriers, but_for=frozenset({"switch", "?"}), can_pair=can_pair),
         meetings.report_split_warp_calls,
-        warps.report_full_width_shifts,
-        warps.report_shifts_by_grid_index,
+        shifts.clamp_wide_shifts,
         partial(report_large_shared_memory, most_kib=64, gpus="most of Intel's and AMD's GPUs"),
         report_large_arguments,
         stand_ins.report_grid_sync,
