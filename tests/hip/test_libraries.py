@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.translating import RUNTIME, hip_code, hip_text
+import translator
+from tests.toolchains import hipcc, rocm_7
+from tests.translating import RUNTIME, found, hip_code, hip_text, make_tree, to_hip
 
 
 @pytest.mark.parametrize(
@@ -58,3 +60,32 @@ def test_a_pasted_family_of_names_is_translated_in_the_macro():
         hip_code(f"#define AXPY(T) cublas##T##axpy(h)\n{uses}")
         == f"#define AXPY(T) hipblas##T##axpy(h)\n{uses}"
     )
+
+
+def test_a_warp_transpose_compiles_in_a_block_of_half_a_wavefront(tmp_path):
+    source = """
+    #include <cub/cub.cuh>
+    using namespace cub;
+    __global__ void load(int *values) {
+        int items[2];
+        BlockLoad<int, 32, 2, BLOCK_LOAD_WARP_TRANSPOSE>().Load(values, items);
+        cub::BlockStore<int, 48, 2, cub::BLOCK_STORE_WARP_TRANSPOSE, 2>().Store(values, items);
+    }
+    """
+    assert translator.translate_tree(
+        make_tree(tmp_path / "src", {"a.cu": source}), "hip", tmp_path / "out"
+    ).ok
+    hipcc(
+        "-std=c++17",
+        "-I.",
+        "--cuda-device-only",
+        "-fsyntax-only",
+        "a.hip",
+        cwd=tmp_path / "out",
+        rocm=rocm_7(),
+    )
+
+
+def test_a_layout_that_follows_the_wavefront_is_reported():
+    text = "#include <cub/cub.cuh>\n__device__ void f(int *p, int (&own)[2]) { cub::LoadDirectWarpStriped(0, p, own); }"
+    assert found(to_hip(text)) == [("UC201", 2)]

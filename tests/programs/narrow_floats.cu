@@ -9,6 +9,8 @@ __global__ void add(__half *halves, __nv_bfloat162 *pair) {
     atomicAdd(pair, __floats2bfloat162_rn(1, 2));
 }
 
+template <class To, class From> __device__ To converted(const From *from) { return static_cast<To>(*from); }
+
 __global__ void check(const __half *halves, const __nv_bfloat162 *pair) {
     EXPECT(__half2float(halves[0]) == 32 && __half2float(halves[1]) == 64);
     EXPECT(__low2float(*pair) == 64 && __high2float(*pair) == 128);
@@ -18,6 +20,8 @@ __global__ void check(const __half *halves, const __nv_bfloat162 *pair) {
     EXPECT(__half2float(__float2half_rd(-1e-9f)) < 0 && __half2float(__float2half_rz(1e9f)) == 65504);
     EXPECT(__half2float(__hmax(halves[0], __shfl_xor_sync(3, halves[threadIdx.x], 1))) == 64 - 32 * threadIdx.x);
     EXPECT(__bfloat162float(__hmul(__float2bfloat16_rn(257), pair->x)) == 16384);
+    const __nv_bfloat16 wide = __nv_bfloat16(halves[1]);
+    EXPECT(__half2float((__half)wide) == 64 && __half2float(converted<__half, __nv_bfloat16>(&pair->y)) == 128);
 }
 
 int main() {
