@@ -60,7 +60,7 @@ class FileWorker:
             if len(source.text) <= self._room:
                 self._room -= len(source.text)
                 self._syntax[path], self._facts[path] = syntax, facts
-        except UncudaError:
+        except (UncudaError, MemoryError):
             raise
         except Exception as error:
             facts = gather_facts(FileSyntax(SourceFile(path, "")))
@@ -119,7 +119,7 @@ class FileWorker:
                     seconds * _SLOWNESS_OF_LIBCLANG,
                     lambda: self._refusal_to_expand(sources) or step(job, texts, source),
                 )
-        except UncudaError:
+        except (UncudaError, MemoryError):
             raise
         except Exception as error:
             output = UnitOutput(diagnostics=(_fault(source, error),))
@@ -161,6 +161,8 @@ class FileWorker:
             output = self._within_limits(
                 source, lambda source: translate(Context(job, source, syntax)), slowness
             )
+        except MemoryError:
+            raise
         except Exception as error:
             return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited), None
         hoisted_to, macros = _units_to_hoist_to(job.project.view(path), output.headers)

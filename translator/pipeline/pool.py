@@ -182,7 +182,7 @@ def _serve(
     memory.take_new_entries()
     for end in parents_ends:
         end.close()
-    with suppress(EOFError, OSError):
+    with suppress(EOFError, OSError, MemoryError):  # The parent reports that this process is gone.
         while True:
             method, arguments, batch = pipe.recv()
             if batch is None:
@@ -192,8 +192,8 @@ def _serve(
             outcomes: object
             try:
                 outcomes = [method(state, path) for path in batch]
-            except UncudaError as error:
-                outcomes = error
+            except (UncudaError, MemoryError) as error:
+                outcomes = error.with_traceback(None)
             pipe.send((outcomes, memory.take_new_entries()))
             if method not in acyclic:
                 gc.collect(0)

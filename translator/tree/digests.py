@@ -11,7 +11,7 @@ from translator.errors import UsageError
 from translator.tree import disk
 
 LARGEST_TEXT = 1 << 20
-"""A copied file that is larger is never held in memory, nor merged."""
+"""A copied file that is larger is never read whole, nor merged."""
 NOT_A_FILE = ""
 
 _CRLF = re.compile(rb"\r+\n")
@@ -22,7 +22,9 @@ def is_binary(data: bytes) -> bool:
 
 
 def with_lf(data: bytes) -> bytes:
-    return _CRLF.sub(b"\n", data) if b"\r" in data and not is_binary(data) else data
+    if b"\r" not in data or is_binary(data):
+        return data
+    return _CRLF.sub(b"\n", data) if b"\r\r" in data else data.replace(b"\r\n", b"\n")
 
 
 def digest_of(data: bytes) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from translator.errors import UsageError
 from translator.source.file import SourceFile
 from translator.tree.digests import with_lf
+from translator.tree.line_diff import Step, common_length, differing
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _MARKERS = ("<<<<<<< hand edit", "=======", ">>>>>>> new translation")
@@ -81,15 +82,9 @@ def has_own_conflict(lines: Sequence[str]) -> bool:
     return _MARKERS[0] in lines and _MARKERS[2] in lines
 
 
-def steps(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, int]]:
+def steps(old: Sequence[str], new: Sequence[str]) -> list[Step]:
     """Return each range of `old` that differs, and the range of `new` that stands in its place."""
-    from difflib import SequenceMatcher
-
-    old, new = _keys(old), _keys(new)
-    head = _common_length(old, new)
-    tail = _common_length(old[head:][::-1], new[head:][::-1])
-    found = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail]).get_opcodes()
-    return [(head + a, head + b, head + c, head + d) for kind, a, b, c, d in found if kind != "equal"]
+    return list(differing(_keys(old), _keys(new)))
 
 
 def _differences(mine: list[str], theirs: list[str]) -> Iterator[tuple[list[str], list[str]]]:
@@ -124,8 +119,8 @@ def _joined(mine: list[str], theirs: list[str], newline: str) -> list[str]:
     one, other = _keys(mine), _keys(theirs)
     if one == other:
         return mine
-    head = _common_length(one, other)
-    tail = _common_length(one[head:][::-1], other[head:][::-1])
+    head = common_length(one, other)
+    tail = common_length(one[head:][::-1], other[head:][::-1])
     opening, middle, closing = _MARKERS
     marked = [opening, *mine[head : len(mine) - tail], middle, *theirs[head : len(theirs) - tail], closing]
     ended = (line if line.endswith(("\r", "\n")) else line + newline for line in marked)
@@ -135,8 +130,3 @@ def _joined(mine: list[str], theirs: list[str], newline: str) -> list[str]:
 def _keys(lines: Sequence[str]) -> list[str]:
     """Return lines with their endings alike, since git may have changed those on one side only."""
     return [line.rstrip("\r\n") + "\n" * line.endswith(("\r", "\n")) for line in lines]
-
-
-def _common_length(first: Sequence[str], second: Sequence[str]) -> int:
-    differing = (at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
-    return next(differing, min(len(first), len(second)))

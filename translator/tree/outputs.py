@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from translator.errors import UsageError
 from translator.lazy import cached_property
@@ -20,11 +21,25 @@ _DEPENDENCIES = re.compile(rb"[^:\n]*\.o\b[^:\n]*:")
 _LIBRARY = re.compile(r"\.(?:a|lib|dll|dylib|so(?:\.\d+)*)$", re.IGNORECASE)
 
 
+class CopiedText(NamedTuple):
+    """A text file of the tree. It is read again when it is needed, since all of them may not fit in memory."""
+
+    location: str
+    digest: str
+
+    @property
+    def data(self) -> bytes:
+        try:
+            return disk.read_bytes(self.location)
+        except OSError as error:
+            raise _unreadable(self.location, error) from error
+
+
 @dataclass(eq=False, repr=False)
 class Output:
     origin: str | None
     """The file of the tree that it is made from."""
-    content: SourceFile | bytes | None = None
+    content: SourceFile | CopiedText | bytes | None = None
     """None for a link, and for a copy that is binary or large."""
     link: str | None = None
     is_copy: bool = False
@@ -44,11 +59,9 @@ class Output:
     @property
     def exact_digest(self) -> bytes | str:
         """A digest for the cache. That of a translation is known without its text."""
-        return (
-            self.content.digest
-            if isinstance(self.content, SourceFile)
-            else disk.digest([self.content or self.digest.encode()])
-        )
+        if isinstance(self.content, SourceFile | CopiedText):
+            return self.content.digest
+        return disk.digest([self.content or self.digest.encode()])
 
     @property
     def is_library(self) -> bool:
@@ -56,10 +69,10 @@ class Output:
 
     @property
     def text(self) -> bytes | None:
-        return self.content.data if isinstance(self.content, SourceFile) else self.content
+        return self.content.data if isinstance(self.content, SourceFile | CopiedText) else self.content
 
     def blocks(self, tree: SourceTree) -> Iterable[bytes]:
-        return [self.text] if self.text is not None else disk.read_blocks(f"{tree.root}/{self.origin}")
+        return [text] if (text := self.text) is not None else disk.read_blocks(f"{tree.root}/{self.origin}")
 
 
 def translated_outputs(tree: SourceTree, result: Result) -> dict[str, Output]:
@@ -100,10 +113,13 @@ def _copy(tree: SourceTree, name: str) -> Output | None:
         if len(data) > LARGEST_TEXT:
             return Output(name, is_copy=True, known_digest=file_digest(path))
     except OSError as error:
-        raise UsageError(
-            f"cannot read {path}: {error.strerror}. Fix it, or leave it out with --exclude"
-        ) from error
-    return Output(name, None if is_binary(data) else data, is_copy=True, known_digest=digest_of(data))
+        raise _unreadable(path, error) from error
+    text = None if is_binary(data) else CopiedText(path, disk.digest([data]))
+    return Output(name, text, is_copy=True, known_digest=digest_of(data))
+
+
+def _unreadable(path: str, error: OSError) -> UsageError:
+    return UsageError(f"cannot read {path}: {error.strerror}. Fix it, or leave it out with --exclude")
 
 
 def _is_build_product(name: str, head: bytes) -> bool:

@@ -192,7 +192,8 @@ class Records:
 
 def _quoted(base: bytes) -> bytes:
     """Start each line with `|`. Otherwise git may take a base for its file, renamed, and merge hand edits into it."""
-    return re.sub(rb"[^\n]*\n|[^\n]+", rb"|\g<0>", with_lf(base))
+    marked = b"|" + with_lf(base).replace(b"\n", b"\n|")
+    return marked[:-1] if not base or base.endswith(b"\n") else marked
 
 
 def _unquoted(stored: bytes) -> bytes:

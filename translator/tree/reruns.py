@@ -63,7 +63,8 @@ class Planner(Planning):
             return known[1]
         digest = digest_on_disk(path)
         if digest == output.digest:
-            if output.has_source_endings and output.text is not None and status.st_size != len(output.text):
+            text = output.text if output.has_source_endings else None
+            if text is not None and status.st_size != len(text):
                 self.plan.retouched.add(name)
             else:
                 self.stamps.note(name, stamp_of(status), (output.exact_digest, digest))
