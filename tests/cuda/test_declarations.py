@@ -18,6 +18,7 @@ from translator.targets import TARGET_NAMES, portable
 from translator.targets.opencl.headers import HEADERS
 from translator.typed.front import cuda_headers
 from translator.typed.front import parse as parsing
+from translator.typed.front.precompiling import precompiled
 
 CHECKOUT = Path(__file__).parents[2]
 PRODUCT = """
@@ -186,6 +187,44 @@ def test_a_header_that_changed_since_it_was_precompiled_is_read_again(tmp_path, 
         make_tree(tmp_path, {"own.hpp": f"constexpr int value = {value};\n"})
         assert errors_in(f"static_assert(value == {value});", headers) == []
     assert capfd.readouterr() == ("", "")
+
+
+GUARDED = "#ifndef A_H\n#define A_H\n#include <{}>\n#endif\n"
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [
+        ('#include <stdio.h>\n#include "a.h"\n#include <chrono>\n', ("chrono", "random")),
+        ("#include <chrono>\nint count;\n#include <random>\n", ("chrono",)),
+        ('#include "code.h"\n#include <random>\n', ("chrono",)),
+        ("#define EIO 1\n#include <chrono>\n", ()),
+        ("#ifdef TIMED\n#include <chrono>\n#endif\n", ()),
+        ("#pragma pack(1)\n#include <chrono>\n", ()),
+        ('#include "a.h"\n#include "same_guard.h"\n', ("random",)),
+    ],
+)
+def test_standard_headers_are_precompiled_only_if_nothing_comes_first(start, expected, tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        parsing, "precompiled", lambda flags, names: asked.append(names) or precompiled(flags, ())
+    )
+    headers = {
+        "a.h": GUARDED.format("random"),
+        "same_guard.h": GUARDED.format("chrono"),
+        "code.h": "#pragma once\n#include <chrono>\nint count;\n",
+    }
+    make_tree(tmp_path, {"main.cu": start + "__global__ void k() {}\n", **headers})
+    assert translator.translate_tree(tmp_path, "opencl").ok
+    assert asked == [expected]
+
+
+def test_precompiled_standard_headers_change_nothing(monkeypatch):
+    text = "#include <chrono>\n__global__ void k(long *n) { *n = std::chrono::milliseconds::period::den; }"
+    runs, run = [], parsing.translation_unit
+    monkeypatch.setattr(parsing, "translation_unit", lambda *given: runs.append(given) or run(*given))
+    assert [kernel_lines(text) for _ in range(4)] == [["*n = 1000L;"]] * 4
+    assert ["-include-pch" in flags for *_, flags, _ in runs] == [True] * 4
 
 
 def test_an_error_in_the_prelude_is_shown(tmp_path):

@@ -2,11 +2,14 @@
 
 import gc
 import sys
+from functools import partial
 
 import pytest
 
 import translator
 from tests.robustness.test_limits import kernel, numbered
+from tests.translating import make_tree
+from translator.tree.merge import merge
 
 STRUCT = "struct T@ { int a; __device__ int get() { __syncthreads(); return a; } };\n"
 SHAPES = {
@@ -51,6 +54,12 @@ DEEPENING = {"nested_loops"}
 
 
 def lines_run(text, target):
+    lines, result = counted(lambda: translator.translate(text, target))
+    assert result.ok, result.diagnostics[:3]
+    return lines
+
+
+def counted(work):
     lines, earlier = 0, sys.gettrace()
 
     def count(frame, event, argument):
@@ -60,11 +69,10 @@ def lines_run(text, target):
 
     sys.settrace(count)
     try:
-        result = translator.translate(text, target)
+        result = work()
     finally:
         sys.settrace(earlier)
-    assert result.ok, result.diagnostics[:3]
-    return lines
+    return lines, result
 
 
 @pytest.mark.parametrize("target", ["sycl", "opencl"])
@@ -73,6 +81,42 @@ def test_work_grows_with_the_code(shape, target):
     translator.translate(SHAPES[shape](20), target)
     least, small, large = (lines_run(SHAPES[shape](count), target) for count in (40, 80, 320))
     assert large - least < (49 if shape in DEEPENING else 7.7) * (small - least)
+
+
+def test_an_umbrella_header_costs_sycl_little_more_than_hip(tmp_path):
+    files = {"all.cuh": numbered('#include "h@.cuh"\n', 60)}
+    for n in range(60):
+        files[f"h{n}.cuh"] = f"#pragma once\n__device__ inline int f{n}() {{ return threadIdx.x; }}\n"
+        files[f"u{n}.cu"] = (
+            f'#include "all.cuh"\n__global__ void k{n}(int *p) {{ *p = f{n}(); }}\n'
+            f"void r{n}(int *p) {{ k{n}<<<1, 1>>>(p); }}\n"
+        )
+    make_tree(tmp_path, files)
+    lines = {}
+    for target in ("hip", "sycl"):
+        translator.translate(files["u0.cu"], target)
+        lines[target], result = counted(partial(translator.translate_tree, tmp_path, target, jobs=1))
+        assert result.ok
+    assert lines["sycl"] < 2.5 * lines["hip"]
+
+
+def test_merging_grows_with_the_file():
+    def generated(count, type_):
+        kernels = (
+            f"void k{n}({type_} *p) {{\n  int i = {n % 150};\n  p[i] = {n % 130};\n}}\n" for n in range(count)
+        )
+        return "".join(kernels).encode()
+
+    def by_hand(text):
+        return text.replace(b"p[i] = 7;", b"p[i] = -7;", 2)
+
+    work = []
+    for count in (500, 2000):
+        base, new = generated(count, "float"), generated(count, "double")
+        lines, merged = counted(partial(merge, base, by_hand(base), new))
+        assert merged == by_hand(new)
+        work.append(lines)
+    assert work[1] < 6 * work[0]
 
 
 @pytest.mark.parametrize("target", ["hip", "sycl"])

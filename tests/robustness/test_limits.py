@@ -3,6 +3,7 @@
 import itertools
 import subprocess
 import sys
+import tracemalloc
 from dataclasses import replace
 
 import pytest
@@ -15,6 +16,8 @@ from translator.rewrite.settings import Settings
 from translator.rewrite.unit import UnitOutput
 from translator.source.file import SourceFile
 from translator.targets import target_named
+from translator.tree.discovery import read_tree
+from translator.tree.writing import write_tree
 
 MANY = 6000
 CAPPED = (
@@ -96,6 +99,41 @@ def test_past_a_limit_comes_a_refusal_that_names_it(tmp_path):
 def test_repetition_alone_is_no_reason_to_refuse(tmp_path):
     said = capped(tmp_path, WITHIN_THE_LIMITS)
     assert [name for name, lines in said.items() if any("UC009" in line for line in lines)] == []
+
+
+def test_copied_files_are_not_held_in_memory(tmp_path):
+    make_tree(tmp_path / "src", {"a.cu": kernel("")} | {f"{n}.csv": "1.5,2.5\n" * 100_000 for n in range(20)})
+    tree = read_tree([tmp_path / "src"])
+    result = translate_sources(tree.sources, target_named("hip"), Settings())
+    tracemalloc.start()
+    try:
+        write_tree(tree, result, tmp_path / "out")
+        assert tracemalloc.get_traced_memory()[1] < 6_000_000
+    finally:
+        tracemalloc.stop()
+    assert (tmp_path / "out/19.csv").stat().st_size == 800_000
+
+
+@pytest.mark.parametrize("jobs", ["-j1", "-j2"])
+@pytest.mark.parametrize("step", ["gather_facts", "rewrite_file"])
+def test_lack_of_memory_is_status_2(step, jobs, tmp_path):
+    make_tree(tmp_path / "src", {f"{n}.cu": "//" + " " * 300_000 for n in range(2)})
+    greedy = f"from translator.pipeline import file_worker as w; w.{step} = lambda *_, **__: bytes(2**31);"
+    command = [
+        sys.executable,
+        "-c",
+        greedy + CAPPED,
+        "translate",
+        "src",
+        "--to",
+        "hip",
+        "-o",
+        "out",
+        jobs,
+        "--no-cache",
+    ]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.partition(": try")[0]) == (2, "uncuda: error: out of memory")
 
 
 def test_a_refusal_is_located():

@@ -18,6 +18,7 @@ from translator.rewrite.passes.std_names import STD_NAMES
 from translator.source.file import SourceFile
 from translator.source.tokens import tokenize
 from translator.targets import target_named
+from translator.tree import line_diff
 from translator.tree.merge import merge
 
 CHECKOUT = Path(__file__).parents[2]
@@ -76,6 +77,16 @@ def test_a_merge_keeps_a_lone_change_and_does_not_depend_on_the_order(base, one,
     assert merge(base, one, base) == merge(base, one, one) == one
     assert merged(base, one) == one.splitlines()
     assert merged(one, other) == merged(other, one)
+
+
+@seeded
+@given(*[st.lists(st.sampled_from("abcdef"), max_size=20)] * 2)
+def test_a_file_that_is_cut_up_is_still_compared_rightly(old, new):
+    with patch.object(line_diff, "_MOST_PAIRS", 1):
+        steps = list(line_diff.differing(old, new))
+    for start, stop, first, last in reversed(steps):
+        old[start:stop] = new[first:last]
+    assert old == new
 
 
 def test_real_programs_are_their_tokens_and_gaps():

@@ -11,6 +11,7 @@ import pytest
 
 import translator
 from tests.translating import make_tree
+from translator.analysis import project
 from translator.pipeline import translation
 from translator.pipeline.file_worker import FileWorker
 from translator.pipeline.replay import replayed
@@ -19,6 +20,7 @@ from translator.source.file import SourceFile
 from translator.targets import TARGET_NAMES, target_named
 from translator.tree import cache
 from translator.tree.discovery import read_tree
+from translator.typed.front.sources import Sources
 
 CHECKOUT = Path(__file__).parents[2]
 FILES = {
@@ -100,6 +102,35 @@ def test_after_any_edits_the_result_is_that_of_a_cold_run(target):
             files = edited(files, chance)
             only = chance.choice([None, None, [chance.choice(list(FILES))]])
             assert translate(files, target, cache=shelf, only=only) == translate(files, target, only=only)
+
+
+def test_files_that_share_their_analyses_are_redone_after_any_edit(monkeypatch):
+    chance, shelf = random.Random(11), Shelf()
+    for _ in range(6):
+        files = FILES
+        for _ in range(10):
+            files = edited(files, chance)
+            with monkeypatch.context() as patch:
+                patch.setattr(project, "MANY_FILES", 0)
+                sharing = translate(files, "sycl", cache=shelf)
+            assert sharing == translate(files, "sycl")
+
+
+def test_headers_share_one_parse_of_their_unit_and_follow_its_edits(monkeypatch):
+    loop = "__device__ void {}(int *p) {{ for (int i = 0; i < Box{{}}.size(); i++) __syncthreads(); }}\n"
+    main = (
+        "struct Box {{ __device__ int size() {{ return {}; }} }};\n"
+        '#include "a.cuh"\n#include "b.cuh"\n__global__ void k(int *p) {{ a(p); b(p); }}\n'
+    )
+    files = {"a.cuh": loop.format("a"), "b.cuh": loop.format("b"), "main.cu": main.format("4")}
+    parses, parse, shelf = [], Sources.parse, Shelf()
+    monkeypatch.setattr(Sources, "parse", lambda self: parses.append(self.path) or parse(self))
+    uniform = translate(files, "sycl", cache=shelf)
+    assert parses == ["main.cu"]
+    files["main.cu"] = main.format("threadIdx.x")
+    varying = translate(files, "sycl", cache=shelf)
+    assert varying == translate(files, "sycl")
+    assert all(uniform.files[name] != varying.files[name] for name in ("a.cuh", "b.cuh"))
 
 
 @pytest.mark.parametrize("target", ["hip", "sycl"])

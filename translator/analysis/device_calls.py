@@ -21,6 +21,7 @@ READS_ROWS = "threadIdx.y"
 _Node = tuple[str, str]
 """A file, and a name as that file sees it."""
 
+_MOST_GRAPHS = 256
 _BARRIERS = names_with(Trait.BARRIER, Scope.BLOCK)
 _BARRIER_PTX = re.compile(r"(?:\b|\\[nt])bar(?:rier)?(?:\.cta)?\.(?:sync|red)\b")
 
@@ -36,7 +37,11 @@ class DeviceCallGraph(CallGraph):
         self._definitions: dict[str, list[FunctionFact]] = {}
         self._successors: dict[Edge, dict[str, frozenset[str]]] = {edge: {} for edge in Edge}
         self._is_external: dict[str, bool] = {}
-        self._other_graphs: dict[str, DeviceCallGraph] = {}
+
+    @classmethod
+    def of(cls, view: View) -> "DeviceCallGraph":
+        """Return a file's graph, which may be that of another file with the same view."""
+        return view.shared("graphs", cls)
 
     @cached_property
     def functions(self) -> list[FunctionFact]:
@@ -156,9 +161,9 @@ class DeviceCallGraph(CallGraph):
         return closure(starts, successors)
 
     def _graph_at(self, path: str) -> "DeviceCallGraph":
-        if path not in self._other_graphs:
-            self._other_graphs[path] = DeviceCallGraph(self.view.project.view(path))
-        return self._other_graphs[path]
+        return self.view.project.shared(
+            "other graphs", _MOST_GRAPHS, path, lambda one: DeviceCallGraph(one.view(path))
+        )
 
     def _nearest(self, same: Sequence[FunctionFact]) -> list[FunctionFact]:
         """Return the device definitions among namesakes whose folder shares the longest prefix with this file's."""

@@ -1,6 +1,7 @@
 """Feature macros: those that a test of the architecture or of CUDA's version sets, in any visible file."""
 
 from collections.abc import Callable, Set
+from functools import lru_cache
 
 from translator.analysis.project import View
 from translator.source.limits import MACRO_DEPTH
@@ -71,8 +72,21 @@ class _Resolver:
         return (DEFINED, False) if value is None else (value, depends)
 
     def _value(self, text: str, depth: int) -> tuple[int | None, bool]:
-        if (expression := parse_condition(text)) is None:
-            return None, False
-        states = {name: self.state(name, depth + 1) for name in sorted(expression.names)}
-        values = {name: state for name, (state, _) in states.items() if state is not None}
-        return expression.value(values), any(depends for _, depends in states.values())
+        return _value_in(text, *[self.state(name, depth + 1) for name in _names_in(text)])
+
+
+# Every file that sees a library's configuration header asks about the same conditions.
+@lru_cache(maxsize=4096)
+def _names_in(text: str) -> list[str]:
+    expression = parse_condition(text)
+    return sorted(expression.names) if expression else []
+
+
+@lru_cache(maxsize=4096)
+def _value_in(text: str, *states: tuple[int | str | None, bool]) -> tuple[int | None, bool]:
+    if (expression := parse_condition(text)) is None:
+        return None, False
+    values = {
+        name: state for name, (state, _) in zip(_names_in(text), states, strict=True) if state is not None
+    }
+    return expression.value(values), any(depends for _, depends in states)

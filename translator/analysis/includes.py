@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from translator.analysis.closure import closure
 from translator.analysis.facts import Header
-from translator.analysis.watched import Reads, WatchedMap, WatchedSet
+from translator.analysis.watched import Reads, WatchedMap, WatchedSet, values_at
 from translator.syntax.arms import Taken
 
 BUNDLED_FOLDER = "<uncuda>/"
@@ -45,11 +45,11 @@ class IncludeGraph(NamedTuple):
 
     def below(self, paths: Iterable[str]) -> frozenset[str]:
         """Return these files and all that they include."""
-        return closure(paths, lambda path: self.included.get(path, ()))
+        return _reached(paths, self.included)
 
     def above(self, *paths: str) -> frozenset[str]:
         """Return these files and all that include them."""
-        return closure(paths, lambda path: self.includers.get(path, ()))
+        return _reached(paths, self.includers)
 
     def watched(self, reads: Reads) -> "IncludeGraph":
         return IncludeGraph(
@@ -59,6 +59,14 @@ class IncludeGraph(NamedTuple):
             WatchedSet("nested", self.nested, reads),
             WatchedMap("unresolved", self.unresolved, reads),
         )
+
+
+def _reached(paths: Iterable[str], edges: Mapping[str, set[str]]) -> frozenset[str]:
+    """Return a `closure`, by whole sets: each file of a library may see hundreds of others."""
+    seen = set(fresh := set(paths))
+    while fresh := set[str]().union(*values_at(edges, fresh)) - seen:
+        seen |= fresh
+    return frozenset(seen)
 
 
 def link_includes(

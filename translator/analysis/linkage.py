@@ -1,12 +1,15 @@
 """Device functions and variables that one compiled file uses and another defines."""
 
 from collections.abc import Iterable, Sequence, Set
+from functools import partial
 
 from translator.analysis.calls import CallGraph, defined_kernels
 from translator.analysis.facts import FunctionFact
 from translator.analysis.project import Project, View
 from translator.syntax.keywords import DEVICE_SPACES
 from translator.syntax.outline import Scope
+
+_MOST_ANSWERS = 1024
 
 
 def definitions_beyond(namesakes: Sequence[FunctionFact], files: Set[str]) -> list[FunctionFact]:
@@ -61,11 +64,19 @@ def is_external(view: View, name: str, functions: Sequence[FunctionFact]) -> boo
 
 def _is_defined_elsewhere(view: View, name: str) -> bool:
     """Return whether some compiled file has one of the prototypes in sight, and lacks its definition."""
-    project, same = view.project, view.project.functions[name]
-    defined_in = {function.path for function in same if function.is_defined}
     declared_in = (f.path for f in view.functions(name) if not f.is_defined and "static" not in f.specifiers)
-    paths = {function.path for function in same}
-    parts = (part for path in dict.fromkeys(declared_in) for part in _seen_together(project, path, paths))
+    return any(
+        view.project.shared(
+            "prototypes", _MOST_ANSWERS, (name, path), partial(_is_left_undefined, name, path)
+        )
+        for path in dict.fromkeys(declared_in)
+    )
+
+
+def _is_left_undefined(name: str, path: str, project: Project) -> bool:
+    same = project.functions[name]
+    defined_in = {function.path for function in same if function.is_defined}
+    parts = _seen_together(project, path, {function.path for function in same})
     return any(defined_in.isdisjoint(files) or definitions_beyond(same, files) for files in parts)
 
 

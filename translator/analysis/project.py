@@ -1,15 +1,18 @@
 """The facts of all files, joined: who sees whom, what is compiled, and what the user's names mean."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Set
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Set
 from itertools import chain, count
 from operator import attrgetter
+from posixpath import dirname
+from typing import TypeVar
 
 from translator.analysis.catalog import ByName, Catalog
 from translator.analysis.closure import closure
 from translator.analysis.facts import FileFacts, FunctionFact, Name, Named, Variable
 from translator.analysis.files import STANDARD_HEADERS, is_cuda_file, is_unit_file
 from translator.analysis.includes import IncludeGraph, is_bundled
-from translator.analysis.watched import Reads, WatchedMap, WatchedSet
+from translator.analysis.shared import SharedResults
+from translator.analysis.watched import Reads, WatchedMap, WatchedSet, values_at
 from translator.lazy import cached_property
 from translator.source.limits import MACRO_DEPTH
 from translator.syntax.arms import Taken
@@ -17,10 +20,14 @@ from translator.syntax.keywords import EXECUTION_SPACES
 from translator.syntax.macros import Definition
 from translator.syntax.outline import Kind
 
+_Value = TypeVar("_Value")
+
 _NAMES, _FUNCTIONS, _VARIABLES = (
     attrgetter(f"{kind}_by_name") for kind in ("names", "functions", "variables")
 )
-_FILES_WORTH_AN_INDEX = 32
+MANY_FILES = 32
+"""A view of more files than this is worth an index, and what is worked out from it is worth sharing."""
+_MOST_SIGHTS = 16
 _NO_WORDS = frozenset[str]()
 _ALIASES = (Kind.MACRO, Kind.TYPE)
 
@@ -42,7 +49,7 @@ class Project:
         graph: IncludeGraph,
         listed_units: frozenset[str] = frozenset(),
     ) -> None:
-        self._catalog, self._reads = Catalog.of(files), Reads(set)
+        self._catalog, self.reads = Catalog.of(files), Reads(set)
         self.files: Mapping[str, FileFacts] = self._catalog
         self.outside: Set[str] = outside
         self.graph = graph
@@ -59,26 +66,34 @@ class Project:
         self.functions: Mapping[str, list[FunctionFact]] = ByName(self._catalog, _FUNCTIONS)
         self.variables: Mapping[str, list[Variable]] = ByName(self._catalog, _VARIABLES)
         self._views: dict[str, View] = {}
+        self.shared_results = SharedResults()
 
     def watched(self, reads: Reads) -> "Project":
         """Return a copy that records each look-up. `pipeline.staleness` must know every table named here."""
         twin = object.__new__(Project)
         vars(twin).update(vars(self))
-        twin._reads, twin._views, twin.graph = reads, {}, self.graph.watched(reads)
+        twin.reads, twin._views, twin.graph = reads, {}, self.graph.watched(reads)
         for name in ("files", "names", "functions", "variables"):
             setattr(twin, name, WatchedMap(name, getattr(self, name), reads))
         for name in ("outside", "units", "words"):
             setattr(twin, name, WatchedSet(name, getattr(self, name), reads))
         return twin
 
+    def shared(self, kind: str, most: int, key: Hashable, make: Callable[["Project"], _Value]) -> _Value:
+        """Return a result that other files need too. A process keeps at `most` so many of its kind.
+
+        The result must depend only on the key and on the copy of the project that `make` is given, which it may keep.
+        """
+        return self.shared_results.get(self, kind, most, key, make)
+
     def interface(self, path: str) -> FileFacts:
         """Return a file's facts to a caller that reads only what `FileFacts.interface` keeps."""
-        self._reads["interfaces"].add(path)
+        self.reads["interfaces"].add(path)
         return self._catalog[path]
 
     def headers_of(self, paths: Iterable[str]) -> frozenset[str]:
         """Return the headers from beyond the project that these files may include."""
-        return _NO_WORDS.union(*[self.graph.unresolved.get(path, ()) for path in paths])
+        return _NO_WORDS.union(*values_at(self.graph.unresolved, frozenset(paths)))
 
     def forget_views(self) -> None:
         """Drop the cached views. They refer back to the project, so only a garbage collection would free either."""
@@ -114,6 +129,16 @@ class View:
     @cached_property
     def visible(self) -> frozenset[str]:
         return self.project.graph.below(self._includers)
+
+    def shared(self, kind: str, make: Callable[["View"], _Value]) -> _Value:
+        """Return a result that depends only on the `visible` files and on this file's folder.
+
+        The headers under an umbrella header all see the same files, and would each work it out.
+        """
+        if len(self.visible) <= MANY_FILES:
+            return make(self)
+        key = self.visible, dirname(self.path)
+        return self.project.shared(kind, _MOST_SIGHTS, key, lambda project: make(project.view(self.path)))
 
     def surely_includes(self, path: str) -> bool:
         """Return whether a file is read whenever this one is, rather than only under some `#if`."""
@@ -155,7 +180,8 @@ class View:
 
     @cached_property
     def _interfaces(self) -> list[FileFacts]:
-        return [self.project.interface(path) for path in sorted(self.visible)]
+        self.project.reads["interfaces"] |= self.visible
+        return list(map(self.project._catalog.__getitem__, sorted(self.visible)))
 
     @cached_property
     def system_headers(self) -> frozenset[str]:
@@ -247,7 +273,7 @@ class View:
     @cached_property
     def _declared(self) -> Container[str]:
         """At least every name that a visible file declares."""
-        if len(self._interfaces) > _FILES_WORTH_AN_INDEX:
+        if len(self._interfaces) > MANY_FILES:
             return self.project._catalog.declaring.index
         return _NO_WORDS.union(*map(_NAMES, self._interfaces))
 
@@ -256,7 +282,7 @@ class View:
             return []
         if name not in self._functions:
             self._functions[name] = found = self._named(name, _FUNCTIONS)
-            self.project._reads["files"].update([function.path for function in found if function.is_defined])
+            self.project.reads["files"].update([function.path for function in found if function.is_defined])
         return self._functions[name]
 
     def variables(self, name: str) -> list[Variable]:
@@ -264,7 +290,7 @@ class View:
 
     def _named(self, name: str, of_file: Callable[[FileFacts], Mapping[str, list[Named]]]) -> list[Named]:
         files, catalog = self._interfaces, self.project._catalog
-        if len(files) > _FILES_WORTH_AN_INDEX and len(holders := catalog.declaring[name]) < len(files):
+        if len(files) > MANY_FILES and len(holders := catalog.declaring[name]) < len(files):
             files = [catalog[path] for path in holders if path in self.visible]
         return [item for table in map(of_file, files) if name in table for item in table[name]]
 

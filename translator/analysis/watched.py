@@ -11,11 +11,15 @@ Reads = defaultdict[str, set[object]]
 """The keys that were looked up in each table."""
 WHOLE = "*"
 """The key that stands for all of a table."""
+MOST_KEYS = 400
+"""A table with more keys looked up counts as read whole."""
 
 
 class WatchedMap(Mapping[_Key, _Value]):
     def __init__(self, name: str, table: Mapping[_Key, _Value], reads: Reads) -> None:
-        self._table, self._note = table, reads[name].add
+        self._table: Mapping[_Key, _Value] = table._table if isinstance(table, WatchedMap) else table
+        self._keys = reads[name]
+        self._note = self._keys.add
 
     def __getitem__(self, key: _Key) -> _Value:
         self._note(key)
@@ -38,6 +42,14 @@ class WatchedMap(Mapping[_Key, _Value]):
         return len(self._table)
 
 
+def values_at(table: Mapping[_Key, _Value], keys: Set[_Key]) -> Iterator[_Value]:
+    """Return the values at these keys but for absent and empty ones, with no call into Python for each."""
+    if isinstance(table, WatchedMap):
+        table._keys.update(keys)
+        table = table._table
+    return filter(None, map(table.get, keys))
+
+
 class LookupSet(Set[str]):
     """A set that is cheap to query and expensive to list, so its operations go through the other operand."""
 
@@ -51,7 +63,8 @@ class LookupSet(Set[str]):
 
 class WatchedSet(LookupSet):
     def __init__(self, name: str, table: Set[str], reads: Reads) -> None:
-        self._table, self._note = table, reads[name].add
+        self._table: Set[str] = table._table if isinstance(table, WatchedSet) else table
+        self._note = reads[name].add
 
     def __contains__(self, key: object) -> bool:
         self._note(key)

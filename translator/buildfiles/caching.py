@@ -9,7 +9,7 @@ from translator.buildfiles.kinds import Kind
 from translator.buildfiles.port import Port
 from translator.buildfiles.translation import BuildFiles, NewProject, translate_build_files
 from translator.pipeline.replay import Ask, replayed
-from translator.pipeline.run_cache import Cache
+from translator.source.memory import Cache
 from translator.source.texts import Texts
 
 

@@ -125,6 +125,8 @@ class Port:
         """Turn an exception into an error on the build file, so that the other files go on."""
         try:
             yield
+        except MemoryError:
+            raise
         except Exception as error:
             message = f"uncuda failed on this file ({type(error).__name__}: {error}). Please report this, with the file."
             self.editor(source).diagnostics.add(Diagnostic.of(Code.INTERNAL, message, source.path))

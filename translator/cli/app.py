@@ -68,7 +68,10 @@ def main() -> None:
         sys.exit(UncudaError.exit_status)
     except MemoryError as error:
         error.__traceback__ = None  # Frees what the run held.
-        print("uncuda: error: out of memory: try again with -j 1, or leave folders out with --exclude", file=sys.stderr)
+        print(
+            "uncuda: error: out of memory: try again with -j 1, or leave folders out with --exclude",
+            file=sys.stderr,
+        )
         sys.exit(UncudaError.exit_status)
     finally:
         gc.freeze()  # Spares the collection at exit.

@@ -99,7 +99,7 @@ class FileWorker:
             Catalog(run.packed, self._facts), frozenset(outside), run.graph, self._settings.units
         )
         names = run.output_paths, run.features, renamed_files(run.output_paths), run.other_paths
-        self.job = Job(self._target, self._settings, project, *names, texts=self._texts)
+        self.job = Job(self._target, self._settings, project, *names, texts=self._texts, syntax=self._syntax)
 
     def know_units(self, facts: Mapping[str, object]) -> None:
         self.job = replace(self.job, unit_facts=facts)
@@ -122,6 +122,7 @@ class FileWorker:
         except (UncudaError, MemoryError):
             raise
         except Exception as error:
+            job.project.shared_results.clear()  # One may be half made.
             output = UnitOutput(diagnostics=(_fault(source, error),))
         return UnitRecord(spell_reads(reads), output)
 
@@ -149,7 +150,7 @@ class FileWorker:
         """
         reads = Reads(set, texts={path})
         job, source = self.job.watched(reads), self._texts[path]
-        inherited, syntax = self._inherited.get(path, frozenset()), self._syntax.get(path)
+        inherited = self._inherited.get(path, frozenset())
         translate = (
             keep_file
             if is_hip_file(path)
@@ -158,12 +159,11 @@ class FileWorker:
         try:
             may_need_types = not names_with(Trait.COLLECTIVE).isdisjoint(job.project.files[path].words)
             slowness = _SLOWNESS_OF_LIBCLANG if may_need_types else 1
-            output = self._within_limits(
-                source, lambda source: translate(Context(job, source, syntax)), slowness
-            )
+            output = self._within_limits(source, lambda source: translate(Context(job, source)), slowness)
         except MemoryError:
             raise
         except Exception as error:
+            job.project.shared_results.clear()
             return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited), None
         hoisted_to, macros = _units_to_hoist_to(job.project.view(path), output.headers)
         job.project.forget_views()

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from translator.analysis.catalog import Packed
 from translator.analysis.includes import IncludeGraph
-from translator.analysis.watched import WHOLE, Reads
+from translator.analysis.shared import settle_borrowed
+from translator.analysis.watched import MOST_KEYS, WHOLE, Reads
 from translator.rewrite.changes import Pieces
 from translator.rewrite.unit import UnitOutput
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.source.texts import DeferredFile
 
-_MOST_KEYS_OF_A_TABLE = 400
 _ALIASES = dict.fromkeys(("interfaces", "included", "unresolved", "outside", "output_paths"), "")
 """The tables that say what a file offers its includers are read together, so they count as one."""
 
@@ -104,9 +104,10 @@ def spelled(table: str, key: object) -> str:
 
 def spell_reads(reads: Reads) -> str:
     """Join a file's look-ups into one string. A table with very many keys is recorded as read whole."""
+    settle_borrowed(reads)
     pieces, groups = [], defaultdict[str, set[object]](set)
     for table, keys in reads.items():
-        if WHOLE in keys or len(keys) > _MOST_KEYS_OF_A_TABLE:
+        if WHOLE in keys or len(keys) > MOST_KEYS:
             pieces.append(f"\0{table} {WHOLE}")
         elif keys:
             groups[_ALIASES.get(table, table)] |= keys

@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar, cast
 
-from translator.pipeline.run_cache import Cache
+from translator.source.memory import Cache
 
 _Outcome = TypeVar("_Outcome")
 

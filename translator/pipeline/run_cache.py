@@ -5,26 +5,15 @@ import os
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol
 
 from translator.pipeline.records import Run
 from translator.rewrite.settings import Settings
 from translator.rewrite.target import Target
 from translator.source import memory
+from translator.source.memory import Cache
 
 _LARGEST_DELTA = 5
 """A delta is saved only if the whole run is at least this many times larger."""
-
-
-class Cache(Protocol):
-    """Storage that returns an entry only if this version of uncuda saved all of it.
-
-    A shared entry serves all trees.
-    """
-
-    def load(self, key: str, is_shared: bool = False) -> bytes | None: ...
-
-    def save(self, key: str, data: bytes, is_shared: bool = False) -> None: ...
 
 
 class RunCache:
@@ -62,7 +51,11 @@ def with_saved_memos(cache: Cache | None, target_name: str) -> Iterator[None]:
     """Load the results of `@remembered` functions from the cache, and save any new ones on exit."""
     if cache and (data := cache.load(target_name, is_shared=True)):
         memory.known.update(pickle.loads(data))
-    yield
+    token = memory.current_cache.set(cache)
+    try:
+        yield
+    finally:
+        memory.current_cache.reset(token)
     if cache and memory.take_new_entries():
         cache.save(target_name, pickle.dumps(memory.known), is_shared=True)
 

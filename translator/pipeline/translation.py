@@ -17,7 +17,7 @@ from translator.pipeline.naming import name_outputs
 from translator.pipeline.pool import WEIGHT_PER_WORKER, WorkerPool
 from translator.pipeline.records import Run, Summary
 from translator.pipeline.result import Result
-from translator.pipeline.run_cache import Cache, RunCache
+from translator.pipeline.run_cache import RunCache
 from translator.rewrite import c_interface
 from translator.rewrite.bundled import bundled_path, is_part_of_bundle
 from translator.rewrite.settings import Settings
@@ -29,6 +29,7 @@ from translator.rewrite.support import (
 from translator.rewrite.target import Target
 from translator.rules.model import Action
 from translator.source.file import SourceFile
+from translator.source.memory import Cache
 
 Progress = Callable[[int, int], None]
 """Called with the number of steps done and the total."""
@@ -77,6 +78,7 @@ def translate_sources(
         if not settings.kernels_only:
             steps.rewrite(with_interface)
         pool.terminate()
+        worker.job.project.shared_results.clear()
         if only is not None:
             notes = [note for note in notes if note.path in only]
         result = assemble(target, settings, texts, run, chosen, units, notes)

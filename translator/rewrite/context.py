@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from translator.analysis.device_calls import DeviceCallGraph
 from translator.analysis.features import with_features
 from translator.analysis.includes import is_bundled
 from translator.analysis.names import Names
@@ -18,15 +19,14 @@ from translator.syntax.file import FileSyntax
 
 
 class Context:
-    def __init__(self, job: Job, source: SourceFile, syntax: FileSyntax | None = None) -> None:
-        """`syntax` is what was read of the file before its project was known."""
+    def __init__(self, job: Job, source: SourceFile) -> None:
         self.job = job
         self.source = source
         self.rules = job.target.rules
         self.view = job.project.view(source.path)
         self.absent_guards = job.absent_guards(self.view.system_headers)
         passes = compiler_passes(job.target, job.settings, source, self.absent_guards)
-        syntax = syntax or FileSyntax(source, passes)
+        syntax = job.syntax.get(source.path) or FileSyntax(source, passes)
         decided, is_false = {*self.rules.macros, "__has_include"}, job.target.fails_header_test
         self.syntax = syntax.knowing(
             [with_features(self.view, syntax, known, decided, is_false) for known in passes]
@@ -56,6 +56,10 @@ class Context:
 
     def is_read_by_c(self, offset: int) -> bool:
         return bool(self.c_units) and not is_hidden_from_c(self.syntax, offset)
+
+    @cached_property
+    def device_graph(self) -> DeviceCallGraph:
+        return DeviceCallGraph.of(self.view)
 
     @cached_property
     def protected(self) -> Protected:

@@ -15,6 +15,7 @@ from translator.rules.model import Library, Rule
 from translator.rules.table import RuleTable
 from translator.source.file import SourceFile
 from translator.syntax.conditions import DEFINED, UNDEFINED, Macros
+from translator.syntax.file import FileSyntax
 
 _HEADER_TEST = re.compile(r"__has_include *\([^()\n]*\)")
 
@@ -62,6 +63,8 @@ class Job:
     """What the target's unit step found in each compiled file."""
     texts: Mapping[str, SourceFile] = field(default_factory=dict)
     """Every file that was read, for a pass that asks the typed front end."""
+    syntax: Mapping[str, FileSyntax] = field(default_factory=dict)
+    """What this process read of some of those files before their project was known."""
 
     def watched(self, reads: Reads) -> "Job":
         """Return the job for one file, recording each look-up: the cache redoes the file if any of them changes."""
@@ -75,6 +78,7 @@ class Job:
             WatchedSet("other_paths", self.other_paths, reads),
             WatchedMap("unit_facts", self.unit_facts, reads),
             WatchedMap("texts", self.texts, reads),
+            self.syntax,
         )
 
     def libraries(self, headers: frozenset[str]) -> frozenset[Library]:

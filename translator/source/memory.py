@@ -3,8 +3,9 @@
 import hashlib
 import pickle
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from functools import lru_cache, wraps
-from typing import ParamSpec, TypeVar, cast
+from typing import ParamSpec, Protocol, TypeVar, cast
 
 _Arguments = ParamSpec("_Arguments")
 _Value = TypeVar("_Value")
@@ -12,6 +13,21 @@ _Value = TypeVar("_Value")
 _MOST = 20_000
 known: dict[bytes, bytes] = {}
 _new_entries: dict[bytes, bytes] = {}
+
+
+class Cache(Protocol):
+    """Storage that returns an entry only if this version of uncuda saved all of it.
+
+    A shared entry serves all trees.
+    """
+
+    def load(self, key: str, is_shared: bool = False) -> bytes | None: ...
+
+    def save(self, key: str, data: bytes, is_shared: bool = False) -> None: ...
+
+
+current_cache = ContextVar[Cache | None]("current_cache", default=None)
+"""That of the run in progress, for results that are too large to be loaded with all the others."""
 
 
 def remembered(function: Callable[_Arguments, _Value]) -> Callable[_Arguments, _Value]:

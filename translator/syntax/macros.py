@@ -135,14 +135,14 @@ class Expander:
         for position, name in enumerate(definition.parameters or ()):
             given = arguments[position : None if name.endswith("...") else position + 1]
             joined = [word for one in given for word in (Word(",", writer), *one)][1:]
-            values[name.removesuffix("...")] = [word._replace(is_passed=True) for word in joined]
+            values[name.removesuffix("...")] = [Word(*word[:3], True) for word in joined]
         done: list[Word] = []
         pieces: tuple[str | None, ...] = ()
         has_left = False
         for before, text, after in zip(("", *body), body, (*body[1:], ""), strict=False):
             if text == "##" or (text == "#" and after in values):
                 continue
-            words = values.get(text, [Word(text, writer)])
+            words = values[text] if text in values else [Word(text, writer)]
             if text in values and before == "#":
                 words = [Word(f'"{"".join(word.text for word in words)}"', writer)]
             elif text in values and "##" not in (before, after):

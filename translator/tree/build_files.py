@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from translator.buildfiles.kinds import build_files_among
 from translator.pipeline.result import Result
-from translator.pipeline.run_cache import Cache
 from translator.rewrite.settings import UnitCommand
 from translator.source.codes import Code
 from translator.source.file import SourceFile
 from translator.source.limits import LimitError
+from translator.source.memory import Cache
 from translator.source.texts import Texts
 from translator.targets import target_named
 from translator.tree.discovery import SourceTree

@@ -39,7 +39,9 @@ def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
         places[new[at]].append(at)
     counts = {line: count for line, count in Counter(old).items() if count == len(places[line])}
     rarest = min(counts.values(), default=0)
-    return _longest_rising([(at, places[line].pop()) for at, line in enumerate(old) if counts.get(line) == rarest])
+    return _longest_rising(
+        [(at, places[line].pop()) for at, line in enumerate(old) if counts.get(line) == rarest]
+    )
 
 
 def _longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -18,6 +18,7 @@ from translator.targets.portable.lowered import ask_each_unit
 if TYPE_CHECKING:
     from translator.typed.analysis.divergence import Divergence
     from translator.typed.ir.span import Span
+    from translator.typed.module import Module
 
 Matters = Callable[[Function, Statement], bool]
 
@@ -119,8 +120,10 @@ class FileDivergence:
     @cached_property
     def _typed(self) -> list[tuple["Divergence", bool]]:
         """The analysis of each compiled file that this one is part of, and whether all its kernels were lowered."""
-        from translator.typed.analysis.divergence import find_divergence
+        return ask_each_unit(self._context, _divergence_of)
 
-        return ask_each_unit(
-            self._context, lambda module: (find_divergence(module.kernels), not module.refusals)
-        )
+
+def _divergence_of(module: "Module") -> tuple["Divergence", bool]:
+    from translator.typed.analysis.divergence import find_divergence
+
+    return find_divergence(module.kernels), not module.refusals

@@ -6,7 +6,6 @@ if (t < 64) { __syncthreads(); use(); } else { fill(); __syncthreads(); }   ->  
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from translator.analysis.device_calls import DeviceCallGraph
 from translator.cuda.intrinsics import Scope
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
@@ -68,7 +67,7 @@ def report_split_warp_calls(context: Context) -> Iterator[Finding]:
     """Report `if (lane) x = sum(x); else sum(0);` where `sum` shuffles: an error if lanes surely part, else a warning."""
     if not _may_hold(context, TAKES_A_MASK):
         return
-    bodies = Bodies(context, DeviceCallGraph(context.view))
+    bodies = Bodies(context, context.device_graph)
     calls = whole_warp_calls(context, bodies.graph)
     for fork, _, second in _meetings(
         bodies, sorted(calls), Scope.WARP, lambda a, b: bool(calls[a] & calls[b])
@@ -90,7 +89,7 @@ def _may_hold(context: Context, signs: frozenset[str]) -> bool:
 
 def _barrier_meetings(context: Context) -> Iterator[tuple[Barriers, _Meeting]]:
     if _may_hold(context, _BARRIER_SIGNS):
-        bodies = Bodies(context, DeviceCallGraph(context.view))
+        bodies = Bodies(context, context.device_graph)
         barriers = Barriers(bodies)
         places = [at for at in barriers.places if not _launches(bodies, at)]
         yield from ((barriers, one) for one in _meetings(bodies, places, Scope.BLOCK, lambda a, b: True))

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, TypeVar, TypeVarTuple
 
-from translator.analysis.device_calls import DeviceCallGraph
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context, Pass
 from translator.syntax.arms import Taken
@@ -19,8 +18,8 @@ _Arguments = TypeVarTuple("_Arguments")
 class FileAnalysis:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.graph = DeviceCallGraph(context.view)
-        self.layouts = Layouts(context.view, self.graph)
+        self.graph = context.device_graph
+        self.layouts = Layouts.of_file(context)
         self._answers: dict[tuple[object, ...], Any] = {}
 
     def once(

@@ -1,12 +1,15 @@
 """Which kernels need sub-groups of 32, and which must be launched as one row so that their warps can span rows."""
 
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 
 from translator.analysis.calls import Edge
 from translator.analysis.device_calls import READS_ROWS, DeviceCallGraph
-from translator.analysis.project import View
+from translator.analysis.project import Project, View
+from translator.rewrite.context import Context
 from translator.rewrite.hazards.thread_words import RANKS_IN_BLOCK, is_warp_word
+
+_MOST_ANSWERS = 1024
 
 
 class Layout(StrEnum):
@@ -20,6 +23,13 @@ class Layout(StrEnum):
 class Layouts:
     def __init__(self, view: View, graph: DeviceCallGraph) -> None:
         self._view, self._graph = view, graph
+
+    @classmethod
+    def of_file(cls, context: Context) -> "Layouts":
+        def make(view: View) -> Layouts:
+            return cls(view, context.device_graph if view is context.view else DeviceCallGraph.of(view))
+
+        return context.view.shared("layouts", make)
 
     def of(self, kernel: str) -> Layout:
         """Return a kernel's layout. A name that is no kernel's may stand for any of them."""
@@ -58,12 +68,22 @@ class Layouts:
         project, graph = self._view.project, self._graph
         declared_in = {f.path for f in graph.functions if not f.is_defined and f.name in graph.external}
         for path in sorted(self._view.visible.union(*(project.view(path).visible for path in declared_in))):
-            if launched := project.files[path].device.launched:
-                other = self if path == self._view.path else _layouts_at(project.view(path))
-                if not launched <= other._graph.kernels and other.of("") is Layout.FLAT:
-                    return True
+            if project.files[path].device.launched and self._is_flat_in(path):
+                return True
         return False
 
+    def _is_flat_in(self, path: str) -> bool:
+        if path == self._view.path:
+            return self._launches_flat()
+        return self._view.project.shared(
+            "flat launches", _MOST_ANSWERS, path, partial(_launches_flat_at, path)
+        )
 
-def _layouts_at(view: View) -> Layouts:
-    return Layouts(view, DeviceCallGraph(view))
+    def _launches_flat(self) -> bool:
+        launched = self._view.project.files[self._view.path].device.launched
+        return not launched <= self._graph.kernels and self.of("") is Layout.FLAT
+
+
+def _launches_flat_at(path: str, project: Project) -> bool:
+    view = project.view(path)
+    return Layouts(view, DeviceCallGraph(view))._launches_flat()

@@ -2,9 +2,9 @@
 
 from collections.abc import Container
 from ctypes import byref, c_uint, c_void_p
-from functools import cached_property
 from typing import NamedTuple
 
+from translator.lazy import cached_property
 from translator.typed.front.kinds import INTEGER_ARGUMENT, TYPE_ARGUMENT, K, T
 from translator.typed.front.library import (
     RawCursor,
@@ -27,11 +27,24 @@ class Place(NamedTuple):
     """In bytes of the text that libclang was given."""
 
 
+_places: dict[tuple[int, int, bool], Place] = {}
+
+
 def place_of(location: RawLocation, in_macro_argument: bool = False) -> Place:
-    file, line, column, offset = c_void_p(), c_uint(), c_uint(), c_uint()
-    read = clang.getFileLocation if in_macro_argument else clang.getExpansionLocation
-    read(location, byref(file), byref(line), byref(column), byref(offset))
-    return Place(text_of(clang.getFileName(file)) if file else "", line.value, column.value, offset.value)
+    """Return where a location is. The instances of a template share their locations, so the answers are kept."""
+    key = location.a, location.data, in_macro_argument
+    if (place := _places.get(key)) is None:
+        file, line, column, offset = c_void_p(), c_uint(), c_uint(), c_uint()
+        read = clang.getFileLocation if in_macro_argument else clang.getExpansionLocation
+        read(location, byref(file), byref(line), byref(column), byref(offset))
+        name = text_of(clang.getFileName(file)) if file else ""
+        place = _places[key] = Place(name, line.value, column.value, offset.value)
+    return place
+
+
+def forget_places() -> None:
+    """Call this before a tree is freed, since the next may get its address."""
+    _places.clear()
 
 
 def _cursor(raw: RawCursor) -> "Cursor | None":

@@ -5,6 +5,7 @@ for each node.
 """
 
 import ctypes
+from collections.abc import Mapping, Sequence
 from ctypes import c_char_p, c_double, c_int, c_longlong, c_uint, c_ulong, c_ulonglong, c_void_p
 from functools import cache
 from importlib.util import find_spec
@@ -133,3 +134,20 @@ def text_of(string: RawString) -> str:
     text: bytes = clang.getCString(string) or b""
     clang.disposeString(string)
     return text.decode("utf-8", "surrogateescape")
+
+
+def to_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def translation_unit(
+    index: int, main: str, texts: Mapping[str, bytes], flags: Sequence[str], options: int
+) -> int | None:
+    """Parse `main`, with these texts in place of files. Return None if libclang gives up."""
+    files = [UnsavedFile(to_bytes(path), text, len(text)) for path, text in texts.items()]
+    words = (c_char_p * len(flags))(*map(to_bytes, flags))
+    unsaved = (UnsavedFile * len(files))(*files)
+    handle: int | None = clang.parseTranslationUnit(
+        index, to_bytes(main), words, len(words), unsaved, len(files), options
+    )
+    return handle

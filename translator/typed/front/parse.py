@@ -1,10 +1,8 @@
 """Run libclang on one compiled file."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from ctypes import c_char_p
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +12,6 @@ from tempfile import TemporaryDirectory
 from translator.cuda import version
 from translator.errors import UncudaError
 from translator.rewrite.settings import Settings
-from translator.source.memory import remembered
 from translator.syntax.conditions import UNDEFINED
 from translator.typed.front.cuda_headers import (
     DECLARATIONS,
@@ -23,13 +20,13 @@ from translator.typed.front.cuda_headers import (
     TargetHeaders,
     compiler_headers,
 )
-from translator.typed.front.cursor import Cursor, Place, place_of
+from translator.typed.front.cursor import Cursor, Place, forget_places, place_of
 from translator.typed.front.kinds import K
-from translator.typed.front.library import UnsavedFile, clang, text_of
+from translator.typed.front.library import clang, text_of, to_bytes, translation_unit
+from translator.typed.front.precompiling import precompiled
 from translator.typed.front.prepare import ROOT, TAKEN_MESSAGE, virtual_path
 
 _KEEP_GOING = 0x200
-_FOR_SERIALIZATION = 0x2 | 0x10
 _CHECK_SYSTEM_HEADERS = ("-Xclang", "-fmodules-validate-system-headers")
 _ERROR = 3
 _INSTANCE = re.compile(r"in instantiation of function template specialization '(.*)' requested here")
@@ -88,15 +85,24 @@ class Parsed:
         return next(inside, None)
 
     def close(self) -> None:
+        forget_places()
         clang.disposeTranslationUnit(self.handle)
         clang.disposeIndex(self.index)
 
 
 def parse(
-    target: TargetHeaders, main: str, texts: Mapping[str, str], settings: Settings, standard: int = 17
+    target: TargetHeaders,
+    main: str,
+    texts: Mapping[str, str],
+    settings: Settings,
+    standard: int = 17,
+    leading: tuple[str, ...] = (),
 ) -> Parsed:
-    """Parse `main` after CUDA's declarations and the target's prelude. `texts` are by virtual path."""
-    encoded = {path: _bytes(text) for path, text in texts.items()}
+    """Parse `main` after CUDA's declarations and the target's prelude. `texts` are by virtual path.
+
+    `leading` are standard headers that `main` includes first of all, and that may thus be precompiled too.
+    """
+    encoded = {path: to_bytes(text) for path, text in texts.items()}
     common = _common_flags(target, settings.arch, standard)
     includes = (f"-I{folder}" for folder in (dirname(main), *map(virtual_path, settings.include_dirs)))
     flags = ("-xc++", f"-isystem{RENDERED}", *common, *includes)
@@ -104,21 +110,17 @@ def parse(
     index, handle = clang.createIndex(0, 0), None
     with suppress(OSError), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, "prelude.pch")
-        path.write_bytes(_precompile((*common, *_including(*prelude))))
+        path.write_bytes(precompiled((*common, *_including(*prelude)), leading))
         using = ("-include-pch", str(path), *_CHECK_SYSTEM_HEADERS, *_including(EXTRAS))
-        handle = _run(index, main, encoded, (*flags, *using), _KEEP_GOING)
+        handle = translation_unit(index, main, encoded, (*flags, *using), _KEEP_GOING)
     if not handle:  # A header has changed since it was precompiled, or no temporary file can be written.
-        handle = _run(index, main, encoded, (*flags, *_including(*prelude, EXTRAS)), _KEEP_GOING)
+        handle = translation_unit(index, main, encoded, (*flags, *_including(*prelude, EXTRAS)), _KEEP_GOING)
     if not handle:
         raise UncudaError(f"libclang stopped on {main.removeprefix(ROOT)}: check the -D options")
     parsed = Parsed(handle, index, {path: text for path, text in encoded.items() if path.startswith(ROOT)})
     for number in range(clang.getNumDiagnostics(handle)):
         _read_diagnostic(parsed, clang.getDiagnostic(handle, number))
     return parsed
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
 
 
 def _common_flags(target: TargetHeaders, arch: int, standard: int) -> tuple[str, ...]:
@@ -137,33 +139,6 @@ def _common_flags(target: TargetHeaders, arch: int, standard: int) -> tuple[str,
 
 def _including(*headers: str) -> list[str]:
     return [word for header in headers for word in ("-include", header)]
-
-
-def _run(index: int, main: str, texts: Mapping[str, bytes], flags: Sequence[str], options: int) -> int | None:
-    files = [UnsavedFile(_bytes(path), text, len(text)) for path, text in texts.items()]
-    words = (c_char_p * len(flags))(*map(_bytes, flags))
-    unsaved = (UnsavedFile * len(files))(*files)
-    handle: int | None = clang.parseTranslationUnit(
-        index, _bytes(main), words, len(words), unsaved, len(files), options
-    )
-    return handle
-
-
-@remembered
-def _precompile(flags: tuple[str, ...]) -> bytes:
-    """The headers that the flags include, precompiled. Empty if they have errors, which then show in the parse."""
-    index = clang.createIndex(0, 0)
-    handle = _run(index, f"{DECLARATIONS}/cuda_runtime.h", {}, ("-xc++-header", *flags), _FOR_SERIALIZATION)
-    try:
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "prelude.pch")
-            if not handle or clang.getNumDiagnostics(handle):
-                return b""
-            clang.saveTranslationUnit(handle, os.fsencode(path), 0)
-            return path.read_bytes()
-    finally:
-        clang.disposeTranslationUnit(handle)
-        clang.disposeIndex(index)
 
 
 def command_line_macros(settings: Settings) -> Sequence[str]:

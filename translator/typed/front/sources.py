@@ -22,6 +22,7 @@ from translator.typed.front.host_libraries import library_headers
 from translator.typed.front.parse import Parsed, command_line_macros, parse
 from translator.typed.front.prepare import Prepared, prepare, virtual_path
 from translator.typed.front.probes import Probe, probe_block
+from translator.typed.front.standard_headers import leading_headers
 from translator.typed.front.symbols import MACRO_PROBE, PROBES, Symbols
 from translator.typed.ir.span import Span
 
@@ -86,7 +87,8 @@ class Sources:
         texts[virtual_path(self.path)] += "".join(f"\n{line}" for line in ("", *self._additions(), ""))
         is_cpp20 = not _CPP20_WORDS.isdisjoint({*words, *(f"<{header}>" for header in headers)})
         is_cpp20 = is_cpp20 or "++2" in own.standard
-        return parse(self.target, virtual_path(self.path), texts, settings, 20 if is_cpp20 else 17)
+        leading = () if own.forced else leading_headers(self.files, self.path)
+        return parse(self.target, virtual_path(self.path), texts, settings, 20 if is_cpp20 else 17, leading)
 
     def _additions(self) -> Iterator[str]:
         yield from (
