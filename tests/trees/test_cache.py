@@ -116,21 +116,19 @@ def test_files_that_share_their_analyses_are_redone_after_any_edit(monkeypatch):
             assert sharing == translate(files, "sycl")
 
 
-def test_headers_share_one_parse_of_their_unit_and_follow_its_edits(monkeypatch):
-    loop = "__device__ void {}(int *p) {{ for (int i = 0; i < Box{{}}.size(); i++) __syncthreads(); }}\n"
+def test_headers_share_one_parse_of_their_unit_and_follow_its_edits(redone, monkeypatch):
+    loop = "__device__ void @(int *p) { int n; fill(n); for (int i = 0; i < n; i++) __syncthreads(); }\n"
     main = (
-        "struct Box {{ __device__ int size() {{ return {}; }} }};\n"
-        '#include "a.cuh"\n#include "b.cuh"\n__global__ void k(int *p) {{ a(p); b(p); }}\n'
+        "__device__ void fill(int &n) { n = 4; }\n"
+        '#include "a.cuh"\n#include "b.cuh"\n__global__ void k(int *p) { a(p); b(p); }\n'
     )
-    files = {"a.cuh": loop.format("a"), "b.cuh": loop.format("b"), "main.cu": main.format("4")}
+    files = {"a.cuh": loop.replace("@", "a"), "b.cuh": loop.replace("@", "b")}
     parses, parse, shelf = [], Sources.parse, Shelf()
     monkeypatch.setattr(Sources, "parse", lambda self: parses.append(self.path) or parse(self))
-    uniform = translate(files, "sycl", cache=shelf)
-    assert parses == ["main.cu"]
-    files["main.cu"] = main.format("threadIdx.x")
-    varying = translate(files, "sycl", cache=shelf)
-    assert varying == translate(files, "sycl")
-    assert all(uniform.files[name] != varying.files[name] for name in ("a.cuh", "b.cuh"))
+    for text in (main, main + "// Only libclang sees this edit.\n"):
+        del redone[:], parses[:]
+        translate({**files, "main.cu": text}, "sycl", cache=shelf)
+        assert (sorted(set(redone)), parses) == (["a.cuh", "b.cuh", "main.cu"], ["main.cu"])
 
 
 @pytest.mark.parametrize("target", ["hip", "sycl"])

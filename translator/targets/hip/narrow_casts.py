@@ -15,7 +15,9 @@ def cast_by_way_of_float(context: Context) -> Iterator[Change]:
 
     So does a cast to a template's parameter, in a file that gives some template both types.
     """
-    if not (context.view.mentions(_BFLOAT16) and context.view.mentions(_HALF)):
+    if context.tokens.words.isdisjoint(_HALF | _BFLOAT16) or not all(
+        map(context.view.mentions, (_BFLOAT16, _HALF))
+    ):
         return
     texts = context.texts
     parameters = _type_parameters(context) if _gives_a_template_both(context) else set()
