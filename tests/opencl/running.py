@@ -9,9 +9,11 @@ from tests.toolchains import missing, require
 from translator.targets.opencl.toolchain import probe
 from translator.toolchains.installed import driver_environment, installed_prefix
 
+INTEL = driver_environment(installed_prefix("sycl"))
 VENDORS = {
     "old": "/etc/OpenCL/vendors",
     "modern": driver_environment(installed_prefix("pocl"))["OCL_ICD_VENDORS"],
+    "intel": INTEL["OCL_ICD_VENDORS"],
 }
 
 
@@ -20,7 +22,8 @@ def to_opencl(text, **options):
 
 
 def driver(name):
-    return dict((probe(VENDORS[name]) or missing(f"the {name} PoCL")).environment)
+    found = probe(VENDORS[name]) or missing(f"the OpenCL driver {name!r}")
+    return INTEL if name == "intel" else dict(found.environment)
 
 
 def compile_host(out, units, *flags):
@@ -37,10 +40,10 @@ def build(source, out, **options):
     return out / "program"
 
 
-def run(program, on="modern", wrapper=(), **environment):
+def run(program, on="modern", wrapper=(), arguments=(), **environment):
     variables = os.environ | driver(on) | environment
     return subprocess.run(
-        [*wrapper, program],
+        [*wrapper, program, *arguments],
         env=variables,
         cwd=program.parent / "uncuda",
         capture_output=True,

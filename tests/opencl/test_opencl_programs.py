@@ -40,6 +40,7 @@ def test_casts_clamp_and_masks_reach_the_full_width(tmp_path):
 def test_divergent_warp_calls_need_no_optional_feature_and_have_no_race(tmp_path):
     program = build(PROGRAMS / "divergence.cu", tmp_path)
     assert outcome(run(program, on="old")) == ("PASS\n", "")
+    assert outcome(run(program, on="intel", UNCUDA_OPENCL_NO_CACHE="1")) == ("PASS\n", "")
     assert outcome(run(program, wrapper=[require("oclgrind"), "--data-races"])) == ("PASS\n", "")
 
 

@@ -1,6 +1,13 @@
 // The kernels of input.cu, in OpenCL C 1.2.
 // Optional features that they need: none.
 
+// Define UNCUDA_SUB_GROUPS where each warp is a full sub-group. Without it, warp calls go through local memory.
+#if UNCUDA_SUB_GROUPS
+#define UNCUDA_WARPS __attribute__((intel_reqd_sub_group_size(32)))
+#else
+#define UNCUDA_WARPS
+#endif
+
 uint uc_thread_rank(void) {
   return (uint)get_local_id(0) + (uint)get_local_size(0) * ((uint)get_local_id(1) + (uint)get_local_size(1) * (uint)get_local_id(2));
 }
@@ -19,12 +26,12 @@ bool uc_any_thread(bool vote, __local int *uc_votes) {
   return uc_count_votes(vote, uc_votes) != 0;
 }
 
-uint uc_lane_id(void) {
-  return uc_thread_rank() % 32;
-}
-
-uint uc_lane_at(int lane, int width) {
-  return uc_lane_id() / width * width + (lane & (width - 1));
+bool uc_any_lane(bool vote, __local int *uc_votes) {
+#if UNCUDA_SUB_GROUPS
+  return sub_group_reduce_add((uint)vote) != 0;
+#else
+  return uc_any_thread(vote, uc_votes);
+#endif
 }
 
 uint uc_thread_count(void) {
@@ -39,24 +46,49 @@ uint uc_read_word(uint word, uint source, bool active, __local uint *uc_lanes) {
   return word;
 }
 
-int uc_read_thread_int(int value, uint source, bool active, __local uint *uc_lanes) {
-  uint value_2 = uc_read_word(value, source, active, uc_lanes);
-  return (int)value_2;
+uint uc_shuffle_word(uint word, uint lane, bool active, __local uint *uc_lanes) {
+#if UNCUDA_SUB_GROUPS
+  uint given = active ? word : 0;
+#if UNCUDA_CPU
+  #pragma unroll
+  for (uint from = 0; from < 32; ++from) {
+    uint other = sub_group_broadcast(given, from);
+    word = from == lane ? other : word;
+  }
+  return word;
+#else
+  return intel_sub_group_shuffle(given, lane);
+#endif
+#else
+  return uc_read_word(word, uc_thread_rank() / 32 * 32 + lane, active, uc_lanes);
+#endif
 }
 
 int uc_read_lane_int(int value, uint lane, bool active, __local uint *uc_lanes) {
-  int value_2 = uc_read_thread_int(value, uc_thread_rank() / 32 * 32 + lane % 32, active, uc_lanes);
-  return value_2;
+  return (int)uc_shuffle_word(value, lane % 32, active, uc_lanes);
+}
+
+uint uc_lane_id(void) {
+  return uc_thread_rank() % 32;
+}
+
+uint uc_own_lane(void) {
+#if UNCUDA_SUB_GROUPS
+  return get_sub_group_local_id();
+#else
+  return uc_lane_id();
+#endif
+}
+
+uint uc_lane_at(int lane, int width) {
+  return (uc_own_lane() & ~(width - 1)) + (lane & (width - 1));
 }
 
 int uc_shfl_sync(uint unused, int value, int argument, int width, bool active, __local uint *uc_lanes) {
-  uint argument_2 = 0u;
-  if (active) argument_2 = uc_lane_at(argument, width);
-  int value_2 = uc_read_lane_int(value, argument_2, active, uc_lanes);
-  return value_2;
+  return uc_read_lane_int(value, uc_lane_at(argument, width), active, uc_lanes);
 }
 
-__kernel void k(__global int *out, int n) {
+UNCUDA_WARPS __kernel void k(__global int *out, int n) {
   __local int uc_votes;
   __local uint uc_lanes[1024];
   bool active = true;
@@ -66,7 +98,7 @@ __kernel void k(__global int *out, int n) {
     bool running = active;
     for (;;) {
       running = running && i < n;
-      if (!uc_any_thread(running, &uc_votes)) break;
+      if (!uc_any_lane(running, &uc_votes)) break;
       int argument = 0;
       if (running) argument = out[i];
       int value = uc_shfl_sync(~0u, argument, 0, 32, running, uc_lanes);

@@ -21,19 +21,34 @@
 #define UNCUDA_SYSTEM_FENCE() UNCUDA_DEVICE_FENCE()
 #endif
 
+// Define UNCUDA_SUB_GROUPS where each warp is a full sub-group. Without it, warp calls go through local memory.
+#if UNCUDA_SUB_GROUPS
+#define UNCUDA_WARPS __attribute__((intel_reqd_sub_group_size(32)))
+#else
+#define UNCUDA_WARPS
+#endif
+
 typedef uint __attribute__((may_alias)) aliasing_uint;
+
+void uc_sync_warp(void) {
+#if UNCUDA_SUB_GROUPS
+  sub_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#else
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+}
 
 void add(int value, __global int *total) {
   *total += value;
 }
 
-__kernel void in_lock_step(__global int *total) {
+UNCUDA_WARPS __kernel void in_lock_step(__global int *total) {
   __local volatile int tile[64];
   {
     int value = tile[(uint)get_local_id(0) + 32];
-    barrier(CLK_LOCAL_MEM_FENCE);
+    uc_sync_warp();
     tile[(uint)get_local_id(0)] += value;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    uc_sync_warp();
   }
   add(tile[0], total);
 }

@@ -96,8 +96,10 @@ __global__ void never_waits(int *out) {
     int *own = &cells[threadIdx.x];
     *own = 3 * threadIdx.x;
     out[threadIdx.x] = cells[threadIdx.x ^ 31];
+    const int stored = *own = threadIdx.x;
+    out[threadIdx.x] += 1000 * (stored + cells[threadIdx.x ^ 1]);
 }
-int never_waits_at(int t) { return 3 * (t ^ 31); }
+int never_waits_at(int t) { return 3 * (t ^ 31) + 1000 * (t + (t ^ 1)); }
 
 __global__ void wide_values(int *out) {
     const int t = threadIdx.x;

@@ -3,6 +3,11 @@
 #pragma once
 #define _COOPERATIVE_GROUPS_H_
 
+// A target may have a quicker way to a lane's number in kernels with warp calls.
+#ifndef UNCUDA_OWN_LANE
+#define UNCUDA_OWN_LANE uncuda_device::lane_id
+#endif
+
 namespace cooperative_groups {
 
 class thread_group {
@@ -51,17 +56,27 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
     static unsigned thread_rank() { return uncuda_device::thread_rank() % Size; }
     unsigned meta_group_rank() const { return uncuda_device::thread_rank() % parent_size / Size; }
     unsigned meta_group_size() const { return (parent_size + Size - 1) / Size; }
-    static void sync() { uncuda_device::sync(); }
+    static void sync() {
+        if constexpr (Size <= 32) __syncwarp();
+        else uncuda_device::sync();
+    }
 
     static unsigned first_lane() {
         static_assert(Size <= 32, "a mask has 32 bits: use a tile of at most 32 threads");
-        return uncuda_device::lane_id() & ~(Size - 1);
+        return UNCUDA_OWN_LANE() & ~(Size - 1);
+    }
+    static unsigned own() {
+        if constexpr (Size <= 32) return UNCUDA_OWN_LANE() % Size;
+        else return thread_rank();
     }
     static unsigned lanes() { return ~0u >> (32 - Size) << first_lane(); }
-    template <class Value> static Value shfl(Value value, int rank) { return uncuda_device::read_thread(value, uncuda_device::thread_rank() / Size * Size + rank % Size); }
-    template <class Value> static Value shfl_up(Value value, unsigned by) { return shfl(value, thread_rank() - (by <= thread_rank() ? by : 0)); }
-    template <class Value> static Value shfl_down(Value value, unsigned by) { return shfl(value, thread_rank() + (thread_rank() + by < Size ? by : 0)); }
-    template <class Value> static Value shfl_xor(Value value, unsigned bits) { return shfl(value, thread_rank() ^ (bits < Size ? bits : 0)); }
+    template <class Value> static Value shfl(Value value, int rank) {
+        if constexpr (Size <= 32) return uncuda_device::read_lane(value, first_lane() + rank % Size);
+        else return uncuda_device::read_thread(value, uncuda_device::thread_rank() / Size * Size + rank % Size);
+    }
+    template <class Value> static Value shfl_up(Value value, unsigned by) { return shfl(value, own() - (by <= own() ? by : 0)); }
+    template <class Value> static Value shfl_down(Value value, unsigned by) { return shfl(value, own() + (own() + by < Size ? by : 0)); }
+    template <class Value> static Value shfl_xor(Value value, unsigned bits) { return shfl(value, own() ^ (bits < Size ? bits : 0)); }
     static unsigned ballot(int vote) { return __ballot_sync(lanes(), vote) >> first_lane(); }
     static int any(int vote) {
         if constexpr (Size <= 32) return ballot(vote) != 0;
@@ -86,7 +101,7 @@ class coalesced_group {
     unsigned thread_rank() const { return __popc(lanes_ & ((1u << uncuda_device::lane_id()) - 1)); }
     static unsigned meta_group_rank() { return 0; }
     static unsigned meta_group_size() { return 1; }
-    static void sync() { uncuda_device::sync(); }
+    static void sync() { __syncwarp(); }
     template <class Value> Value shfl(Value value, unsigned rank) const { return uncuda_device::read_lane(value, __fns(lanes_, 0, rank % size() + 1)); }
     template <class Value> Value shfl_up(Value value, unsigned by) const { return shfl(value, thread_rank() - (by <= thread_rank() ? by : 0)); }
     template <class Value> Value shfl_down(Value value, unsigned by) const { return shfl(value, thread_rank() + (thread_rank() + by < size() ? by : 0)); }
@@ -131,6 +146,7 @@ UNCUDA_OPERATION(bit_and, a & b) UNCUDA_OPERATION(bit_or, a | b) UNCUDA_OPERATIO
 
 template <unsigned Size, class Parent, class Value, class Combine>
 auto reduce(const thread_block_tile<Size, Parent> &tile, Value value, Combine combine) {
+#pragma unroll
     for (unsigned bits = Size / 2; bits > 0; bits /= 2) value = combine(value, tile.shfl_xor(value, bits));
     return value;
 }
@@ -140,6 +156,7 @@ template <class Value, class Combine> Value reduce(const coalesced_group &group,
 
 template <class Group, class Value, class Combine = plus<Value>>
 Value inclusive_scan(const Group &group, Value value, Combine combine = {}) {
+#pragma unroll
     for (unsigned by = 1; by < Group::most_threads; by *= 2) {
         const Value below = group.shfl_up(value, by);
         if (by <= group.thread_rank()) value = combine(below, value);

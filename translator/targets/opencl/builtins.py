@@ -56,20 +56,23 @@ NAMESPACE = "uncuda_opencl::"
 """The bodies in `include/` declare there, under their own names, the further built-ins that they call."""
 LOCAL_BARRIER, IS_ACTIVE = f"{NAMESPACE}local_barrier", f"{NAMESPACE}is_active"
 """The second stands for the caller's mask, until the convergence pass puts that in."""
+_BARRIERS = {
+    LOCAL_BARRIER: "barrier(CLK_LOCAL_MEM_FENCE)",
+    f"{NAMESPACE}warp_barrier": f"sub_group_barrier({fences.BOTH_MEMORIES})",
+}
 _ROUNDINGS = {Rounding.NEAREST: "_rte", Rounding.ZERO: "_rtz", Rounding.UP: "_rtp", Rounding.DOWN: "_rtn"}
 
 
 def traits_of_external(call: n.ExternalCall) -> Trait:
     takes_pointer = any(isinstance(operand.type, t.Pointer) for operand in call.operands)
-    special = {LOCAL_BARRIER: Trait.EFFECT | Trait.COLLECTIVE, IS_ACTIVE: Trait.VARIES}
+    special = dict.fromkeys(_BARRIERS, Trait.EFFECT | Trait.COLLECTIVE) | {IS_ACTIVE: Trait.VARIES}
     return special.get(call.name, call.traits if takes_pointer else Trait.NONE)
 
 
 def builtin_for(call: n.IntrinsicCall | n.ExternalCall) -> Builtin:
     """Return the spelling of a call that legalization has left in the IR."""
     if isinstance(call, n.ExternalCall):
-        is_barrier = call.name == LOCAL_BARRIER
-        return Builtin("barrier(CLK_LOCAL_MEM_FENCE)" if is_barrier else call.name.removeprefix(NAMESPACE))
+        return Builtin(_BARRIERS.get(call.name) or call.name.removeprefix(NAMESPACE))
     builtin = BUILTINS[call.intrinsic.op]
     narrows = call.intrinsic.op is Op.LEADING_ZEROS and call.operands[0].type != call.type
     return Builtin(builtin.name.format_map(_fields(call)), builtin.needs_cast or narrows)

@@ -1,6 +1,7 @@
 """Turn one compiled file's kernels into a .cl file: lower them, run the passes, and print."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from operator import attrgetter
 
 from translator.analysis.closure import Reaching
@@ -69,11 +70,12 @@ def run_passes(module: Module, after_each: Callable[[list[n.Function]], None] = 
     kernels, refusals = legalizer.kernels()
     module.refusals += refusals
     after_each(kernels)
-    for run in (zero_unset_operands, clamp_casts_and_masks, keep_in_step, make_volatile_accesses_atomic):
+    in_step = partial(keep_in_step, library=legalizer.library)
+    for run in (zero_unset_operands, clamp_casts_and_masks, in_step, make_volatile_accesses_atomic):
         run(kernels)
         after_each(kernels)
     if any(Trait.COLLECTIVE in kernel.traits for kernel in kernels):
-        refused = converge(kernels, legalizer.function(module.library_function("any_thread")))
+        refused = converge(kernels, legalizer.library)
         module.refusals += refused.values()
         calls_refused = Reaching(attrgetter("callees"), refused.__contains__)
         kernels = [kernel for kernel in kernels if kernel not in calls_refused]

@@ -57,7 +57,11 @@ class OpenCl:
         with linking("opencl", compiler, program) as libraries:
             path = build([compiler, *_FLAGS], program, work / "opencl-program", [*libraries, "-lOpenCL"])
         for driver in able:
-            yield Executable(f"OpenCL on {driver.name}", path, {**driver.environment, **_EXACT})
+            yield Executable(
+                f"OpenCL on {driver.name}",
+                path,
+                {**driver.environment, **_EXACT, "UNCUDA_OPENCL_NO_CACHE": "1"},
+            )
 
     def compile_for_hardware(self, program: BuildInputs, work: Path) -> None:
         return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from translator.source.codes import Code
+from translator.typed.front.cuda_headers import is_own_header
 from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import K
 from translator.typed.ir import build as b
@@ -142,7 +143,8 @@ def _split(value: n.Expr | None) -> tuple[Body, n.Expr | None]:
 def _attributed(frame: Frame, cursor: Cursor) -> Body:
     body = [statement for child in cursor.children[-1:] for statement in lower(frame, child)]
     if body and isinstance(body[-1], n.Loop):
-        body[-1].unroll = frame.unit.spelling.unroll_count(cursor)
+        is_ours = is_own_header(cursor.start.file)  # Their texts are not at hand, and they give no count.
+        body[-1].unroll = 0 if is_ours else frame.unit.spelling.unroll_count(cursor)
     return body
 
 

@@ -4,7 +4,7 @@ if (i < n) f(x);   ->   bool taken = i < n; f(x, taken);
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -32,28 +32,32 @@ class _Callers:
     varying: set[n.Variable] = field(default_factory=set)
 
 
-def converge(kernels: list[n.Function], any_thread: n.Function) -> Mapping[n.Function, Refusal]:
+def converge(kernels: list[n.Function], library: Callable[[str], n.Function]) -> Mapping[n.Function, Refusal]:
     """Return the functions that cannot be masked, and why."""
     callers: dict[n.Function, _Callers] = defaultdict(_Callers)
     refused = {}
-    for function in reversed(callees_first([any_thread, *kernels])):
+    for function in reversed(callees_first([library("any_lane"), *kernels])):
         if Trait.COLLECTIVE not in function.traits:
             continue
-        # A compiler takes `restrict` to mean that no barrier changes the memory.
-        for parameter in function.parameters:
-            parameter.qualifiers = tuple(word for word in parameter.qualifiers if word != "restrict")
+        _drop_restrict(function)
         mask = _add_mask(function, callers[function].calls)
         if _WHOLE_GROUP in function.annotations:
             _pass_mask_on(function, mask, callers)
             continue
         try:
-            _mask(
-                function, Masking(function, any_thread, Uniformity(callers[function].varying), mask), callers
-            )
+            _mask(function, Masking(function, library, Uniformity(callers[function].varying), mask), callers)
         except Refusal as refusal:
             refusal.span = refusal.span or function.span
             refused[function] = refusal
     return refused
+
+
+def _drop_restrict(function: n.Function) -> None:
+    """Drop `restrict` where other threads' stores must show after a barrier: a compiler takes it to rule them out."""
+    for parameter in function.parameters if Trait.BARRIER in function.traits else ():
+        is_read_only = isinstance(parameter.type, t.Pointer) and "const" in parameter.type.qualifiers
+        if not (function.is_kernel and is_read_only):
+            parameter.qualifiers = tuple(word for word in parameter.qualifiers if word != "restrict")
 
 
 def _add_mask(function: n.Function, calls: list[tuple[n.Call, Scope | None]]) -> n.Variable | None:

@@ -52,6 +52,9 @@ class Legalizer:
             raise failure.at(None)
         return function
 
+    def library(self, name: str) -> n.Function:
+        return self.function(self.module.library_function(name))
+
     def _located(self, function: n.Function, part: n.Expr) -> n.Expr:
         try:
             return self._expression(part)
@@ -77,11 +80,8 @@ class Legalizer:
         return not self.module.sources.job.settings.kernels_only
 
     def _library_call(self, name: str) -> n.Call:
-        function = self.function(self.module.library_function(name))
+        function = self.library(name)
         return n.Call(function.result, [], function)
-
-    def _print_text(self) -> n.Function:
-        return self.function(self.module.library_function("print_text"))
 
     def _intrinsic(self, call: n.IntrinsicCall) -> n.Expr:
         op = call.intrinsic.op
@@ -94,7 +94,7 @@ class Legalizer:
             return n.Call(body.result, call.operands, self.function(body))
         if op not in builtins.BUILTINS:
             raise refusals.of_intrinsic(call.intrinsic)
-        if op is Op.PRINT and (parts := split_at_texts(call, self._print_text)):
+        if op is Op.PRINT and (parts := split_at_texts(call, partial(self.library, "print_text"))):
             return b.sequence(*parts)
         call.operands = legalize_printf(call.operands) if op is Op.PRINT else list(map(_exact, call.operands))
         return call

@@ -5,11 +5,10 @@ Such a store waits until all threads have read, and what follows waits until all
     tile[i] += tile[i + 16];   ->   int value = tile[i + 16]; barrier; tile[i] += value; barrier;
 """
 
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from functools import cache
 
 from translator.cuda.intrinsics import Trait
-from translator.targets.opencl.builtins import LOCAL_BARRIER
 from translator.typed.analysis.accesses import spaces_of_accesses
 from translator.typed.analysis.calls import callees_first, summarize
 from translator.typed.ir import build as b
@@ -18,7 +17,7 @@ from translator.typed.ir import types as t
 from translator.typed.ir import walk
 
 
-def keep_in_step(kernels: list[n.Function]) -> None:
+def keep_in_step(kernels: list[n.Function], library: Callable[[str], n.Function]) -> None:
     """Put barriers around stores to shared memory that are volatile, or whose kernel has no barrier at all."""
     stores: dict[n.Function, set[n.Expr]] = {}
     uses_shared_memory, stores_volatile = cache(_uses_shared_memory), cache(_stores_volatile)
@@ -35,7 +34,7 @@ def keep_in_step(kernels: list[n.Function]) -> None:
                 if spaces[target] & t.Space.SHARED and (not has_barrier or walk.is_volatile(target)):
                     stores.setdefault(function, set()).add(store)
     for function, found in stores.items():
-        function.body = list(_in_step(function.body, found))
+        function.body = list(_in_step(function.body, found, library("sync_warp")))
     for function in callees_first(kernels) if stores else ():
         summarize(function)
 
@@ -51,15 +50,15 @@ def _stores_volatile(function: n.Function) -> bool:
     )
 
 
-def _in_step(body: list[n.Stmt], stores: Set[n.Expr]) -> Iterator[n.Stmt]:
+def _in_step(body: list[n.Stmt], stores: Set[n.Expr], sync_warp: n.Function) -> Iterator[n.Stmt]:
     for statement in body:
         kept = (0, 2) if isinstance(statement, n.Loop) else ()
         statement.bodies = [
-            inner if at in kept else list(_in_step(inner, stores))
+            inner if at in kept else list(_in_step(inner, stores, sync_warp))
             for at, inner in enumerate(statement.bodies)
         ]
         whole = statement.expression
-        if not isinstance(statement, n.Evaluate) or whole is None or stores.isdisjoint(walk.parts(whole)):
+        if not isinstance(statement, n.Evaluate | n.Declare) or stores.isdisjoint(walk.parts(whole)):
             yield statement
             continue
         last = whole  # In `a = b = c`, the assignment of c.
@@ -74,8 +73,6 @@ def _in_step(body: list[n.Stmt], stores: Set[n.Expr]) -> Iterator[n.Stmt]:
             value = n.Variable("value", last.operands[1].type)
             before = [n.Declare(last.operands[1], variable=value)]
             last.operands[1] = b.ref(value)
-        yield n.Block(bodies=[[*before, _sync(), statement, _sync()]])
-
-
-def _sync() -> n.Stmt:
-    return n.Evaluate(n.ExternalCall(t.VOID, [], LOCAL_BARRIER, Trait.COLLECTIVE | Trait.EFFECT))
+        first, second = (n.Evaluate(n.Call(t.VOID, [], sync_warp)) for _ in range(2))
+        steps = [*before, first, statement, second]
+        yield from steps if isinstance(statement, n.Declare) else [n.Block(bodies=[steps])]

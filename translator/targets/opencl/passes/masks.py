@@ -7,12 +7,14 @@ through the code, and those whose mask is false skip everything but the collecti
     if (i >= n) return; a[i] = 1; __syncthreads();   ->   if (i >= n) active = false; if (active) a[i] = 1; barrier
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import compress, count, pairwise
 
 from translator.cuda.intrinsics import Op
 from translator.source.codes import Code
 from translator.targets.opencl.passes.hoisting import Hoisting, Scope, guarded
+from translator.targets.opencl.sub_groups import reaches_beyond_warp
 from translator.typed.analysis.speculation import is_harmless, is_harmless_step
 from translator.typed.analysis.uniformity import (
     Uniformity,
@@ -79,7 +81,8 @@ class Masking:
     """Rewrites one function. `run` is repeated until it learns nothing new."""
 
     function: n.Function
-    any_thread: n.Function
+    library: Callable[[str], n.Function]
+    """Gives a function of `include/` by its name."""
     uniformity: Uniformity
     mask: n.Variable | None
     """The parameter that says whether the caller's thread is active, if some call needs one."""
@@ -304,7 +307,8 @@ class Masking:
         if condition is not None:
             self.uniformity.learn(condition, in_some_threads=True)
             test.append(n.Evaluate(b.assign(b.ref(running.mask), b.both(b.ref(running.mask), condition))))
-        test.append(n.If(b.negate(n.Call(t.BOOL, [b.ref(running.mask)], self.any_thread)), [[n.Break()], []]))
+        vote = self.library("any_thread" if reaches_beyond_warp([loop]) else "any_lane")
+        test.append(n.If(b.negate(n.Call(t.BOOL, [b.ref(running.mask)], vote)), [[n.Break()], []]))
         self.hoisting.note(test[-1].expression)
         work = start + self._block(body, replace(around, scope=turn, breaks_to=running, continues_to=turn))
         work += self._block(step, replace(around, scope=running))

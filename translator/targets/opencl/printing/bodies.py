@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pycparser import c_ast
 
+from translator.targets.opencl import sub_groups
 from translator.targets.opencl.builtins import builtin_for
 from translator.targets.opencl.printing.declarations import (
     FP64,
@@ -13,7 +14,7 @@ from translator.targets.opencl.printing.declarations import (
     Declarations,
     Spaces,
 )
-from translator.targets.opencl.printing.generator import Comment, CompoundLiteral, Node
+from translator.targets.opencl.printing.generator import Comment, CompoundLiteral, IfMacro, Node
 from translator.targets.opencl.printing.literals import literal_text
 from translator.targets.opencl.printing.names import unreserved
 from translator.typed.analysis.address_spaces import Slots, Solution
@@ -108,6 +109,8 @@ class BodyPrinter:
             bare = {n.Return: c_ast.Return(None), n.Break: c_ast.Break(), n.Continue: c_ast.Continue()}
             return [bare.get(type(statement)) or c_ast.Default([])]
         match statement:
+            case n.If() if macro := sub_groups.macro_for(expression):
+                return [IfMacro(macro, *map(self.block, bodies))]
             case n.If():
                 return [c_ast.If(self.condition(expression), *map(self.block, bodies))]
             case n.Switch():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pycparser import c_ast
 
+from translator.targets.opencl import sub_groups
 from translator.targets.opencl.printing.bodies import BodyPrinter, single_space
 from translator.targets.opencl.printing.declarations import GENERIC, Declarations, Spaces, hint_for
 from translator.targets.opencl.printing.generator import Node
@@ -224,7 +225,8 @@ class _Printer:
                 argument = self._argument(printer, parameter, variables.get(parameter), parameters, start)
                 kernel.arguments.append(argument)
             body = printer.statements(function.body)
-        self._add(function, f"__kernel void {kernel.name}(", parameters, ")", start + body)
+        attribute = f"{sub_groups.ATTRIBUTE} " * sub_groups.has_warp_calls(function)
+        self._add(function, f"{attribute}__kernel void {kernel.name}(", parameters, ")", start + body)
         if clone.reads_addresses and clone.casts_local_pointers:
             message = "this kernel passes pointers around as numbers, and some of them are not global."
             raise Refusal(f"{message} Pass them as pointers.", function.span)

@@ -34,8 +34,17 @@ class Comment:
     trails: bool = False
 
 
+@dataclass
+class IfMacro:
+    """`#if`, with its `#else`."""
+
+    macro: str
+    yes: list[Node]
+    no: list[Node]
+
+
 def _indented(lines: list[str]) -> list[str]:
-    return [_INDENT + line if line else line for line in lines]
+    return [_INDENT + line if line and not line.startswith(("#if", "#e")) else line for line in lines]
 
 
 class Generator(CGenerator):  # type: ignore[misc, unused-ignore]
@@ -124,6 +133,8 @@ class Generator(CGenerator):  # type: ignore[misc, unused-ignore]
     def _statement(self, node: Node) -> list[str]:
         if isinstance(node, Comment):
             return node.text.split("\n")
+        if isinstance(node, IfMacro):
+            return [f"#if {node.macro}", *self.lines(node.yes), "#else", *self.lines(node.no), "#endif"]
         if isinstance(node, c_ast.Compound):
             return self.block("", node.block_items)
         if isinstance(node, c_ast.If):
