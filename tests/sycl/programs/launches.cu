@@ -164,7 +164,13 @@ struct Tile {
 };
 #define SCALED(value) scaled<value><<<1, 1>>>(cell)
 
+template <class T> __global__ void area(Tile tile, T *out, int more) { *out = tile.size() + more; }
+
 void locals() {
+    area<<<1, 1>>>({4, stored() * 0 + 5}, cell, {});
+    HOST_EXPECT(stored() == 20);
+    area<int><<<1, 1>>>({}, cell, {7});
+    HOST_EXPECT(stored() == 7);
     [](auto width) {
         constant<width.value><<<1, 1>>>(cell);
         HOST_EXPECT(stored() == 31);

@@ -23,6 +23,7 @@ def rewrite_launches(analysis: FileAnalysis) -> Iterator[Change]:
     closers = {launch.closer for launch in context.syntax.launches}
     for launch in context.syntax.launches:
         yield from _brackets(analysis, launch)
+        yield from _braced_arguments(analysis, launch)
         if launch.opener - 3 not in closers and launch.kernel:  # Else another `#if` arm has the same kernel.
             kernels += _with_other_arms(analysis, launch.kernel)
     macros = frozenset[str]().union(*(facts.device.launch_macros for facts in context.view.facts))
@@ -44,6 +45,17 @@ def _brackets(analysis: FileAnalysis, launch: Launch) -> Iterator[Change]:
     for first, bracket in ((launch.opener, "("), (launch.closer, ")")):
         gaps = (context.source.text[tokens.ends[at] : tokens.starts[at + 1]] for at in (first, first + 1))
         yield context.replace(first, first + 2, bracket + "".join(gap for gap in gaps if gap.strip(" \t")))
+
+
+def _braced_arguments(analysis: FileAnalysis, launch: Launch) -> Iterator[Change]:
+    """The argument `{1, 2}` becomes `UNCUDA_BRACED({1, 2})` where the launch has to find the kernel by trial calls."""
+    context = analysis.context
+    name = launched_name(context.syntax, launch.kernel) if launch.kernel else None
+    if launch.closer is None or launch.end is None or name is None or _is_variable(context, name):
+        return
+    for run in context.syntax.brackets.arguments(launch.closer + 3) or []:
+        if run and context.texts[run.start] == "{" and not _is_one_function(analysis, context.texts[name]):
+            yield context.replace(run.start, run[-1], "UNCUDA_BRACED(", context.span(run), ")")
 
 
 def is_template(analysis: FileAnalysis, name: str) -> bool:
