@@ -10,7 +10,7 @@ import pytest
 
 from tests.buildfiles.sources import A
 from tests.toolchains import missing
-from tests.translating import make_tree
+from tests.translating import found, make_tree
 from translator.toolchains.installed import installed_prefix
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -19,15 +19,15 @@ from __future__ import annotations
 from torch.utils import cpp_extension
 
 FLAGS = ["-O3", "-gencode", "arch=compute_80,code=sm_80", "--threads", "4", "--fmad=false", "-DWITH_CUDA"]
-FLAGS += ["--expt-relaxed-constexpr", "-Xcompiler", "-Wall,-g", "-arch=sm_80"]
-made = ("é", cpp_extension.CUDAExtension("x", ["a.cu", f"{'a'}.cu"], extra_compile_args={"nvcc": FLAGS}, libraries=["cudart"]))[1]
+FLAGS += ["--expt-relaxed-constexpr", "-Xcompiler", "-Wall,-g", "-arch=sm_80", "-G", "-Werror", "reorder"]
+made = ("é", cpp_extension.CUDAExtension("x", ["a.cu", f"{'a'}.cu"], extra_compile_args={"nvcc": FLAGS}, libraries=["cudart"], extra_link_args=["-lcuda"]))[1]
 '''
 AS_IF_FOR_GPUS = """
 import json, runpy, torch
 from torch.utils import cpp_extension
 torch.version.hip, torch.xpu._is_compiled, cpp_extension.CUDA_HOME = "7.2", lambda: True, "/gpu"
 made = runpy.run_path("setup.py")["made"]
-print(json.dumps([made.sources, made.extra_compile_args, made.include_dirs, made.libraries], default=str))
+print(json.dumps([made.sources, made.extra_compile_args, made.include_dirs, made.libraries + made.extra_link_args], default=str))
 """
 
 
@@ -48,7 +48,8 @@ def test_setup_py_gives_pytorch_the_translation(port, target, source, key, macro
     built = port({**A, "setup.py": SETUP}, target)
     sources, flags, folders, libraries = json.loads(built.run(sys.executable, "-c", AS_IF_FOR_GPUS))
     assert built.result.ok and sources == [source] and str(built.out) in folders
-    assert flags[key][: len(macro) + 4] == ["-O3", "-ffp-contract=off", *macro, "-Wall", "-g"]
+    assert flags[key][: len(macro) + 5] == ["-O3", "-ffp-contract=off", *macro, "-Wall", "-g", "-g"]
+    assert not {"-Werror", "reorder", "cuda", "-lcuda"} & {*flags[key], *libraries}
     assert ("-fsycl" in flags[key], library in libraries, "cudart" in libraries) == (
         target == "sycl",
         True,
@@ -63,6 +64,7 @@ def test_setup_py_gives_pytorch_the_translation(port, target, source, key, macro
         ("hip", "assert torch.version.hip or cpp_extension.CUDA_HOME", True),
         ("hip", "assert torch.cuda.is_available()", True),
         ("sycl", "assert torch.cuda.is_available()", False),
+        ("hip", "more = glob('src/*.c*')", False),
         ("opencl", "", False),
         ("hip", "def (", False),
     ],
@@ -106,3 +108,18 @@ def test_sycl_kernels_run_on_pytorchs_queues(port):
 def test_such_a_script_is_only_a_warning_beside_a_makefile(port):
     files = {**A, "setup.py": f"{SETUP}assert cpp_extension.CUDA_HOME", "Makefile": "a: a.cu\n\tnvcc $<\n"}
     assert port(files).findings == [("setup.py", 8, "UC211")]
+
+
+def test_a_script_that_names_no_cuda_file_is_an_error(port):
+    script = "from torch.utils.cpp_extension import CUDAExtension\nCUDAExtension('x', os.listdir())\n"
+    assert port({**A, "setup.py": script}).findings == [("setup.py", 2, "UC114")]
+
+
+def test_pytorchs_warp_helpers_keep_32_lanes_on_hip(port):
+    source = """#include <ATen/native/cuda/block_reduce.cuh>
+    __device__ float first(float v) { return WARP_SHFL(v, 0) + WARP_SHFL_XOR(v, 1, 8, 255); }
+    __device__ float sum(float v) { return at::native::cuda_utils::WarpReduceSum(v); }
+    """
+    built = port({"a.cu": source})
+    assert "uncuda::shfl_sync(0xffffffff, v, 0) + uncuda::shfl_xor_sync(255, v, 1, 8)" in built.text("a.hip")
+    assert found(built.result) == [("UC101", 3)]

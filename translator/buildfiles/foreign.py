@@ -7,7 +7,9 @@ from translator.buildfiles.kinds import Kind
 from translator.buildfiles.port import CUDA_SUFFIX, Port, folders_above
 from translator.buildfiles.setup_script import translate_setup_script
 
-_USES_CUDA = re.compile(rf"^[^#\n]*?(\bnvcc\b|-lcudart\b|{CUDA_SUFFIX.pattern})", re.MULTILINE)
+_USES_CUDA = re.compile(
+    rf"^[^#\n]*?(\bnvcc\b|-lcudart\b|\bCUDAExtension\b|{CUDA_SUFFIX.pattern})", re.MULTILINE
+)
 
 
 def report_foreign_files(

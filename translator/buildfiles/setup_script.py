@@ -10,6 +10,7 @@ from translator.source.file import SourceFile
 
 _HELPER = "uncuda_extension"
 _SOURCE_SUFFIX = re.compile(r"""\.cu(?=["']+$)""")
+_VAGUE_SUFFIX = re.compile(r"^cu$|\.cu?[*?[]\S*$")
 _ASKS_FOR_CUDA = re.compile(r"CUDA_HOME|torch\.version\.cuda")
 _KNOWS_ROCM = re.compile(r"torch\.version\.hip|ROCM_HOME|HIP_HOME|IS_HIP_EXTENSION")
 
@@ -31,7 +32,8 @@ def translate_setup_script(port: Port, source: SourceFile) -> bool:
     editor = port.editor(source)
     for use in uses:
         editor.replace(*_span(source, use), _HELPER)
-    _rename_sources(port, source, module)
+    names_sources = _rename_sources(port, source, module)
+    _report_hidden_sources(port, source, module, None if names_sources or not uses else uses[0])
     support = port.target.support_file(".py")
     port.support_files.add(support)
     if support not in source.text:
@@ -69,9 +71,9 @@ def _span(source: SourceFile, node: ast.expr) -> tuple[int, int]:
     return offset(node.lineno, node.col_offset), offset(node.end_lineno or 0, node.end_col_offset or 0)
 
 
-def _rename_sources(port: Port, source: SourceFile, module: ast.Module) -> None:
-    """Rename each string that ends in `.cu`. A pattern that now matches more names a file twice, which the helper
-    undoes.
+def _rename_sources(port: Port, source: SourceFile, module: ast.Module) -> bool:
+    """Rename each string that ends in `.cu`, and return whether there is one. A pattern that now matches more names a
+    file twice, which the helper undoes.
     """
     strings = (node for node in ast.walk(module) if isinstance(node, ast.Constant | ast.JoinedStr))
     suffixes = {}
@@ -81,6 +83,17 @@ def _rename_sources(port: Port, source: SourceFile, module: ast.Module) -> None:
             suffixes[start + found.start()] = port.find(posixpath.dirname(source.path), name)
     for offset, path in suffixes.items():
         port.editor(source).replace(offset, offset + len(".cu"), port.renamed(".cu", [path]))
+    return bool(suffixes)
+
+
+def _report_hidden_sources(port: Port, source: SourceFile, module: ast.Module, use: ast.expr | None) -> None:
+    """Report `"*.c*"` and `"cu"`, which may miss the renamed files, or else `use` in a script that names no CUDA."""
+    strings = (node for node in ast.walk(module) if isinstance(node, ast.Constant))
+    vague = (node for node in strings if isinstance(node.value, str) and _VAGUE_SUFFIX.search(node.value))
+    has_cuda = any(path.endswith(".cu") for path in port.below(posixpath.dirname(source.path)))
+    if has_cuda and (place := next(vague, use)):
+        message = "the CUDA files are renamed, and this would not find them. Name them, or a pattern, with .cu at the end."
+        port.editor(source).report(_span(source, place)[0], message)
 
 
 def _report_tests_for_cuda(port: Port, source: SourceFile, module: ast.Module) -> None:

@@ -43,14 +43,16 @@ def render_support_file(
 def render_extension_helper(name: str, flags: tuple[str, ...], libraries: tuple[Library, ...]) -> str:
     """Render what a translated `setup.py` calls in place of PyTorch's `CUDAExtension`."""
     target = target_named(name)
-    dropped = [spelling for spelling, long_name in nvcc.LONG_NAMES.items() if long_name in nvcc.DROPPED]
+    respelled = {flag: nvcc.RESPELLED[flag] for flag in ("--device-debug", "--disable-warnings")}
+    own = nvcc.DROPPED.union(respelled)
+    dropped = [spelling for spelling, long_name in nvcc.LONG_NAMES.items() if long_name in own]
     return build_template(name, "extension.py.j2").render(
         target=target,
         flags=list(flags),
         libraries=libraries,
         dropped={spelling: nvcc.LONG_NAMES[spelling] for spelling in dropped},
         takes_value=sorted(nvcc.DROPPED & nvcc.TAKES_VALUE),
-        counterparts={
-            flag: text for flag, text in target.build.flags.items() if flag.split("=")[0] in nvcc.DROPPED
-        },
+        warning_kinds=nvcc.WARNING_KINDS.pattern,
+        counterparts=respelled
+        | {flag: text for flag, text in target.build.flags.items() if flag.split("=")[0] in nvcc.DROPPED},
     )

@@ -1,11 +1,16 @@
 // A PyTorch extension's use of streams, guards, checks and the dispatcher.
 #include <ATen/core/dispatch/Dispatcher.h>
+#include <ATen/cuda/Atomic.cuh>
 #include <ATen/cuda/CUDAContext.h>
 #include <c10/cuda/CUDAException.h>
 #include <c10/cuda/CUDAGuard.h>
 #include <torch/library.h>
 
-__global__ void twice(int *p) { *p *= 2; }
+C10_LAUNCH_BOUNDS_1(64) __global__ void twice(int *p) {
+  const int64_t one = 1;
+  const at::PackedTensorAccessor32<int, 1, at::RestrictPtrTraits> numbers(p, &one, &one);
+  gpuAtomicAdd(p, numbers[0] * int(max(c10::Half(1), c10::Half(-1))));
+}
 
 int64_t on_device(const at::Tensor &x) {
   const at::cuda::CUDAGuard guard(x.device());
