@@ -1,5 +1,7 @@
 """Code that translates with a warning, and the look-alikes that must raise nothing."""
 
+import subprocess
+
 import pytest
 
 import translator
@@ -51,3 +53,20 @@ def test_device_code_across_files_asks_for_the_flag_that_links_it(tmp_path):
     result = translator.translate_tree(make_tree(tmp_path / "src", files), "hip", tmp_path / "out")
     assert found(result) == [("UC203", 1)]
     hipcc(*result.build_flags, *result.units, cwd=tmp_path / "out")
+
+
+ADDRESSES = "#include <cuda.h>\nstruct Pool { CUdeviceptr base; };\nlong f(CUdeviceptr a, Pool *pool) { %s }"
+
+
+def test_offsets_of_a_device_address_are_in_bytes(tmp_path):
+    body = "CUdeviceptr b = pool->base + 8; b += 4; --b; return (b - a) * 100 + ((int *)a + 2 - (int *)a);"
+    main = "\nint main() { char c[16]; Pool pool{(CUdeviceptr)(c + 1)}; return f((CUdeviceptr)c, &pool) != 1202; }"
+    source = make_tree(tmp_path / "src", {"a.cu": ADDRESSES % body + main})
+    assert translator.translate_tree(source, "hip", tmp_path / "out").diagnostics == ()
+    hipcc("a.hip", "-o", "program", cwd=tmp_path / "out")
+    assert subprocess.run([tmp_path / "out" / "program"]).returncode == 0
+
+
+@pytest.mark.parametrize("body", ["return a % 256;", "a = (a + 255) & ~255ull; return 0;"])
+def test_other_arithmetic_on_it_is_an_error(body):
+    assert found(to_hip(ADDRESSES % body)) == [("UC104", 3)]

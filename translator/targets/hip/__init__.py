@@ -24,6 +24,7 @@ from translator.source.codes import Code
 from translator.syntax.conditions import DEFINED, UNDEFINED
 from translator.targets import portable
 from translator.targets.hip import (
+    addresses,
     dialect,
     half_members,
     hazards,
@@ -79,7 +80,7 @@ TARGET = Target(
         report_merged_cases,
         report_merged_overloads,
         hazards.report_compute_capability,
-        hazards.report_address_arithmetic,
+        addresses.offset_addresses,
         hazards.report_renumbered_modes,
         hazards.report_device_linking,
         hazards.report_foreign_warp_size,

@@ -11,7 +11,6 @@ from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION
 from translator.syntax.outline import Kind
 
 _USES_THE_NUMBER = frozenset({"<", ">", "<=", ">=", "==", "!=", "*"})
-_ARITHMETIC = frozenset({"+", "-", "+=", "-=", "++", "--", "%", "/"})
 _CAPABILITY_ATTRIBUTES = frozenset(
     {"cudaDevAttrComputeCapabilityMajor", "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"}
 )
@@ -47,20 +46,6 @@ def _knows_properties(context: Context) -> bool:
     return not view.declarations("major") and any(
         not facts.words.isdisjoint(("cudaDeviceProp", "getCurrentDeviceProperties")) for facts in view.facts
     )
-
-
-def report_address_arithmetic(context: Context) -> Iterator[Finding]:
-    """Report `address + 4` on a `CUdeviceptr`, which is a `void *` in HIP."""
-    texts = context.texts
-    declared = map(context.syntax.declarations.specified_by, context.tokens.find("CUdeviceptr"))
-    addresses = {texts[one.name] for each in declared for one in each if not one.is_pointer}
-    for index in context.tokens.find_any(addresses):
-        if not _ARITHMETIC.isdisjoint((texts[index - 1], texts[index + 1])):
-            message = (
-                f"{texts[index]}: HIP's device address is a void pointer, where CUdeviceptr is an integer. "
-                "Cast it to char * for this arithmetic."
-            )
-            yield context.finding(index, Code.BEHAVES_DIFFERENTLY, message, once=True)
 
 
 def report_renumbered_modes(context: Context) -> Iterator[Finding]:
