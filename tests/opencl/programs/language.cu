@@ -143,11 +143,31 @@ CASE(lambdas) {
     count();
     return [&] { return [=] { return sum; }() + 1000 * count(); }();
 }
+template <class T> struct View {
+    T *first, *last;
+    __host__ __device__ T *begin() const { return first; }
+    __host__ __device__ T *end() const { return last; }
+};
+struct Strided {
+    struct Place {
+        int at;
+        __host__ __device__ int operator*() const { return at; }
+        __host__ __device__ Place &operator++() { return at += 3, *this; }
+        __host__ __device__ bool operator!=(const Place &other) const { return at < other.at; }
+    };
+    int from, to;
+    __host__ __device__ Place begin() const { return {from}; }
+    __host__ __device__ Place end() const { return {to}; }
+};
 CASE(ranges) {
     int cells[4] = {n, 1, 2, 3}, sum = 0;
     for (int &cell : cells) cell *= 2;
     for (long cell : Span{cells, cells + 3}) sum = 3 * sum + cell;
     for (int step : {1, n, 4}) sum += step;
+    for (int cell : View<const int>{cells, cells + 2}) sum = 5 * sum + cell;
+    for (int at : Strided{n, 9}) sum = 2 * sum + at;
+    const std::pair<int, double> both = {n, 2.5};
+    sum += both.first * both.second;
     std::array<int, 2> pair = {n, 8};
     for (auto item : pair) sum += item * pair[1];
     return sum;

@@ -77,6 +77,8 @@ int main() {
     const double large = seven;
     each<<<1, 1>>>([=] __device__(int t) { *to = little * large + t + threadIdx.y; });
     expect("a device lambda", 14);
+    const auto more = [seven] __host__ __device__(int t) { return t + seven; };
+    EXPECT(9, each<<<1, 1>>>([=] __device__(int) { *to = more(little); }));
     EXPECT(5, each<<<1, 1>>>([=] __device__(int) -> __half { return __int2half_rn(*to = 5); }));
     auto both = [to, seven] __host__ __device__(int t) { return to && t == 0 ? *to = seven : seven + t; };
     EXPECT(7, each<<<1, 1>>>(both));

@@ -11,6 +11,8 @@ class SpecialMember(Enum):
     MOVE_CONSTRUCTOR = "Probed probe((Probed &&)*(Probed *)0);"
     COPY_ASSIGNMENT = "*(Probed *)0 = *(const Probed *)0;"
     MOVE_ASSIGNMENT = "*(Probed *)0 = (Probed &&)*(Probed *)0;"
+    BEGIN = "((Probed *)0)->begin();"
+    END = "((Probed *)0)->end();"
 
 
 Probe = tuple[str, str]

@@ -233,7 +233,10 @@ def _base_does_something(base: Cursor) -> bool:
     template = next((c.referenced for c in base.children if c.kind == K.TEMPLATE_REF), None)
     members = (template.definition or template).children if template else []
     return template is None or any(
-        m.kind in (K.CONSTRUCTOR, K.BASE) or (m.kind == K.FIELD and m.operands) for m in members
+        m.kind == K.BASE
+        or (m.kind == K.CONSTRUCTOR and not m.ask("CXXMethod_isDefaulted"))
+        or (m.kind == K.FIELD and m.operands)
+        for m in members
     )
 
 

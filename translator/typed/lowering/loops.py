@@ -1,17 +1,19 @@
 """Loops."""
 
 from translator.typed.front.cursor import Cursor
-from translator.typed.front.kinds import K, T
+from translator.typed.front.kinds import K
+from translator.typed.front.probes import SpecialMember
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
 from translator.typed.ir import walk
-from translator.typed.lowering import calls, declarations, expressions, statements
+from translator.typed.lowering import calls, declarations, expressions, functions, statements
 from translator.typed.lowering.conversions import address_of
 from translator.typed.lowering.state import Frame
 from translator.typed.refusal import Refusal
 
 Body = list[n.Stmt]
+_UNSEEN_RANGE = "uncuda cannot see how this range is walked. Write the loop with begin() and end()."
 
 
 def while_loop(frame: Frame, cursor: Cursor) -> Body:
@@ -86,26 +88,68 @@ def range_loop(frame: Frame, cursor: Cursor) -> Body:
 
 
 def _iterate(frame: Frame, loop: Cursor, items: n.Expr) -> Body:
-    """Lower a range-for over a class whose `begin` and `end` return pointers."""
-    members = (
-        frame.unit.types.origins[items.type].declaration.children if isinstance(items.type, t.Record) else []
-    )
-    ends = [
-        next((m for m in members if m.kind == K.METHOD and m.name == name), None) for name in ("begin", "end")
-    ]
-    if not ends[0] or not ends[1] or ends[0].result_type.kind != T.POINTER:
-        raise Refusal("uncuda cannot see how this range is walked. Write the loop with begin() and end().")
+    """Lower a range-for over a class whose `begin` and `end` return pointers, or iterators with operators as members."""
     held = n.Variable("range", t.Pointer(items.type))
-    first, last = (calls.invoke(frame, end, b.ref(held), []) for end in ends if end)
+    first, last = (calls.invoke(frame, end, b.ref(held), []) for end in _ends(frame, items.type))
     at, end = n.Variable("at", first.type), n.Variable("end", last.type)
     start: Body = [
         n.Declare(address_of(frame, items), variable=held),
         n.Declare(first, variable=at),
         n.Declare(last, variable=end),
     ]
-    body = _iteration(frame, loop.children[0], b.dereference(b.ref(at)), loop.children[2])
-    step: Body = [n.Evaluate(n.Assign(at.type, [b.ref(at)], "++"))]
-    return [n.Loop(n.Operation(t.BOOL, [b.ref(at), b.ref(end)], "!="), [start, body, step])]
+    item, step, test = (_pointer_operations if isinstance(at.type, t.Pointer) else _iterator_operations)(
+        frame, at, end
+    )
+    body = _iteration(frame, loop.children[0], item, loop.children[2])
+    return [n.Loop(test, [start, body, [n.Evaluate(step)]])]
+
+
+def _ends(frame: Frame, owner: t.Type) -> list[Cursor]:
+    """Return a class's `begin` and `end`. Those of a template's instance take another parse."""
+    declaration = frame.unit.types.origins[owner].declaration if isinstance(owner, t.Record) else None
+    if declaration is None or any(member.kind == K.METHOD for member in declaration.children):
+        return [_method(frame, owner, name) for name in ("begin", "end")]
+    first, last = (
+        frame.unit.special_member(end, declaration) for end in (SpecialMember.BEGIN, SpecialMember.END)
+    )
+    if first is None or last is None:
+        raise Refusal(_UNSEEN_RANGE)
+    return [first, last]
+
+
+def _pointer_operations(_: Frame, at: n.Variable, end: n.Variable) -> tuple[n.Expr, n.Expr, n.Expr]:
+    """Return `*at`, `++at` and `at != end`."""
+    test = n.Operation(t.BOOL, [b.ref(at), b.ref(end)], "!=")
+    return b.dereference(b.ref(at)), n.Assign(at.type, [b.ref(at)], "++"), test
+
+
+def _iterator_operations(frame: Frame, at: n.Variable, end: n.Variable) -> tuple[n.Expr, n.Expr, n.Expr]:
+    item, step = (
+        calls.invoke(frame, _method(frame, at.type, f"operator{sign}"), b.address(b.ref(at)), [])
+        for sign in ("*", "++")
+    )
+    differs = functions.lower(frame.unit, _method(frame, at.type, "operator!=", parameters=1))
+    other = next(
+        (one for one in (b.ref(end), b.address(b.ref(end))) if _fits(one.type, differs.parameters[1].type)),
+        None,
+    )
+    if other is None or differs.result != t.BOOL:
+        raise Refusal(_UNSEEN_RANGE)
+    return item, step, n.Call(t.BOOL, [b.address(b.ref(at)), other], differs)
+
+
+def _fits(given: t.Type, wanted: t.Type) -> bool:
+    if isinstance(given, t.Pointer) and isinstance(wanted, t.Pointer):
+        return given.to == wanted.to
+    return given == wanted
+
+
+def _method(frame: Frame, owner: t.Type, name: str, parameters: int = 0) -> Cursor:
+    members = frame.unit.types.origins[owner].declaration.children if isinstance(owner, t.Record) else []
+    for member in members:
+        if member.kind == K.METHOD and member.name == name and len(member.arguments) == parameters:
+            return member
+    raise Refusal(_UNSEEN_RANGE)
 
 
 def _iteration(frame: Frame, declaration: Cursor, item: n.Expr, body: Cursor) -> Body:
