@@ -135,6 +135,7 @@ def test_the_other_targets_do_the_same(target):
         "int f(int n) { switch (n) { case 1: return 2; break; default: return 3; } } void h() { f(0); }",
         "int f() { while (true) g(); } int h() { exit(1); } int main() { f(); }",
         "#define DONE return 1\ntypedef void nothing; nothing f() {} int g() { DONE; } auto h() {}",
+        "template <int N = sizeof(int)> __global__ void __launch_bounds__(N) k() {}",
         "template <class T> struct A { void f(); }; template <class T> void A<T>::f() {}",
     ],
 )

@@ -499,3 +499,10 @@ def test_a_colliding_macro_does_not_pull_onedpl_ahead_of_what_it_needs(tmp_path)
     files = {"a.cu": "#include <cub/cub.cuh>\nusing Sums = cub::DeviceReduce;\n#define Value 1\n"}
     text = translator.translate_tree(make_tree(tmp_path, files), "sycl").files["a.cpp"]
     assert "uncuda/cub" in text and "uncuda/parallel.hpp" not in text
+
+
+def test_a_macro_that_declares_a_namesake_of_a_device_variable_is_an_error():
+    text = "__device__ int t;\n#define NEW(n) int n = 5\n#define GIVE(n) return n\n__device__ int f() {\nNEW(t);\nGIVE(t); }"
+    assert [(found.code, found.line) for found in translator.translate(text, "sycl", "a.cu").diagnostics] == [
+        ("UC104", 5)
+    ]

@@ -6,6 +6,7 @@ Bodies are skipped whole, so a statement macro or a split construct inside one c
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import takewhile
 
 from translator.source.tokens import is_word
 from translator.syntax.brackets import OPENERS, Brackets
@@ -82,7 +83,8 @@ class Outline:
     declared: list[Declared] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
-    _class_openers: dict[int, int] = field(default_factory=dict)
+    _before_class: dict[int, list[str]] = field(default_factory=dict)
+    """The specifiers that precede a class's keyword, by its closing brace."""
 
     def __post_init__(self) -> None:
         self._words = self.brackets.tokens.words
@@ -161,7 +163,7 @@ class Outline:
         name = texts[names[-1]] if names and texts[names[-1]] != "typedef" else ""
         if name:
             self._add(names[-1], Kind.TYPE, outer, frozenset(words[bases:]))
-        self._class_openers[closer] = opener
+        self._before_class[closer] = list(takewhile(lambda word: word not in CLASS_KEYWORDS, words))
         self.blocks.append(Block((*outer.scope, name), True, opener, closer))
         return self.blocks[-1]
 
@@ -198,9 +200,8 @@ class Outline:
             return
         if len(words) == 2 and words[0] in CLASS_KEYWORDS:
             return  # It may well be a library's struct that is declared ahead.
-        follows_class = start - 1 in self._class_openers
-        opener = self._class_openers.get(start - 1, 0)
-        kind = Kind.TYPE if "typedef" in words or "typedef" in texts[max(opener - 3, 0) : opener] else None
+        follows_class, earlier = start - 1 in self._before_class, self._before_class.get(start - 1, [])
+        kind = Kind.TYPE if "typedef" in words or "typedef" in earlier else None
         parameters = self._parameters(head)
         is_variable = (
             parameters is not None and parameters > start + 1 and holds_value(self.brackets, parameters)
@@ -212,6 +213,8 @@ class Outline:
         declaration = read_declaration(self.brackets, range(start, end), has_type=follows_class)
         for name in (one.name for one in (declaration.declarators if declaration else ())):
             specifiers = self._words.intersection(words[: min(bisect_left(head, name), _MOST_SPECIFIERS)])
+            if not kind:
+                specifiers |= self._words.intersection(earlier[:_MOST_SPECIFIERS])
             self._add(name, kind or Kind.VARIABLE, block, specifiers)
 
     def _parameters(self, head: list[int]) -> int | None:

@@ -13,6 +13,7 @@ struct Counted {
 };
 
 CONSTANT float weights[] = {1, 2, 4}, bias = 8;
+__constant__ struct { int low, high; } limits = {3, 5};
 __constant__ const int primes[] = {2, 3, 5};
 static __device__ int *target;
 __managed__ int visits = 40;
@@ -41,6 +42,7 @@ __global__ void spaces(Counted counted) {
     EXPECT(size_t(aligned) % 64 == 0 && halves[1] == 0x3ff00000 && unconstructed[1].value == 9 && counted.value == 11);
     EXPECT(WEIGHT(2) + bias == 24 && sizeof weights == 12 && primes[threadIdx.x % 3] > 1 && inner::level == 3 && *target == 9);
     EXPECT(late(1) == 13);
+    EXPECT(limits.low * limits.high == 15);
     const int bias = 1;
     atomicAdd(&visits, bias);
 }

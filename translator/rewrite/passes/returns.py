@@ -98,8 +98,11 @@ def _kind_of_result(context: Context, function: Function) -> _Result:
         last = function.body - 1
     elif last < function.start:
         return _Result.MAYBE_VOID
-    while last > function.start and (texts[last] in ("const", "inline") or texts[last].startswith("__")):
-        last -= 1
+    while last > function.start:
+        word = context.syntax.brackets.partner.get(last, last) - 1 if texts[last] == ")" else last
+        if texts[word] not in ("const", "inline") and not texts[word].startswith("__"):
+            break
+        last = word - 1
     if texts[last] in ("*", "&"):
         return _Result.PLAIN if texts[last] == "*" else _Result.CLASS_OR_REFERENCE
     words = view.expand([texts[last]]) - {"typedef"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Set
 from functools import partial
+from itertools import pairwise
 
 from translator.analysis.device_facts import is_constant
 from translator.analysis.project import View
@@ -9,6 +10,7 @@ from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.passes.std_names import clashing_globals
 from translator.source.codes import Code
+from translator.source.tokens import is_word
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.keywords import ATTRIBUTES
 from translator.syntax.macros import Definition, Expander
@@ -19,6 +21,7 @@ from translator.targets.sycl.lookup import denoted
 from translator.targets.sycl.variable_templates import declare_template, name_instance, template_parameters
 
 _HEADER = ("uncuda/variables.hpp",)
+_BEFORE_A_VALUE = frozenset("return else do sizeof throw delete and or not".split())
 _SPACES = frozenset({"__device__", "__constant__", "__managed__"})
 
 
@@ -38,11 +41,27 @@ def rewrite_device_variables(analysis: FileAnalysis) -> Iterator[Change]:
     yield from _refuse_pasted(analysis, variables) if variables else ()
     for use in variable_uses(context, names):
         is_managed = "__managed__" in variables[context.texts[use[-1]]]
-        if context.expressions.template_end(use[-1]) != use[-1] and _is_template(context, use[-1]):
+        if _is_declared_by_macro(context, use[-1]):
+            message = (
+                f"{context.texts[use[-1]]}: this macro declares a namesake of a device variable. Rename one."
+            )
+            yield context.finding(use[-1], Code.CANNOT_ADAPT, message)
+        elif context.expressions.template_end(use[-1]) != use[-1] and _is_template(context, use[-1]):
             yield name_instance(context, use)
         elif is_managed or analysis.may_run_on_device(use.start):
             macro = "UNCUDA_MANAGED(" if is_managed else "UNCUDA_GLOBAL("
             yield context.replace(use.start, use[-1], macro, context.span(use), ")", needs=_HEADER)
+
+
+def _is_declared_by_macro(context: Context, name: int) -> bool:
+    """Return whether a name is a macro's argument that follows a type once that is expanded."""
+    macro = context.expressions.callee_around(name)
+    if macro is None or not context.view.is_macro(context.texts[macro]):
+        return False
+    use = context.texts[macro : context.syntax.brackets.after(macro + 1)]
+    words = [word.text for word in Expander(partial(_definition, context.view, -1)).expand(use)]
+    before = (first for first, second in pairwise(words) if second == context.texts[name])
+    return any(is_word(word) and word not in _BEFORE_A_VALUE for word in before)
 
 
 def _refuse_unreadable(context: Context) -> Iterator[Change]:
@@ -108,9 +127,20 @@ def _declare(analysis: FileAnalysis, declaration: Declaration, variables: frozen
         elif text in variables and _is_global(context, declaration):
             is_ambiguous = text in clashing_globals(context) and not context.syntax.scope_at(one.name)
             scope = ", ::" * is_ambiguous
+            yield from _name_type(context, declaration) if one is declaration.declarators[0] else ()
             yield context.insert_after(
                 declaration.run.stop, f" {_companion(context, declaration, one)}({text}{scope});", _HEADER
             )
+
+
+def _name_type(context: Context, declaration: Declaration) -> Iterator[Change]:
+    """`struct { ... } v;` becomes `struct v_type { ... } v;`, since host and device number unnamed types differently."""
+    texts = context.texts
+    keyword = next(
+        (at for at in declaration.specifiers if texts[at] in ("struct", "class", "union", "enum")), None
+    )
+    if keyword is not None and texts[keyword + 1] == "{":
+        yield context.insert_after(keyword, f" {texts[declaration.declarators[0].name]}_type")
 
 
 def _is_template(context: Context, name: int) -> bool:
