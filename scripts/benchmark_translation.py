@@ -138,7 +138,16 @@ def cold_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     hip, sycl, *theirs = bench.least(*ours, *([partial(bench.peer, peer, tree)] if peer else []))
     for cost in theirs:
         yield _ratio("Peer / HIP, cold, clock", cost.clock, hip.clock)
-    yield f"| SYCL, cold, CPU | {sycl.cpu:.2f} s |"
+        yield _ratio("Peer / HIP, cold, CPU", cost.cpu, hip.cpu)
+    yield _ratio("SYCL / HIP, cold, CPU", sycl.cpu, hip.cpu)
+
+
+def opencl(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
+    cold, files = bench.translate(tree, "opencl"), _sources(tree)
+    yield f"| OpenCL, cold, CPU | {cold.cpu:.2f} s, or {_lines(files) / cold.cpu:,.0f} lines a second |"
+    _edit(_median([file for file in files if is_cuda_file(file.name)]))
+    second = bench.translate(tree, "opencl", is_cold=False)
+    yield _ratio("OpenCL's second run / first, a .cu file changed, CPU", second.cpu, cold.cpu)
 
 
 def second_runs(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
@@ -199,12 +208,10 @@ def million(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     for target in ("hip", "sycl"):
         peak = bench.translate(large, target, weigh=True).megabytes
         yield f"| Peak memory of all processes, {target.upper()} | {peak:.0f} MB |"
-    yield from cold_runs(bench, large, peer)
-    yield from second_runs(bench, large, peer)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (cold_runs, second_runs, checks, growth, million)}
+    parts = {part.__name__: part for part in (cold_runs, opencl, second_runs, checks, growth, million)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tree", type=Path)
     parser.add_argument("--peer", help="a command, in which {src} and {out} stand for folders")

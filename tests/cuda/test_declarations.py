@@ -198,6 +198,7 @@ GUARDED = "#ifndef A_H\n#define A_H\n#include <{}>\n#endif\n"
         ('#include <stdio.h>\n#include "a.h"\n#include <chrono>\n', ("chrono", "random")),
         ("#include <chrono>\nint count;\n#include <random>\n", ("chrono",)),
         ('#include "code.h"\n#include <random>\n', ("chrono",)),
+        ("#include <fstream>\n#include <vector>\n", ("istream",)),
         ("#define EIO 1\n#include <chrono>\n", ()),
         ("#ifdef TIMED\n#include <chrono>\n#endif\n", ()),
         ("#pragma pack(1)\n#include <chrono>\n", ()),

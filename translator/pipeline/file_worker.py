@@ -124,6 +124,7 @@ class FileWorker:
         except Exception as error:
             job.project.shared_results.clear()  # One may be half made.
             output = UnitOutput(diagnostics=(_fault(source, error),))
+        job.project.forget_views()
         return UnitRecord(spell_reads(reads), output)
 
     def _refusal_to_expand(self, sources: list[SourceFile]) -> UnitOutput | None:

@@ -29,13 +29,12 @@ def summarize(function: n.Function) -> None:
 def callees_first(roots: Iterable[n.Function]) -> list[n.Function]:
     """Return these functions and all that they call, each after its callees."""
     order: dict[n.Function, None] = {}
-
-    def visit(function: n.Function) -> None:
-        if function not in order:
-            for callee in function.callees:
-                visit(callee)
-            order[function] = None
-
-    for root in roots:
-        visit(root)
+    _add_in_order(roots, order)
     return list(order)
+
+
+def _add_in_order(functions: Iterable[n.Function], order: dict[n.Function, None]) -> None:
+    for function in functions:
+        if function not in order:
+            _add_in_order(function.callees, order)
+            order[function] = None

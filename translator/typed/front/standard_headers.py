@@ -5,14 +5,16 @@ from itertools import takewhile
 
 from translator.rewrite.device_only import DeviceCode
 
-_WORTH_PRECOMPILING = frozenset({"chrono", "iostream", "random"})
-"""Slow to parse, and often used. Each set of them is precompiled apart, so there must be few."""
+_SLOW_PARTS = {"chrono": "chrono", "random": "random"} | dict.fromkeys(
+    ("iostream", "fstream", "sstream"), "istream"
+)
+"""For some common headers, the header that takes most of their time. Each set of them is precompiled apart, so there must be few."""
 
 
 def leading_headers(files: Mapping[str, DeviceCode], path: str) -> tuple[str, ...]:
     """Return the slow headers that a file includes before any of the user's code, macros or conditions."""
     leading = takewhile(bool, _includes(files, path, set(), set(files[path].context.job.settings.macros)))
-    return tuple(sorted(_WORTH_PRECOMPILING.intersection(leading)))
+    return tuple(sorted({_SLOW_PARTS[name] for name in leading if name in _SLOW_PARTS}))
 
 
 def _includes(files: Mapping[str, DeviceCode], path: str, seen: set[str], macros: set[str]) -> Iterator[str]:

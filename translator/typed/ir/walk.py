@@ -77,17 +77,18 @@ def ops_of(expressions_: Iterable[n.Expr]) -> set[Op]:
 
 def replace_expressions(body: list[n.Stmt], change: Callable[[n.Expr], n.Expr]) -> None:
     """Replace each expression by what `change` makes of it, operands first. A new node keeps the old one's span."""
-
-    def visit(expression: n.Expr) -> n.Expr:
-        if expression.operands:
-            expression.operands = list(map(visit, expression.operands))
-        changed = change(expression)
-        changed.span = changed.span or expression.span
-        return changed
-
     for statement in statements(body):
         if statement.expression is not None:
-            statement.expression = visit(statement.expression)
+            statement.expression = _replaced(statement.expression, change)
+
+
+def _replaced(expression: n.Expr, change: Callable[[n.Expr], n.Expr]) -> n.Expr:
+    # A nested function that called itself would be a cycle, and keep all of a unit alive until a collection.
+    if expression.operands:
+        expression.operands = [_replaced(operand, change) for operand in expression.operands]
+    changed = change(expression)
+    changed.span = changed.span or expression.span
+    return changed
 
 
 def inherit_spans(body: list[n.Stmt], around: Span) -> None:
