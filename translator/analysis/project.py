@@ -162,10 +162,12 @@ class View:
     def definitions(self, name: str) -> list[Definition]:
         """Return each `#define` and `#undef` of a name, also in dead arms."""
         if name not in self._definitions:
-            self._definitions[name] = [
-                one for facts in self._interfaces for one in facts.definitions_by_name.get(name, ())
-            ]
+            self._definitions[name] = [one for table in self._defined if name in table for one in table[name]]
         return self._definitions[name]
+
+    @cached_property
+    def _defined(self) -> list[Mapping[str, list[Definition]]]:
+        return [facts.definitions_by_name for facts in self._interfaces if facts.definitions]
 
     def defines_under(self, words: Set[str]) -> bool:
         """Return whether some macro is defined under a test of, or in terms of, any of these words."""
