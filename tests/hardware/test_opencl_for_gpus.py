@@ -8,7 +8,7 @@ import pytest
 
 import translator
 from tests.hardware.demands import DEMANDS, EXPECTED, strict_driver
-from tests.opencl.running import build, run
+from tests.opencl.running import build, run, to_opencl
 from tests.test_corpus import CORPUS
 from tests.toolchains import AMD_GPUS, missing, require, require_clang, rocm_7
 from tests.translating import SHARED_PROGRAMS, with_check_header
@@ -51,6 +51,35 @@ def test_fences_reach_the_device_and_fresh_loads_stay_in_gpu_code(demands):
     assert set(re.findall(r"^ *fence (.*)", amd, re.M)) == {'syncscope("agent") seq_cst', "seq_cst"}
     spirv = compile_kernels(kernels, "--target=spir64", "-cl-std=CL3.0", "-S", "-emit-llvm", "-o-")
     assert "atomic_work_item_fence" in spirv and "mem_fence" not in spirv
+
+
+VECTORS = """
+#include <cuda_fp16.h>
+struct alignas(16) Packed {
+    half halves[8];
+    __device__ explicit Packed(int4 bits) { memcpy(halves, &bits, sizeof bits); }
+    __device__ half &operator[](int at) { return halves[at]; }
+};
+__global__ void vectors(const float *__restrict__ reals, const int4 *words, const half *halves, float4 *out) {
+    const float4 a = reinterpret_cast<const float4 *>(reals)[threadIdx.x];
+    const int4 b = __ldg(words + threadIdx.x);
+    Packed c(__ldcs(reinterpret_cast<const int4 *>(halves) + threadIdx.x));
+    float sum = 0;
+    for (int at = 0; at < 8; ++at) sum += float(c[at]);
+    out[threadIdx.x] = make_float4(a.x * a.y + b.x, a.z * a.w + b.y, b.z * b.w, sum);
+}
+"""
+
+
+def test_a_vector_is_one_load_in_gpu_code(tmp_path):
+    kernels = tmp_path / "input.cl"
+    kernels.write_text(to_opencl(VECTORS, kernels_only=True).files["input.cl"])
+    assert set(re.findall(r"(?:ld|st)\.global(?:\.nc)?\.(\w+)", as_ptx(kernels))) == {"v4"}
+    amd = compile_kernels(kernels, *for_amd("gfx942"), f"--rocm-path={rocm_7().root}", "-S", "-o-")
+    accesses = re.findall(
+        r"global_(?:load|store)\w+", amd.partition("\nvectors:")[2].partition("s_endpgm")[0]
+    )
+    assert accesses == ["global_load_dwordx4"] * 3 + ["global_store_dwordx4"]
 
 
 def test_tables_that_overflow_constant_memory_become_global(demands):

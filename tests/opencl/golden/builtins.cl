@@ -4,9 +4,8 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
-int uc_ffs(int x) {
-  return 32 - clz((int)(x & (0u - x)));
-}
+// Defined below the kernels.
+int uc_ffs(int x);
 
 __kernel void k(__global int *n, __global ulong *wide, __global float *x, ulong size) {
   n[0] = (int)popcount((uint)*n) + clz(*n) + (int)clz((long)*wide) + (int)abs(*n) + mul_hi(*n, 3) + hadd(*n, 1) + min((uint)*n, 2u);
@@ -17,4 +16,10 @@ __kernel void k(__global int *n, __global ulong *wide, __global float *x, ulong 
   atom_cmpxchg(wide, 0UL, 0xffUL);
   mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   printf("%lu %f %hhd %s?\?!\n", (long)size, *x, *n, "text");
+}
+
+// What uncuda has added.
+
+int uc_ffs(int x) {
+  return 32 - clz((int)(x & (0u - x)));
 }

@@ -6,6 +6,6 @@ bool take_ticket(__global int *counter) {
 }
 
 __kernel void admit(__global int *counter) {
-  bool is_in = take_ticket(counter) || true;
+  const bool is_in = take_ticket(counter) || true;
   counter[1] = is_in;
 }

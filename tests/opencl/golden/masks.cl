@@ -8,6 +8,32 @@
 #define UNCUDA_WARPS
 #endif
 
+// Defined below the kernels.
+bool uc_any_lane(bool vote, __local int *uc_votes);
+int uc_shfl_sync(uint unused, int value, int argument, int width, bool active, __local uint *uc_lanes);
+
+UNCUDA_WARPS __kernel void k(__global int *out, int n) {
+  __local int uc_votes;
+  __local uint uc_lanes[1024];
+  bool active = true;
+  if ((uint)get_local_id(0) >= n) active = false;
+  {
+    int i = (uint)get_local_id(0);
+    bool running = active;
+    for (;;) {
+      running = running && i < n;
+      if (!uc_any_lane(running, &uc_votes)) break;
+      int argument = 0;
+      if (running) argument = out[i];
+      int value = uc_shfl_sync(~0u, argument, 0, 32, running, uc_lanes);
+      if (running) out[i] = value;
+      if (running) i += 32;
+    }
+  }
+}
+
+// What uncuda has added.
+
 uint uc_thread_rank(void) {
   return (uint)get_local_id(0) + (uint)get_local_size(0) * ((uint)get_local_id(1) + (uint)get_local_size(1) * (uint)get_local_id(2));
 }
@@ -15,9 +41,9 @@ uint uc_thread_rank(void) {
 int uc_count_votes(bool vote, __local int *uc_votes) {
   if (uc_thread_rank() == 0) *uc_votes = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (true && vote) atomic_add(uc_votes, 1);
+  if (vote) atomic_add(uc_votes, 1);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  int count = *uc_votes;
+  const int count = *uc_votes;
   barrier(CLK_LOCAL_MEM_FENCE);
   return count;
 }
@@ -48,11 +74,11 @@ uint uc_read_word(uint word, uint source, bool active, __local uint *uc_lanes) {
 
 uint uc_shuffle_word(uint word, uint lane, bool active, __local uint *uc_lanes) {
 #if UNCUDA_SUB_GROUPS
-  uint given = active ? word : 0;
+  const uint given = active ? word : 0;
 #if UNCUDA_CPU
   #pragma unroll
   for (uint from = 0; from < 32; ++from) {
-    uint other = sub_group_broadcast(given, from);
+    const uint other = sub_group_broadcast(given, from);
     word = from == lane ? other : word;
   }
   return word;
@@ -86,24 +112,4 @@ uint uc_lane_at(int lane, int width) {
 
 int uc_shfl_sync(uint unused, int value, int argument, int width, bool active, __local uint *uc_lanes) {
   return uc_read_lane_int(value, uc_lane_at(argument, width), active, uc_lanes);
-}
-
-UNCUDA_WARPS __kernel void k(__global int *out, int n) {
-  __local int uc_votes;
-  __local uint uc_lanes[1024];
-  bool active = true;
-  if ((uint)get_local_id(0) >= n) active = false;
-  {
-    int i = (uint)get_local_id(0);
-    bool running = active;
-    for (;;) {
-      running = running && i < n;
-      if (!uc_any_lane(running, &uc_votes)) break;
-      int argument = 0;
-      if (running) argument = out[i];
-      int value = uc_shfl_sync(~0u, argument, 0, 32, running, uc_lanes);
-      if (running) out[i] = value;
-      if (running) i += 32;
-    }
-  }
 }

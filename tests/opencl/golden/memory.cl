@@ -30,13 +30,8 @@
 
 typedef uint __attribute__((may_alias)) aliasing_uint;
 
-void uc_sync_warp(void) {
-#if UNCUDA_SUB_GROUPS
-  sub_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-#else
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-#endif
-}
+// Defined below the kernels.
+void uc_sync_warp(void);
 
 void add(int value, __global int *total) {
   *total += value;
@@ -56,4 +51,14 @@ UNCUDA_WARPS __kernel void in_lock_step(__global int *total) {
 __kernel void between_blocks(__global volatile int *flag) {
   UNCUDA_DEVICE_FENCE();
   atomic_xchg((__global volatile int *)&flag[0], (int)as_int(atomic_or((__global volatile aliasing_uint *)&flag[1], 0u)));
+}
+
+// What uncuda has added.
+
+void uc_sync_warp(void) {
+#if UNCUDA_SUB_GROUPS
+  sub_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#else
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
 }

@@ -214,9 +214,50 @@ CASE(numbers) {
            (std::numeric_limits<long long>::min() < 0) + 1 / (n + 0.5) * 1000;
 }
 
+// Accessors and temporaries, whose folding must keep each effect, in its order, and each conversion.
+struct Row {
+    int cells[4], *other;
+    mutable int reads;
+    BOTH int &operator[](int at) { return cells[at]; }
+    BOTH int &folded(unsigned char at) { return cells[at / 64]; }
+    BOTH int &twice(int at) { return cells[(at + at) % 4]; }
+    BOTH int &far(int at) const { return other[at]; }
+    BOTH int &counter() const { return reads; }
+    BOTH int first(int) const { return cells[0]; }
+    BOTH short narrow() const { return cells[3]; }
+    BOTH int redirect() { other = cells; return 1; }
+};
+struct Ticket {
+    int number;
+    BOTH Ticket(int &next) : number(next++) {}
+    BOTH int get() const { return number; }
+    BOTH Ticket later(const int &by) const { int next = number + by; return Ticket(next); }
+};
+BOTH int advance(int &count) { return ++count; }
+BOTH int read_twice(const Row &row) { return ++row.counter(), ++row.counter(); }
+BOTH int bump_then_read(int &changed, const int &same) { return changed += 5, same; }
+BOTH int read_last(const int &value, int) { return value; }
+BOTH int read_if(bool is_there, const int &value) { return is_there ? value : 3; }
+CASE(folding) {
+    int spare[2] = {100, 200}, at = 0, count = n;
+    Row row = {{1, 2, 3, 70000 + n}, spare, 0};
+    long long sum = row.twice(at++);
+    sum = 7 * sum + row.twice(advance(at));
+    sum = 7 * sum + row.first(advance(count));
+    sum = 7 * sum + row.far(row.redirect());
+    row[n % 3] += row.folded(n + 256 + 64);
+    sum = 7 * sum + row[n % 3] + row.narrow() + read_twice(row);
+    for (int turn = 0; turn < 2; ++turn) sum = 7 * sum + Ticket(count).later(2.5f * n).get();
+    sum = 7 * sum + bump_then_read(at, at);
+    sum = 7 * sum + read_last(count, advance(count));
+    sum = 7 * sum + read_if(n < 0, row.other[n < 0 ? 0 : 1LL << 40]) + read_if(n > 2, n + 1);
+    const int &kept = n + 1;
+    return 7 * sum + std::max(std::min(count, 5), kept - 2) + 100 * at + count;
+}
+
 #define CASES(ROW) \
     ROW(classes) ROW(class_templates) ROW(construction) ROW(destruction) ROW(aggregates) ROW(layouts) ROW(lambdas) ROW(ranges) \
-    ROW(constants) ROW(references) ROW(statements) ROW(numbers)
+    ROW(constants) ROW(references) ROW(statements) ROW(numbers) ROW(folding)
 const int INPUTS = 8;
 
 __global__ void run_cases(long long *results) {

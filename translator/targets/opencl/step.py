@@ -18,6 +18,7 @@ from translator.targets.opencl.host.removal import called_on_host
 from translator.targets.opencl.limits import MOST_CONSTANT_BYTES, exceeded_limits
 from translator.targets.opencl.linking import Linker
 from translator.targets.opencl.passes.convergence import converge
+from translator.targets.opencl.passes.folding import fold
 from translator.targets.opencl.passes.globals import pass_globals_as_parameters
 from translator.targets.opencl.passes.legalize import Legalizer
 from translator.targets.opencl.passes.lock_step import keep_in_step
@@ -81,6 +82,8 @@ def run_passes(module: Module, after_each: Callable[[list[n.Function]], None] = 
         kernels = [kernel for kernel in kernels if kernel not in calls_refused]
         after_each(kernels)
     passed = pass_globals_as_parameters(kernels)
+    after_each(kernels)
+    fold(kernels)
     after_each(kernels)
     return passed
 

@@ -22,6 +22,12 @@ class Variable:
     """The contents of a constant table."""
     extents: tuple["Expr", ...] = ()
     """An array's lengths as the user named them."""
+    is_const: bool = False
+    """Whether a local or a parameter was declared so. Passes may still assign to it."""
+    is_reference: bool = False
+    """Whether a pointer stands for a reference, or for `this`."""
+    is_temporary: bool = False
+    """Whether uncuda made it up, to hold a value within one expression."""
 
 
 @dataclass(eq=False)

@@ -20,6 +20,7 @@ def bind(frame: Frame, declaration: Cursor) -> n.Variable:
     is_parameter = declaration.kind == K.PARAMETER
     type_ = calls.parameter_type(frame, declaration) if is_parameter else frame.type_of(declaration)
     variable = n.Variable(identifier(declaration.name) if declaration.name else "unused", type_)
+    variable.is_const = declaration.type.is_const
     if "volatile" in qualifiers_of(declaration.type):
         if is_parameter and isinstance(type_, t.Pointer) and declaration.type.kind != T.POINTER:
             variable.type = t.Pointer(type_.to, ("volatile",))
@@ -27,7 +28,7 @@ def bind(frame: Frame, declaration: Cursor) -> n.Variable:
             variable.qualifiers = ("volatile",)
     if is_parameter and declaration.type.ask("isRestrictQualifiedType"):
         variable.qualifiers = ("restrict",)
-    is_reference = declaration.type.is_reference
+    is_reference = variable.is_reference = declaration.type.is_reference
     frame.names[declaration.key] = lambda: b.dereference(b.ref(variable)) if is_reference else b.ref(variable)
     return variable
 

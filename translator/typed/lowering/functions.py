@@ -138,6 +138,7 @@ def _add_object(frame: Frame, method: Cursor) -> t.Record:
         f.ask("CXXField_isMutable") for f in method.parent.type.fields
     )
     self_ = frame.parameter("self", t.Pointer(record, ("const",) * bool(is_const)))
+    frame.function.parameters[-1].is_reference = True
     frame.names[THIS] = lambda: replace(self_)
     if record not in unit.captures and (lambda_ := unit.parsed.host_lambdas.get(method.parent.key)):
         lambdas.register(unit, lambda_)

@@ -86,7 +86,7 @@ class Frame:
     """Whether this is a table's initializer, in which calls must be worked out."""
 
     def temporary(self, type_: Type, name: str = "temporary") -> n.Variable:
-        self.temporaries.append(n.Variable(name, type_))
+        self.temporaries.append(n.Variable(name, type_, is_temporary=True))
         return self.temporaries[-1]
 
     def type_of(self, cursor: Cursor) -> Type:

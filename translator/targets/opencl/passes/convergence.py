@@ -71,11 +71,15 @@ def _add_mask(function: n.Function, calls: list[tuple[n.Call, Scope | None]]) ->
 
 
 def _pass_mask_on(function: n.Function, mask: n.Variable | None, callers: dict[n.Function, _Callers]) -> None:
+    always = b.number(1, t.BOOL)
+
     def fill_in(part: n.Expr) -> n.Expr:
         if isinstance(part, n.Call) and _WHOLE_GROUP in part.function.annotations:
             callers[part.function].calls.append((part, Scope(mask, None) if mask else None))
         if isinstance(part, n.ExternalCall) and part.name == IS_ACTIVE:
-            return b.ref(mask) if mask else b.number(1, t.BOOL)
+            return b.ref(mask) if mask else always
+        if part.operands[:1] == [always]:  # The bodies use it only before `&&` and `?`.
+            return b.explicit(part.operands[1])
         return part
 
     walk.replace_expressions(function.body, fill_in)

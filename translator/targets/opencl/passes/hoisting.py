@@ -152,7 +152,7 @@ class Hoisting:
         return held
 
     def _declare(self, name: str, start: n.Expr, before: Body) -> n.Expr:
-        variable = n.Variable(name, start.type)
+        variable = n.Variable(name, start.type, is_temporary=True)
         self.uniformity.varying.add(variable)
         before.append(n.Declare(start, variable=variable))
         return b.ref(variable)

@@ -67,7 +67,9 @@ class BodyPrinter:
         self.file.declare(None, variable.type, spaces)  # Its types take their names first.
         name = self.names[variable] = self.file.names.local(variable.name)
         is_shared = variable.space is Space.SHARED
-        qualifiers = ["__local"] * is_shared + [word for word in variable.qualifiers if word != "const"]
+        qualifiers = ["__local"] * is_shared + [
+            word for word in variable.qualifiers if word != "const" or not is_shared
+        ]
         declared = self.file.declare(name, variable.type, spaces, qualifiers, extents, is_shared)
         declared.storage = [f"__attribute__((aligned({variable.alignment})))"] * bool(variable.alignment)
         return declared

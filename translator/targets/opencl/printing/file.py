@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pycparser import c_ast
 
+from translator.analysis.includes import is_bundled
 from translator.targets.opencl import sub_groups
 from translator.targets.opencl.printing.bodies import BodyPrinter, single_space
 from translator.targets.opencl.printing.declarations import GENERIC, Declarations, Spaces, hint_for
@@ -95,6 +96,17 @@ def _punned_types(functions: list[n.Function]) -> set[t.Type]:
     return {z for a, z in pairs if a != z and a not in (t.VOID, t.ALIGNED_BYTES) and t.size_of(z) > 1}
 
 
+def _is_helper(function: n.Function) -> bool:
+    return function.is_library or is_bundled(function.span.file)
+
+
+def _signature(head: str, parameters: list[str], tail: str) -> str:
+    line = head + ", ".join(parameters or ["void"]) + tail
+    if len(line) <= _LONGEST_SIGNATURE or not parameters:
+        return line
+    return head + ",".join(f"\n    {parameter}" for parameter in parameters) + tail
+
+
 def _types_hint(function: n.Function) -> str:
     words = dict.fromkeys(
         t.short_name(p.type.to if isinstance(p.type, t.Pointer) else p.type)
@@ -112,6 +124,7 @@ class _Clone:
     casts_local_pointers: bool = False
     """Whether it casts a pointer that is not global to an integer."""
     reads_addresses: bool = False
+    signature: str = ""
 
 
 @dataclass
@@ -123,8 +136,10 @@ class _Printer:
     _printed: set[n.Function] = field(default_factory=set)
     _tables: dict[n.Variable, str] = field(default_factory=dict)
     _table_texts: list[str] = field(default_factory=list)
-    _library: list[str] = field(default_factory=list)
+    _helpers: list[str] = field(default_factory=list)
     _functions: list[str] = field(default_factory=list)
+    _prototypes: dict[str, None] = field(default_factory=dict)
+    """Of the helpers that the user's functions call."""
 
     @property
     def constant_bytes(self) -> int:
@@ -133,9 +148,10 @@ class _Printer:
     def text(self) -> str:
         self.file.finish_records()
         groups = "\n".join(self.file.constant_lines()), "\n".join(self.file.structs)
-        return (
-            "\n\n".join(filter(None, [*groups, *self._table_texts, *self._library, *self._functions])) + "\n"
-        )
+        prototypes = "\n".join(["// Defined below the kernels.", *self._prototypes]) * bool(self._prototypes)
+        helpers = ["// What uncuda has added.", *self._helpers] if self._helpers else []
+        parts = [*groups, *self._table_texts, prototypes, *self._functions, *helpers]
+        return "\n\n".join(filter(None, parts)) + "\n"
 
     def _body_printer(self, function: n.Function, values: list[int], clone: _Clone) -> BodyPrinter:
         solution = self.solutions[function]
@@ -152,6 +168,8 @@ class _Printer:
             clone.follows_pointers |= found.follows_pointers
             clone.casts_local_pointers |= found.casts_local_pointers
             clone.reads_addresses |= found.reads_addresses
+            if _is_helper(called) and not _is_helper(function):
+                self._prototypes[f"{found.signature};"] = None
             return found.name, found.parameters
 
         return BodyPrinter(self.file, solution, values, callee, self._table)
@@ -180,21 +198,16 @@ class _Printer:
                 f"{clone.name}()", function.result, printer.spaces(printer.solution.result)
             )
             head, tail = self.file.generator.text(result).split("()", 1)
-            self._add(function, f"{head}(", parameters, f"){tail}", printer.statements(function.body))
+            clone.signature = _signature(f"{head}(", parameters, f"){tail}")
+            self._add(function, clone.signature, printer.statements(function.body))
         return clone
 
-    def _add(
-        self, function: n.Function, head: str, parameters: list[str], tail: str, body: list[Node]
-    ) -> None:
-        signature = head + ", ".join(parameters or ["void"]) + tail
-        if len(signature) > _LONGEST_SIGNATURE:
-            signature = head + ",".join(f"\n    {parameter}" for parameter in parameters) + tail
+    def _add(self, function: n.Function, signature: str, body: list[Node]) -> None:
         lines = [
             *([function.comment] if function.comment else []),
             *self.file.generator.block(signature, body),
         ]
-        is_leaf = function.is_library and all(callee.is_library for callee in callees_first([function]))
-        (self._library if is_leaf else self._functions).append("\n".join(lines))
+        (self._helpers if _is_helper(function) else self._functions).append("\n".join(lines))
 
     def _table(self, variable: n.Variable) -> str:
         if variable not in self._tables:
@@ -226,7 +239,9 @@ class _Printer:
                 kernel.arguments.append(argument)
             body = printer.statements(function.body)
         attribute = f"{sub_groups.ATTRIBUTE} " * sub_groups.has_warp_calls(function)
-        self._add(function, f"{attribute}__kernel void {kernel.name}(", parameters, ")", start + body)
+        self._add(
+            function, _signature(f"{attribute}__kernel void {kernel.name}(", parameters, ")"), start + body
+        )
         if clone.reads_addresses and clone.casts_local_pointers:
             message = "this kernel passes pointers around as numbers, and some of them are not global."
             raise Refusal(f"{message} Pass them as pointers.", function.span)
@@ -263,7 +278,7 @@ class _Printer:
             declared.init = c_ast.ID(
                 f"((union {{ {self.file.spell(type_, ())} bytes; {whole} value; }}){{{name}}}).value"
             )
-        qualifiers = [word for word in parameter.qualifiers if word == "restrict"]
+        qualifiers = [word for word in parameter.qualifiers if word in ("const", "restrict")]
         parameters.append(text(self.file.declare(name, type_, spaces, qualifiers, is_stored=True)))
         spelled = self.file.spell(type_, spaces)
         if self.takes_offsets and isinstance(type_, t.Pointer) and not variable:
