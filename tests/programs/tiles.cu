@@ -28,6 +28,12 @@ __global__ void groups() {
     const auto warp = cg::tiled_partition<32>(block);
     const int lane = warp.thread_rank();
     EXPECT(cg::tiled_partition<8>(warp).ballot(lane % 8 < 2) == 3);
+    // Only CUDA's order, in which lanes 16 apart are added first, cancels the large terms before a small one is lost.
+    EXPECT(cg::reduce(warp, lane == 2 ? 1e30f : lane == 18 ? -1e30f : 1.0f, cg::plus<float>()) == 30);
+    EXPECT(cg::reduce(warp, lane - 7, cg::less<int>()) == -7 && cg::reduce(warp, 1ull << 2 * lane, cg::bit_or<unsigned long long>()) == ~0ull / 3);
+    // Both halves match at once, each by its own mask.
+    const unsigned half = lane < 16 ? 0xffffu : 0xffff0000u;
+    EXPECT(__match_any_sync(half, 1ull << 40 * (lane % 2)) == (half & 0x55555555u << lane % 2));
     const cg::coalesced_group thirds = cg::labeled_partition(warp, lane % 3);
     EXPECT(thirds.size() == (lane % 3 == 2 ? 10 : 11) && thirds.thread_rank() == lane / 3);
     const cg::coalesced_group odd = cg::binary_partition(warp, lane % 2);
