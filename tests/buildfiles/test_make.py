@@ -77,6 +77,7 @@ def test_sycl_gets_the_flags_that_it_needs_and_no_older_standard(port):
     assert {
         "icpx",
         "-fsycl",
+        "-DUNCUDA_FAST_MATH",
         "-fp-model=precise",
         "-foffload-fp32-prec-div",
         "-fno-strict-aliasing",

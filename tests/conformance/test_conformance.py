@@ -6,6 +6,7 @@ Where the record has no result, as for atomics and warp calls, the targets are h
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -88,6 +89,8 @@ def test_hip_as_hipcc_folds_it(version, group, tmp_path):
         "-S",
         "-emit-llvm",
         "-I.",
+        "-include",
+        Path(__file__).with_name("amd_instructions.h"),
         "main.hip",
         "-o",
         "ir",

@@ -25,7 +25,12 @@ __global__ void tiled(int *v) {
     __syncthreads();
     v[1] = cell(v[2]);
 }
-void launch_more() { rounded<<<1, 1>>>(nullptr, nullptr), tiled<<<1, 1>>>(nullptr); }
+__global__ void packed(unsigned *v) {
+    v += threadIdx.x;
+    v[0] = __dp4a(v[0], v[32], v[64]) ^ __dp2a_hi(v[0], v[32], v[64]) ^ __byte_perm(v[0], v[32], v[64]) ^ __vsadu4(v[0], v[32]);
+    v[1] = __expf(v[96]);
+}
+void launch_more() { rounded<<<1, 1>>>(nullptr, nullptr), tiled<<<1, 1>>>(nullptr), packed<<<1, 1>>>(nullptr); }
 """
 
 
@@ -47,6 +52,7 @@ def test_device_code_for_nvidia_has_warp_calls_for_the_active_lanes(tmp_path):
         for word in ("activemask.b32", "shfl.sync.idx", "vote.sync.ballot", "__nv_jn")
         if word not in code
     ] == []
+    assert [word for word in ("dp4a.u32.u32", "dp2a.lo", "prmt.b32", "native_exp2") if word not in code] == []
     assert re.findall("__imf_|NonUniform", code) == []
 
 
@@ -54,6 +60,9 @@ def test_device_code_for_amd_takes_wavefronts_of_64_and_one_copy_of_each_shared_
     flags = "--target=amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-O1"
     code = device_code(DEMANDS.read_text() + MORE_KERNELS, "amd_gpu_gfx90a", tmp_path, *flags)
     assert [word for word in ("ds_bpermute", "v_mbcnt_hi", "__ocml_j0_f64") if word not in code] == []
+    assert [
+        word for word in ("v_dot4_u32_u8", "v_perm_b32", "v_sad_u8", "native_exp2") if word not in code
+    ] == []
     assert re.findall("__imf_|NonUniform", code) == []
     # Each kernel has the address of dynamic local memory, and `tiled` its 4000 bytes too.
     sizes = set(map(int, re.findall(r"\.amdhsa_group_segment_fixed_size (\d+)", code)))

@@ -43,7 +43,7 @@ def translate_flags(
     Unless the words are `for_nvcc`, only flags that no other tool takes are changed.
     """
     flags = list(read_flags(words))
-    asked = {target.build.flags.get(flag.setting) for flag in flags}
+    asked = {target.build.flags.get(flag.setting) for flag in flags if flag.name != "--use_fast_math"}
     for flag in flags:
         written = " ".join(words[flag.first : flag.last + 1])
         if flag.name == "--library" or flag.name in nvcc.NAMES_FOLDER:

@@ -84,7 +84,7 @@ TARGET = Target(
         chooses_compiler=False,
         links_last="$(OPENCL_LIBS)",
         compiles_kernels=False,
-        flags={"--x=cu": "-x c++"},
+        flags={"--use_fast_math": "-DUNCUDA_FAST_MATH", "--x=cu": "-x c++"},
         libraries=portable.LIBRARIES,
     ),
     toolchain_class=f"{__name__}.toolchain:OpenCl",

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from itertools import count
 
 from translator.rewrite.job import Job
-from translator.targets.opencl import fences, sub_groups
+from translator.targets.opencl import defined_calls, fences, sub_groups
 from translator.targets.opencl.printing.declarations import GENERIC
 from translator.targets.opencl.printing.file import ClFile
 from translator.typed.front.cursor import Cursor
@@ -53,7 +53,8 @@ def program_text(source: str, printed: ClFile, delimiter: str | None) -> str:
     pragmas = "".join(
         f"#pragma OPENCL EXTENSION {name} : enable\n" for name in needs if name.startswith("cl_")
     )
-    macros = "\n".join(filter(None, (kind.definitions_for(printed.code) for kind in (fences, sub_groups))))
+    definitions = (kind.definitions_for(printed.code) for kind in (fences, sub_groups, defined_calls))
+    macros = "\n".join(filter(None, definitions))
     if delimiter is None:
         return "\n".join(filter(None, [head, pragmas, macros, printed.code]))
     opening = f'#ifndef __OPENCL_VERSION__  // The host program includes this file as a string.\nR"{delimiter}(\n#endif\n'

@@ -117,7 +117,11 @@ TARGET = Target(
             *HOST_INTEGERS_WRAP,
         ),
         choice_of_gpus="Choose devices with SYCL_TARGETS.",
-        flags={"--fmad=false": "-ffp-contract=off", "--x=cu": "-x c++"},
+        flags={
+            "--use_fast_math": "-DUNCUDA_FAST_MATH",
+            "--fmad=false": "-ffp-contract=off",
+            "--x=cu": "-x c++",
+        },
         libraries=portable.LIBRARIES,
         torch_device="XPU",
     ),

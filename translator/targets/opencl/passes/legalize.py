@@ -6,8 +6,8 @@ __ffs(x) + __popc(x)   ->   uc_ffs(x) + __popc(x), which the printer spells `(in
 from dataclasses import dataclass, field
 from functools import partial
 
-from translator.cuda.intrinsics import Op
-from translator.targets.opencl import builtins, refusals
+from translator.cuda.intrinsics import Op, Trait
+from translator.targets.opencl import builtins, defined_calls, refusals
 from translator.targets.opencl.passes.printf import legalize_printf, split_at_texts
 from translator.typed.analysis.calls import summarize
 from translator.typed.ir import build as b
@@ -89,6 +89,10 @@ class Legalizer:
             raise refusals.of_intrinsic(call.intrinsic)
         if op is Op.GRID_BARRIER:
             return self._library_call("sync_grid")
+        if name := defined_calls.name_for(call):
+            return n.ExternalCall(
+                call.type, list(map(_exact, call.operands)), builtins.NAMESPACE + name, Trait.NONE
+            )
         if body := self.module.body_of(call):
             body.implements = op
             return n.Call(body.result, call.operands, self.function(body))

@@ -1,0 +1,43 @@
+"""The intrinsics that the kernels' file defines at its head, so that the device's compiler picks the fastest form.
+
+__vsubss4(x, y)   ->   UNCUDA_VSUBSS4(x, y), which is as_uint(sub_sat(as_char4(x), as_char4(y)))
+"""
+
+import re
+
+from translator.targets.opencl import packed
+from translator.typed.ir import nodes as n
+from translator.typed.ir import types as t
+
+_ON_GPUS = "defined(__NV_CL_C_VERSION) || defined(__NVPTX__) || defined(__AMDGCN__)"
+"""Where native functions are the instructions that CUDA's and HIP's intrinsics use."""
+_OR_IF_ASKED = f"{_ON_GPUS} || defined(UNCUDA_FAST_MATH)"
+# From exp2 and log2, as CUDA builds them. Intel's CPU driver is a hundred times less exact in native_exp and native_sin.
+_FAST_MATH = {
+    "EXPF(x)": (_OR_IF_ASKED, "native_exp2((x) * M_LOG2E_F)", "exp(x)"),
+    "EXP10F(x)": (_OR_IF_ASKED, "native_exp2((x) * 3.32192809f)", "exp10(x)"),
+    "LOGF(x)": (_OR_IF_ASKED, "(native_log2(x) * M_LN2_F)", "log(x)"),
+    "LOG2F(x)": (_OR_IF_ASKED, "native_log2(x)", "log2(x)"),
+    "LOG10F(x)": (_OR_IF_ASKED, "(native_log2(x) * 0.301029996f)", "log10(x)"),
+    "POWF(x, y)": (_OR_IF_ASKED, "native_exp2((y) * native_log2(x))", "exp2((y) * log2(x))"),
+    "SINF(x)": (_ON_GPUS, "native_sin(x)", "sin(x)"),
+    "COSF(x)": (_ON_GPUS, "native_cos(x)", "cos(x)"),
+}
+_DEFINITIONS = packed.DEFINITIONS | {
+    f"UNCUDA_{head.partition('(')[0]}": (
+        f"#if {condition}\n#define UNCUDA_{head} {native}\n#else\n#define UNCUDA_{head} {exact}\n#endif\n"
+    )
+    for head, (condition, native, exact) in _FAST_MATH.items()
+}
+_USED = re.compile(r"\bUNCUDA_\w+")
+
+
+def name_for(call: n.IntrinsicCall) -> str | None:
+    """Return what the kernels' file calls an intrinsic, if it is defined here for these operands."""
+    name = f"UNCUDA_{'SIGNED_' * (call.type == t.INT)}{call.intrinsic.name.removeprefix('__').upper()}"
+    takes_numbers = all(isinstance(operand.type, t.Scalar) for operand in call.operands)
+    return name if takes_numbers and name in _DEFINITIONS else None
+
+
+def definitions_for(code: str) -> str:
+    return "".join(_DEFINITIONS.get(name, "") for name in sorted(set(_USED.findall(code))))
