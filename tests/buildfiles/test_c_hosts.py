@@ -96,6 +96,7 @@ def test_c_and_cxx_agree_on_every_size_and_constant_and_each_function_links(tmp_
         ("cudaArray_t image(void);", [("UC110", 2)]),
         ("#define USED() cudaFreeArray(0)", [("UC110", 2)]),
         ("#define UNUSED() cudaFreeArray(0)", []),
+        ("#define USED() max(1, 2)", []),
         ("#ifdef __cplusplus\ncudaArray_t image();\n#endif", []),
         ("#if !defined(__CUDACC__)\n#else\ncudaArray_t image();\n#endif", []),
     ],

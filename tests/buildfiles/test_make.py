@@ -324,3 +324,12 @@ def test_the_standard_is_raised_for_the_libraries_that_need_it(port, header, sta
     files = {"a.cu": f"#include <{header}>\n", "Makefile": "app: a.cu\n\tnvcc -std=c++11 $< -o $@\n"}
     (command,) = port(files).make()
     assert [word for word in command if "std=" in word][-1] == f"-std=c++{standard}"
+
+
+@pytest.mark.parametrize(("named", "findings"), [("", [("Makefile", 3, "UC114")]), ("CC = nvcc\n", [])])
+def test_a_makefile_that_is_handed_nvcc_and_makes_c_cuda_must_name_it(port, named, findings):
+    below = f"{named}CFLAGS = --x cu\nb.o: b.c\n\t$(CC) -c $(CFLAGS) $<\n"
+    makefile = "CC = nvcc\nall:\n\t$(MAKE) -C lib CC=$(CC)\n"
+    built = port({"lib/b.c": "int b;", "lib/Makefile": below, "Makefile": makefile})
+    assert built.findings == findings
+    assert findings or [(command[0], "hip" in command) for command in built.make()] == [("hipcc", True)]

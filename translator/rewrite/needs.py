@@ -13,6 +13,7 @@ from translator.rewrite.job import Job
 from translator.rewrite.passes.includes import output_header, remove_line
 from translator.rewrite.shielding import shield
 from translator.rewrite.support import is_from_template, is_support_header, spell_header, words_of_header
+from translator.rules.model import Action
 from translator.source.codes import Code
 from translator.syntax.arms import Arm, Taken
 from translator.syntax.directives import Directive, Include
@@ -62,7 +63,15 @@ def refuse_support_in_c(context: Context, needs: Iterable[Need]) -> Iterator[Fin
     is_shared = len(context.c_units) < len(view.units)
     if not context.c_units or (view.is_nvcc_code and not is_shared):
         return
+    # C never had what nvcc alone declares, so such a name means to it what it did.
+    of_nvcc = {
+        context.tokens.starts[use.first]
+        for use in context.uses
+        if use.plain_rule.action is Action.KEEP and "nvcc" in use.plain_rule.where
+    }
     for need in needs:
+        if need.offset in of_nvcc:
+            continue
         if not is_cxx_header(job, need.header) or not context.is_read_by_c(need.offset):
             continue
         line = syntax.directive_around(need.offset)

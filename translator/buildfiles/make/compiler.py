@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from translator.buildfiles import nvcc
 from translator.buildfiles.editing import Word
+from translator.buildfiles.kinds import is_makefile_name
 from translator.buildfiles.make.commands import Command
 from translator.buildfiles.make.functions import LOOKUP
 from translator.buildfiles.make.job import Job
@@ -20,6 +21,7 @@ from translator.buildfiles.make.syntax import (
 )
 from translator.buildfiles.port import joined
 
+_AS_CUDA = re.compile(r"-x[ =]+cu\b")
 _PATH = re.compile(r"""["']?(?:(?:.*bin|\$.*[)}])["']?/+)?nvcc(?:\.exe)?["']?""")
 _COMPARED = re.compile(r"""(?<=[(,"'\s])nvcc(?=\s*[),"'])""")
 _TOOL = re.compile("|".join(rf"(?<![\w-]){re.escape(tool)}(?![\w-])" for tool in sorted(nvcc.TOOLS)))
@@ -66,19 +68,25 @@ def _quote_handed_compiler(job: Job, line: Line) -> None:
         name, equals, value = word.text.partition("=")
         if not (equals and name.isidentifier()) or not any(map(nvcc.is_compiler, job.variables.words(value))):
             continue
-        is_for_c = name == "CC" and not _may_enter_cuda(job, line)
+        paths = _entered_files(job, line)
+        texts = [source.text for source in map(job.port.read, filter(is_makefile_name, paths)) if source]
+        compiling_as_cuda = list(filter(_AS_CUDA.search, texts))
+        if any("nvcc" not in text for text in compiling_as_cuda):
+            message = "the Makefile that gets this compiler has -x cu, and is not read as nvcc's."
+            job.refuse(line, word.start, f"{message} Set {name} = nvcc there too.")
+        has_cuda = not paths or compiling_as_cuda or any(path in job.port.renames for path in paths)
+        is_for_c = name == "CC" and not has_cuda
         if is_for_c or _PATH.fullmatch(value):
             job.replace(line, word, f'{name}="{job.cc if is_for_c else job.cxx}"')
         elif value[0] not in "\"'":
             job.replace(line, word, f'{name}="{value}"')
 
 
-def _may_enter_cuda(job: Job, line: Line) -> bool:
+def _entered_files(job: Job, line: Line) -> list[str]:
     texts = [word.text for word in line.statement.words]
     entered = (after for before, after in pairwise(texts) if before in ("cd", "-C"))
     folders = [joined(job.makefile.folder, name) for text in entered for name in job.variables.words(text)]
-    paths = [path for folder in folders for path in job.port.below(folder)]
-    return not paths or any(path in job.port.renames for path in paths)
+    return [path for folder in folders for path in job.port.below(folder)]
 
 
 def names_nvcc(job: Job, word: Word) -> bool:
