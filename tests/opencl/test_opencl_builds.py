@@ -32,6 +32,10 @@ def test_sub_groups_serve_the_blocks_whose_warps_they_are(shapes, tmp_path):
     assert run(shapes).stdout == "PASS\n"
 
 
+def test_a_grid_of_more_threads_than_an_int_counts(shapes, tmp_path):
+    assert on_intel(shapes, tmp_path, "huge") == PASSED
+
+
 def test_the_shuffle_for_gpus_gives_the_same(shapes, tmp_path):
     assert on_intel(shapes, tmp_path, "whole rows", UNCUDA_OPENCL_OPTIONS="-DUNCUDA_CPU=0") == PASSED
     assert builds_in(tmp_path) == [True]

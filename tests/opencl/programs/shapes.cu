@@ -21,12 +21,24 @@ __global__ void exchange(unsigned *out, const int *turns) {
     out[2 * rank] = sum, out[2 * rank + 1] = odd;
 }
 
-int main(int argc, char **) {
+// Its indices need all 32 bits.
+__global__ void count_high_threads(unsigned *count) {
+    if (blockIdx.x * blockDim.x + threadIdx.x >= 1u << 31) atomicAdd(count, 1);
+}
+
+int main(int argc, char **argv) {
     const dim3 shapes[] = {dim3(96), dim3(32, 1, 2), dim3(8, 8), dim3(4, 6, 4), dim3(48), dim3(5, 3, 2)};
     unsigned *out;
     int *turns, failures = 0;
     cudaMallocManaged(&out, 2 * 96 * sizeof *out);
     cudaMallocManaged(&turns, 3 * sizeof *turns);
+    if (argc > 1 && argv[1][0] == 'h') {
+        *out = 0;
+        count_high_threads<<<1, 1024>>>(out);
+        count_high_threads<<<(1 << 21) + 1, 1024>>>(out);
+        cudaDeviceSynchronize();
+        failures += *out != 1024;
+    }
     turns[0] = 1, turns[1] = 3, turns[2] = 0;
     for (int at = 0; at < (argc > 1 ? 2 : 6); ++at) {
         const unsigned count = shapes[at].x * shapes[at].y * shapes[at].z;

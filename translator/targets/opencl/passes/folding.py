@@ -6,7 +6,9 @@ This runs last, since other passes treat the user's functions and the library's 
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from translator.cuda.intrinsics import Op
 from translator.targets.opencl.passes.accessors import Accessor, as_accessor, without_detour, written_out
+from translator.targets.opencl.passes.global_ids import as_global_id
 from translator.targets.opencl.passes.references import take_by_value, value_at
 from translator.targets.opencl.passes.temporaries import Temporaries
 from translator.typed.analysis.calls import callees_first, summarize
@@ -45,13 +47,13 @@ class _Folding:
 
         def change(part: n.Expr) -> n.Expr:
             if not isinstance(part, n.Call):
-                return without_detour(temporaries.expression(part))
+                return as_global_id(without_detour(temporaries.expression(part)))
             for at in self.by_value[part.function]:
                 part.operands[at] = temporaries.expression(value_at(part.operands[at]))
             accessor = self.accessors[part.function]
             return written_out(part, accessor, self.stores) if accessor else part
 
-        if function.callees or temporaries.has_any:
+        if function.callees or temporaries.has_any or Op.BLOCK_SIZE in function.ops:
             walk.replace_expressions(function.body, change)
             temporaries.statements(function.body)
             summarize(function)
