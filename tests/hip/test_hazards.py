@@ -60,13 +60,35 @@ ADDRESSES = "#include <cuda.h>\nstruct Pool { CUdeviceptr base; };\nlong f(CUdev
 
 def test_offsets_of_a_device_address_are_in_bytes(tmp_path):
     body = "CUdeviceptr b = pool->base + 8; b += 4; --b; return (b - a) * 100 + ((int *)a + 2 - (int *)a);"
-    main = "\nint main() { char c[16]; Pool pool{(CUdeviceptr)(c + 1)}; return f((CUdeviceptr)c, &pool) != 1202; }"
+    main = """
+    struct Pair { CUdeviceptr both[2]; };
+    bool steps_by_whole_addresses(CUdeviceptr *a, Pair *pairs) {
+        CUdeviceptr b[2] = {*a + 1, pairs[0].both[1] + 2};
+        void *second[] = {b + 1, pairs->both + 1};
+        a++;
+        return second[0] == &b[1] && second[1] == a && *b - a[-1] == 1 && b[1] - *a == 2;
+    }
+    int main() {
+        char c[16];
+        Pool pool{(CUdeviceptr)(c + 1)};
+        Pair pair{{(CUdeviceptr)c, (CUdeviceptr)(c + 4)}};
+        return f((CUdeviceptr)c, &pool) != 1202 || !steps_by_whole_addresses(pair.both, &pair);
+    }"""
     source = make_tree(tmp_path / "src", {"a.cu": ADDRESSES % body + main})
     assert translator.translate_tree(source, "hip", tmp_path / "out").diagnostics == ()
     hipcc("a.hip", "-o", "program", cwd=tmp_path / "out")
     assert subprocess.run([tmp_path / "out" / "program"]).returncode == 0
 
 
-@pytest.mark.parametrize("body", ["return a % 256;", "a = (a + 255) & ~255ull; return 0;"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return a % 256;",
+        "a = (a + 255) & ~255ull; return 0;",
+        "return 255 & a;",
+        "return a >> 4;",
+        "out << a + 4;",
+    ],
+)
 def test_other_arithmetic_on_it_is_an_error(body):
     assert found(to_hip(ADDRESSES % body)) == [("UC104", 3)]

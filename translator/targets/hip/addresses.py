@@ -1,10 +1,12 @@
 """Arithmetic on a `CUdeviceptr`, which is an integer in CUDA and a `void *` in HIP."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.codes import Code
+from translator.syntax.declarators import Declarator
 
 _OFFSETS = frozenset({"+", "-"})
 _STEPS = frozenset({"+=", "-=", "++", "--"})
@@ -13,16 +15,18 @@ _NEEDS_AN_INTEGER = frozenset({"%", "/", "*", "&", "|", "^", "%=", "/=", "&=", "
 
 def offset_addresses(context: Context) -> Iterator[Change]:
     """`address + 4` becomes `(char *)address + 4`. Arithmetic that no pointer has is an error."""
-    texts, expressions = context.texts, context.expressions
-    declared = map(context.syntax.declarations.specified_by, context.tokens.find("CUdeviceptr"))
-    names = {texts[one.name] for each in declared for one in each if not one.is_pointer}
-    for index in context.tokens.find_any(names):
-        run = range(expressions.object_start(index), expressions.subscripted(index).stop)
-        before, after = texts[run.start - 1], texts[run.stop]
-        is_cast = before == ")" and expressions.ends_type(run.start - 1)
-        if is_cast or before == "&" or after in (".", "->", "(") or not _is_address(context, index):
+    texts, declared = context.texts, defaultdict[str, list[Declarator]](list)
+    for each in map(context.syntax.declarations.specified_by, context.tokens.find("CUdeviceptr")):
+        for one in each:
+            declared[texts[one.name]].append(one)
+    for index in context.tokens.find_any(set(declared)):
+        if not (run := _address_at(context, index, declared[texts[index]])):
             continue
-        if after in _NEEDS_AN_INTEGER or _is_in_a_sum_that_needs_an_integer(context, run):
+        before, after = texts[run.start - 1], texts[run.stop]
+        is_cast = before == ")" and context.expressions.ends_type(run.start - 1)
+        if is_cast or context.expressions.is_addressed(run.start) or after in (".", "->", "("):
+            continue
+        if _needs_an_integer(context, run):
             message = (
                 f"{texts[index]}: HIP's device address is a void pointer, where CUdeviceptr is an integer. "
                 "Cast it to uintptr_t for this arithmetic, and the result back."
@@ -34,16 +38,45 @@ def offset_addresses(context: Context) -> Iterator[Change]:
             yield context.replace(run.start, run[-1], "(char *)", context.span(run))
 
 
-def _is_address(context: Context, index: int) -> bool:
+def _address_at(context: Context, index: int, namesakes: Sequence[Declarator]) -> range:
+    """Return the `a.b[i]` or `*p` that a name ends, if that is one address and no array of or pointer to them."""
+    texts, expressions, brackets = context.texts, context.expressions, context.syntax.brackets
     types = context.names.declared_types(index)
-    return bool(types) and all("CUdeviceptr" in words for words in types)
+    if not types or not all("CUdeviceptr" in words for words in types):
+        return range(0)
+    stop, depth = index + 1, 0
+    while texts[stop] == "[":
+        stop, depth = brackets.after(stop), depth + 1
+    start = expressions.operand_before(stop).start
+    while (
+        texts[start - 1] == "*" and expressions.is_dereference(start - 1) and texts[stop] not in ("++", "--")
+    ):
+        start, depth = start - 1, depth + 1
+    meant = _meant(context, index, namesakes)
+    depths = {one.rank + texts[one.run.start : one.name].count("*") for one in meant}
+    return range(start, stop) if depths == {depth} and all(one.name != index for one in meant) else range(0)
 
 
-def _is_in_a_sum_that_needs_an_integer(context: Context, run: range) -> bool:
-    """Return whether an address stands as in `(address + 255) & ~255`. A difference of two is an integer already."""
-    brackets, texts = context.syntax.brackets, context.texts
-    opener = brackets.enclosing(run.start)
-    is_first = (
-        opener == run.start - 1 and texts[run.start - 1] == "(" and not texts[run.start - 2].isidentifier()
-    )
-    return is_first and texts[run.stop] == "+" and texts[brackets.after(run.start - 1)] in _NEEDS_AN_INTEGER
+def _meant(context: Context, index: int, namesakes: Sequence[Declarator]) -> list[Declarator]:
+    """Return the innermost local or parameter in scope, or else the members and globals."""
+    syntax, local, others = context.syntax, list[Declarator](), list[Declarator]()
+    for one in namesakes:
+        declaration = syntax.declarations.at(one.name)
+        if not syntax.function_at(one.name) and context.expressions.callee_around(one.name) is None:
+            others.append(one)
+        elif declaration and one.name <= index <= (syntax.declarations.scope_end(declaration) or index):
+            local.append(one)
+    return (local[-1:] if context.expressions.is_unqualified(index) else []) or others or local
+
+
+def _needs_an_integer(context: Context, run: range) -> bool:
+    """Return whether an address stands as in `a % 8`, `a >> 3` or `(a + 255) & ~255`, or is printed after an offset."""
+    brackets, texts, expressions = context.syntax.brackets, context.texts, context.expressions
+    before, after = texts[run.start - 1], texts[run.stop]
+    if not _NEEDS_AN_INTEGER.isdisjoint((before, after)) or expressions.spells(run.stop, ">", ">"):
+        return True
+    if after in _OFFSETS and expressions.follows(run.start, "<", "<"):
+        return True  # A stream would take the `char *` for text.
+    # A difference of two addresses is an integer already, so only sums count.
+    is_first = before == "(" and not texts[run.start - 2].isidentifier()
+    return is_first and after == "+" and texts[brackets.after(run.start - 1)] in _NEEDS_AN_INTEGER
