@@ -506,3 +506,17 @@ def test_a_macro_that_declares_a_namesake_of_a_device_variable_is_an_error():
     assert [(found.code, found.line) for found in translator.translate(text, "sycl", "a.cu").diagnostics] == [
         ("UC104", 5)
     ]
+
+
+def test_a_braced_argument_whose_type_is_left_to_deduce_is_an_error(tmp_path):
+    header = """
+    template <class T> struct Pair { T a, b; };
+    template <class T> __global__ void k(Pair<T> pair, T *out, int2 more) {}
+    """
+    launches = (
+        "k<<<1, 1>>>({1, 2}, p, {});\nk<int><<<1, 1>>>({1, 2}, p, {});\nk<<<1, 1>>>(Pair<int>{1, 2}, p, {});"
+    )
+    files = {"k.cuh": header, "a.cu": f'#include "k.cuh"\nvoid f(int *p) {{\n{launches} }}'}
+    result = translator.translate_tree(make_tree(tmp_path, files), "sycl")
+    assert [(found.code, found.line) for found in result.diagnostics] == [("UC104", 3)]
+    assert result.files["a.cpp"].count("UNCUDA_BRACED") == 4

@@ -9,6 +9,7 @@ from translator.source.codes import Code
 from translator.syntax.launches import Launch, kernel_start
 from translator.syntax.outline import Kind
 from translator.targets.sycl.calls import ONLY_NAMES, functions_as_value
+from translator.targets.sycl.deduction import is_deduced_from
 from translator.targets.sycl.file_analysis import FileAnalysis
 from translator.targets.sycl.lookup import denoted
 
@@ -53,8 +54,13 @@ def _braced_arguments(analysis: FileAnalysis, launch: Launch) -> Iterator[Change
     name = launched_name(context.syntax, launch.kernel) if launch.kernel else None
     if launch.closer is None or launch.end is None or name is None or _is_variable(context, name):
         return
-    for run in context.syntax.brackets.arguments(launch.closer + 3) or []:
-        if run and context.texts[run.start] == "{" and not _is_one_function(analysis, context.texts[name]):
+    for position, run in enumerate(context.syntax.brackets.arguments(launch.closer + 3) or []):
+        if not run or context.texts[run.start] != "{" or _is_one_function(analysis, context.texts[name]):
+            continue
+        if is_deduced_from(context, name, position):
+            message = "this list's type depends on template arguments that the launch omits. Write the type before it."
+            yield context.finding(run.start, Code.CANNOT_ADAPT, message)
+        else:
             yield context.replace(run.start, run[-1], "UNCUDA_BRACED(", context.span(run), ")")
 
 
