@@ -147,6 +147,14 @@ template <class T> struct View {
     T *first, *last;
     __host__ __device__ T *begin() const { return first; }
     __host__ __device__ T *end() const { return last; }
+    __host__ __device__ T *end() { return last + 1; }
+};
+struct Halved {
+    int cells[2];
+    __host__ __device__ const int *begin() const { return cells + 1; }
+    __host__ __device__ int *begin() { return cells; }
+    __host__ __device__ const int *end() const { return cells + 2; }
+    __host__ __device__ int *end() { return cells + 2; }
 };
 struct Strided {
     struct Place {
@@ -165,6 +173,9 @@ CASE(ranges) {
     for (long cell : Span{cells, cells + 3}) sum = 3 * sum + cell;
     for (int step : {1, n, 4}) sum += step;
     for (int cell : View<const int>{cells, cells + 2}) sum = 5 * sum + cell;
+    const View<int> fixed{cells, cells + 2};
+    for (int cell : fixed) sum = 2 * sum + cell;
+    for (int cell : Halved{{n, 7}}) sum = 2 * sum + cell;
     for (int at : Strided{n, 9}) sum = 2 * sum + at;
     const std::pair<int, double> both = {n, 2.5};
     sum += both.first * both.second;
@@ -233,6 +244,15 @@ struct Ticket {
     BOTH int get() const { return number; }
     BOTH Ticket later(const int &by) const { int next = number + by; return Ticket(next); }
 };
+struct Counter {
+    Ticket last;
+    BOTH Ticket peek() const { return last; }
+    BOTH Ticket take() { return ++last.number, last; }
+};
+struct Gap {
+    int width;
+    BOTH Gap(Ticket from, Ticket to) : width(to.number - from.number) {}
+};
 BOTH int advance(int &count) { return ++count; }
 BOTH int read_twice(const Row &row) { return ++row.counter(), ++row.counter(); }
 BOTH int bump_then_read(int &changed, const int &same) { return changed += 5, same; }
@@ -251,6 +271,9 @@ CASE(folding) {
     sum = 7 * sum + bump_then_read(at, at);
     sum = 7 * sum + read_last(count, advance(count));
     sum = 7 * sum + read_if(n < 0, row.other[n < 0 ? 0 : 1LL << 40]) + read_if(n > 2, n + 1);
+    Counter counter{Ticket(count)};
+    sum = 2 * sum + Gap{counter.peek(), counter.take()}.width;
+    sum = 2 * sum + Gap{counter.last, counter.take()}.width;
     const int &kept = n + 1;
     return 7 * sum + std::max(std::min(count, 5), kept - 2) + 100 * at + count;
 }

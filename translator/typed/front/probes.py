@@ -13,6 +13,8 @@ class SpecialMember(Enum):
     MOVE_ASSIGNMENT = "*(Probed *)0 = (Probed &&)*(Probed *)0;"
     BEGIN = "((Probed *)0)->begin();"
     END = "((Probed *)0)->end();"
+    CONST_BEGIN = "((const Probed *)0)->begin();"
+    CONST_END = "((const Probed *)0)->end();"
 
 
 Probe = tuple[str, str]

@@ -14,6 +14,10 @@ from translator.typed.refusal import Refusal
 
 Body = list[n.Stmt]
 _UNSEEN_RANGE = "uncuda cannot see how this range is walked. Write the loop with begin() and end()."
+_PROBES = {
+    False: (SpecialMember.BEGIN, SpecialMember.END),
+    True: (SpecialMember.CONST_BEGIN, SpecialMember.CONST_END),
+}
 
 
 def while_loop(frame: Frame, cursor: Cursor) -> Body:
@@ -90,7 +94,8 @@ def range_loop(frame: Frame, cursor: Cursor) -> Body:
 def _iterate(frame: Frame, loop: Cursor, items: n.Expr) -> Body:
     """Lower a range-for over a class whose `begin` and `end` return pointers, or iterators with operators as members."""
     held = n.Variable("range", t.Pointer(items.type))
-    first, last = (calls.invoke(frame, end, b.ref(held), []) for end in _ends(frame, items.type))
+    ends = _ends(frame, items.type, loop.children[1].type.is_const)
+    first, last = (calls.invoke(frame, end, b.ref(held), []) for end in ends)
     at, end = n.Variable("at", first.type), n.Variable("end", last.type)
     start: Body = [
         n.Declare(address_of(frame, items), variable=held),
@@ -104,14 +109,12 @@ def _iterate(frame: Frame, loop: Cursor, items: n.Expr) -> Body:
     return [n.Loop(test, [start, body, [n.Evaluate(step)]])]
 
 
-def _ends(frame: Frame, owner: t.Type) -> list[Cursor]:
+def _ends(frame: Frame, owner: t.Type, is_const: bool) -> list[Cursor]:
     """Return a class's `begin` and `end`. Those of a template's instance take another parse."""
     declaration = frame.unit.types.origins[owner].declaration if isinstance(owner, t.Record) else None
     if declaration is None or any(member.kind == K.METHOD for member in declaration.children):
-        return [_method(frame, owner, name) for name in ("begin", "end")]
-    first, last = (
-        frame.unit.special_member(end, declaration) for end in (SpecialMember.BEGIN, SpecialMember.END)
-    )
+        return [_method(frame, owner, name, is_const=is_const) for name in ("begin", "end")]
+    first, last = (frame.unit.special_member(end, declaration) for end in _PROBES[is_const])
     if first is None or last is None:
         raise Refusal(_UNSEEN_RANGE)
     return [first, last]
@@ -144,12 +147,13 @@ def _fits(given: t.Type, wanted: t.Type) -> bool:
     return given == wanted
 
 
-def _method(frame: Frame, owner: t.Type, name: str, parameters: int = 0) -> Cursor:
+def _method(frame: Frame, owner: t.Type, name: str, parameters: int = 0, is_const: bool = False) -> Cursor:
+    """Return the overload that a call on a const object chooses, or on any other."""
     members = frame.unit.types.origins[owner].declaration.children if isinstance(owner, t.Record) else []
-    for member in members:
-        if member.kind == K.METHOD and member.name == name and len(member.arguments) == parameters:
-            return member
-    raise Refusal(_UNSEEN_RANGE)
+    found = [m for m in members if m.kind == K.METHOD and m.name == name and len(m.arguments) == parameters]
+    if not found:
+        raise Refusal(_UNSEEN_RANGE)
+    return min(found, key=lambda method: bool(method.ask("CXXMethod_isConst")) != is_const)
 
 
 def _iteration(frame: Frame, declaration: Cursor, item: n.Expr, body: Cursor) -> Body:

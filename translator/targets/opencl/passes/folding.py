@@ -13,6 +13,7 @@ from translator.targets.opencl.passes.references import take_by_value, value_at
 from translator.targets.opencl.passes.temporaries import Temporaries
 from translator.typed.analysis.calls import callees_first, summarize
 from translator.typed.analysis.stores import Stores
+from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
 from translator.typed.ir import walk
@@ -50,6 +51,7 @@ class _Folding:
                 return as_global_id(without_detour(temporaries.expression(part)))
             for at in self.by_value[part.function]:
                 part.operands[at] = temporaries.expression(value_at(part.operands[at]))
+            _copy_in_order(part, self.stores)
             accessor = self.accessors[part.function]
             return written_out(part, accessor, self.stores) if accessor else part
 
@@ -57,6 +59,14 @@ class _Folding:
             walk.replace_expressions(function.body, change)
             temporaries.statements(function.body)
             summarize(function)
+
+
+def _copy_in_order(call: n.Call, stores: Stores) -> None:
+    """`f(a.b, change(&a))` becomes `f(((void)0, a.b), change(&a))`, since clang copies a plain struct last of all."""
+    for at, operand in enumerate(call.operands[:-1]):
+        is_plain = isinstance(operand.type, t.Record) and isinstance(operand, n.Ref | n.Member | n.Element)
+        if is_plain and any(map(stores.has_effects, call.operands[at + 1 :])):
+            call.operands[at] = b.sequence(n.Cast(t.VOID, [b.number(0)], span=operand.span), operand)
 
 
 def _restore_const(function: n.Function) -> None:
