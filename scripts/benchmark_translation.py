@@ -204,10 +204,14 @@ def million(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
     files = _sources(tree)
     count = -(-_MILLION // _lines(files))
     large = bench.copies("million", tree, files, count)
-    yield f"| **{count} copies, {count * _lines(files):,} lines** | |"
+    lines = count * _lines(files)
+    for folder in sorted(filter(Path.is_dir, (large / "0").iterdir())):
+        if lines - (own := _lines(_sources(folder))) >= _MILLION:
+            lines -= own
+            shutil.rmtree(folder)
     for target in ("hip", "sycl"):
         peak = bench.translate(large, target, weigh=True).megabytes
-        yield f"| Peak memory of all processes, {target.upper()} | {peak:.0f} MB |"
+        yield f"| Peak memory of all processes on {lines:,} lines, {target.upper()} | {peak:.0f} MB |"
 
 
 def main() -> None:

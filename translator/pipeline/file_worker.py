@@ -166,6 +166,7 @@ class FileWorker:
         except Exception as error:
             job.project.shared_results.clear()
             return FileRecord(spell_reads(reads), None, (_fault(source, error),), inherited=inherited), None
+        self._syntax.pop(path, None)  # Makes room for what later files need. Few are read again.
         hoisted_to, macros = _units_to_hoist_to(job.project.view(path), output.headers)
         job.project.forget_views()
         record = FileRecord(spell_reads(reads), *output, inherited, hoisted_to)
