@@ -69,7 +69,8 @@ def test_the_support_headers_compile_together_as_cpp11_with_no_warning(rocm, tmp
     templates = [*TEMPLATES.glob("hip/*.hpp.j2"), *TEMPLATES.glob("common/*.hpp.j2")]
     # Debian 12's own ROCm has neither hipBLAS nor MIOpen.
     need_libraries = ("blas.hpp", "blas_legacy.hpp", "blas_lt.hpp", "dnn.hpp") if rocm.version < (6,) else ()
-    names = [f"uncuda/{path.stem}" for path in templates if path.stem not in need_libraries]
+    left_out = (*need_libraries, "block_io.hpp")  # hipCUB itself needs C++17.
+    names = [f"uncuda/{path.stem}" for path in templates if path.stem not in left_out]
     make_tree(
         tmp_path, support_files("hip", names, 800) | {"all.hip": "".join(f'#include "{n}"\n' for n in names)}
     )

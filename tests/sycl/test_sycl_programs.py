@@ -95,7 +95,7 @@ def test_the_arms_of_a_branch_wait_for_each_other(tmp_path):
 
 def test_every_name_that_a_rule_writes_is_declared_by_the_header_that_it_asks_for(tmp_path):
     # PyTorch's need its headers, and have a test of their own.
-    rules = [rule for rule in target_named("sycl").rules if "uncuda/torch.hpp" not in rule.needs]
+    rules = [rule for rule in target_named("sycl").rules if "uncuda/torch" not in " ".join(rule.needs)]
     files = support_files(
         "sycl", {header for rule in rules for header in rule.needs if "uncuda/" in header}, 800
     )
