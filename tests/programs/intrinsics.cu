@@ -7,6 +7,7 @@ __global__ void scalar(const int4 *four, int *cell, long long *wide) {
     EXPECT(__vcmpgts4(0x80017f00u, 0x00000000u) == 0x00ffff00u && __vsetltu2(0x00018000u, 0x00027fffu) == 0x00010000u);
     EXPECT(__vsadu4(0x0a0000ffu, 0x01050000u) == 269 && __vmaxs2(0x8000ffffu, 0x7fff0001u) == 0x7fff0001u);
     EXPECT(__dp4a(0x01ff0203, 0x02030405, 10) == 32 && __dp4a(0x01ff0203u, 0x02030405u, 10u) == 800);
+    EXPECT(__dp2a_lo(make_short2(2, -3), make_char4(5, 7, 0, 0), 1) == -10 && __dp2a_hi(make_ushort2(2, 3), make_uchar4(0, 0, 200, 1), 1u) == 404);
     EXPECT(__hadd(0x7fffffff, 0x7ffffffd) == 0x7ffffffe && __rhadd(-3, 0) == -1 && __uhadd(~0u, ~0u) == ~0u);
     EXPECT(__fns(0b10110u, 0, 2) == 2 && __fns(0b10110u, 3, -2) == 1 && __fns(0b10110u, 0, 4) == ~0u);
 

@@ -9,7 +9,24 @@ template <class Body> __global__ void each(Body body) { body(place()); }
 
 __global__ auto idle() -> void { (void)place(); }
 
+#define PLACE const int at = threadIdx.x;
+// PoCL 7.1's usual way of running a work-group gets this loop wrong.
+__global__ void mirror(int rounds) {
+    PLACE
+    __shared__ int row[64];
+    row[at] = at;
+    __syncthreads();
+    for (int round = 0; round < rounds; ++round) {
+        const int opposite = row[63 - at];
+        __syncthreads();
+        row[at] = opposite + at;
+        __syncthreads();
+    }
+    EXPECT(row[at] == 63 + at);
+}
+
 int main() {
+    mirror<<<1, 64>>>(2);
     int *cells, calls = 0;
     const int step = 3;
     cudaMalloc(&cells, 8 * sizeof *cells);

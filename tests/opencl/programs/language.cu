@@ -190,7 +190,12 @@ CASE(constants) {
     return ways + primes[n % 5] + local_table[n & 1] + (color - 7 < 0) + int(Level::high) + scale<int> + unrolled<3>(n) +
            total(n, 2u, 'a') + through<triple>(n) + std::is_same_v<int, int> + std::numeric_limits<short>::max();
 }
+struct Counted { mutable int reads; };
+__host__ __device__ void touch(const Counted &counted, const int &more) { counted.reads++, const_cast<int &>(more) += 2; }
 CASE(references) {
+    const Counted counted{n};
+    touch(counted, n);
+    n += counted.reads;
     int a = n, b = 2;
     either(n > 3, a, b) += 10;
     (a = a + 1) *= 2;

@@ -92,6 +92,8 @@ unsigned __funnelshift_r(unsigned, unsigned, unsigned), __funnelshift_rc(unsigne
 int __dp4a(int, int, int), __dp4a(char4, char4, int), __dp2a_lo(int, int, int), __dp2a_hi(int, int, int);
 unsigned __dp4a(unsigned, unsigned, unsigned), __dp4a(uchar4, uchar4, unsigned);
 unsigned __dp2a_lo(unsigned, unsigned, unsigned), __dp2a_hi(unsigned, unsigned, unsigned);
+int __dp2a_lo(short2, char4, int), __dp2a_hi(short2, char4, int);
+unsigned __dp2a_lo(ushort2, uchar4, unsigned), __dp2a_hi(ushort2, uchar4, unsigned);
 
 // Floating point. The C library declares the fast functions too, as its own internals.
 

@@ -25,6 +25,13 @@ def find_declarations(context: Context) -> Iterator[Declaration]:
     for keyword in filter(syntax.is_used, context.tokens.find_any(MEMORY_SPACES | macros)):
         if keyword >= done and (found := syntax.variables_specified_by(keyword)):
             first, done = max(found.run.start, syntax.after_last_directive(keyword)), found.run.stop
+            for index in range(first, keyword):  # A macro that brings its own `;` ends the statement before.
+                if context.view.is_macro(word := context.texts[index]) and ";" in context.view.expand([word]):
+                    first = (
+                        syntax.brackets.after(index + 1)
+                        if context.expressions.is_called(index)
+                        else index + 1
+                    )
             words = found.words | context.view.expand(found.words & macros)
             yield replace(found, run=range(first, done), words=words)
 

@@ -48,7 +48,7 @@ inline unsigned __fns(unsigned mask, unsigned base, int offset) {
     return ~0u;
 }
 
-#define UNCUDA_DOT_PRODUCTS(Word, Half, Byte, Bytes)                                                        \
+#define UNCUDA_DOT_PRODUCTS(Word, Half, Byte, Halves, Bytes)                                                \
     inline Word __dp4a(Word a, Word b, Word sum) {                                                          \
         for (int at = 0; at < 4; ++at) sum += uncuda_device::part<Byte>(a, at) * uncuda_device::part<Byte>(b, at);  \
         return sum;                                                                                         \
@@ -58,6 +58,8 @@ inline unsigned __fns(unsigned mask, unsigned base, int offset) {
         for (int at = 0; at < 2; ++at) sum += uncuda_device::part<Half>(a, at) * uncuda_device::part<Byte>(b, at);  \
         return sum;                                                                                         \
     }                                                                                                       \
+    inline Word __dp2a_lo(Halves a, Bytes b, Word sum) { return sum + a.x * b.x + a.y * b.y; }              \
+    inline Word __dp2a_hi(Halves a, Bytes b, Word sum) { return sum + a.x * b.z + a.y * b.w; }              \
     inline Word __dp2a_hi(Word a, Word b, Word sum) { return __dp2a_lo(a, Word(unsigned(b) >> 16), sum); }
-UNCUDA_DOT_PRODUCTS(int, short, signed char, char4)
-UNCUDA_DOT_PRODUCTS(unsigned, unsigned short, unsigned char, uchar4)
+UNCUDA_DOT_PRODUCTS(int, short, signed char, short2, char4)
+UNCUDA_DOT_PRODUCTS(unsigned, unsigned short, unsigned char, ushort2, uchar4)

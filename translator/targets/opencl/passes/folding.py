@@ -32,6 +32,7 @@ def fold(kernels: list[n.Function]) -> None:
             folding.by_value[function] = take_by_value(function, calls[function], folding.stores)
             folding.accessors[function] = as_accessor(function)
         _restore_const(function)
+        _cast_const_away(function)
 
 
 @dataclass
@@ -67,6 +68,17 @@ def _copy_in_order(call: n.Call, stores: Stores) -> None:
         is_plain = isinstance(operand.type, t.Record) and isinstance(operand, n.Ref | n.Member | n.Element)
         if is_plain and any(map(stores.has_effects, call.operands[at + 1 :])):
             call.operands[at] = b.sequence(n.Cast(t.VOID, [b.number(0)], span=operand.span), operand)
+
+
+def _cast_const_away(function: n.Function) -> None:
+    """Cast a pointer to const that is written through, as `mutable` and a reference's `const_cast` allow."""
+    for part in walk.expressions(function.body):
+        if isinstance(part, n.Assign) and isinstance(root := walk.root_of(part.operands[0]), n.Element):
+            type_ = root.operands[0].type
+            if isinstance(type_, t.Pointer) and "const" in type_.qualifiers:
+                others = tuple(word for word in type_.qualifiers if word != "const")
+                root.operands[0] = n.Cast(t.Pointer(type_.to, others), [root.operands[0]])
+                root.operands[0].span = root.span
 
 
 def _restore_const(function: n.Function) -> None:
