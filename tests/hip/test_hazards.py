@@ -88,6 +88,10 @@ def test_offsets_of_a_device_address_are_in_bytes(tmp_path):
         "return 255 & a;",
         "return a >> 4;",
         "out << a + 4;",
+        "size_t end = a + 4;",
+        "long n = 0; n += a;",
+        "return (3 + a) & 255;",
+        "return (a - 1) / 4;",
     ],
 )
 def test_other_arithmetic_on_it_is_an_error(body):

@@ -1,15 +1,19 @@
 """Arithmetic on a `CUdeviceptr`, which is an integer in CUDA and a `void *` in HIP."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.codes import Code
+from translator.source.tokens import is_word
 from translator.syntax.declarators import Declarator
 
 _OFFSETS = frozenset({"+", "-"})
 _STEPS = frozenset({"+=", "-=", "++", "--"})
+_INTEGERS = frozenset({"size_t", "uintptr_t", "uint64_t", "int64_t", "long"})
+_BEFORE_A_SUM = frozenset({"", "(", "[", "{", "}", ";", ",", "=", "+=", "-=", "?", ":", "return"})
+_AFTER_A_SUM = frozenset({"", ")", "]", "}", ";", ",", "=", "+=", "-=", "?", ":"})
 _NEEDS_AN_INTEGER = frozenset({"%", "/", "*", "&", "|", "^", "%=", "/=", "&=", "|="})
 
 
@@ -71,12 +75,34 @@ def _meant(context: Context, index: int, namesakes: Sequence[Declarator]) -> lis
 
 def _needs_an_integer(context: Context, run: range) -> bool:
     """Return whether an address stands as in `a % 8`, `a >> 3` or `(a + 255) & ~255`, or is printed after an offset."""
-    brackets, texts, expressions = context.syntax.brackets, context.texts, context.expressions
+    texts, expressions = context.texts, context.expressions
     before, after = texts[run.start - 1], texts[run.stop]
     if not _NEEDS_AN_INTEGER.isdisjoint((before, after)) or expressions.spells(run.stop, ">", ">"):
         return True
     if after in _OFFSETS and expressions.follows(run.start, "<", "<"):
         return True  # A stream would take the `char *` for text.
-    # A difference of two addresses is an integer already, so only sums count.
-    is_first = before == "(" and not texts[run.start - 2].isidentifier()
-    return is_first and after == "+" and texts[brackets.after(run.start - 1)] in _NEEDS_AN_INTEGER
+    return _is_taken_for_an_integer(context, run)
+
+
+def _is_taken_for_an_integer(context: Context, run: range) -> bool:
+    """Return whether the sum that holds an address stands as in `(n + a) & 255`, `n += a` or `size_t n = a + 4`."""
+    texts, partner = context.texts, context.syntax.brackets.partner
+    start, stop = run.start, run.stop
+    while texts[start - 1] not in _BEFORE_A_SUM:
+        start = min(start - 1, partner.get(start - 1, start))
+    while texts[stop] not in _AFTER_A_SUM:
+        stop = context.syntax.brackets.after(stop)
+    names = (at for at in range(start, stop) if is_word(texts[at]) and texts[at + 1] not in (".", "->"))
+    if sum(_has_type(context, at, {"CUdeviceptr"}) for at in names) != 1:
+        return False  # A difference of two addresses is an integer already.
+    if (texts[start - 1], texts[stop]) == ("(", ")") and not is_word(texts[start - 2].replace("return", "")):
+        return not _NEEDS_AN_INTEGER.isdisjoint((texts[start - 2], texts[stop + 1]))
+    if texts[start - 1] == "=":
+        target = context.expressions.last_name(context.expressions.operand_before(start - 1))
+        return target is not None and _has_type(context, target, _INTEGERS)
+    return texts[start - 1] in _STEPS - {"++", "--"}
+
+
+def _has_type(context: Context, name: int, words: Set[str]) -> bool:
+    types = context.names.declared_types(name)
+    return bool(types) and not any(map(words.isdisjoint, types))
