@@ -6,7 +6,7 @@ import pytest
 
 import translator
 from tests.toolchains import hipcc
-from tests.translating import found, make_tree, to_hip
+from tests.translating import found, hip_code, make_tree, to_hip
 
 PROPERTIES = "void f() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); %s }"
 BLAS = "#include <cublas_v2.h>\nvoid f(int n, void *p) { %s }"
@@ -76,7 +76,7 @@ def test_offsets_of_a_device_address_are_in_bytes(tmp_path):
     }"""
     source = make_tree(tmp_path / "src", {"a.cu": ADDRESSES % body + main})
     assert translator.translate_tree(source, "hip", tmp_path / "out").diagnostics == ()
-    hipcc("a.hip", "-o", "program", cwd=tmp_path / "out")
+    hipcc("-I.", "a.hip", "-o", "program", cwd=tmp_path / "out")
     assert subprocess.run([tmp_path / "out" / "program"]).returncode == 0
 
 
@@ -87,7 +87,8 @@ def test_offsets_of_a_device_address_are_in_bytes(tmp_path):
         "a = (a + 255) & ~255ull; return 0;",
         "return 255 & a;",
         "return a >> 4;",
-        "out << a + 4;",
+        "a *= 2;",
+        "a <<= 1;",
         "size_t end = a + 4;",
         "long n = 0; n += a;",
         "return (3 + a) & 255;",
@@ -96,3 +97,10 @@ def test_offsets_of_a_device_address_are_in_bytes(tmp_path):
 )
 def test_other_arithmetic_on_it_is_an_error(body):
     assert found(to_hip(ADDRESSES % body)) == [("UC104", 3)]
+
+
+def test_an_address_that_is_cast_or_compared_is_none_and_one_that_is_printed_is_no_text():
+    body = """size_t n = a == 0; n += a ? 4 : 0; n = a - (CUdeviceptr)pool; out << 4 + a;
+        return reinterpret_cast<size_t>(a) % 4 + (size_t)(a + 4) % 8 + 4 * (a != 0);"""
+    assert found(to_hip(ADDRESSES % body)) == []
+    assert "out << 4 + (uncuda::byte *)a;" in hip_code(ADDRESSES % body)

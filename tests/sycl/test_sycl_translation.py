@@ -512,6 +512,9 @@ def test_a_braced_argument_whose_type_is_left_to_deduce_is_an_error(tmp_path):
     header = """
     template <class T> struct Pair { T a, b; };
     template <class T> __global__ void k(Pair<T> pair, T *out, int2 more) {}
+    template <> __global__ void k<char>(Pair<char> pair, char *out, int2 more) {}
+    template <class T> __global__ void other(T *out, std::remove_cv_t<T> value) {}
+    void g(int *p) { other<<<1, 1>>>(p, {1}); }
     """
     launches = (
         "k<<<1, 1>>>({1, 2}, p, {});\nk<int><<<1, 1>>>({1, 2}, p, {});\nk<<<1, 1>>>(Pair<int>{1, 2}, p, {});"

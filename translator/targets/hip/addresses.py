@@ -11,14 +11,15 @@ from translator.syntax.declarators import Declarator
 
 _OFFSETS = frozenset({"+", "-"})
 _STEPS = frozenset({"+=", "-=", "++", "--"})
+_NOT_IN_A_SUM = frozenset({"==", "!=", "!", "<", ">", "<=", ">=", "&&", "||", "sizeof", "CUdeviceptr"})
 _INTEGERS = frozenset({"size_t", "uintptr_t", "uint64_t", "int64_t", "long"})
 _BEFORE_A_SUM = frozenset({"", "(", "[", "{", "}", ";", ",", "=", "+=", "-=", "?", ":", "return"})
 _AFTER_A_SUM = frozenset({"", ")", "]", "}", ";", ",", "=", "+=", "-=", "?", ":"})
-_NEEDS_AN_INTEGER = frozenset({"%", "/", "*", "&", "|", "^", "%=", "/=", "&=", "|="})
+_NEEDS_AN_INTEGER = frozenset({"%", "/", "*", "&", "|", "^", "%=", "/=", "*=", "&=", "|="})
 
 
 def offset_addresses(context: Context) -> Iterator[Change]:
-    """`address + 4` becomes `(char *)address + 4`. Arithmetic that no pointer has is an error."""
+    """`address + 4` becomes `(uncuda::byte *)address + 4`. Arithmetic that no pointer has is an error."""
     texts, declared = context.texts, defaultdict[str, list[Declarator]](list)
     for each in map(context.syntax.declarations.specified_by, context.tokens.find("CUdeviceptr")):
         for one in each:
@@ -30,6 +31,8 @@ def offset_addresses(context: Context) -> Iterator[Change]:
         is_cast = before == ")" and context.expressions.ends_type(run.start - 1)
         if is_cast or context.expressions.is_addressed(run.start) or after in (".", "->", "("):
             continue
+        is_c = context.is_read_by_c(context.tokens.starts[index])
+        byte, needs = ("char", ()) if is_c else ("uncuda::byte", ("uncuda/byte.hpp",))
         if _needs_an_integer(context, run):
             message = (
                 f"{texts[index]}: HIP's device address is a void pointer, where CUdeviceptr is an integer. "
@@ -37,9 +40,9 @@ def offset_addresses(context: Context) -> Iterator[Change]:
             )
             yield context.finding(index, Code.CANNOT_ADAPT, message)
         elif before in _STEPS - {"+=", "-="} or after in _STEPS:
-            yield context.replace(run.start, run[-1], "((char *&)", context.span(run), ")")
+            yield context.replace(run.start, run[-1], f"(*({byte} **)&", context.span(run), ")", needs=needs)
         elif before in _OFFSETS or after in _OFFSETS:
-            yield context.replace(run.start, run[-1], "(char *)", context.span(run))
+            yield context.replace(run.start, run[-1], f"({byte} *)", context.span(run), needs=needs)
 
 
 def _address_at(context: Context, index: int, namesakes: Sequence[Declarator]) -> range:
@@ -74,13 +77,12 @@ def _meant(context: Context, index: int, namesakes: Sequence[Declarator]) -> lis
 
 
 def _needs_an_integer(context: Context, run: range) -> bool:
-    """Return whether an address stands as in `a % 8`, `a >> 3` or `(a + 255) & ~255`, or is printed after an offset."""
+    """Return whether an address stands as in `a % 8`, `a >> 3` or `(a + 255) & ~255`."""
     texts, expressions = context.texts, context.expressions
     before, after = texts[run.start - 1], texts[run.stop]
-    if not _NEEDS_AN_INTEGER.isdisjoint((before, after)) or expressions.spells(run.stop, ">", ">"):
+    is_shifted = any(expressions.spells(run.stop, *shift) for shift in ((">", ">"), (">", ">="), ("<", "<=")))
+    if is_shifted or not _NEEDS_AN_INTEGER.isdisjoint((before, after)):
         return True
-    if after in _OFFSETS and expressions.follows(run.start, "<", "<"):
-        return True  # A stream would take the `char *` for text.
     return _is_taken_for_an_integer(context, run)
 
 
@@ -92,6 +94,9 @@ def _is_taken_for_an_integer(context: Context, run: range) -> bool:
         start = min(start - 1, partner.get(start - 1, start))
     while texts[stop] not in _AFTER_A_SUM:
         stop = context.syntax.brackets.after(stop)
+    is_cast = texts[start - 1] == "(" and texts[start - 2] in (">", ")")
+    if is_cast or texts[stop] == "?" or not _NOT_IN_A_SUM.isdisjoint(texts[start:stop]):
+        return False
     names = (at for at in range(start, stop) if is_word(texts[at]) and texts[at + 1] not in (".", "->"))
     if sum(_has_type(context, at, {"CUdeviceptr"}) for at in names) != 1:
         return False  # A difference of two addresses is an integer already.
