@@ -63,23 +63,16 @@ WITHIN_THE_LIMITS = {
 }
 
 
+def run_capped(tmp_path, jobs="-j1", first=""):
+    arguments = "translate", "src", "--to", "hip", "-o", "out", "--no-cache", jobs
+    command = [sys.executable, "-c", first + CAPPED, *arguments]
+    return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+
 def capped(tmp_path, files):
     """What is said of each file."""
     make_tree(tmp_path / "src", {f"{name}.cu": text.encode() for name, text in files.items()})
-    command = [
-        sys.executable,
-        "-c",
-        CAPPED,
-        "translate",
-        "src",
-        "--to",
-        "hip",
-        "-o",
-        "out",
-        "--no-cache",
-        "-j1",
-    ]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    done = run_capped(tmp_path)
     assert (done.returncode, "Traceback" in done.stderr, "UC008" in done.stderr) == (1, False, False), (
         done.stderr[-999:]
     )
@@ -119,20 +112,7 @@ def test_copied_files_are_not_held_in_memory(tmp_path):
 def test_lack_of_memory_is_status_2(step, jobs, tmp_path):
     make_tree(tmp_path / "src", {f"{n}.cu": "//" + " " * 300_000 for n in range(2)})
     greedy = f"from translator.pipeline import file_worker as w; w.{step} = lambda *_, **__: bytes(2**31);"
-    command = [
-        sys.executable,
-        "-c",
-        greedy + CAPPED,
-        "translate",
-        "src",
-        "--to",
-        "hip",
-        "-o",
-        "out",
-        jobs,
-        "--no-cache",
-    ]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    done = run_capped(tmp_path, jobs, first=greedy)
     assert (done.returncode, done.stderr.partition(": try")[0]) == (2, "uncuda: error: out of memory")
 
 

@@ -15,8 +15,7 @@ def differing(old: Sequence[str], new: Sequence[str]) -> Iterator[Step]:
     """Yield the steps from `old` to `new`, in order."""
     from difflib import SequenceMatcher
 
-    head = common_length(old, new)
-    tail = common_length(old[head:][::-1], new[head:][::-1])
+    head, tail = common_ends(old, new)
     waiting = [(head, len(old) - tail, head, len(new) - tail)]
     while waiting:
         start, stop, first, last = waiting.pop()
@@ -57,6 +56,12 @@ def _longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
     return chosen[::-1]
 
 
-def common_length(first: Sequence[str], second: Sequence[str]) -> int:
+def common_ends(first: Sequence[str], second: Sequence[str]) -> tuple[int, int]:
+    """Return how many lines are the same at the start, and how many of the rest at the end."""
+    head = _common_length(first, second)
+    return head, _common_length(first[head:][::-1], second[head:][::-1])
+
+
+def _common_length(first: Sequence[str], second: Sequence[str]) -> int:
     unlike = (at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
     return next(unlike, min(len(first), len(second)))

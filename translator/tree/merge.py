@@ -7,7 +7,7 @@ from typing import NamedTuple
 from translator.errors import UsageError
 from translator.source.file import SourceFile
 from translator.tree.digests import with_lf
-from translator.tree.line_diff import Step, common_length, differing
+from translator.tree.line_diff import Step, common_ends, differing
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _MARKERS = ("<<<<<<< hand edit", "=======", ">>>>>>> new translation")
@@ -119,8 +119,7 @@ def _joined(mine: list[str], theirs: list[str], newline: str) -> list[str]:
     one, other = _keys(mine), _keys(theirs)
     if one == other:
         return mine
-    head = common_length(one, other)
-    tail = common_length(one[head:][::-1], other[head:][::-1])
+    head, tail = common_ends(one, other)
     opening, middle, closing = _MARKERS
     marked = [opening, *mine[head : len(mine) - tail], middle, *theirs[head : len(theirs) - tail], closing]
     ended = (line if line.endswith(("\r", "\n")) else line + newline for line in marked)

@@ -48,8 +48,7 @@ def offset_addresses(context: Context) -> Iterator[Change]:
 def _address_at(context: Context, index: int, namesakes: Sequence[Declarator]) -> range:
     """Return the `a.b[i]` or `*p` that a name ends, if that is one address and no array of or pointer to them."""
     texts, expressions, brackets = context.texts, context.expressions, context.syntax.brackets
-    types = context.names.declared_types(index)
-    if not types or not all("CUdeviceptr" in words for words in types):
+    if not _has_type(context, index, {"CUdeviceptr"}):
         return range(0)
     stop, depth = index + 1, 0
     while texts[stop] == "[":

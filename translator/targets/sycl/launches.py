@@ -55,7 +55,7 @@ def _braced_arguments(analysis: FileAnalysis, launch: Launch) -> Iterator[Change
     if launch.closer is None or launch.end is None or name is None or _is_variable(context, name):
         return
     for position, run in enumerate(context.syntax.brackets.arguments(launch.closer + 3) or []):
-        if not run or context.texts[run.start] != "{" or _is_one_function(analysis, context.texts[name]):
+        if not run or context.texts[run.start] != "{" or analysis.once(_is_one_function, context.texts[name]):
             continue
         if is_deduced_from(context, name, position):
             message = "this list's type depends on template arguments that the launch omits. Write the type before it."
