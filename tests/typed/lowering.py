@@ -25,7 +25,7 @@ def sources_of(files, headers=NO_TARGET):
     texts = {path: SourceFile(path, textwrap.dedent(text).lstrip("\n")) for path, text in files.items()}
     facts = {path: gather_facts(FileSyntax(source)) for path, source in texts.items()}
     project = Project(facts, frozenset(), link_includes(facts, ["."], lambda _: None, lambda _: False))
-    job = Job(_NO_RULES, Settings(), project, {path: path for path in texts}, frozenset(), {})
+    job = Job(_NO_RULES, Settings(), project, {path: path for path in texts}, frozenset(), {}, texts=texts)
     return Sources(job, texts, "main.cu", headers)
 
 

@@ -111,8 +111,9 @@ KERNELS = {
     "cooperative groups": f"""#include <cooperative_groups.h>
     {K} {{
         auto block = cooperative_groups::this_thread_block();
-        if (block.size() > 32) *a = 1;  // in doubt
+        if (block.size() > 32 + block.group_index().y) *a = 1;
         if (block.thread_rank()) *a = 1;  // diverges
+        if (block.thread_index().x) *a = 1;  // diverges
     }}""",
     "a macro that declares or assigns": f"""#define DECLARE const int id = threadIdx.x
     #define LOCATE(row, column) row = blockIdx.x, column = threadIdx.x
@@ -184,6 +185,12 @@ KERNELS = {
             *a = threadIdx.x;
         }}
     }}""",
+    "a flag behind a parameter's field": """struct Search { int *found, *sizes; };
+    __global__ void k(int *a, Search search) {
+        if (search.sizes[0]) *a = 1;
+        if (*search.found) return;  // diverges
+        if (a[threadIdx.x]) *search.found = 1;  // diverges
+    }""",
     "a function without a body": f"""{K} {{
         if (clock()) *a = 1;  // diverges
     }}""",

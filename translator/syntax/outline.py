@@ -211,10 +211,13 @@ class Outline:
                 self._function(head, parameters, None, end, block)
             return
         declaration = read_declaration(self.brackets, range(start, end), has_type=follows_class)
-        for name in (one.name for one in (declaration.declarators if declaration else ())):
+        for one in declaration.declarators if declaration else ():
+            name = one.name
             specifiers = self._words.intersection(words[: min(bisect_left(head, name), _MOST_SPECIFIERS)])
             if not kind:
                 specifiers |= self._words.intersection(earlier[:_MOST_SPECIFIERS])
+            elif one.is_reference:
+                specifiers |= {"&"}
             self._add(name, kind or Kind.VARIABLE, block, specifiers)
 
     def _parameters(self, head: list[int]) -> int | None:

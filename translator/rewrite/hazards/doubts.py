@@ -3,7 +3,7 @@
 int row; locate(row); Place here; DECLARE_INDEX;   ->   `row`, `here` and the macro's words are in doubt
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 
 from translator.analysis.calls import CallGraph, Edge
@@ -11,16 +11,23 @@ from translator.analysis.facts import Name
 from translator.analysis.project import View
 from translator.cuda.intrinsics import INTRINSICS
 from translator.rewrite.hazards.bodies import Bodies
+from translator.rewrite.hazards.callers import Callers
 from translator.rewrite.hazards.inert import is_inert_function, is_inert_macro
+from translator.rewrite.hazards.plain_reads import VECTORS, block_uses, field_reads, is_in_component
+from translator.rewrite.hazards.references import may_bind
 from translator.rewrite.hazards.thread_words import is_varying_word
 from translator.source.tokens import is_word
 from translator.syntax.assembly import read_assembly
-from translator.syntax.declarations import parameter_names, parameters
 from translator.syntax.expressions import ASSIGNMENTS
 from translator.syntax.file import FileSyntax
-from translator.syntax.keywords import ASM_KEYWORDS, ATTRIBUTES, STATEMENT_KEYWORDS, TYPE_KEYWORDS
+from translator.syntax.keywords import (
+    ASM_KEYWORDS,
+    ATTRIBUTES,
+    BUILTIN_TYPES,
+    STATEMENT_KEYWORDS,
+    TYPE_KEYWORDS,
+)
 from translator.syntax.outline import Function, Kind
-from translator.syntax.vectors import VECTOR_TYPES
 
 _CHANGES = ASSIGNMENTS | ASM_KEYWORDS | {"++", "--", "&"}
 _BY_VALUE = STATEMENT_KEYWORDS.union(
@@ -28,9 +35,8 @@ _BY_VALUE = STATEMENT_KEYWORDS.union(
     ATTRIBUTES,
     "constexpr min max abs printf assert static_cast reinterpret_cast const_cast size_t dim3".split(),
 )
-_VECTORS = VECTOR_TYPES | {"dim3"}
+_KEYWORDS = STATEMENT_KEYWORDS | BUILTIN_TYPES | {"const"}
 _ONLY_MEMBERS = frozenset({"operator()", "operator[]", "operator="})
-_INDICES = frozenset({"blockIdx", "blockDim", "gridDim"})
 
 
 def _is_fixed(name: Name) -> bool:
@@ -46,7 +52,7 @@ def _is_fixed(name: Name) -> bool:
 def _is_plain_data(view: View, words: frozenset[str]) -> bool:
     """Return whether these words of a type name just a vector or an enumeration, which has no constructor of the user's."""
     types = words - TYPE_KEYWORDS - {"constexpr", "typedef", "enum"}
-    return bool(types) and all(word in _VECTORS or "enum" in view.expand([word]) for word in types)
+    return bool(types) and all(word in VECTORS or "enum" in view.expand([word]) for word in types)
 
 
 def is_constant_in(syntax: FileSyntax, name: str, function: Function) -> bool:
@@ -69,18 +75,32 @@ class Doubts:
     def __init__(self, bodies: Bodies) -> None:
         self._bodies, self._context, self._graph = bodies, bodies.context, bodies.graph
         self._varying = self._graph.reaching(partial(_may_vary, self._graph), Edge.MENTION)
-        self._is_called_unseen: dict[str, bool] = {}
+        self._callers = Callers(bodies)
+        self._changed: dict[Function, frozenset[str]] = {}
 
-    def changed_unseen(self, function: Function) -> set[str]:
+    def changed_unseen(self, function: Function) -> frozenset[str]:
         """Return the variables that may get a value other than by an assignment to their name in the function."""
+        if function not in self._changed:
+            self._changed[function] = self._find_changed(function)
+        return self._changed[function]
+
+    def _find_changed(self, function: Function) -> frozenset[str]:
         context, texts = self._context, self._context.texts
         run = range(function.body or 0, function.end)
-        names = {texts[at] for at in run if is_word(texts[at]) and self._is_shared_out(at)}
-        for macro in (at for at in run if context.view.is_macro(texts[at])):
+        words, blocks = set(texts[run.start : run.stop]), set(block_uses(self._bodies, function))
+
+        def uses(wanted: Iterable[str]) -> Iterator[int]:
+            return (at for word in wanted for at in context.tokens.find_within(word, run))
+
+        own = (word for word in words if is_word(word) and word not in _KEYWORDS)
+        names = {
+            word for word in own if any(at not in blocks and self._is_shared_out(at) for at in uses([word]))
+        }
+        for macro in uses(words & context.view.macro_names):
             names.update(
                 () if is_inert_macro(self._graph, texts[macro]) else self._changed_by_macro(macro, run)
             )
-        for keyword in (at for at in run if texts[at] in ASM_KEYWORDS):
+        for keyword in uses(words & ASM_KEYWORDS):
             assembly = read_assembly(context.syntax.brackets, keyword)
             outputs = (one for one in (assembly.bindings if assembly else ()) if one.constraint[:1] in "=+")
             names.update(texts[one.expression.start] for one in outputs)
@@ -88,26 +108,29 @@ class Doubts:
             names.update(texts[at] for at in context.expressions.assigned_names(one.body))
         if self._bodies.is_lambda(function) or function.declared.scope:
             names.update(texts[at] for at in run if self._is_from_around(at, function))
-        return {name for name in names if not is_constant_in(context.syntax, name, function)}
+        return frozenset(name for name in names if not is_constant_in(context.syntax, name, function))
 
-    def places(self, function: Function) -> set[int]:
+    def places(self, function: Function, reads_other_files: bool = False) -> set[int]:
         """Return the tokens of a function whose value is in doubt."""
         context, texts, view = self._context, self._context.texts, self._context.view
-        run, names = range(function.body or 0, function.end), self.changed_unseen(function)
-        if self._has_unseen_callers(function) and texts[function.parameters] == "(":
-            names.update(parameter_names(context.syntax.brackets, function.parameters))
+        run, names = range(function.body or 0, function.end), set(self.changed_unseen(function))
+        names.update(self._callers.unknown_parameters(function, reads_other_files))
         if context.tokens.has_within("goto", run):
             names.update(texts[at] for at in context.expressions.assigned_names(run))
         for one in context.syntax.lambdas_within(run):
             named = context.syntax.declarations.initialized_by(one.run.start)
             names.update([texts[named[1].name]] if named else [])
-        return {
-            at
-            for at in run
-            if (texts[at] in names and context.expressions.is_unqualified(at))
-            or (view.is_macro(texts[at]) and not names.isdisjoint(view.expand([texts[at]])))
-            or self._runs_unseen_code(at)
-        }
+        plain, found = {*block_uses(self._bodies, function), *field_reads(self._bodies, function)}, set[int]()
+        for word in filter(is_word, set(texts[run.start : run.stop])):
+            uses = context.tokens.find_within(word, run)
+            if view.is_macro(word) and not names.isdisjoint(view.expand([word])):
+                found.update(uses)
+            elif word in names:
+                found.update(filter(context.expressions.is_unqualified, uses))
+            found.update(
+                at for at in uses if at not in found and at not in plain and self._runs_unseen_code(at)
+            )
+        return found
 
     def _is_shared_out(self, index: int) -> bool:
         """Return whether this use of a thread's own variable lets other code, or another name, change it."""
@@ -148,27 +171,11 @@ class Doubts:
             return name in (")", "}") and self._bodies.object_type(callee) is not None
         if is_inert_function(self._graph, name):
             return False
-        if self._bodies.is_defined_elsewhere(name):
-            return any(
-                not one.words or "&" in one.words or "&&" in one.words
-                for one in self._graph.definitions(name)
-            )
-        if name in self._graph.names:
-            position = sum(run.stop <= argument for run in context.syntax.brackets.arguments(opener) or ())
-            return not self._references.isdisjoint([(name, position), (name, None)])
-        return not self._is_known(name)
-
-    @cached_property
-    def _references(self) -> set[tuple[str, int | None]]:
-        """The functions of this file that take a reference, with its position. None stands for a pack's."""
-        context = self._context
-        return {
-            (function.declared.name, None if "..." in words else position)
-            for function in context.syntax.outline.functions
-            for position, one in enumerate(parameters(context.syntax.brackets, function.parameters))
-            if not (words := context.view.expand(context.texts[at] for at in one.run)).isdisjoint(("&", "&&"))
-            and ("const" not in one.words or "*" in words)
-        }
+        return (
+            may_bind(self._bodies, callee, opener, argument)
+            if name in self._graph.names
+            else not self._is_known(name)
+        )
 
     def _is_known(self, name: str) -> bool:
         """Return whether the language or CUDA gives a name that is called its meaning."""
@@ -232,47 +239,22 @@ class Doubts:
         )
         return text == "this" or any(name.words and "static" not in name.words for name in fields)
 
-    def _has_unseen_callers(self, function: Function) -> bool:
-        name = function.declared.name
-        if name not in self._is_called_unseen:
-            self._is_called_unseen[name] = self._is_used_unseen(name)
-        return name not in self._graph.kernels and (function.is_structor or self._is_called_unseen[name])
-
-    def _is_used_unseen(self, name: str) -> bool:
-        """Return whether a function of this name may be called other than by a plain call in this file."""
-        view = self._context.view
-        return (
-            name.startswith("operator")
-            or any(one.has_defaults and not one.is_defined for one in view.functions(name))
-            or self._graph.is_external(name)
-            or view.has_macro_with(frozenset([name]))
-            or not all(map(self._context.expressions.call, self._context.tokens.find(name)))
-            or any(name in facts.words for facts in view.facts if facts.path != view.path)
-        )
-
     def _runs_unseen_code(self, index: int) -> bool:
         """Return whether a token calls an unknown function, or uses an object whose class may read the thread's index."""
         context, text = self._context, self._context.texts[index]
-        if not is_word(text):
-            return False
         if text in self._graph.names or context.view.is_macro(text):
             return text in self._varying
-        if self._has_varying_classes and self._may_be_object(index) and not self._is_in_component(index):
+        if (
+            self._has_varying_classes
+            and self._may_be_object(index)
+            and not is_in_component(self._bodies, index)
+        ):
             return True
         is_declared = context.syntax.declarations.named_at(index) or context.view.declarations(text)
         is_call = context.expressions.call(index) is not None
         return is_call and (
             self._bodies.object_type(index) is not None or not (is_declared or self._is_known(text))
         )
-
-    def _is_in_component(self, index: int) -> bool:
-        """Return whether a token is part of `v.x`, where `v` is a built-in index or is declared as a vector."""
-        texts = self._context.texts
-        vector = index - 2 if texts[index - 1] == "." else index
-        if texts[vector + 1] != "." or not self._context.expressions.is_unqualified(vector):
-            return False
-        found = self._bodies.declaration_of(vector)
-        return found[0].words - {"const"} <= _VECTORS if found else texts[vector] in _INDICES
 
     def _may_be_object(self, index: int) -> bool:
         view = self._context.view

@@ -3,8 +3,10 @@
 if (*found) return; if (match) *found = 1; __syncthreads();   ->   the first `found`
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
+from translator.analysis.facts import Name
 from translator.cuda.intrinsics import Trait, names_with
 from translator.rewrite.hazards.bodies import Bodies
 from translator.source.tokens import is_word, within
@@ -15,26 +17,51 @@ _ATOMICS = names_with(Trait.ATOMIC)
 
 def racing_reads(bodies: Bodies, function: Function, barriers: Sequence[int]) -> Iterator[int]:
     """Yield the reads of `*p`, `p[0]`, `p->flag` or a variable in memory that is volatile or is written too."""
-    context, texts = bodies.context, bodies.context.texts
-    run = range(function.body or 0, function.end)
-    for name in filter(is_word, set(texts[run.start : run.stop])):
-        uses = [at for at in context.tokens.find_within(name, run) if context.expressions.is_unqualified(at)]
-        found = bodies.declaration_of(uses[0]) if uses else None
-        outer = [] if found else [one for one in context.view.variables(name) if one.space != "constant"]
-        declared = context.view.declarations(name) if outer else ()
-        words = found[0].words if found else frozenset(word for one in declared for word in one.words)
-        is_shared, is_pointer = "__shared__" in words, bool(found and found[1].is_pointer)
-        if not (is_shared or is_pointer or outer):
-            continue
-        uses = [at for at in uses if not found or at != found[1].name]
-        flags = {at: flag for at in uses if (flag := _flag(bodies, at, is_pointer))}
-        writes = [at for at in uses if flags and _writes(bodies, at, flags.get(at), is_pointer)]
-        for at in flags.keys() - writes:
+    for uses, words, is_pointer in _ways_to_memory(bodies, function):
+        is_shared = "__shared__" in words
+        flags = {use: flag for use in uses if (flag := _flag(bodies, use, is_pointer))}
+        writes = [use for use in uses if flags and _writes(bodies, use, flags.get(use), is_pointer)]
+        for use in flags.keys() - writes:
             rivals = (
-                w for w in writes if not is_shared or _may_race(bodies, flags[at], flags.get(w), w, barriers)
+                write
+                for write in writes
+                if not is_shared or _may_race(bodies, flags[use], flags.get(write), write.start, barriers)
             )
             if any(rivals) or ("volatile" in words and not is_shared):
-                yield at
+                yield use.start
+
+
+def _ways_to_memory(bodies: Bodies, function: Function) -> Iterator[tuple[list[range], frozenset[str], bool]]:
+    """Yield the uses of each pointer or variable in memory, its specifiers, and whether it is a pointer.
+
+    A field of a parameter, as in `*params.found`, may be a pointer.
+    """
+    context, texts, view = bodies.context, bodies.context.texts, bodies.context.view
+    run = range(function.body or 0, function.end)
+    for name in filter(is_word, set(texts[run.start : run.stop])):
+        places = [
+            at for at in context.tokens.find_within(name, run) if context.expressions.is_unqualified(at)
+        ]
+        found = bodies.declaration_of(places[0]) if places else None
+        if not found:
+            if any(one.space != "constant" for one in view.variables(name)):
+                yield [range(at, at + 1) for at in places], _specifiers(view.declarations(name)), False
+        elif "__shared__" in found[0].words or found[1].is_pointer:
+            yield (
+                [range(at, at + 1) for at in places if at != found[1].name],
+                found[0].words,
+                found[1].is_pointer,
+            )
+        elif found[1].name < run.start:
+            fields = defaultdict(list)
+            for at in filter(context.expressions.member_of, places):
+                fields[context.expressions.member_of(at)].append(range(at, at + 3))
+            for field, uses in fields.items():
+                yield uses, _specifiers(one for one in view.declarations(field) if one.is_member), True
+
+
+def _specifiers(names: Iterable[Name]) -> frozenset[str]:
+    return frozenset(word for one in names for word in one.words)
 
 
 def _may_race(
@@ -45,27 +72,26 @@ def _may_race(
     return written is not None and text(read) == text(written) and not within(barriers, between)
 
 
-def _flag(bodies: Bodies, index: int, is_pointer: bool) -> range | None:
+def _flag(bodies: Bodies, use: range, is_pointer: bool) -> range | None:
     """Return the access at a name, if its place is fixed."""
     context = bodies.context
-    whole = context.expressions.selected(index)
-    if context.expressions.follows(index, "*") and context.expressions.is_dereference(index - 1):
-        return range(index - 1, whole.stop)
-    rest = (at for at in whole[1:] if not context.expressions.is_member(at))
+    whole = context.expressions.selected(use.start)
+    if context.expressions.follows(use.start, "*") and context.expressions.is_dereference(use.start - 1):
+        return range(use.start - 1, whole.stop)
+    rest = (at for at in range(use.stop, whole.stop) if not context.expressions.is_member(at))
     is_fixed = not any(is_word(context.texts[at]) for at in rest)
-    return whole if is_fixed and (len(whole) > 1 or not is_pointer) else None
+    return whole if is_fixed and (not is_pointer or context.texts[use.stop] in ("[", "->")) else None
 
 
-def _writes(bodies: Bodies, index: int, flag: range | None, is_pointer: bool) -> bool:
-    expressions, callee = bodies.context.expressions, bodies.context.expressions.callee_name_around(index)
+def _writes(bodies: Bodies, use: range, flag: range | None, is_pointer: bool) -> bool:
+    expressions = bodies.context.expressions
     if flag:
-        return expressions.is_assigned(flag) or (expressions.is_addressed(index) and callee in _ATOMICS)
-    is_passed = is_pointer and expressions.is_whole_argument(range(index, index + 1))
-    helpers = bodies.graph.definitions(callee)
-    return (
-        expressions.is_assigned(expressions.subscripted(index))
-        and not expressions.is_assigned(range(index, index + 1))
-    ) or (
-        is_passed
-        and (callee in _ATOMICS or any(not f.words.isdisjoint(_ATOMICS | {"volatile"}) for f in helpers))
-    )
+        return expressions.is_assigned(flag) or (
+            expressions.is_addressed(use.start) and expressions.callee_name_around(use.start) in _ATOMICS
+        )
+    if is_pointer and expressions.is_whole_argument(use):
+        callee = expressions.callee_name_around(use.start)
+        helpers = bodies.graph.definitions(callee)
+        return callee in _ATOMICS or any(not f.words.isdisjoint(_ATOMICS | {"volatile"}) for f in helpers)
+    element = range(use.start, expressions.subscripted(use[-1]).stop)
+    return expressions.is_assigned(element) and not expressions.is_assigned(use)

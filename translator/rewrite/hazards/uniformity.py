@@ -79,6 +79,10 @@ class Uniformity:
         self._bits: dict[str, int] = defaultdict(count().__next__)
         self._run(body, self._names(parameters), is_partial=False)
 
+    def parts_at(self, statement: Statement, condition: range) -> bool:
+        """Return whether threads may disagree on the condition of a statement, or of a choice within it."""
+        return statement in self.varying or condition in self.varying_choices
+
     def _names(self, names: Iterable[str]) -> _Names:
         found = 0
         for name in names:

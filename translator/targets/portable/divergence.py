@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from translator.cuda.intrinsics import Scope
@@ -45,15 +45,33 @@ class FileDivergence:
         Where tokens leave a doubt, a statement that `matters` is put to the typed front end, and any other varies.
         """
         races = {one: set(racing_reads(self._bodies, one, self._places)) for one in self.statements}
-        certain = self._over_calls(races, lambda *_: False)
+        in_a_block = Sources(
+            self._context, self._bodies.graph, Scope.BLOCK
+        )  # The typed front end knows no warps.
+
+        def marked(reads_other_files: bool) -> dict[Function, set[int]]:
+            return {one: races[one] | self.doubts.places(one, reads_other_files) for one in races}
+
+        in_doubt = marked(False)
+
+        @cache
+        def certain() -> dict[Function, Uniformity]:
+            return self._over_calls(in_a_block, races, lambda *_: False)
+
+        @cache
+        def knowing_callers() -> dict[Function, Uniformity] | None:
+            fewer = marked(True)
+            return None if fewer == in_doubt else self._over_calls(self._sources, fewer, lambda *_: False)
 
         def is_uniform(function: Function, statement: Statement, run: range) -> bool:
-            is_doubt = (
-                statement not in certain[function].varying and run not in certain[function].varying_choices
+            if not matters(function, statement) or certain()[function].parts_at(statement, run):
+                return False
+            known = knowing_callers()
+            return bool(known and not known[function].parts_at(statement, run)) or self.is_uniform(
+                function, run
             )
-            return is_doubt and matters(function, statement) and self.is_uniform(function, run)
 
-        return self._over_calls({one: races[one] | self.doubts.places(one) for one in races}, is_uniform)
+        return self._over_calls(self._sources, in_doubt, is_uniform)
 
     def is_uniform(self, function: Function, run: range) -> bool:
         """Return whether the typed front end shows that a run of tokens has one value in all threads."""
@@ -74,7 +92,10 @@ class FileDivergence:
         return bool(answers) and all(answers)
 
     def _over_calls(
-        self, marked: dict[Function, set[int]], is_uniform: Callable[[Function, Statement, range], bool]
+        self,
+        sources: Sources,
+        marked: dict[Function, set[int]],
+        is_uniform: Callable[[Function, Statement, range], bool],
     ) -> dict[Function, Uniformity]:
         """Analyse each function, and again when a caller turns out to give it another argument that varies."""
         known, positions = dict[Function, Uniformity](), defaultdict[str, set[int]](set)
@@ -82,7 +103,7 @@ class FileDivergence:
         while waiting:
             function = waiting.popleft()
             known[function] = Uniformity(
-                self._sources,
+                sources,
                 self.statements[function],
                 self._parameters(function, positions[function.declared.name]),
                 marked[function],

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from translator.rewrite.hazards.bodies import CALL_OPERATOR, NUMBERS
 from translator.syntax.outline import Function
-from translator.syntax.statements import LOOPS, Statement, declarators_in, read_statement
+from translator.syntax.statements import LOOPS, Statement, read_statement
 from translator.targets.sycl.barriers.guards import guard_value
 from translator.targets.sycl.barriers.plan import HEADER, CannotPredicate, Flag, Plan
 from translator.targets.sycl.barriers.predication import predicate
@@ -19,7 +19,6 @@ def predicate_function(plan: Plan, is_joined: bool) -> None:
     stop = max((at + 1 for at, statement in enumerate(statements) if plan.waits(statement)), default=0)
     early = (at for at, statement in enumerate(statements[:stop]) if _returns_early(plan, statement))
     first = 0 if is_joined else next(early, stop)
-    plan.maybe_undefined.update(_changed_variables(plan))
     predicate(plan, statements[:first], ())
     if first < stop:
         while stop < len(statements) and _is_conditional(plan, statements[stop - 1].last):
@@ -131,22 +130,6 @@ def _declare(plan: Plan, flag: str, first: Statement, is_parameter: bool) -> Non
         plan.changes.insert(0, context.insert_after(plan.body.first, f" bool {flag} = true;"))
     else:
         plan.line_before(first.first, f"bool {flag} = true;")
-
-
-def _changed_variables(plan: Plan) -> Iterator[str]:
-    """Yield the variables that change after their declaration, but for the counters of loops with a barrier."""
-    context, texts, brackets = plan.context, plan.context.texts, plan.context.syntax.brackets
-    exempt: set[int] = set()
-    for statement in plan.body.walk():
-        if statement.kind == "simple":
-            exempt.update(one.name for one in declarators_in(brackets, statement))
-        elif statement.kind == "for" and plan.waits(statement):
-            counters = {texts[one.name] for one in declarators_in(brackets, statement)}
-            exempt.update(index for index in statement.head if texts[index] in counters)
-    for index in context.expressions.assigned_names(plan.body.run):
-        if index not in exempt and texts[index + 1] not in ("[", "->"):
-            yield texts[index]
-    yield from plan.changed_unseen
 
 
 def _returns_early(plan: Plan, statement: Statement, is_in_waiting_loop: bool = False) -> bool:

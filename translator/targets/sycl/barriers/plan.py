@@ -15,7 +15,7 @@ from translator.rewrite.hazards.uniformity import Uniformity
 from translator.syntax.declarations import parameters
 from translator.syntax.declarators import Declaration
 from translator.syntax.outline import Function
-from translator.syntax.statements import Statement, declaration_in
+from translator.syntax.statements import Statement, declaration_in, declarators_in
 from translator.targets.portable.divergence import FileDivergence
 from translator.targets.sycl.file_analysis import FileAnalysis
 
@@ -50,8 +50,6 @@ class Plan:
     changes: list[Change] = field(default_factory=list)
     joined: set[Function] = field(default_factory=set)
     """The helpers that inactive work-items must call too."""
-    maybe_undefined: set[str] = field(default_factory=set)
-    """The variables whose value an inactive work-item may lack."""
     result: str = ""
     """The variable that keeps what a work-item returned while it comes along, if the function has one."""
     _numbers: dict[str, Iterator[int]] = field(default_factory=lambda: defaultdict(lambda: count(1)))
@@ -99,8 +97,25 @@ class Plan:
         return frozenset(names)
 
     @cached_property
-    def changed_unseen(self) -> set[str]:
+    def changed_unseen(self) -> frozenset[str]:
         return self.divergence.doubts.changed_unseen(self.function)
+
+    @cached_property
+    def maybe_undefined(self) -> set[str]:
+        """The variables whose value an inactive work-item may lack.
+
+        At first they are those that change after their declaration, but for the counters of loops with a barrier.
+        """
+        context, texts, brackets = self.context, self.context.texts, self.context.syntax.brackets
+        exempt: set[int] = set()
+        for statement in self.body.walk():
+            if statement.kind == "simple":
+                exempt.update(one.name for one in declarators_in(brackets, statement))
+            elif statement.kind == "for" and self.waits(statement):
+                counters = {texts[one.name] for one in declarators_in(brackets, statement)}
+                exempt.update(index for index in statement.head if texts[index] in counters)
+        assigned = (at for at in context.expressions.assigned_names(self.body.run) if at not in exempt)
+        return {texts[at] for at in assigned if texts[at + 1] not in ("[", "->")} | self.changed_unseen
 
     def waits(self, statement: Statement) -> bool:
         return bool(self.barriers.within(statement.run))
