@@ -74,10 +74,15 @@ def _may_be_large(context: Context, classes: frozenset[str]) -> bool:
 
 
 def _is_long_array(context: Context, member: Name) -> bool:
-    extents = re.findall(
-        rf"\b{re.escape(member.name)}\s*((?:\[[^]]*\]\s*)+)[;,={{]", context.job.texts[member.path].text
+    source = context.job.texts[member.path]
+    if not re.search(rf"\b{re.escape(member.name)}\s*\[", source.text):
+        return False
+    syntax = context.syntax if source is context.source else Context(context.job, source).syntax
+    places = (one.index for one in syntax.outline.declared if one.is_member and one.name == member.name)
+    return any(
+        not found or (found[1].rank and not _SHORT_ARRAY.fullmatch(syntax.text(found[1].bounds)))
+        for found in map(syntax.declarations.named_at, places)
     )
-    return not all(_SHORT_ARRAY.fullmatch(text.strip()) for text in extents)
 
 
 def _argument_sizes(module: "Module") -> list[tuple[str, int, int]]:
