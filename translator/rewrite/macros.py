@@ -24,7 +24,7 @@ def expanders(view: View) -> Iterator[Expander]:
 
     def definition_of(name: str) -> Definition | None:
         nonlocal most
-        if not view.is_macro(name):
+        if name not in view.macro_names:
             return None
         found = [one for one in view.definitions(name) if one.body is not None and not _is_cudas(one)]
         most = max(most, len(found))

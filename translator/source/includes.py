@@ -6,7 +6,8 @@ from typing import NamedTuple
 from translator.source.scanner import COMMENT, STRING
 
 HEADER_NAME = re.compile(r'<[^>\r\n]*>|"[^"\r\n]*"')
-_INCLUDE = re.compile(rf"{COMMENT.pattern}|{STRING}|#[ \t]*include[ \t]*({HEADER_NAME.pattern})")
+_INCLUDE = re.compile(rf"#[ \t]*include[ \t]*({HEADER_NAME.pattern})")
+_INCLUDE_OR_TEXT = re.compile(rf"{COMMENT.pattern}|{STRING}|{_INCLUDE.pattern}")
 _SLASHES = re.compile(r"[\\/]+")
 
 
@@ -23,8 +24,8 @@ class HeaderName(NamedTuple):
 
 def included_headers(text: str) -> list[HeaderName]:
     """Return what a text includes, in any `#if` arm, but not in comments or strings."""
-    last, found = text.rfind("include"), []
-    for match in _INCLUDE.finditer(text) if last >= 0 else ():
+    last, found = max(map(re.Match.start, _INCLUDE.finditer(text)), default=-1), []
+    for match in _INCLUDE_OR_TEXT.finditer(text) if last >= 0 else ():
         if match.start() > last:
             break
         if match[1]:

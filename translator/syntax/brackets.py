@@ -1,11 +1,9 @@
 """Matching brackets, also where `#if` arms each open their own."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from translator.lazy import cached_property
 from translator.source.limits import BRACKET_DEPTH
 from translator.source.tokens import Tokens, is_word, within
 from translator.syntax.arms import Arms, Taken
@@ -18,7 +16,7 @@ _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({"", ";", ")", "]", "}", "{"})
 _FOLLOWS_TEMPLATE_ARGUMENTS = frozenset({"(", ")", ",", "::", "{", ">", "*", "&", ""})
 _LONGEST_TEMPLATE_ARGUMENTS = 2000
 _DEEPEST_TEMPLATE_ARGUMENTS = 64
-_STEPS_WORTH_A_TABLE = 100
+_LANDMARKS = OPENERS | CLOSERS | {"", ";", ","}
 _STARTS_ARM = OPENS_CONDITION | CONTINUES_CONDITION
 
 
@@ -32,6 +30,8 @@ class Brackets:
     unmatched: list[int] = field(default_factory=list)
     """Brackets in code that lack a partner; empty where uneven `#if` arms make that guesswork."""
     has_uneven_macro: bool = False
+    _enclosing: dict[int, int | None] = field(default_factory=dict)
+    """The opener around each landmark that a search has passed, so that none is passed twice."""
 
     def after(self, index: int) -> int:
         """Return the next token, past all that this one opens. Never an earlier one, so a scan of any text ends."""
@@ -52,7 +52,7 @@ class Brackets:
                     break
             elif text == ">" and (depth := depth - 1) == 0:
                 return index
-            index = self.after(index)
+            index = self.after(index) if text in OPENERS else index + 1
         return None
 
     def split(self, opener: int, closer: int, separator: str = ",") -> list[range]:
@@ -66,7 +66,7 @@ class Brackets:
                 end = self.close_angle(index)
                 if end and end < closer and texts[end + 1] in _FOLLOWS_TEMPLATE_ARGUMENTS:
                     index = end
-            index = self.after(index)
+            index = self.after(index) if texts[index] in OPENERS else index + 1
         return [*parts, range(first, closer)] if parts or first < closer else []
 
     def arguments(self, opener: int) -> list[range] | None:
@@ -77,28 +77,18 @@ class Brackets:
 
     def enclosing(self, index: int) -> int | None:
         """Return the nearest opening bracket around a token."""
-        texts, before = self.texts, index - 1
-        for _ in range(_STEPS_WORTH_A_TABLE):
-            if (text := texts[before]) in OPENERS:
-                return before
-            if not text:
-                return None
-            before = self.partner.get(before, before) - 1
-        places, inside = self._nesting
-        opener = inside[bisect_left(places, index) - 1]
-        return opener or None
-
-    @cached_property
-    def _nesting(self) -> tuple[list[int], list[int]]:
-        """Each bracket and break between runs of tokens, and the opener that is innermost just after it."""
-        places, inside, outer = self.tokens.find("", *OPENERS, *CLOSERS), [0], {}
-        for index in places[1:]:
-            if self.texts[index] in OPENERS:
-                outer[index] = inside[-1]
-                inside.append(index)
-            else:
-                inside.append(outer.get(self.partner.get(index, 0), inside[-1]) if self.texts[index] else 0)
-        return places, inside
+        texts, known, passed, before = self.texts, self._enclosing, [], index - 1
+        while True:
+            while (text := texts[before]) not in _LANDMARKS:
+                before -= 1
+            if text in OPENERS or not text or before in known:
+                break
+            passed.append(before)
+            before = min(self.partner.get(before, before), before) - 1
+        opener = known.get(before, before if text else None)
+        for landmark in passed:
+            known[landmark] = opener
+        return opener
 
 
 class _Alternatives(int):

@@ -10,6 +10,7 @@ from translator.syntax.keywords import CONTROL_KEYWORDS, STATEMENT_KEYWORDS, TAG
 
 ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^=".split())
 _STEPS = ("++", "--")
+_STARTS_A_CHANGE = ASSIGNMENTS.union(_STEPS, "<>")
 _SELECTS = (".", "->")
 _JOINS_NAMES = (*_SELECTS, "::", "##")
 _NOT_AN_OPERAND = STATEMENT_KEYWORDS | {"const", "volatile"}
@@ -366,10 +367,11 @@ class Expressions:
         """Yield the variable at the root of each target of an assignment or increment: `a` for `a.b[i] += 1`."""
         texts, partner = self._texts, self._brackets.partner
         for index in run:
-            text = texts[index]
+            if (text := texts[index]) not in _STARTS_A_CHANGE:
+                continue
             if text in _STEPS and is_word(texts[index + 1]):
                 yield index + 1
-            elif text in _STEPS or text in ASSIGNMENTS or (text in "<>" and self._is_shift_assignment(index)):
+            elif text in _STEPS or text in ASSIGNMENTS or self._is_shift_assignment(index):
                 root = index - 1
                 while texts[root] == "]" or self.is_member(root):
                     root = partner.get(root, root) - 1 if texts[root] == "]" else root - 2

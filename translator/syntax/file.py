@@ -131,6 +131,18 @@ class FileSyntax:
         return Expressions(self.brackets)
 
     @cached_property
+    def braced_lists(self) -> list[int]:
+        """The `{` of each pair of braces that holds something and ends in no statement, as an initializer's."""
+        texts, partner, found = self.texts, self.brackets.partner, []
+        for opener in self.tokens.find("{"):
+            last = partner.get(opener, opener + 1) - 1
+            while texts[last] == "}":
+                last -= 1
+            if last > opener and texts[last] != ";":
+                found.append(opener)
+        return found
+
+    @cached_property
     def lambdas(self) -> list[Lambda]:
         return find_lambdas(self.brackets, {macro.body.start for macro in self.macros.values()})
 

@@ -102,7 +102,7 @@ class Expander:
         MACRO_DEPTH.check(len(within))
         done: list[Word] = []
         index = 0
-        while index < len(words) and self.is_complete:
+        while index < len(words) and self._room > 0:
             start, word, index = index, words[index], index + 1
             definition = None if word.text in within else self._definition_of(word.text)
             arguments: list[list[Word]] | None = []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from translator.source.tokens import is_word
-from translator.syntax.brackets import Brackets
+from translator.syntax.brackets import OPENERS, Brackets
 from translator.syntax.declarators import SPECIFIERS, Declaration, Declarator, Place, read_declaration
 from translator.syntax.keywords import ATTRIBUTES, FOLLOWS_PARAMETERS, STATEMENT_KEYWORDS, TAG_KEYWORDS
 
@@ -18,7 +18,7 @@ class TooDeep(Exception):
     """Statements are nested beyond what real code does."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)  # Never changed, but frozen ones are slow to make.
 class Statement:
     kind: str
     """Its keyword; or "{", "label", "simple", or "macro" for a macro that heads a block."""
@@ -33,9 +33,10 @@ class Statement:
         return range(self.first, self.last + 1)
 
     def walk(self) -> Iterator["Statement"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        waiting = [self]
+        while waiting:
+            yield (statement := waiting.pop())
+            waiting += reversed(statement.children)
 
 
 def read_statement(brackets: Brackets, first: int, stop: int, depth: int = 0) -> Statement:
@@ -77,7 +78,7 @@ def read_statement(brackets: Brackets, first: int, stop: int, depth: int = 0) ->
     is_label = word in ("case", "default") or (is_word(word) and texts[index + 1] == ":")
     end = index
     while end < stop and texts[end] != (":" if is_label else ";"):
-        end = brackets.after(end)
+        end = brackets.after(end) if texts[end] in OPENERS else end + 1
     last = max(first, min(end, stop - 1))
     if is_label:
         return Statement("label", first, last)

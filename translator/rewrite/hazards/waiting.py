@@ -1,7 +1,7 @@
 """Loops in device code that wait for another thread, which only NVIDIA's GPUs are sure to run meanwhile."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from translator.analysis.calls import CallGraph
 from translator.cuda.intrinsics import Op, Trait, names_of, names_with
@@ -31,19 +31,14 @@ _MESSAGE = (
 
 def report_waiting_loops(context: Context) -> Iterator[Finding]:
     """Warn of spin locks and of waits for a flag: `while (atomicCAS(lock, 0, 1) != 0);` gives UC204."""
-    syntax = context.syntax
-    keywords = [
-        index
-        for index in context.tokens.find(*LOOPS, "goto")
-        if context.names.runs_on_device(index) or syntax.macro_at(index)
-    ]
-    if not keywords or all(facts.words.isdisjoint(_SIGNS) for facts in context.view.facts):
+    syntax, keywords = context.syntax, context.tokens.find(*LOOPS, "goto")
+    if not keywords or not context.view.mentions(_SIGNS):
         return
     polls, tails = _Polls(context), set[int]()
     for keyword in keywords:
         function, macro = syntax.function_at(keyword), syntax.macro_at(keyword)
         scope = range(function.start, function.end) if function else macro.body if macro else range(0)
-        if keyword in tails or keyword not in scope:
+        if keyword in tails or keyword not in scope or not (macro or context.names.runs_on_device(keyword)):
             continue
         try:
             loop = _read_loop(context, keyword, scope)
@@ -75,8 +70,6 @@ class _Polls:
 
     def __init__(self, context: Context) -> None:
         self.context = context
-        self._calls = CallGraph(context.view)
-        self._functions: dict[str, bool] = {}
 
     def is_volatile(self, name: str, scope: range) -> bool:
         """Return whether a name is volatile memory that other threads can reach, or points to some."""
@@ -90,9 +83,11 @@ class _Polls:
 
     def is_polling_function(self, name: str) -> bool:
         """Return whether a function or macro of the user's tries a lock, or reads memory afresh."""
-        if name not in self._functions:
-            self._functions[name] = not self._calls.reachable([name]).isdisjoint(self._readers)
-        return self._functions[name]
+        return name in self._polling
+
+    @cached_property
+    def _polling(self) -> Container[str]:
+        return CallGraph(self.context.view).reaching(self._readers.__contains__)
 
     @cached_property
     def _readers(self) -> frozenset[str]:
@@ -109,9 +104,9 @@ class _Polls:
             return False
         written = context.expressions.assigned_names(range(function.body, function.end))
         if any(
-            context.expressions.is_dereference(at - 1) if texts[at - 1] == "*" else texts[at + 1] == "["
+            not context.syntax.declarations.named_at(at)
             for at in written
-            if not context.syntax.declarations.named_at(at)
+            if (context.expressions.is_dereference(at - 1) if texts[at - 1] == "*" else texts[at + 1] == "[")
         ):
             return False
         return any(map(self._reads_afresh, range(function.parameters, function.end)))

@@ -16,7 +16,7 @@ _CONSTANT_WORDS = frozenset({"true", "false", "NULL", "nullptr"})
 def allow_narrowing(context: Context) -> Iterator[Change]:
     """Include narrowing.hpp for `int a[] = {n};`. Without types, any list of more than small literals may narrow."""
     texts, partner, done = context.texts, context.syntax.brackets.partner, 0
-    for opener in context.tokens.find("{"):
+    for opener in context.syntax.braced_lists:
         if opener < done or not _is_initializer(context, opener, closer := partner.get(opener, opener)):
             continue
         done, inside = closer, set(texts[opener:closer])

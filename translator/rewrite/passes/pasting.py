@@ -39,11 +39,15 @@ def _rewrite_uses(context: Context) -> Iterator[Change]:
     if not view.has_macro_with(_PASTE):
         return
     pasting = {word for word in context.tokens.words & view.macro_names if "##" in view.expand([word])}
+    harmless = set[tuple[str, ...]]()
     for index in filter(context.syntax.is_used, context.tokens.find_any(pasting)):
         run = macro_use(context, index)
-        expansions = expansions_of(view, context.texts[run.start : run.stop])
-        names = {word.text for words in expansions for word in words if _is_left(context, word)}
-        if not names:
+        if (written := tuple(context.texts[run.start : run.stop])) in harmless:
+            continue
+        expansions = expansions_of(view, written)
+        pasted = (word for words in expansions for word in words if word.pasted_by)
+        if not (names := {word.text for word in pasted if _is_left(context, word)}):
+            harmless.add(written)
             continue
         name, edits = min(names), []
         results = {" ".join(word.text for word in words) for words in expansions}

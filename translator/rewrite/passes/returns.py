@@ -45,7 +45,8 @@ def add_missing_returns(context: Context) -> Iterator[Change]:
     is_dropped = cache(partial(_is_result_dropped, context))
     for function in context.syntax.outline.functions:
         name, body = function.declared.name, range(function.body or function.end, function.end)
-        if not body or name == "main" or function.is_structor:
+        is_void = context.expressions.follows(function.declared.index, "void")
+        if not body or is_void or name == "main" or function.is_structor:
             continue
         returns = context.tokens.find_within("return", body)
         if returns and _is_unconditional(context, returns[-1], body):

@@ -45,8 +45,8 @@ def complete_dependent_initializers(context: Context) -> Iterator[Change]:
     syntax = context.syntax
     functions = [
         one
-        for one in syntax.outline.functions
-        if one.body and (one.is_structor or "template" in context.tokens.words)
+        for one in dict.fromkeys(map(syntax.function_at, syntax.braced_lists))
+        if one and one.body and (one.is_structor or "template" in context.tokens.words)
     ]
     if not functions or not context.view.mentions(VECTOR_TYPES):
         return

@@ -10,6 +10,7 @@ from translator.syntax.vectors import VECTOR_TYPES
 
 _PLAIN = "uncuda/plain_vectors.hpp"
 _EXTENTS = frozenset({"dim3", "uint3"})
+_UINT3 = frozenset({"uint3", "make_uint3"})
 _MAKERS = {"dim3": "dim3", "uint3": "uint3", "make_uint3": "uint3"}
 
 
@@ -42,7 +43,7 @@ def make_unions_assignable(context: Context) -> Iterator[Change]:
 def convert_extents(context: Context) -> Iterator[Change]:
     """`dim3 d = u;` becomes `dim3 d = uncuda::as_index3(u);` where `u` is a `uint3`, and the other way round."""
     words = context.job.project.words
-    if "uint3" not in words and "make_uint3" not in words:
+    if not any(map(words.__contains__, _UINT3)) or not context.view.mentions(_UINT3):
         return
     for name in context.tokens.find_any(_names_of_extents(context)):
         run = _whole_value(context, name)
