@@ -4,7 +4,7 @@ import translator
 from tests.translating import make_tree
 from translator.analysis.calls import Edge
 from translator.analysis.device_calls import DeviceCallGraph
-from translator.analysis.facts import gather_facts
+from translator.analysis.gathering import gather_facts
 from translator.analysis.includes import link_includes
 from translator.analysis.project import Project
 from translator.source.file import SourceFile

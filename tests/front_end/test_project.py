@@ -1,5 +1,5 @@
 from translator.analysis.calls import CallGraph, defined_kernels
-from translator.analysis.facts import gather_facts
+from translator.analysis.gathering import gather_facts
 from translator.analysis.includes import link_includes
 from translator.analysis.linkage import device_symbols_from_other_units
 from translator.analysis.project import Project

@@ -140,5 +140,5 @@ def test_a_fault_while_gathering_facts_is_reported(monkeypatch):
     def fail_on_any_code(syntax):
         return iter([1 // 0] if syntax.source.text else [])
 
-    monkeypatch.setattr("translator.analysis.facts._variables", fail_on_any_code)
+    monkeypatch.setattr("translator.analysis.gathering._variables", fail_on_any_code)
     assert found(to_hip(KERNEL)) == [("UC008", 1)]

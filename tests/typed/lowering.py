@@ -2,7 +2,7 @@
 
 import textwrap
 
-from translator.analysis.facts import gather_facts
+from translator.analysis.gathering import gather_facts
 from translator.analysis.includes import link_includes
 from translator.analysis.project import Project
 from translator.rewrite.job import Job

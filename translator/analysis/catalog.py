@@ -4,37 +4,13 @@ import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Generic, NamedTuple, Self
+from typing import Generic
 
-from translator.analysis.facts import FileFacts, Header, Named
+from translator.analysis.facts import FileFacts, Named
+from translator.analysis.packed import Packed, as_lines
 from translator.analysis.watched import LookupSet
 
 _SCANS_WORTH_AN_INDEX = 24
-
-
-class Packed(NamedTuple):
-    """One file's facts, as a few long strings that cost next to nothing to send and store."""
-
-    facts: bytes
-    includes: bytes
-    words: str
-    """Its words, and each member that it reads as `.name`, between line breaks."""
-    declared: str
-
-    @classmethod
-    def of(cls, facts: FileFacts) -> Self:
-        members = (f".{name}" for name in facts.members)
-        declared = {item.name for group in (facts.names, facts.variables) for item in group}
-        words = _joined([*facts.words, *members])
-        return cls(pickle.dumps(facts), pickle.dumps([*map(tuple, facts.headers)]), words, _joined(declared))
-
-    @property
-    def headers(self) -> tuple[Header, ...]:
-        return tuple(map(Header._make, pickle.loads(self.includes)))
-
-
-def _joined(keys: Iterable[str]) -> str:
-    return "\n".join(["", *keys, ""])
 
 
 class _Holders:
@@ -90,7 +66,7 @@ class Catalog(Mapping[str, FileFacts]):
     def words(self, headers: Iterable[str]) -> LookupSet:
         """Return the words of every file, and these headers as `<name>`."""
         return _Words(
-            [_joined(f"<{name}>" for name in headers), *(one.words for one in self._packed.values())]
+            [as_lines(f"<{name}>" for name in headers), *(one.words for one in self._packed.values())]
         )
 
 

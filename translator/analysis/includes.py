@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import NamedTuple, Protocol, TypeVar
 
 from translator.analysis.closure import closure
-from translator.analysis.facts import Header
+from translator.analysis.packed import Header
 from translator.analysis.watched import Reads, WatchedMap, WatchedSet, values_at
 from translator.syntax.arms import Taken
 

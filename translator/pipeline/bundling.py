@@ -12,7 +12,6 @@ from translator.source.codes import Severity
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.syntax.arms import Taken
-from translator.syntax.file import FileSyntax
 
 
 def add_bundled(
@@ -54,6 +53,8 @@ def at_users_lines(
 
 
 def _at_include(found: Diagnostic, graph: IncludeGraph, texts: Mapping[str, SourceFile]) -> Diagnostic:
+    from translator.syntax.file import FileSyntax
+
     leading = set(filter(is_bundled, graph.above(found.path)))
     users = [path for one in leading for path in graph.includers.get(one, ()) if not is_bundled(path)]
     path = min(users or (path for path in texts if path.endswith(".c")))  # Else the C interface leads there.

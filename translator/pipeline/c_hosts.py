@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from translator.analysis.includes import BUNDLED_FOLDER, is_bundled
 from translator.pipeline.records import Run
-from translator.rewrite.c_interface.files import Interface
 from translator.rewrite.target import Target
 from translator.source.codes import Code, Severity
 from translator.source.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    from translator.rewrite.c_interface.files import Interface
 
 SOURCE = f"{BUNDLED_FOLDER}c_interface.cu"
 
@@ -17,7 +20,9 @@ def c_files(run: Run) -> list[str]:
     return sorted(path for path in run.output_paths if path.endswith(".c"))
 
 
-def interface_of(run: Run, target: Target, features: frozenset[str]) -> Interface:
+def interface_of(run: Run, target: Target, features: frozenset[str]) -> "Interface":
+    from translator.rewrite.c_interface.files import Interface
+
     read_by_c = (path for path in run.graph.below(c_files(run)) if not is_bundled(path))
     words = (word for path in read_by_c for word in run.summaries[path].packed.words.split())
     return Interface(target.rules, features, frozenset(words))

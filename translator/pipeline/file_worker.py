@@ -5,9 +5,11 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TypeVar
 
-from translator.analysis.catalog import Catalog, Packed
-from translator.analysis.facts import FileFacts, gather_facts
+from translator.analysis.catalog import Catalog
+from translator.analysis.facts import FileFacts
 from translator.analysis.files import is_hip_file
+from translator.analysis.gathering import gather_facts
+from translator.analysis.packed import Packed
 from translator.analysis.project import Project, View
 from translator.analysis.watched import Reads
 from translator.cuda.intrinsics import Trait, names_with

@@ -4,17 +4,19 @@ from collections import defaultdict
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from translator.analysis.catalog import Packed
 from translator.analysis.includes import IncludeGraph
+from translator.analysis.packed import Packed
 from translator.analysis.shared import settle_borrowed
 from translator.analysis.watched import MOST_KEYS, WHOLE, Reads
-from translator.rewrite.changes import Pieces
 from translator.rewrite.unit import UnitOutput
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
 from translator.source.texts import DeferredFile
+
+if TYPE_CHECKING:
+    from translator.rewrite.changes import Pieces
 
 _ALIASES = dict.fromkeys(("interfaces", "included", "unresolved", "outside", "output_paths"), "")
 """The tables that say what a file offers its includers are read together, so they count as one."""
@@ -41,7 +43,7 @@ class UnitRecord(NamedTuple):
 
 class FileRecord(NamedTuple):
     reads: str
-    pieces: Pieces | None
+    pieces: "Pieces | None"
     """None if the text is the source's."""
     diagnostics: tuple[Diagnostic, ...] = ()
     headers: frozenset[str] = frozenset()
@@ -62,7 +64,7 @@ class FileRecord(NamedTuple):
         return DeferredFile.of(path, source.encoding, partial(_assembled, self.pieces, source), **known)
 
 
-def _assembled(pieces: Pieces | None, source: SourceFile) -> str:
+def _assembled(pieces: "Pieces | None", source: SourceFile) -> str:
     text = source.text
     if pieces is None:
         return text

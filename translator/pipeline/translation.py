@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
-from translator.analysis.catalog import Packed
 from translator.analysis.files import is_hip_file, is_standard_header
 from translator.analysis.includes import is_bundled, link_includes
+from translator.analysis.packed import Packed
 from translator.errors import UsageError
 from translator.pipeline import c_hosts, staleness
 from translator.pipeline.assembly import assemble
 from translator.pipeline.bundling import add_bundled
-from translator.pipeline.file_worker import FileWorker
 from translator.pipeline.naming import name_outputs
-from translator.pipeline.pool import WEIGHT_PER_WORKER, WorkerPool
+from translator.pipeline.pool import WEIGHT_PER_WORKER
 from translator.pipeline.records import Run, Summary
 from translator.pipeline.result import Result
 from translator.pipeline.run_cache import RunCache
@@ -30,6 +31,9 @@ from translator.rewrite.target import Target
 from translator.rules.model import Action
 from translator.source.file import SourceFile
 from translator.source.memory import Cache
+
+if TYPE_CHECKING:
+    from translator.pipeline.workers import Workers
 
 Progress = Callable[[int, int], None]
 """Called with the number of steps done and the total."""
@@ -64,21 +68,16 @@ def translate_sources(
     run_cache = cache and RunCache(cache, target, settings)
     old = run_cache.load() if run_cache else Run()
     paths, notes = name_outputs(texts, other_paths, target.suffix)
-    worker = FileWorker(target, settings, texts, 1 / max(jobs, 1))
-    with (
-        worker.watchdog,
-        WorkerPool(worker, jobs, acyclic=[FileWorker.summarize, FileWorker.rewrite]) as pool,
-    ):
+    with ExitStack() as exits:
         run = Run(output_paths=paths, other_paths=frozenset(other_paths))
-        steps = _Steps(target, settings, texts, worker, pool, progress, old, run)
+        steps = _Steps(target, settings, texts, jobs, exits, progress, old, run)
         steps.gather_facts()
         steps.join_project(read_outside)
         with_interface = [*chosen, *texts.keys() & {c_hosts.SOURCE}]
         units = steps.run_unit_step(with_interface)
         if not settings.kernels_only:
             steps.rewrite(with_interface)
-        pool.terminate()
-        worker.job.project.shared_results.clear()
+        steps.dismiss_workers()
         if only is not None:
             notes = [note for note in notes if note.path in only]
         result = assemble(target, settings, texts, run, chosen, units, notes)
@@ -95,8 +94,8 @@ class _Steps:
     target: Target
     settings: Settings
     texts: dict[str, SourceFile]
-    worker: FileWorker
-    pool: WorkerPool[FileWorker]
+    jobs: int
+    exits: ExitStack
     progress: Progress
     old: Run
     run: Run
@@ -104,20 +103,41 @@ class _Steps:
     _outside: dict[str, SourceFile] = field(default_factory=dict)
     _changes: frozenset[str] = frozenset()
     _done: int = 0
+    _started: "Workers | None" = None
+
+    @property
+    def _workers(self) -> "Workers":
+        """They load when there is work, so that a run which the cache answers starts sooner."""
+        if self._started is None:
+            from translator.pipeline.workers import workers_for
+
+            self._started = self.exits.enter_context(
+                workers_for(self.target, self.settings, self.texts, self.jobs)
+            )
+        return self._started
+
+    @property
+    def _workers_in_project(self) -> "Workers":
+        added = {path: source for path, source in self.texts.items() if is_bundled(path)}
+        self._workers.open_project(self.run, self._outside, added)
+        return self._workers
+
+    def dismiss_workers(self) -> None:
+        if self._started:
+            self._started.dismiss()
 
     def gather_facts(self) -> None:
         known = {path: found for path, source in self.texts.items() if (found := self._known_summary(source))}
         self._done = len(known)
-        if unknown := self._weights(path for path in self.texts if path not in known):
-            _ = self.target.rules  # Loaded before the workers start, so that they share it.
-        for path, summary in self.pool.map(FileWorker.summarize, unknown):
+        unknown = self._weights(path for path in self.texts if path not in known)
+        for path, summary in self._workers.summarize(unknown) if unknown else ():
             known[path] = summary
             self._advance()
         self.run.summaries = {path: known[path] for path in self.texts}
         self.texts |= add_bundled(self.run, self.target, self._features_by_word(), self._summarize)
 
     def _summarize(self, source: SourceFile) -> Summary:
-        return self._known_summary(source) or self.worker.summarize_text(source)
+        return self._known_summary(source) or self._workers.own.summarize_text(source)
 
     def _known_summary(self, source: SourceFile) -> Summary | None:
         found = self.old.summaries.get(source.path)
@@ -147,14 +167,15 @@ class _Steps:
             self._link(find_outside)
         is_same = run.graph is old.graph and all(s is old.summaries[p] for p, s in run.summaries.items())
         run.features = old.features if is_same else self._features()
-        added = {path: source for path, source in self.texts.items() if is_bundled(path)}
-        self.pool.broadcast(FileWorker.open_project, run, self._outside, added)
-        run.units = self.worker.job.project.units
+        run.units = old.units if is_same else self._workers_in_project.own.job.project.units
         self.is_dirty |= not is_same
         if run.features != old.features:
             old.unit_records, old.file_records = {}, {}
-        if old.unit_records or old.file_records:
-            self._changes = staleness.spell_changes(staleness.changes_between(old, run))
+        is_named_alike = (old.output_paths, old.other_paths) == (run.output_paths, run.other_paths)
+        if (old.unit_records or old.file_records) and not (is_same and is_named_alike):
+            from translator.pipeline.changes import changes_between
+
+            self._changes = staleness.spell_changes(changes_between(old, run))
 
     def _add_c_interface(self) -> None:
         run, path = self.run, c_hosts.SOURCE
@@ -228,12 +249,12 @@ class _Steps:
         holding = run.graph.above(*chosen)
         wanted = [path for path in units if path in holding]
         weights = self._weights((path for path in wanted if path not in valid), WEIGHT_PER_WORKER)
-        run.unit_records.update(self.pool.map(FileWorker.run_unit_step, weights))
-        self.is_dirty |= bool(weights)
+        if weights:
+            run.unit_records.update(self._workers_in_project.run_unit_step(weights))
+            self.is_dirty = True
         self._changes |= staleness.spell_changes(
             staleness.differences("unit_facts", old.unit_facts, run.unit_facts)
         )
-        self.pool.broadcast(FileWorker.know_units, run.unit_facts)
         return wanted
 
     def rewrite(self, chosen: Collection[str]) -> None:
@@ -258,12 +279,11 @@ class _Steps:
         self._rewrite([path for path in chosen if records[path].inherited != inherited[path]], inherited)
 
     def _rewrite(self, paths: list[str], inherited: Mapping[str, frozenset[str]]) -> None:
-        if paths:
-            self.pool.broadcast(
-                FileWorker.inherit, {path: inherited[path] for path in paths if path in inherited}
-            )
+        if not paths:
+            return
         name, arch = self.target.name, self.settings.arch
-        for path, (record, macros) in self.pool.map(FileWorker.rewrite, self._weights(paths)):
+        rewritten = self._workers_in_project.rewrite(self._weights(paths), self.run, inherited)
+        for path, (record, macros) in rewritten:
             support = list(filter(is_from_template, record.headers))
             for header in support:
                 render_header(name, header, arch)  # Now, while the workers are busy.

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from importlib import resources
 from typing import TYPE_CHECKING
 
 from translator.cuda.version import API_VERSION
@@ -52,6 +51,8 @@ def environment(target: str) -> "Environment":
 
 def runtime_types() -> str:
     """Return CUDA's declarations of the runtime's types and constants."""
+    from importlib import resources
+
     return resources.files("translator.cuda").joinpath("include/driver_types.h").read_text(encoding="utf-8")
 
 

@@ -1,29 +1,39 @@
 """All of a target in one object: how CUDA is rewritten for it, and how the output is built and run."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from translator.errors import UsageError
 from translator.rewrite.building import BuildFacts
-from translator.rewrite.context import Pass
-from translator.rewrite.job import Job
 from translator.rewrite.target_facts import TargetFacts
 from translator.rewrite.unit import UnitOutput
 from translator.source.codes import Code
 from translator.source.file import SourceFile
 
 if TYPE_CHECKING:
+    from translator.rewrite.context import Pass
+    from translator.rewrite.job import Job
     from translator.toolchains.toolchain import Toolchain
 
-UnitStep = Callable[[Job, Mapping[str, SourceFile], SourceFile], UnitOutput]
+UnitStep = Callable[["Job", Mapping[str, SourceFile], SourceFile], UnitOutput]
 """Given every file that was read, those outside the tree too, and the compiled file."""
+
+
+class ImportedPasses:
+    """The passes at `module:NAME`. They load on first use, which a run that the cache answers is spared."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __iter__(self) -> Iterator["Pass"]:
+        yield from resolve_name(self._name)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Target(TargetFacts):
-    passes: tuple[Pass, ...]
+    passes: Iterable["Pass"]
     build: BuildFacts = field(default_factory=BuildFacts)
     toolchain_class: str = ""
     """`module:Class` of its `Toolchain`. It is a name so that translating never loads the simulator."""

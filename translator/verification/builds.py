@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
-from translator.analysis.facts import gather_facts
 from translator.analysis.files import is_unit_file
+from translator.analysis.gathering import gather_facts
 from translator.buildfiles import nvcc
 from translator.buildfiles.kinds import Hints, is_makefile_name
 from translator.syntax.file import FileSyntax

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from translator.analysis.facts import FileFacts, gather_facts
+from translator.analysis.facts import FileFacts
 from translator.analysis.files import is_standard_header, is_unit_file
+from translator.analysis.gathering import gather_facts
 from translator.analysis.includes import IncludeGraph, link_includes
 from translator.compiling.locating import Locator
 from translator.pipeline.result import Result

@@ -1,9 +1,10 @@
 """Loops in device code that wait for another thread, which only NVIDIA's GPUs are sure to run meanwhile."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
 from translator.analysis.calls import CallGraph
+from translator.analysis.closure import Reaching
 from translator.cuda.intrinsics import Op, Trait, names_of, names_with
 from translator.lazy import cached_property
 from translator.rewrite.changes import Finding
@@ -86,7 +87,7 @@ class _Polls:
         return name in self._polling
 
     @cached_property
-    def _polling(self) -> Container[str]:
+    def _polling(self) -> Reaching[str]:
         return CallGraph(self.context.view).reaching(self._readers.__contains__)
 
     @cached_property

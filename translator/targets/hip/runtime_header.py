@@ -7,8 +7,8 @@ from translator.rewrite.changes import Need
 from translator.rewrite.context import Context
 from translator.rewrite.passes.includes import output_header
 from translator.syntax.keywords import DEVICE_SYNTAX
+from translator.targets.hip import RUNTIME
 
-RUNTIME = "hip/hip_runtime.h"
 _RUNTIME_API = "hip/hip_runtime_api.h"
 
 
