@@ -33,8 +33,12 @@ def test_the_programs_that_the_other_targets_run(source, tmp_path):
     )
 
 
-def test_casts_clamp_and_masks_reach_the_full_width(tmp_path):
+def test_casts_clamp_and_shifts_reach_the_full_width(tmp_path):
     assert outcome(run(build(PROGRAMS / "ranges.cu", tmp_path))) == ("PASS\n", "")
+
+
+def test_lock_step_holds_in_global_memory_and_beside_atomics(tmp_path):
+    assert outcome(run(build(PROGRAMS / "lock_step.cu", tmp_path))) == (f"{sum(range(64))}\n" * 3, "")
 
 
 def test_divergent_warp_calls_need_no_optional_feature_and_have_no_race(tmp_path):

@@ -29,6 +29,7 @@ _DEFINITIONS = packed.DEFINITIONS | {
     )
     for head, (condition, native, exact) in _FAST_MATH.items()
 }
+_WORDS = {t.INT: "int", t.UINT: "uint", t.LONG: "long", t.ULONG: "ulong"}
 _USED = re.compile(r"\bUNCUDA_\w+")
 
 
@@ -37,6 +38,22 @@ def name_for(call: n.IntrinsicCall) -> str | None:
     name = f"UNCUDA_{'SIGNED_' * (call.type == t.INT)}{call.intrinsic.name.removeprefix('__').upper()}"
     takes_numbers = all(isinstance(operand.type, t.Scalar) for operand in call.operands)
     return name if takes_numbers and name in _DEFINITIONS else None
+
+
+def shift_name(operator: str, type_: t.Type) -> str:
+    """Return the function for a shift that moves all bits out from the full width on. OpenCL's own count wraps."""
+    assert isinstance(type_, t.Scalar)
+    return f"UNCUDA_{'SHL' if operator == '<<' else 'SHR'}_{_WORDS[type_].upper()}"
+
+
+def _shift(operator: str, type_: t.Scalar) -> str:
+    word, bits = _WORDS[type_], 8 * type_.size
+    keeps_sign = operator == ">>" and not type_.is_unsigned
+    value = f"x >> min(n, {bits - 1}u)" if keeps_sign else f"n < {bits} ? x {operator} n : 0"
+    return f"{word} {shift_name(operator, type_)}({word} x, uint n) {{ return {value}; }}\n"
+
+
+_DEFINITIONS |= {shift_name(way, word): _shift(way, word) for way in ("<<", ">>") for word in _WORDS}
 
 
 def definitions_for(code: str) -> str:

@@ -22,7 +22,7 @@ from translator.targets.opencl.passes.folding import fold
 from translator.targets.opencl.passes.globals import pass_globals_as_parameters
 from translator.targets.opencl.passes.legalize import Legalizer
 from translator.targets.opencl.passes.lock_step import keep_in_step
-from translator.targets.opencl.passes.ranges import clamp_casts_and_masks
+from translator.targets.opencl.passes.ranges import clamp_casts_and_shifts
 from translator.targets.opencl.passes.unset_values import zero_unset_operands
 from translator.targets.opencl.passes.volatile_atomics import make_volatile_accesses_atomic
 from translator.targets.opencl.printing.bodies import MixesConstant
@@ -71,8 +71,8 @@ def run_passes(module: Module, after_each: Callable[[list[n.Function]], None] = 
     kernels, refusals = legalizer.kernels()
     module.refusals += refusals
     after_each(kernels)
-    in_step = partial(keep_in_step, library=legalizer.library)
-    for run in (zero_unset_operands, clamp_casts_and_masks, in_step, make_volatile_accesses_atomic):
+    in_step = partial(keep_in_step, library=legalizer.library, report=module.refusals.append)
+    for run in (zero_unset_operands, clamp_casts_and_shifts, in_step, make_volatile_accesses_atomic):
         run(kernels)
         after_each(kernels)
     if any(Trait.COLLECTIVE in kernel.traits for kernel in kernels):

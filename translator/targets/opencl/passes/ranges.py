@@ -1,13 +1,15 @@
-"""Give NVIDIA's result where C leaves it undefined: a float out of an integer's range, and a mask of all bits.
+"""Give NVIDIA's result where C leaves it undefined: a float out of an integer's range, and a shift by the full width.
 
-(unsigned)x + ((1u << n) - 1)   ->   convert_uint_sat_rtz(x) + (((uint)n < 32u ? 1u << n : 0u) - 1u)
-
-Other shifts stay as they are, since few can reach the full width and a test would slow them all.
+(unsigned)x + (1u << n)   ->   convert_uint_sat_rtz(x) + UNCUDA_SHL_UINT(1u, n)
 """
 
 from copy import copy
+from dataclasses import replace
+from functools import partial
 
-from translator.cuda.intrinsics import INTRINSICS
+from translator.cuda.intrinsics import INTRINSICS, Trait
+from translator.targets.opencl import builtins, defined_calls
+from translator.typed.analysis.bounds import Bounds
 from translator.typed.analysis.calls import callees_first
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
@@ -19,58 +21,68 @@ _WORDS = (t.INT, t.UINT, t.LONG, t.ULONG)
 _BY_WAY_OF = {t.CHAR: t.INT, t.SHORT: t.INT, t.UCHAR: t.UINT, t.USHORT: t.UINT}
 
 
-def clamp_casts_and_masks(kernels: list[n.Function]) -> None:
+def clamp_casts_and_shifts(kernels: list[n.Function]) -> None:
     for function in callees_first(kernels):
         if not function.is_library:
-            walk.replace_expressions(function.body, _clamped)
+            pointers: list[n.Variable] = []
+            walk.replace_expressions(function.body, partial(_clamped, Bounds(function), pointers))
+            function.body[:0] = [n.Declare(variable=pointer) for pointer in pointers]
             walk.inherit_spans(function.body, function.span)
 
 
-def _clamped(part: n.Expr) -> n.Expr:
-    if isinstance(part, n.Cast) and t.is_float(part.operands[0].type) and not _is_constant(part):
-        word = _BY_WAY_OF.get(part.type, part.type) if isinstance(part.type, t.Scalar) else None
-        if word in _WORDS:
-            call = n.IntrinsicCall(word, [b.explicit(part.operands[0])], _TRUNCATE)
-            return call if word == part.type else n.Cast(part.type, [call], part.is_implicit)
-    if not isinstance(part, n.Operation):
-        return part
-    if part.operator == "-" and len(part.operands) == 2 and _value(part.operands[1]) == 1:
-        holder = part.operands[0] if isinstance(part.operands[0], n.Cast) else part
-        shift = holder.operands[0]
-        if isinstance(shift, n.Operation) and shift.operator == "<<" and _value(shift.operands[0]) == 1:
-            holder.operands[0] = _guarded(shift)
-    is_shift = part.operator == "<<" or (part.operator == ">>" and part.type in (t.UINT, t.ULONG))
-    return _guarded(part) if is_shift and _value(part.operands[0]) == -1 else part
+def _clamped(bounds: Bounds, pointers: list[n.Variable], part: n.Expr) -> n.Expr:
+    if isinstance(part, n.Cast):
+        return _saturated(part)
+    if isinstance(part, n.Operation) and part.operator in ("<<", ">>") and part.type in _WORDS:
+        return part if _fits(bounds, part.operands[1], part.type) else _shift(part)
+    if isinstance(part, n.Assign) and part.operator != "=" and len(part.operands) == 2:
+        return _compound(bounds, pointers, part)
+    return part
 
 
-def _guarded(shift: n.Operation) -> n.Expr:
-    """Make a shift give 0 from the full width on."""
-    count = shift.operands[1]
-    if _is_constant(count) or walk.has_effects(count) or _is_reduced(count):
-        return shift
-    unsigned = _clone(count) if count.type == t.UINT else n.Cast(t.UINT, [_clone(count)])
-    fits = n.Operation(t.BOOL, [unsigned, b.number(8 * t.size_of(shift.type), t.UINT)], "<")
-    return n.Select(shift.type, [fits, shift, b.number(0, shift.type)])
+def _saturated(cast: n.Cast) -> n.Expr:
+    if not t.is_float(cast.operands[0].type) or not isinstance(cast.type, t.Scalar) or _is_constant(cast):
+        return cast
+    if (word := _BY_WAY_OF.get(cast.type, cast.type)) not in _WORDS:
+        return cast
+    call = n.IntrinsicCall(word, [b.explicit(cast.operands[0])], _TRUNCATE)
+    return call if word == cast.type else n.Cast(cast.type, [call], cast.is_implicit)
 
 
-def _is_reduced(count: n.Expr) -> bool:
-    """Return whether a count is `x % 32`, `x & 31` or less."""
-    limit = {"%": 32, "&": 31}.get(count.operator) if isinstance(count, n.Operation) else None
-    return limit is not None and 0 < (_value(count.operands[1]) or 0) <= limit
+def _compound(bounds: Bounds, pointers: list[n.Variable], store: n.Assign) -> n.Expr:
+    """Write out `i += 0.5f` and `i <<= n`. A target with side effects gets a pointer, which joins `pointers`."""
+    target, value = store.operands
+    promoted = t.INT if target.type in _BY_WAY_OF else target.type
+    is_wide = store.operator in ("<<=", ">>=") and not _fits(bounds, value, promoted)
+    if promoted not in _WORDS or not (is_wide or t.is_float(value.type)):
+        return store
+    effect = None
+    if walk.has_effects(target):
+        address = b.address(target)
+        pointers.append(n.Variable("target", address.type))
+        effect, target = b.assign(b.ref(pointers[-1]), address), b.dereference(b.ref(pointers[-1]))
+    type_ = promoted if is_wide else value.type
+    old = _clone(target) if target.type == type_ else n.Cast(type_, [_clone(target)], is_implicit=True)
+    result = n.Operation(type_, [old, b.explicit(value)], store.operator[:-1])
+    new = _shift(result) if is_wide else result
+    if type_ != target.type:
+        new = _saturated(n.Cast(target.type, [new], is_implicit=True))
+    return b.sequence(effect, replace(store, operands=[target, new], operator="="))
+
+
+def _fits(bounds: Bounds, count: n.Expr, type_: t.Type) -> bool:
+    """Return whether a shift's count is surely less than the width of what it shifts."""
+    found = bounds.of(count)
+    return found[1] < 8 * t.size_of(type_) if found else _is_constant(count)
+
+
+def _shift(shift: n.Operation) -> n.Expr:
+    name = builtins.NAMESPACE + defined_calls.shift_name(shift.operator, shift.type)
+    return n.ExternalCall(shift.type, shift.operands, name, Trait.NONE)
 
 
 def _is_constant(expression: n.Expr) -> bool:
     return all(isinstance(part, n.Literal | n.Operation | n.Cast) for part in walk.parts(expression))
-
-
-def _value(expression: n.Expr) -> int | None:
-    """Return the value of an integer constant such as `1u` or `~0u`, with -1 for all bits."""
-    inner = _value(expression.operands[0]) if len(expression.operands) == 1 else None
-    if isinstance(expression, n.Literal) and isinstance(expression.value, int):
-        return -1 if expression.value == (1 << 8 * t.size_of(expression.type)) - 1 else expression.value
-    if isinstance(expression, n.Operation) and inner is not None:
-        return {"~": ~inner, "-": -inner}.get(expression.operator)
-    return inner if isinstance(expression, n.Cast) else None
 
 
 def _clone(expression: n.Expr) -> n.Expr:
