@@ -32,6 +32,8 @@ CHECK = (
         (LANE % "if (n) x = __shfl_sync(~0u, x, 0); else x = __shfl_sync(~0u, x, 1);", []),
         (CHECK % "cudaDeviceSynchronize(); CHECK();", ["UC205"]),
         (CHECK % "CHECK(); cudaDeviceSynchronize(); CHECK();", []),
+        (CHECK % "cudaDeviceSynchronize();" + "void g() { f(); cudaGetLastError(); }", ["UC205"]),
+        (CHECK % "" + "void g() { f(); cudaGetLastError(); }", []),
         ("#ifdef __HIPCC__\n#define W 64\n#endif\n__device__ int f() { return warpSize; }", ["UC206"]),
         (BLAS % "g((cublasOperation_t)n, cublasFillMode_t(0), static_cast<cublasSideMode_t>(n));", ["UC301", *["UC201"] * 3]),
         (BLAS % "void g(cublasOperation_t); h(sizeof(cublasOperation_t), cublasOperation_t(), (cublasOperation_t *)p);", ["UC301"]),

@@ -16,6 +16,14 @@ ON_FIRST(int2, int, *)
 ON_FIRST(double2, double, /)
 template <class T> __device__ T braced(float first) { const T value{first}; return T{value}; }
 template <class T> struct Unit { __device__ static T get() { return T{1}; } };
+#define LARGER(a, b) fmaxf(a, b)
+template <class T> struct Packed { using type = T; __device__ static type get(int x) { type v{x}; return v; } };
+template <class T> __device__ int second_components(int x) {
+    using Alias = typename Packed<T>::type;
+    typedef Alias Other;
+    const typename Packed<T>::type named{x};
+    return named.y + typename Packed<T>::type{x}.y + Alias{x}.y + Other{x}.y + Packed<T>::get(x).y;
+}
 template <class T> __device__ T same(T value) { return [&]() -> T { return value; }(); }
 struct Wider : float2 { float z; };
 
@@ -44,6 +52,8 @@ __global__ void vectors(uint3 extent) {
     EXPECT((make_int2(3, 3) * 2u).x == 6 && (make_int2(3, 3) * 2u).y == 3 && (make_double2(4, 4) / 2).y == 4);
     EXPECT(braced<float4>(2).x == 2 && braced<float4>(2).y == 0 && braced<float>(2) == 2);
     EXPECT(Unit<int2>::get().x == 1 && Unit<int2>::get().y == 0 && Unit<unsigned char>::get() == 1);
+    const float2 larger{LARGER(1.0f, 2.0f)};
+    EXPECT(second_components<int2>(3) == 0 && larger.x == 2 && larger.y == 0);
     auto chosen = [&](bool first) -> const float4 { return first ? v : float4{7}; };
     EXPECT(chosen(true).z == 3 && chosen(false).x == 7 && chosen(false).y == 0 && same(v).z == 3 && sizeof(Wider) == 16);
 

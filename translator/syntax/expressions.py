@@ -182,7 +182,7 @@ class Expressions:
                 start -= 1
             else:
                 break
-        return range(start, index)
+        return range(start - (texts[start - 1] == "typename"), index)
 
     def _open_angle(self, closer: int) -> int | None:
         nearby = range(closer - 1, max(closer - _LONGEST_TYPE, 0), -1)

@@ -2,87 +2,156 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from enum import Flag, auto
 
 from translator.analysis.calls import CallGraph
-from translator.rewrite.changes import Change
+from translator.lazy import cached_property
+from translator.rewrite.changes import Change, Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
-from translator.syntax.outline import Kind
 
 _HEADER = ("uncuda/last_error.hpp",)
+_KEEP = "uncuda::keep_last_error()"
 _QUERIES = {"cudaGetLastError": "uncuda::get_last_error", "cudaPeekAtLastError": "uncuda::peek_at_last_error"}
-_LEAVES_STATUS = frozenset({"cudaGetErrorString", "cudaGetErrorName"})
-_FAILS_IN_CORRECT_PROGRAMS = ("cudaMalloc", "cudaHostAlloc", "cudaHostRegister", "cudaSetDevice")
+_LEAVES_STATUS = frozenset({"cudaGetErrorString", "cudaGetErrorName", *_QUERIES})
+
+
+class _Does(Flag):
+    """What a function or macro of the user's does, itself or through others."""
+
+    NOTHING = 0
+    LAUNCH = auto()
+    CALL = auto()
+    ASK = auto()
 
 
 def keep_last_errors(context: Context) -> Iterator[Change]:
     """`k<<<1, 1>>>();` becomes `k<<<1, 1>>>(), uncuda::keep_last_error();` if another call precedes the check."""
-    syntax = context.syntax
-    launches = {launch.end for launch in syntax.launches if launch.end}
-    calls = (use.first for use in context.uses if use.name.startswith(_FAILS_IN_CORRECT_PROGRAMS))
-    closers = (
-        syntax.brackets.partner.get(at + 1, at) for at in calls if context.expressions.starts_statement(at)
-    )
-    by_body = defaultdict(set)
-    for end in launches.union(closer for closer in closers if context.expressions.spells(closer, ")", ";")):
-        if function := syntax.function_at(end):
-            by_body[function.end].add(end)
-        elif macro := syntax.macro_at(end):
-            by_body[macro.body.stop].add(end)
-    if by_body and not all(facts.words.isdisjoint(_QUERIES) for facts in context.view.facts):
-        for stop, ends in by_body.items():
-            yield from _keep_in_body(context, ends, launches, stop)
+    launches = {launch.end for launch in context.syntax.launches if launch.end}
+    places = launches.union(use.first for use in context.uses if use.name in _QUERIES)
+    if not places or not context.view.mentions(frozenset(_QUERIES)):
+        return
+    bodies, file = defaultdict(set), _File(context, launches)
+    for place in places:
+        bodies[file.body_around(place)].add(place)
+    for body, found in bodies.items():
+        if body and not context.is_read_by_c(context.tokens.starts[body.start]):
+            yield from file.keep_in(body, asks=not found <= launches)
 
 
-def _keep_in_body(context: Context, ends: set[int], launches: set[int], stop: int) -> Iterator[Change]:
-    """Do that within one function or macro. `ends` are the closing parentheses of the calls that may fail."""
-    texts = context.texts
-    unasked: list[int] = []
-    hidden: list[int] = []
-    queries, is_kept = [], False
-    for index in range(min(ends), stop):
-        if index in ends:
-            opener = context.syntax.brackets.enclosing(index + 1)
-            opener = opener and opener - (texts[opener - 1] == "(")  # A macro's argument needs a second pair.
-            is_checked = (
-                opener is not None and texts[opener] == "(" and _only_asks(context, texts[opener - 1])
+class _File:
+    def __init__(self, context: Context, launches: set[int]) -> None:
+        self._context, self._texts, self._launches = context, context.texts, launches
+        self._done: dict[str, _Does] = {}
+
+    def body_around(self, index: int) -> range:
+        function, macro = self._context.syntax.function_at(index), self._context.syntax.macro_at(index)
+        return range(function.body or index, function.end) if function else macro.body if macro else range(0)
+
+    def keep_in(self, body: range, asks: bool) -> Iterator[Change]:
+        """Keep what may fail in a function or macro until it asks. One that only waits and asks does so for its caller."""
+        context, texts = self._context, self._texts
+        unasked: list[int] = []  # The `)` of each statement that may have failed.
+        hidden: list[int] = []
+        queries, changes, ends = list[int](), list[Change](), set[int]()
+        first, lost_in = None, ""
+        for index in body:
+            text = texts[index]
+            if index in ends or index in self._launches:
+                hidden, unasked = ([], []) if self._is_checked(index) else (hidden + unasked, [index])
+                unasked = [] if context.expressions.spells(index + 1, ";", "return") else unasked
+                first = first or index
+            elif not context.expressions.is_called(index):
+                continue
+            elif text in _QUERIES:
+                changes += self._keep_before(first) if first and "Synchronize" in texts[first] else ()
+                changes += (context.insert_after(end, f", {_KEEP}", _HEADER) for end in hidden)
+                yield from [self._too_late(index, "may", f"in {lost_in}")] if lost_in else []
+                queries.append(index)
+                first, hidden, lost_in = index, [], ""
+                unasked = unasked if text == "cudaPeekAtLastError" else []
+            elif self._sets_status(text):
+                hidden, unasked, first = hidden + unasked, [], first or index
+                ends.update(self._statement_end(index) if asks and "Synchronize" not in text else ())
+            elif (does := self._does(text) if asks or hidden or unasked else _Does.NOTHING) & _Does.ASK:
+                if not does & _Does.LAUNCH:
+                    if not self._launches.isdisjoint(hidden) and not unasked:
+                        yield self._too_late(index, "will", "in between")
+                    hidden, unasked, lost_in = [], [], ""
+            elif does and not self._is_given_a_status(index):
+                hidden, unasked, first = hidden + unasked, [], first or index
+                ends.update(self._statement_end(index) if asks and does & _Does.LAUNCH else ())
+                lost_in = text if does & _Does.LAUNCH and self._hides_its_launch(text) else lost_in
+        yield from changes
+        for index in queries if changes else ():
+            yield context.replace(index, index, _QUERIES[texts[index]], needs=_HEADER)
+
+    def _is_given_a_status(self, index: int) -> bool:
+        """Return whether a call stands as in `CHECK(cudaGetLastError())`, and so calls the runtime only to report."""
+        return self._texts[index + 2] in _QUERIES or self._sets_status(self._texts[index + 2])
+
+    def _keep_before(self, index: int) -> Iterator[Change]:
+        if call := self._context.expressions.call(index):
+            whole = range(self._context.expressions.qualified_start(index), call.closer + 1)
+            parts = f"({_KEEP}, ", self._context.span(whole), ")"
+            yield self._context.replace(whole.start, call.closer, *parts, needs=_HEADER)
+
+    def _too_late(self, index: int, verb: str, where: str) -> Finding:
+        message = (
+            f"{self._texts[index]}: before ROCm 7 it {verb} not see a failed launch, because a call that succeeds "
+            f"comes {where}. Check right after the launch."
+        )
+        return self._context.finding(index, Code.LATE_ERROR_CHECK, message, once=True)
+
+    def _sets_status(self, name: str) -> bool:
+        return name.startswith("cuda") and name in self._context.rules and name not in _LEAVES_STATUS
+
+    def _statement_end(self, index: int) -> list[int]:
+        """Return the `)` of a call that is all of a statement, so that its result is dropped."""
+        context = self._context
+        closer = context.syntax.brackets.partner.get(index + 1, index)
+        is_whole = context.expressions.starts_statement(index) and context.expressions.spells(
+            closer, ")", ";"
+        )
+        return [closer] if is_whole and not context.view.is_macro(self._texts[index]) else []
+
+    def _is_checked(self, end: int) -> bool:
+        """Return whether a launch is the argument of a macro that asks."""
+        opener = self._context.syntax.brackets.enclosing(end + 1)
+        opener = opener and opener - (
+            self._texts[opener - 1] == "("
+        )  # A macro's argument needs a second pair.
+        does = self._does(self._texts[opener - 1]) if opener and self._texts[opener] == "(" else _Does.NOTHING
+        return does & (_Does.ASK | _Does.LAUNCH) == _Does.ASK
+
+    def _hides_its_launch(self, name: str) -> bool:
+        """Return whether a function calls the runtime after a launch. A macro, or one of another file, may if it does both."""
+        syntax = self._context.syntax
+        own = [f for f in syntax.outline.functions if f.declared.name == name and f.body]
+        starts = (min((end for end in self._launches if f.start < end < f.end), default=f.start) for f in own)
+        later = (word for f, start in zip(own, starts, strict=True) for word in self._texts[start : f.end])
+        if not own:
+            called = self._context.view.expand([name]).union(
+                *(f.calls for f in self._graph.definitions(name))
             )
-            hidden += unasked
-            hidden, unasked = ([], []) if is_checked else (hidden, [index])
-        elif not context.expressions.is_called(index):
-            continue
-        elif texts[index] in _QUERIES:
-            queries.append(index)
-            is_kept = is_kept or bool(hidden)
-            yield from (context.insert_after(end, ", uncuda::keep_last_error()", _HEADER) for end in hidden)
-            hidden, unasked = [], unasked if texts[index] == "cudaPeekAtLastError" else []
-        elif (
-            texts[index].startswith("cuda")
-            and texts[index] in context.rules
-            and texts[index] not in _LEAVES_STATUS
-        ):
-            hidden += unasked
-            unasked = []
-        elif (hidden or unasked) and _only_asks(context, texts[index]):
-            if not launches.isdisjoint(hidden) and not unasked:
-                message = (
-                    f"{texts[index]}: before ROCm 7 it will not see a failed launch, because a call that succeeds "
-                    "comes in between. Check right after the launch."
-                )
-                yield context.finding(index, Code.LATE_ERROR_CHECK, message, once=True)
-            hidden, unasked = [], []
-    if is_kept:
-        yield from (context.replace(index, index, _QUERIES[texts[index]], needs=_HEADER) for index in queries)
+            return any(map(self._sets_status, called))
+        return any(
+            self._sets_status(word) or (word != name and self._does(word) & _Does.CALL) for word in later
+        )
 
+    @cached_property
+    def _graph(self) -> CallGraph:
+        return CallGraph(self._context.view)
 
-def _only_asks(context: Context, name: str) -> bool:
-    """Return whether one of the user's macros or functions asks for the last error, with no launch of its own."""
-    if not any(found.kind in (Kind.MACRO, Kind.FUNCTION) for found in context.view.declarations(name)):
-        return False
-    called = CallGraph(context.view).reachable([name])
-    launches = any(
-        "__global__" in function.specifiers
-        for callee in called
-        for function in context.view.functions(callee)
-    )
-    return not launches and not called.isdisjoint(_QUERIES)
+    def _does(self, name: str) -> _Does:
+        view = self._context.view
+        if not view.declarations(name):
+            return _Does.NOTHING
+        if name not in self._done:
+            called, does = self._graph.reachable([name]), _Does.NOTHING
+            if any("__global__" in f.specifiers for callee in called for f in view.functions(callee)):
+                does |= _Does.LAUNCH
+            if any(map(self._sets_status, called)):
+                does |= _Does.CALL
+            self._done[name] = does if called.isdisjoint(_QUERIES) else does | _Does.ASK
+        return self._done[name]

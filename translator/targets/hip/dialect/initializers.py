@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
@@ -9,6 +10,7 @@ from translator.source.tokens import is_word
 from translator.syntax.keywords import CLASS_KEYWORDS
 from translator.syntax.outline import Function, Kind
 from translator.syntax.vectors import VECTOR_TYPES
+from translator.targets.hip.dialect.dependent_types import aliases_in, braces_after_typename
 
 _ZERO = re.compile(r"0(\.0*)?[fFuU]?")
 _BEFORE_A_HEAD = CLASS_KEYWORDS | {"->", "public", "protected", "private", "virtual"}
@@ -53,7 +55,8 @@ def complete_dependent_initializers(context: Context) -> Iterator[Change]:
     for function in functions:
         types = syntax.type_parameters(function)
         for opener, type_ in (
-            *_braces_after(context, function, types),
+            *_braces_after(context, function, types | aliases_in(context, function, types)),
+            *braces_after_typename(context, function),
             *_braces_of_members(context, function, types),
         ):
             items = syntax.brackets.split(opener, syntax.brackets.after(opener) - 1)
@@ -174,4 +177,12 @@ def _complete(
 
 
 def _may_be_a_list(context: Context, macro: str) -> bool:
-    return "," in context.view.expand([macro])
+    """Return whether a macro, or one that it uses, has a comma outside parentheses."""
+    for name in context.view.expand([macro]):
+        for body in filter(None, (one.body for one in context.view.definitions(name))):
+            depths = accumulate((text == "(") - (text == ")") for text in body)
+            if any(
+                text in (",", "__VA_ARGS__") and not depth for text, depth in zip(body, depths, strict=True)
+            ):
+                return True
+    return False
