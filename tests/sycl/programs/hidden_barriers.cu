@@ -149,6 +149,30 @@ __global__ void from_result(int *out) {
     out[t] = t < kLive ? value : value - t - (t % 2 ? 1000 : 2000);
 }
 
+// Threads that have left must run neither operator: one would count them, and the other would follow a null pointer.
+struct Counter {
+    int *count;
+    __device__ int operator+(int t) const { return atomicAdd(count, 1), t; }
+};
+struct Cell {
+    const int *at;
+    __device__ operator int() const { return *at; }
+};
+
+__global__ void from_operators(int *out) {
+    __shared__ int tile[kThreads];
+    const int t = threadIdx.x;
+    const Counter counter{out + kThreads - 1};
+    if (t >= kLive) return;
+    const int own = counter + t;
+    const Cell cells[] = {{out + t}};
+    const int zero = cells[0];
+    tile[t] = own + zero;
+    __syncthreads();
+    out[t] = tile[kLive - 1 - t];
+    atomicSub(counter.count, 1);
+}
+
 template <class Launch>
 void expect_mirrored(const char *name, Launch launch) {
     int *out;
@@ -173,5 +197,6 @@ int main() {
         set_in_macro<<<1, kThreads>>>(out);
     });
     expect_mirrored("result", [](int *out) { from_result<<<1, kThreads>>>(out); });
+    expect_mirrored("operators", [](int *out) { from_operators<<<1, kThreads>>>(out); });
     return verdict();
 }

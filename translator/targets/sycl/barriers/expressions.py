@@ -4,6 +4,7 @@ from translator.source.tokens import is_word
 from translator.syntax.expressions import ASSIGNMENTS
 from translator.syntax.keywords import TYPE_KEYWORDS
 from translator.syntax.outline import Kind
+from translator.targets.sycl.barriers.objects import may_run_operator
 from translator.targets.sycl.barriers.plan import Plan
 
 _TOUCHES_MEMORY = ASSIGNMENTS | {"[", "->", "++", "--"}
@@ -13,7 +14,8 @@ _PURE_CALLS = TYPE_KEYWORDS | {"sizeof", "min", "max", "static_cast", "reinterpr
 
 def is_speculatable(plan: Plan, run: range) -> bool:
     """Return whether an expression reads no memory, divides by no variable and changes nothing."""
-    return not any(_may_trap_or_write(plan, index, run) for index in run)
+    may_trap = any(_may_trap_or_write(plan, index, run) for index in run)
+    return not may_trap and not may_run_operator(plan.analysis, run)
 
 
 def is_defined_for_all(plan: Plan, run: range) -> bool:

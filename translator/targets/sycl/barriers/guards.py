@@ -2,16 +2,16 @@
 
 from itertools import groupby
 
-from translator.analysis.calls import Edge
-from translator.cuda.intrinsics import Trait, names_with
+from translator.rewrite.hazards.bodies import NUMBERS
+from translator.source.codes import Code
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.expressions import ASSIGNMENTS
 from translator.syntax.keywords import TYPE_KEYWORDS
 from translator.syntax.statements import JUMPS, Statement, declaration_in, escaping_jumps, is_constexpr_if
+from translator.targets.sycl.barriers import objects
 from translator.targets.sycl.barriers.expressions import is_defined_for_all, is_speculatable
 from translator.targets.sycl.barriers.plan import HEADER, CannotPredicate, Flags, Plan
 
-_EFFECTS = names_with(Trait.EFFECT) | {"printf", "assert"}
 _ONLY_DECLARES = frozenset(
     {"__shared__", "static", "constexpr", "typedef", "using", "static_assert", "extern"}
 )
@@ -46,33 +46,50 @@ def guard_declaration(plan: Plan, statement: Statement, flag: str) -> bool:
             raise CannotPredicate(
                 one.name, f"they would run the constructor or destructor of {texts[one.name]}"
             )
-        if value:
+        _warn_of_unknown_class(plan, declaration, one)
+        is_number = not declaration.words.isdisjoint(NUMBERS) and not (one.is_pointer or one.is_reference)
+        if (
+            is_number
+            and texts[value.start] != "{"
+            and not is_constructed
+            and objects.may_convert(plan.analysis, value)
+        ):
+            plan.around(value, f"UNCUDA_WHEN({flag}, static_cast<decltype({texts[one.name]})>(", "))", HEADER)
+        elif value:
             for part in brackets.split(value.start, value[-1]) if is_constructed else [value]:
                 guard_value(plan, part, flag)
     return True
 
 
 def _has_effects(plan: Plan, declaration: Declaration, one: Declarator) -> bool:
-    """Return whether making or destroying a variable may touch memory outside it, also if its operands are zeros."""
-    context, graph = plan.context, plan.analysis.graph
-    classes = context.view.expand(declaration.words) & context.view.constructors
+    """Return whether making or destroying a variable may touch memory outside it."""
+    classes = plan.context.view.expand(declaration.words) & plan.context.view.constructors
     if not classes or one.is_pointer or one.is_reference:
         return False
-    structors = [f for name in classes for f in graph.definitions(name) if f in graph.functions]
-    reached = graph.reachable((word for f in structors for word in f.words - classes), Edge.MENTION)
-    if not reached.isdisjoint(_EFFECTS) or any(
-        variable.function is None and variable.space in ("device", "managed")
-        for word in reached
-        for variable in context.view.variables(word)
-    ):
-        return True
-    given = context.texts[one.initializer.start : one.initializer.stop]
-    is_converted = len(given) > 2 if one.initialized_by == "{" else _is_pointer(plan, one.initializer)
-    return any(
-        (is_converted and "*" in function.parameter_list)
-        or (function.is_destructor and not function.words.isdisjoint(("*", "[", "->")))
-        for function in structors
-    )
+    return objects.has_effects(plan.analysis, classes, _may_be_given_pointer(plan, one))
+
+
+def _warn_of_unknown_class(plan: Plan, declaration: Declaration, one: Declarator) -> None:
+    """Warn of `T ticket;` in a template, if some class has a constructor or destructor with effects."""
+    context, name = plan.context, plan.context.texts[one.name]
+    outer = context.syntax.function_at(one.name) if context.view.constructors else None
+    if not outer or one.is_pointer or one.is_reference or any(map(context.view.is_class, declaration.words)):
+        return
+    if declaration.words.isdisjoint(context.syntax.type_parameters(outer)):
+        return
+    if found := plan.analysis.once(objects.class_with_effects, _may_be_given_pointer(plan, one)):
+        message = (
+            f"threads that have left come along to the next barrier, and construct and destroy {name} too. If its type "
+            f"is a class such as {found}, that touches other memory. Declare it in a block that has no barrier."
+        )
+        plan.changes.append(context.finding(one.name, Code.BEHAVES_DIFFERENTLY, message))
+
+
+def _may_be_given_pointer(plan: Plan, one: Declarator) -> bool:
+    value = one.initializer
+    if one.initialized_by not in ("{", "("):
+        return _is_pointer(plan, value)
+    return len(value) > 2
 
 
 def _is_pointer(plan: Plan, value: range) -> bool:
