@@ -67,6 +67,77 @@ def test_paths_that_a_whole_block_or_warp_takes_are_not_reported(target, body):
     assert reports(target, body) == []
 
 
+FUNCTOR = "struct S { __device__ int operator()(int v) { CALL; return v; } };"
+HELPER = "__device__ int f(int v) { CALL; return v; }"
+FIRST, SECOND = "p[t] = f(t); p[t] += s[0];", "s[t] = 1; f(0);"
+
+
+@pytest.mark.parametrize(
+    ("target", "call", "code"),
+    [("hip", "v += __shfl_xor_sync(~0u, v, 1)", "UC201"), ("sycl", "__syncthreads()", "UC111")],
+)
+@pytest.mark.parametrize(
+    ("before", "body"),
+    [
+        (FUNCTOR, f"S f; if (t < n) {{ {FIRST} }} else {{ {SECOND} }}"),
+        (FUNCTOR + "template <class F> __device__ int g(F f) { return f(1); }", "if (t < n) p[t] = g(S()); else s[t] = g(S());"),
+        ("", f"auto f = [](int v) {{ CALL; return v; }}; if (t < n) {{ {FIRST} }} else {{ {SECOND} }}"),
+        ("struct S { int v; __device__ void operator+=(int) { CALL; } };", "S a{t}; if (t < n) a += 1; else a += 0;"),
+        ("struct S { __device__ S(int v) { CALL; } };", "if (t < n) { S a(t); } else { S b(0); }"),
+        ("struct S { int v; __device__ ~S() { CALL; } };", "S a{t}; if (t >= n) return; a.v++;"),
+        (HELPER, f"if (n) {{ if (t < n) {{ {FIRST} return; }} }} {SECOND}"),
+        (HELPER, f"if (t < n) s[t] = 0; else {{ {FIRST} return; }} {SECOND}"),
+        (HELPER, f"if (t < n) {{ {FIRST} }} if (n <= t) {{ {SECOND} }}"),
+        (HELPER, f"const bool in = t < n; if (in) {{ {FIRST} }} if (t >= n) {{ {SECOND} }}"),
+    ],
+)  # fmt: skip
+def test_a_meeting_is_found_through_objects_and_nested_branches(target, call, code, before, body):
+    assert set(reports(target, body.replace("CALL", call), before.replace("CALL", call) + "\n")) == {
+        (code, 2)
+    }
+    whole_blocks = (
+        body.replace("CALL", call)
+        .replace("t < n", "3 < n")
+        .replace("t >= n", "3 >= n")
+        .replace("<= t", "<= 3")
+    )
+    assert reports(target, whole_blocks, before.replace("CALL", call) + "\n") == []
+
+
+@pytest.mark.parametrize(("lanes", "expected"), [(32, [("UC201", 3)]), (8, [])])
+def test_a_tile_of_a_whole_warp_meets_like_a_warp(lanes, expected):
+    before = "#include <cooperative_groups.h>\nusing namespace cooperative_groups;\n"
+    body = f"auto w = tiled_partition<{lanes}>(this_thread_block()); if (t < n) *p = w.shfl(t, 0); else w.shfl(0, 0);"
+    assert reports("hip", body, before) == expected
+
+
+@pytest.mark.parametrize(("effect", "expected"), [("atomicAdd(&taken, 1);", [("UC201", 2)]), ("", [])])
+def test_sycl_warns_if_inactive_work_items_may_construct_an_object_with_effects(effect, expected):
+    before = (
+        f"__device__ int taken; struct Ticket {{ __device__ Ticket() {{ {effect} }} }};\ntemplate <class T> "
+    )
+    assert reports("sycl", "if (t >= n) return; T ticket; __syncthreads();", before) == expected
+
+
+@pytest.mark.parametrize(
+    ("swap", "codes"),
+    [
+        ("while (atomicCAS(p, 0, 1)) {}", ["UC204", "UC212"]),
+        ("while (!try_lock(p + n)) {}", ["UC204", "UC212"]),
+        (
+            "for (;;) { int free = *p; if (free > 0 && atomicCAS(p, free, free - 1) == free) break; }",
+            ["UC212"],
+        ),
+        ("for (;;) { int seen = *p; if (atomicCAS(p, seen, seen * 3) == seen) break; }", []),
+        ("while (atomicCAS(&p[n], 0, 1)) ++n;", []),
+    ],
+)
+def test_opencl_reports_lock_step_only_where_a_barrier_could_wait_for_a_lock(swap, codes):
+    before = "__device__ bool try_lock(int *lock) { return !atomicExch(lock, 1); }\n"
+    found = reports("opencl", f"volatile int *v = s; v[t] += v[t + 1]; {swap}", before)
+    assert sorted(code for code, _ in found) == codes
+
+
 def test_sycl_takes_an_arm_that_only_waits():
     assert reports("sycl", "if (t < n) { s[t] = t; wait(); p[t] = s[0]; } else { __syncthreads(); }") == []
 

@@ -1,6 +1,6 @@
 """Where a file's code waits at a barrier of the whole block: outright, or in a function, macro or object it uses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
 
@@ -23,9 +23,9 @@ _OTHER_GROUPS = frozenset({"thread_block_tile", "coalesced_group"})
 
 
 class Barriers:
-    def __init__(self, bodies: Bodies) -> None:
+    def __init__(self, bodies: Bodies, is_wait: Callable[[str], bool] = is_block_barrier) -> None:
         self._bodies, self._context, self._graph = bodies, bodies.context, bodies.graph
-        self._reaching = self._graph.reaching(is_block_barrier)
+        self._reaching = self._graph.reaching(is_wait)
         self.places = sorted(set(self._by_name()))
         """The name of each such call, macro or `asm`; for an object that is called, its last token."""
         self.objects: dict[int, list[Function | None]] = {}
@@ -39,6 +39,12 @@ class Barriers:
 
     def waits(self, function: Function) -> bool:
         return bool(self.within(range(function.body or 0, function.end)))
+
+    def has_waiting_destructor(self, name: str) -> bool:
+        return name in self._context.view.constructors and any(
+            f.is_destructor and any(word in self._reaching for word in (f.calls | f.words) - {name})
+            for f in self._graph.definitions(name)
+        )
 
     def is_plain(self, index: int) -> bool:
         """Return whether the token does nothing but wait, like `__syncthreads` or a macro for it alone."""

@@ -1,27 +1,31 @@
 """The places in a function at which each thread takes one of two paths."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from translator.rewrite.context import Context
+from translator.rewrite.hazards.barriers import Barriers
 from translator.source.tokens import within
-from translator.syntax.statements import JUMPS, Statement
+from translator.syntax.statements import Statement, escaping_jumps
 
 _OPPOSITES = {frozenset(pair.split()) for pair in ("< >=", "> <=", "== !=")}
+_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 
 
 class Fork(NamedTuple):
     kind: str
-    """`else`, `switch`, `?`, `jump` for a branch that leaves and what follows it, or `opposite` for two `if`s."""
+    """`else`, `switch`, `?`, `jump` for a branch that leaves and what follows it, `opposite` for two `if`s, or
+    `destructor` for a variable whose block has two ways out. Both paths are then its declaration."""
     statement: Statement
     condition: range
     first: range
     second: range
 
 
-def find_forks(context: Context, body: Statement, places: Sequence[int]) -> Iterator[Fork]:
-    """Yield the forks in the statements that hold any of these tokens."""
+def find_forks(context: Context, body: Statement, calls: Barriers) -> Iterator[Fork]:
+    """Yield the forks in the statements that hold any of these calls."""
+    places = calls.places
     for statement in (one for one in body.walk() if within(places, one.run)):
         children, head = statement.children, statement.head
         if statement.kind == "if" and len(children) == 2:
@@ -31,7 +35,13 @@ def find_forks(context: Context, body: Statement, places: Sequence[int]) -> Iter
             for start, stop in pairwise(labels):
                 yield Fork("switch", statement, head, range(start, stop), range(stop, statement.last))
         elif statement.kind == "{":
-            yield from _among_siblings(context, [one for one in children if within(places, one.run)])
+            waiting = [one for one in children if within(places, one.run)]
+            yield from _among_siblings(context, waiting)
+            for one in (one for one in waiting if one.kind == "simple"):
+                if any(calls.has_waiting_destructor(context.texts[at]) for at in within(places, one.run)):
+                    later = (each for each in children if each.first > one.last)
+                    exits = (branch for each in later for branch, _ in _ways_out(each))
+                    yield from (Fork("destructor", branch, branch.head, one.run, one.run) for branch in exits)
         for mark in context.tokens.find_within("?", head):
             for colon in context.tokens.find_within(":", range(mark, head.stop))[:1]:
                 condition = context.expressions.deciding(mark + 1, head)
@@ -42,26 +52,51 @@ def find_forks(context: Context, body: Statement, places: Sequence[int]) -> Iter
 
 
 def _among_siblings(context: Context, statements: list[Statement]) -> Iterator[Fork]:
-    for branch, following in pairwise(statements):
-        if branch.kind == "if" and len(branch.children) == 1:
-            arm = branch.children[0]
-            if (arm.children[-1] if arm.kind == "{" and arm.children else arm).kind in JUMPS:
-                yield Fork("jump", branch, branch.head, arm.run, range(branch.last + 1, following.last + 1))
-            elif following.kind == "if" and _exclude_each_other(context, branch.head, following.head):
-                yield Fork("opposite", branch, branch.head, arm.run, following.children[0].run)
+    for first, following in pairwise(statements):
+        for branch, arm in _ways_out(first):
+            yield Fork("jump", branch, branch.head, arm.run, range(first.last + 1, following.last + 1))
+        is_pair = first.kind == following.kind == "if" and len(first.children) == 1
+        if is_pair and _exclude_each_other(_test(context, first), _test(context, following)):
+            yield Fork("opposite", first, first.head, first.children[0].run, following.children[0].run)
 
 
-def _exclude_each_other(context: Context, one: range, other: range) -> bool:
-    """Return whether two conditions are like `a` and `!a`, `a < b` and `a >= b`, or `a == 0` and `a == 1`."""
-    first, second = (
-        [text for text in context.texts[run.start : run.stop] if text not in "()"] for run in (one, other)
-    )
+def _ways_out(statement: Statement) -> Iterator[tuple[Statement, Statement]]:
+    """Yield each arm that ends in a jump out of a statement, with each `if` that decides on it."""
+    jumps = set(escaping_jumps(statement))
+    waiting: list[tuple[Statement, tuple[Statement, ...]]] = [(statement, ())] if jumps else []
+    for outer, around in waiting:
+        branches = (*around, outer) if outer.kind == "if" else around
+        waiting += ((child, branches) for child in outer.children)
+        for arm in outer.children if outer.kind == "if" else ():
+            if (arm.children[-1] if arm.kind == "{" and arm.children else arm) in jumps:
+                yield from ((branch, arm) for branch in branches)
+
+
+def _test(context: Context, branch: Statement) -> list[str]:
+    """Return a condition without parentheses. A lone variable gives way to its initializer."""
+    run, function = branch.head, context.syntax.function_at(branch.first)
+    negation = ["!"] * (context.texts[run.start] == "!")
+    run = run[len(negation) :]
+    if len(run) == 1 and function:
+        earlier = context.tokens.find_within(context.texts[run.start], range(function.start, run.start))
+        changes = [at for at in earlier if context.expressions.is_assigned(range(at, at + 1))]
+        declared = context.syntax.declarations.named_at(changes[-1]) if changes else None
+        run = declared[1].initializer if declared else run
+    return negation + [text for text in context.texts[run.start : run.stop] if text not in "()"]
+
+
+def _exclude_each_other(first: list[str], second: list[str]) -> bool:
+    """Return whether two conditions are like `a` and `!a`, `a < b` and `b <= a`, or `a == 0` and `a == 1`."""
     if first == ["!", *second] or second == ["!", *first]:
         return True
-    differing = [at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b]
-    if len(first) != len(second) or len(differing) != 1:
-        return False
-    return (
+    comparisons = [at for at, text in enumerate(second) if text in _MIRRORED][:1]
+    mirrored = ([*second[at + 1 :], _MIRRORED[second[at]], *second[:at]] for at in comparisons)
+    return len(first) == len(second) and any(_differ_in_outcome(first, one) for one in (second, *mirrored))
+
+
+def _differ_in_outcome(first: list[str], second: list[str]) -> bool:
+    differing = [at for at, (a, b) in enumerate(zip(first, second, strict=True)) if a != b]
+    return len(differing) == 1 and (
         frozenset((first[differing[0]], second[differing[0]])) in _OPPOSITES
         or first[differing[0] - 1] == "=="
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from translator.cuda.intrinsics import Op, names_of
-from translator.rewrite.changes import Change, Finding
+from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.warps import depends_on_lane, is_all_lanes, with_values
 from translator.source.codes import Code
@@ -26,12 +26,6 @@ class _Shift(NamedTuple):
     operator: int
     amount: range
     message: str
-
-
-def report_wide_shifts(context: Context) -> Iterator[Finding]:
-    """Report `~0u >> (32 - lane)`, and `1 << i` where `i` is the thread's index in the grid."""
-    for shift in _wide_shifts(context):
-        yield context.finding(shift.operator, Code.BEHAVES_DIFFERENTLY, shift.message)
 
 
 def clamp_wide_shifts(context: Context) -> Iterator[Change]:

@@ -36,7 +36,11 @@ def whole_warp_calls(context: Context, graph: CallGraph) -> dict[int, frozenset[
         reached = graph.reachable([name])
         if reached.isdisjoint(names_of(Op.ACTIVE_MASK) | partial):
             uses = (
-                at for at in context.tokens.find(name) if view.is_macro(name) or context.expressions.call(at)
+                at
+                for at in context.tokens.find(name)
+                if view.is_macro(name)
+                or context.expressions.call(at)
+                or (name in view.constructors and texts[at + 1] not in ("::", "&", "*"))
             )
             found |= {at: reached & TAKES_A_MASK for at in uses if not _is_given_a_mask(context, at)}
     return found

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from translator.rewrite.hazards import shifts, traps, waiting
+from translator.rewrite.hazards import traps, waiting
 from translator.rewrite.hazards.shared_size import report_large_shared_memory
 from translator.rewrite.passes import spelling
 from translator.rewrite.passes.conditions import decide_conditions
@@ -17,6 +17,7 @@ from translator.rewrite.passes.uncovered import advise_on_bundled_names, refuse_
 from translator.targets.opencl.host import instances, launches, qualifiers, removal, stubs, table
 from translator.targets.portable import meetings, stand_ins
 from translator.targets.portable.prelude import include_runtime
+from translator.targets.portable.print_order import report_print_order
 from translator.targets.portable.symbols import refuse_symbols_by_string
 
 # Of two edits to the same tokens the earlier wins, so the passes that override a rule come before the rules.
@@ -47,7 +48,7 @@ PASSES = (
     waiting.report_waiting_loops,
     partial(meetings.refuse_split_barriers, but_for=frozenset({"else", "switch"})),
     meetings.report_split_warp_calls,
-    shifts.report_wide_shifts,
+    report_print_order,
     partial(report_large_shared_memory, most_kib=48, gpus="NVIDIA's GPUs, under OpenCL,"),
     table.append_table,
 )

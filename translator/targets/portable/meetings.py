@@ -13,7 +13,8 @@ from translator.rewrite.hazards.barriers import BARRIERS, Barriers
 from translator.rewrite.hazards.bodies import Bodies
 from translator.rewrite.hazards.doubts import is_constant_in
 from translator.rewrite.hazards.forks import Fork, find_forks
-from translator.rewrite.hazards.warps import TAKES_A_MASK, depends_on_lane, whole_warp_calls
+from translator.rewrite.hazards.warp_calls import TILES, WarpCalls
+from translator.rewrite.hazards.warps import TAKES_A_MASK, depends_on_lane
 from translator.source.codes import Code
 from translator.source.tokens import is_word, within
 from translator.syntax.keywords import ASM_KEYWORDS
@@ -26,6 +27,10 @@ _BARRIER_MESSAGE = (
     "threads may take different paths here, and each path has its own barrier. Only NVIDIA's GPUs are sure to pair "
     "those up. Put one barrier between two branches: the work before it, and the work after."
 )
+_DESTRUCTOR_MESSAGE = (
+    "this variable's destructor waits for other threads, and they may leave its block by different ways. Only NVIDIA's "
+    "GPUs are sure to pair those up. Let all threads reach the end of the block."
+)
 
 
 class _Meeting(NamedTuple):
@@ -34,11 +39,16 @@ class _Meeting(NamedTuple):
     second: Sequence[int]
     """The calls on each path."""
 
+    def finding(self, context: Context, code: Code, message: str) -> Finding:
+        return context.finding(
+            self.second[0], code, _DESTRUCTOR_MESSAGE if self.fork.kind == "destructor" else message
+        )
+
 
 def warn_of_split_barriers(context: Context) -> Iterator[Finding]:
     """Warn of two paths that each have a barrier, for a target that leaves barriers where they are."""
     for _, meeting in _barrier_meetings(context):
-        yield context.finding(meeting.second[0], Code.BEHAVES_DIFFERENTLY, _BARRIER_MESSAGE)
+        yield meeting.finding(context, Code.BEHAVES_DIFFERENTLY, _BARRIER_MESSAGE)
 
 
 def refuse_split_barriers(
@@ -51,7 +61,8 @@ def refuse_split_barriers(
     `but_for` are the kinds of fork that the target translates or refuses by itself, and `can_pair` picks the
     branches that it translates.
     """
-    for barriers, (fork, first, second) in _barrier_meetings(context):
+    for barriers, meeting in _barrier_meetings(context):
+        fork, first, second = meeting
         follows = _has_work(context, barriers, range(first[0], fork.first.stop))
         precedes = _has_work(context, barriers, range(fork.second.start, second[-1] + 1))
         if (
@@ -60,26 +71,29 @@ def refuse_split_barriers(
             and fork.kind not in but_for
             and not can_pair(context, barriers, fork.statement)
         ):
-            yield context.finding(second[0], Code.DIVERGENT, _BARRIER_MESSAGE)
+            yield meeting.finding(context, Code.DIVERGENT, _BARRIER_MESSAGE)
 
 
 def report_split_warp_calls(context: Context) -> Iterator[Finding]:
     """Report `if (lane) x = sum(x); else sum(0);` where `sum` shuffles: an error if lanes surely part, else a warning."""
-    if not _may_hold(context, TAKES_A_MASK):
+    if not _may_hold(context, TAKES_A_MASK | TILES):
         return
     bodies = Bodies(context, context.device_graph)
-    calls = whole_warp_calls(context, bodies.graph)
-    for fork, _, second in _meetings(
-        bodies, sorted(calls), Scope.WARP, lambda a, b: bool(calls[a] & calls[b])
-    ):
-        is_certain = fork.kind == "else" and depends_on_lane(context, fork.condition)
+    calls, found = WarpCalls(bodies), dict[int, Finding]()
+    for meeting in _meetings(bodies, calls, calls.places, Scope.WARP, calls.may_meet):
+        fork, first, second = meeting
+        is_named = second[0] in calls.named and any(at in calls.named for at in first)
+        is_certain = is_named and fork.kind == "else" and depends_on_lane(context, fork.condition)
+        name = context.texts[second[0]]
         message = (
-            f"{context.texts[second[0]]}: the lanes of a warp {'' if is_certain else 'may '}call it from two branches, "
-            "and on other GPUs they cannot meet there. Choose the operands in the branches, and make one call after them."
+            f"{name if is_word(name) else 'this object'}: the lanes of a warp {'' if is_certain else 'may '}call it "
+            "from two branches, and on other GPUs they cannot meet there. Choose the operands in the branches, and "
+            "make one call after them."
         )
-        yield context.finding(
-            second[0], Code.NEEDS_REWORK if is_certain else Code.BEHAVES_DIFFERENTLY, message
-        )
+        if is_certain or second[0] not in found:
+            code = Code.NEEDS_REWORK if is_certain else Code.BEHAVES_DIFFERENTLY
+            found[second[0]] = meeting.finding(context, code, message)
+    yield from found.values()
 
 
 def _may_hold(context: Context, signs: frozenset[str]) -> bool:
@@ -92,7 +106,9 @@ def _barrier_meetings(context: Context) -> Iterator[tuple[Barriers, _Meeting]]:
         bodies = Bodies(context, context.device_graph)
         barriers = Barriers(bodies)
         places = [at for at in barriers.places if not _launches(bodies, at)]
-        yield from ((barriers, one) for one in _meetings(bodies, places, Scope.BLOCK, lambda a, b: True))
+        yield from (
+            (barriers, one) for one in _meetings(bodies, barriers, places, Scope.BLOCK, lambda a, b: True)
+        )
 
 
 def _launches(bodies: Bodies, index: int) -> bool:
@@ -103,7 +119,11 @@ def _launches(bodies: Bodies, index: int) -> bool:
 
 
 def _meetings(
-    bodies: Bodies, places: Sequence[int], scope: Scope, are_alike: Callable[[int, int], bool]
+    bodies: Bodies,
+    calls: Barriers,
+    places: Sequence[int],
+    scope: Scope,
+    are_alike: Callable[[int, int], bool],
 ) -> Iterator[_Meeting]:
     """Yield the forks at which threads may part, and whose two paths make a call of the same kind."""
     syntax = bodies.context.syntax
@@ -121,7 +141,7 @@ def _meetings(
     functions = [one for one in every if one.body and within(places, range(one.body, one.end))]
     divergence, found = FileDivergence(bodies, functions, places, scope), []
     for function, body in divergence.statements.items():
-        for fork in find_forks(bodies.context, body, places):
+        for fork in find_forks(bodies.context, body, calls):
             first, second = (
                 bodies.outside_lambdas(within(places, run), run) for run in (fork.first, fork.second)
             )

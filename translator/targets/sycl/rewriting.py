@@ -18,6 +18,7 @@ from translator.rewrite.passes.uncovered import refuse_uncovered_names
 from translator.rewrite.passes.unset_values import zero_unset_arguments
 from translator.targets.portable import meetings, stand_ins
 from translator.targets.portable.prelude import include_runtime
+from translator.targets.portable.print_order import report_print_order
 from translator.targets.portable.symbols import refuse_symbols_by_string
 from translator.targets.sycl import builtins, calls, groups, math_calls, refusals
 from translator.targets.sycl.argument_size import report_large_arguments
@@ -86,6 +87,7 @@ PASSES = (
     waiting.report_waiting_loops,
     partial(meetings.refuse_split_barriers, but_for=frozenset({"switch", "?"}), can_pair=can_pair),
     meetings.report_split_warp_calls,
+    report_print_order,
     shifts.clamp_wide_shifts,
     partial(report_large_shared_memory, most_kib=64, gpus="most of Intel's and AMD's GPUs"),
     report_large_arguments,

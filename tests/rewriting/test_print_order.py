@@ -1,0 +1,22 @@
+"""Text of the host's that CUDA shows before that of a kernel which was launched earlier."""
+
+import pytest
+
+import translator
+from tests.translating import found
+
+KERNELS = '#include <cstdio>\n__global__ void loud() { printf("a"); }\n__global__ void quiet() {}\n'
+
+
+@pytest.mark.parametrize(
+    ("body", "is_reported"),
+    [
+        ('loud<<<1, 1>>>(); cudaGetLastError(); puts("b"); cudaDeviceSynchronize();', True),
+        ('loud<<<1, 1>>>(); cudaDeviceSynchronize(); puts("b");', False),
+        ('loud<<<1, 1>>>(); if (cudaGetLastError()) puts("failed");', False),
+        ('quiet<<<1, 1>>>(); puts("b");', False),
+    ],
+)
+def test_it_is_reported_only_before_the_next_wait(body, is_reported):
+    result = translator.translate(KERNELS + f"int main() {{ {body} }}", "sycl")
+    assert found(result) == [("UC201", 4)] * is_reported
