@@ -61,7 +61,9 @@ def test_an_unset_argument_is_zeroed_only_for_a_function_that_shuffles():
     ("statement", "printed"),
     [
         ("*p = isgreater(x, 0.1);", "*p = isgreater((double)x, 0.1) != 0;"),
-        ("*p = (1 << *p) - 1u;", "*p = ((uint)*p < 32u ? 1 << *p : 0) - 1u;"),
+        ("*p = (1 << *p) - 1u;", "*p = UNCUDA_SHL_INT(1, *p) - 1u;"),
+        ("for (int i = 3; i >= 0; --i) { const int by = 8 * i; *p ^= *p >> by; }", "*p ^= *p >> by;"),
+        ("for (int i = 4; i >= 0; --i) *p >>= 8 * i;", "*p = UNCUDA_SHR_INT(*p, 8 * i);"),
         ("int t; if (x) t = 1; int u = t; *p = __shfl_sync(~0u, u, 0);", "int t = 0;"),
     ],
 )

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 import translator
+from tests.opencl.running import build, run
 from tests.toolchains import require
 from tests.translating import found, hip_code, make_tree, to_hip
 from translator import simulator
@@ -184,5 +185,6 @@ def test_wide_shifts_move_every_bit_out_on_hip(tmp_path):
     assert subprocess.check_output([program], text=True, timeout=60) == "ffffffff 16 20 ffffffff"
 
 
-def test_wide_shifts_are_reported_on_opencl():
-    assert found(translator.translate(SHIFTS, "opencl", "a.cu")) == [("UC201", line) for line in range(5, 9)]
+def test_wide_shifts_move_every_bit_out_on_opencl(tmp_path):
+    program = build(make_tree(tmp_path / "a", {"a.cu": SHIFTS}), tmp_path / "b")
+    assert run(program).stdout == "ffffffff 16 20 ffffffff"
