@@ -29,6 +29,8 @@ __global__ void lanes() {
     int same;
     EXPECT(__match_all_sync(~0u, warp, &same) == ~0u && same);
     EXPECT(__shfl_sync(~0u, 1.5 * threadIdx.x, 33) == 1.5 * (32 * warp + 1));
+    volatile int fresh = lane;
+    EXPECT(__shfl_xor_sync(~0u, fresh, 1) == int(lane ^ 1));
     if (lane < 3 + warp) {
         const unsigned mask = (8u << warp) - 1;
         EXPECT(__reduce_max_sync(mask, -int(lane)) == 0 && __reduce_or_sync(mask, 1u << lane) == mask);
