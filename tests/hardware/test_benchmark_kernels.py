@@ -7,8 +7,9 @@ import pytest
 
 import translator
 from tests.test_corpus import CORPUS
-from tests.toolchains import hipcc
+from tests.toolchains import hipcc, missing
 from tests.translating import make_tree
+from translator.targets.sycl.toolchain import find_compiler
 
 TIMED = """
 run = "sh main"
@@ -43,6 +44,17 @@ def test_ratios_of_the_least_times(tmp_path):
         "| Geometric mean | 2.00 | 3.00 |",
         "| Worst | 8.00 | 3.00 |",
     ]
+
+
+def test_empty_launches_are_built_and_compared(tmp_path):
+    find_compiler() or missing("icpx")
+    make_tree(tmp_path, PROGRAMS)
+    done = benchmark(tmp_path, TIMED, "sort", "--to", "opencl", "--turns", "1", "--launches")
+    assert done.returncode == 0, done.stderr
+    by_hand, translated = (line.strip("| ").split(" | ") for line in done.stdout.splitlines()[-2:])
+    assert (by_hand[0], by_hand[2], translated[0]) == ("SYCL by hand", "1.00", "opencl")
+    ratio = float(translated[1]) / float(by_hand[1])
+    assert ratio > 0 and float(translated[2]) == pytest.approx(ratio, rel=0.02, abs=0.01)
 
 
 @pytest.mark.parametrize(
