@@ -90,9 +90,14 @@ def test_launches_do_not_count_on_the_driver_to_forget_an_offset(tmp_path):
     assert (done.stdout, done.stderr) == (EXPECTED, "")
 
 
-def test_a_fence_is_sequentially_consistent(tmp_path):
-    text = "__global__ void k(volatile int *v) { v[0] = 1; __threadfence(); v[2] = v[1]; }\nvoid f() { k<<<1, 1>>>(nullptr); }"
+def test_a_fence_is_sequentially_consistent_and_a_kernel_is_inlined_with_the_gpus_shuffle(tmp_path):
+    text = """
+    __global__ void fenced(volatile int *v) { v[0] = 1; __threadfence(); v[2] = v[1]; }
+    template <class T> __global__ void shuffling(volatile T *v) { v[0] = __shfl_xor_sync(~0u, v[1], 1); %s }
+    void f(int *v) { fenced<<<1, 1>>>(v); shuffling<<<1, 32>>>(v); shuffling<<<2, 32>>>(v); }
+    """ % ("v[2] += v[3];" * 200)
     code = device_code(text, "spir64", tmp_path, "--target=spir64", "-emit-llvm")
+    assert "GroupNonUniformShuffle" in code and not re.search(r"call .*@_Z9shuffling", code)
     device, orderings, sequentially_consistent = 1, 0x1E, 0x10  # As SPIR-V numbers them.
     [semantics] = re.findall(rf"__spirv_MemoryBarrier\w*\(i32 noundef {device}, i32 noundef (\d+)\)", code)
     assert int(semantics) & orderings == sequentially_consistent

@@ -15,6 +15,9 @@ int main() {
     REQUIRE(cudaDeviceReset() == cudaSuccess && cudaFree(block) != cudaSuccess);
     cudaGetLastError();
 
+    cudaDeviceProp properties;
+    REQUIRE(cudaGetDeviceProperties(&properties, 0) == cudaSuccess && properties.memoryBusWidth >= 32);
+
     int *values;
     cudaMallocManaged(&values, 16);
     values[3] = 21;

@@ -159,19 +159,25 @@ def test_a_flattened_blocks_height_is_read_in_a_way_that_intels_driver_can_load(
             __syncthreads();
         }
         out[threadIdx.y * 8 + threadIdx.x] = total;
+    #ifdef ON_CPU
+        if (threadIdx.x == 1) out[threadIdx.y * 8 + 1] = ON_CPU;
+    #endif
     }
     int main() {
         int *out;
         cudaMallocManaged(&out, 32 * sizeof(int));
         last_rows<<<1, dim3(8, 4)>>>(out, 2);
         cudaDeviceSynchronize();
-        printf("%d %d", out[0], out[8]);
+        printf("%d %d, on a CPU: %d", out[0], out[8], out[1]);
     }
     """
     result = translator.translate_tree(
         make_tree(tmp_path / "src", {"a.cu": source}), "sycl", tmp_path / "out"
     )
-    assert run_sycl(tmp_path / "out", result.units, "-O2").stdout == "5 8"
+    on_cpu = (
+        "-DON_CPU=UNCUDA_ON_DEVICE_OR(uncuda::extensions::is_on_cpu(), 0)"  # It chooses the form of shuffles.
+    )
+    assert run_sycl(tmp_path / "out", result.units, "-O2", on_cpu).stdout == "5 8, on a CPU: 1"
 
 
 def test_a_host_that_expects_an_assertion_to_fail_gets_the_status_until_it_resets(tmp_path):
