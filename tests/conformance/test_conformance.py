@@ -123,3 +123,6 @@ def test_opencl(group, tmp_path):
     source = make_tree(tmp_path / "src", {"main.cu": programs.source(GROUPS[group])})
     program = opencl.build(source, tmp_path / "out")
     assert_right(group, GROUPS[group], results_of(program, GROUPS[group], opencl.driver("modern")), tmp_path)
+    if group == "half":  # Of the drivers, only Intel's has cl_khr_fp16.
+        environment = opencl.driver("intel") | {"UNCUDA_OPENCL_NO_CACHE": "1"}
+        assert_right(group, GROUPS[group], results_of(program, GROUPS[group], environment), tmp_path)

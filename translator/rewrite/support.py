@@ -18,6 +18,11 @@ FOLDER = "uncuda/"
 _INCLUDE = re.compile(rf'^#include "({FOLDER}[\w/]+\.h(?:pp)?)"(?:\r\n?|\n|\Z)', re.MULTILINE)
 _CXX = re.compile(r"\b(?:namespace|template|inline|using)\b|^#include <[^.]*>", re.MULTILINE)
 _WORD_START = re.compile(r"(?<=[a-zD])(?=[A-Z])|(?<=[a-z])(?=\dD)")
+_DOT4_GPUS = "906 908 90a 940 941 942 950", "1011 1012 1030 1031 1032", "1033 1034 1035 1036"
+AMD_HAS_DOT4 = " || \\\n    ".join(
+    " || ".join(f"defined(__gfx{gpu}__)" for gpu in line.split()) for line in _DOT4_GPUS
+)
+"""An `#if` condition for the GPUs before gfx11 that have `v_dot4`."""
 
 
 def is_support_header(name: str) -> bool:
@@ -45,7 +50,7 @@ def environment(target: str) -> "Environment":
         lstrip_blocks=True,
     )
     made.filters["snake_case"] = snake_case
-    made.globals["cuda_numbers"] = _cuda_numbers
+    made.globals |= {"cuda_numbers": _cuda_numbers, "amd_has_dot4": AMD_HAS_DOT4}
     return made
 
 

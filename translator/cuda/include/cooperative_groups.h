@@ -53,7 +53,10 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
 
     static constexpr unsigned size() { return Size; }
     static constexpr unsigned num_threads() { return Size; }
-    static unsigned thread_rank() { return uncuda_device::thread_rank() % Size; }
+    static unsigned thread_rank() {
+        if constexpr (Size <= 32) return UNCUDA_OWN_LANE() % Size;
+        else return uncuda_device::thread_rank() % Size;
+    }
     unsigned meta_group_rank() const { return uncuda_device::thread_rank() % parent_size / Size; }
     unsigned meta_group_size() const { return (parent_size + Size - 1) / Size; }
     static void sync() {
@@ -65,18 +68,21 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
         static_assert(Size <= 32, "a mask has 32 bits: use a tile of at most 32 threads");
         return UNCUDA_OWN_LANE() & ~(Size - 1);
     }
-    static unsigned own() {
-        if constexpr (Size <= 32) return UNCUDA_OWN_LANE() % Size;
-        else return thread_rank();
-    }
     static unsigned lanes() { return ~0u >> (32 - Size) << first_lane(); }
-    template <class Value> static Value shfl(Value value, int rank) {
+    // Idle threads work out the lane too, so that a compiler still sees a fixed pattern.
+    template <class Value> UNCUDA_MARK("whole_group") static Value shfl(Value value, int rank) {
         if constexpr (Size <= 32) return uncuda_device::read_lane(value, first_lane() + rank % Size);
         else return uncuda_device::read_thread(value, uncuda_device::thread_rank() / Size * Size + rank % Size);
     }
-    template <class Value> static Value shfl_up(Value value, unsigned by) { return shfl(value, own() - (by <= own() ? by : 0)); }
-    template <class Value> static Value shfl_down(Value value, unsigned by) { return shfl(value, own() + (own() + by < Size ? by : 0)); }
-    template <class Value> static Value shfl_xor(Value value, unsigned bits) { return shfl(value, own() ^ (bits < Size ? bits : 0)); }
+    template <class Value> UNCUDA_MARK("whole_group") static Value shfl_up(Value value, unsigned by) {
+        return shfl(value, thread_rank() - (by <= thread_rank() ? by : 0));
+    }
+    template <class Value> UNCUDA_MARK("whole_group") static Value shfl_down(Value value, unsigned by) {
+        return shfl(value, thread_rank() + (thread_rank() + by < Size ? by : 0));
+    }
+    template <class Value> UNCUDA_MARK("whole_group") static Value shfl_xor(Value value, unsigned bits) {
+        return shfl(value, thread_rank() ^ (bits < Size ? bits : 0));
+    }
     static unsigned ballot(int vote) { return __ballot_sync(lanes(), vote) >> first_lane(); }
     static int any(int vote) {
         if constexpr (Size <= 32) return ballot(vote) != 0;

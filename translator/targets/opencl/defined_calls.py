@@ -23,7 +23,16 @@ _FAST_MATH = {
     "SINF(x)": (_ON_GPUS, "native_sin(x)", "sin(x)"),
     "COSF(x)": (_ON_GPUS, "native_cos(x)", "cos(x)"),
 }
-_DEFINITIONS = packed.DEFINITIONS | {
+_GUESS = """\
+// Starts a loop around a compare-and-swap. A stale value only costs a turn, but a race detector reports the read.
+#if UNCUDA_NO_RACES
+#define UNCUDA_GUESS(word) 0
+#else
+#define UNCUDA_GUESS(word) *(word)
+#endif
+"""
+_DEFINITIONS = packed.DEFINITIONS | {"UNCUDA_GUESS": _GUESS}
+_DEFINITIONS |= {
     f"UNCUDA_{head.partition('(')[0]}": (
         f"#if {condition}\n#define UNCUDA_{head} {native}\n#else\n#define UNCUDA_{head} {exact}\n#endif\n"
     )

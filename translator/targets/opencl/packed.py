@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from translator.rewrite.support import AMD_HAS_DOT4
+
 _ARITHMETIC = {
     "add": ("u", "{} + {}"),
     "sub": ("u", "{} - {}"),
@@ -21,7 +23,6 @@ _ARITHMETIC = {
 """The prefix of the parts' type, and the value."""
 _ORDERS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _COMPARISONS = {"eq": "==", "ne": "!="} | {name + sign: op for name, op in _ORDERS.items() for sign in "su"}
-_AMD_WITH_DOT = " || ".join(f"defined(__gfx{gpu}__)" for gpu in "906 908 90a 942 950 1030 1031 1032".split())
 _DOT_PRODUCT = """\
 {word} {name}({word} a, {word} b, {word} sum) {{
 #if defined(cl_khr_integer_dot_product) && defined(__opencl_c_integer_dot_product_input_4x8bit_packed)
@@ -51,6 +52,22 @@ uint UNCUDA_BYTE_PERM(uint low, uint high, uint selectors) {
 #endif
 }
 """
+_HALVES = """\
+// Define UNCUDA_FP16 where cl_khr_fp16 rounds to nearest and keeps subnormals. Without it, halves are computed as float.
+#if UNCUDA_FP16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+"""
+
+
+def _half_macros() -> Iterator[tuple[str, str]]:
+    for head, value in {
+        "BITS(x)": "as_ushort((half)(x))",
+        "VALUE(bits)": "(float)as_half(bits)",
+        "FMA(a, b, c)": "as_ushort(fma(as_half(a), as_half(b), as_half(c)))",
+        "FMA2(a, b, c)": "as_uint(fma(as_half2(a), as_half2(b), as_half2(c)))",
+    }.items():
+        yield f"UNCUDA_HALF_{head.partition('(')[0]}", f"#define UNCUDA_HALF_{head} {value}\n"
 
 
 def _vector_macros() -> Iterator[tuple[str, str]]:
@@ -66,9 +83,11 @@ def _vector_macros() -> Iterator[tuple[str, str]]:
 
 DEFINITIONS = {
     **dict(_vector_macros()),
+    **dict(_half_macros()),
+    "UNCUDA_FP16": _HALVES,
     "UNCUDA_BYTE_PERM": _BYTE_PERMUTE,
     **{
-        name: _DOT_PRODUCT.format(name=name, word=word, byte=byte, sign=sign, newer=newer, gpus=_AMD_WITH_DOT)
+        name: _DOT_PRODUCT.format(name=name, word=word, byte=byte, sign=sign, newer=newer, gpus=AMD_HAS_DOT4)
         for name, word, byte, sign, newer in (
             (
                 "UNCUDA_SIGNED_DP4A",

@@ -9,7 +9,11 @@ from translator.typed.ir import nodes as n
 from translator.typed.ir import walk
 
 SWITCH, ATTRIBUTE = "UNCUDA_SUB_GROUPS", "UNCUDA_WARPS"
-_MACROS = {f"{NAMESPACE}has_sub_groups": SWITCH, f"{NAMESPACE}is_cpu": "UNCUDA_CPU"}
+_MACROS = {
+    f"{NAMESPACE}has_sub_groups": SWITCH,
+    f"{NAMESPACE}is_cpu": "UNCUDA_CPU",
+    f"{NAMESPACE}has_halves": "UNCUDA_FP16",
+}
 _ONE_WARP = "one_warp"
 """Marks a body in `include/` that waits for the whole block only if there are no sub-groups."""
 _DEFINITIONS = f"""\

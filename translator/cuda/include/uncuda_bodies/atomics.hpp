@@ -7,10 +7,13 @@ unsigned atomic_cmpxchg(unsigned *, unsigned expected, unsigned);
 unsigned long long atom_cmpxchg(unsigned long long *, unsigned long long expected, unsigned long long);
 }  // namespace UNCUDA_TARGET
 
-// Starting from a guess, every access is atomic. A wrong guess only costs a turn.
+// What a loop takes the word to hold at first. A wrong guess only costs a turn.
+#ifndef UNCUDA_FIRST_GUESS
+#define UNCUDA_FIRST_GUESS(word) 0
+#endif
 #define UNCUDA_LOOP(name, Number, Word, swap, from_word, to_word, result)                             \
     inline Number name(Number *address, Number value) {                                               \
-        Word seen = 0, expected;                                                                      \
+        Word seen = UNCUDA_FIRST_GUESS((volatile Word *)address), expected;                           \
         Number old;                                                                                   \
         do {                                                                                          \
             expected = seen;                                                                          \

@@ -1,5 +1,11 @@
 // OpenCL C 1.2 has atomics only on integers.
 #pragma once
+
+namespace uncuda_opencl {
+unsigned UNCUDA_GUESS(volatile unsigned *);
+unsigned long long UNCUDA_GUESS(volatile unsigned long long *);
+}  // namespace uncuda_opencl
+#define UNCUDA_FIRST_GUESS(word) uncuda_opencl::UNCUDA_GUESS(word)
 #include <uncuda_bodies/atomics.hpp>
 
 #define UNCUDA_FLOAT_LOOP(name) UNCUDA_LOOP(name, float, unsigned, atomic_cmpxchg, __uint_as_float, __float_as_uint, old + value)
