@@ -1,6 +1,8 @@
 """Expand a use of a macro from definitions that may come from any file, to see which names it pastes together."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -63,7 +65,8 @@ def _test(syntax: "FileSyntax", directive: Directive) -> str:
     return "1" if directive.kind == "else" else f"({condition_text(syntax.tokens, directive)})"
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)  # Never changed, but named tuples are slow to make.
+class Word:
     text: str
     writer: int = 0
     """Which use of a macro wrote it; 0 for the text that is expanded."""
@@ -81,7 +84,7 @@ class Expander:
     """
 
     def __init__(self, definition_of: Callable[[str], Definition | None], room: int = _MOST_TOKENS) -> None:
-        self._definition_of, self._writers, self._room = definition_of, count(1), room
+        self._definition_of, self._writers, self._room = cache(definition_of), count(1), room
 
     @property
     def is_complete(self) -> bool:
@@ -104,18 +107,20 @@ class Expander:
         index = 0
         while index < len(words) and self._room > 0:
             start, word, index = index, words[index], index + 1
-            definition = None if word.text in within else self._definition_of(word.text)
+            if (definition := self._definition_of(word.text)) is None or word.text in within:
+                done.append(word)
+                continue
             arguments: list[list[Word]] | None = []
-            if definition and definition.parameters is not None:
+            if definition.parameters is not None:
                 arguments, index = _arguments(words, index)
-            if definition is None or arguments is None:
+            if arguments is None:
                 done.append(word)
                 continue
             result = self._expand(self._substitute(definition, arguments, within), (*within, word.text))
             self._room -= len(result) + 1
             is_whole = len(result) == 1 and all(one.writer == word.writer for one in words[start:index])
             if is_whole and not (is_outermost and start == 0):
-                result = [result[0]._replace(pasted_by=None)]
+                result = [replace(result[0], pasted_by=None)]
             follows = index < len(words) and words[index].text == "("
             if (
                 follows
@@ -134,13 +139,23 @@ class Expander:
         body, writer, values = definition.body or (), next(self._writers), dict[str, list[Word]]()
         for position, name in enumerate(definition.parameters or ()):
             given = arguments[position : None if name.endswith("...") else position + 1]
-            joined = [word for one in given for word in (Word(",", writer), *one)][1:]
-            values[name.removesuffix("...")] = [Word(*word[:3], True) for word in joined]
+            joined = (
+                given[0]
+                if len(given) == 1
+                else [word for one in given for word in (Word(",", writer), *one)][1:]
+            )
+            values[name.removesuffix("...")] = [
+                word if word.is_passed else Word(word.text, word.writer, word.pasted_by, True)
+                for word in joined
+            ]
         done: list[Word] = []
         pieces: tuple[str | None, ...] = ()
         has_left = False
         for before, text, after in zip(("", *body), body, (*body[1:], ""), strict=False):
             if text == "##" or (text == "#" and after in values):
+                continue
+            if text not in values and before != "##" != after:
+                done.append(Word(text, writer))
                 continue
             words = values[text] if text in values else [Word(text, writer)]
             if text in values and before == "#":
