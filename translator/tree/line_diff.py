@@ -58,10 +58,11 @@ def _longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 def common_ends(first: Sequence[str], second: Sequence[str]) -> tuple[int, int]:
     """Return how many lines are the same at the start, and how many of the rest at the end."""
-    head = _common_length(first, second)
-    return head, _common_length(first[head:][::-1], second[head:][::-1])
+    head = common_length(first, second)
+    return head, common_length(first[head:][::-1], second[head:][::-1])
 
 
-def _common_length(first: Sequence[str], second: Sequence[str]) -> int:
+def common_length(first: Sequence[object], second: Sequence[object]) -> int:
+    """Return how many items are the same at the start."""
     unlike = (at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
     return next(unlike, min(len(first), len(second)))

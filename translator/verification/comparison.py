@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from translator.errors import UsageError
+from translator.tree.line_diff import common_length
 from translator.verification.device import Device
 from translator.verification.execution import Observation
 from translator.verification.numbers import Tolerance, same_wording, split_numbers
@@ -194,19 +195,14 @@ def _says_something(line: str) -> bool:
 def _byte_difference(name: str, ours: bytes, theirs: bytes) -> Difference | None:
     if ours == theirs:
         return None
-    offset = _common_length(ours, theirs)
+    offset = common_length(ours, theirs)
     shown = (f"{data[offset : offset + 16].hex(' ') or '(ends)'}" for data in (ours, theirs))
     return Difference(f"{name}, byte {offset}", next(shown), next(shown))
 
 
-def _common_length(ours: Sequence[object], theirs: Sequence[object]) -> int:
-    partings = (index for index, (one, other) in enumerate(zip(ours, theirs, strict=False)) if one != other)
-    return next(partings, min(len(ours), len(theirs)))
-
-
 def _excerpts(ours: str, theirs: str) -> tuple[str, str]:
     """Cut two long lines down to the text around their first difference."""
-    parting = _common_length(ours, theirs)
+    parting = common_length(ours, theirs)
     start = parting - _SHOWN_WIDTH // 2 if parting > _SHOWN_WIDTH - 20 else 0
 
     def cut(text: str) -> str:
