@@ -22,10 +22,14 @@ class Reaching(Generic[_Node]):
     """The nodes that are a goal or lead to one. However many are asked about, each is visited once."""
 
     def __init__(
-        self, neighbours: Callable[[_Node], Iterable[_Node]], is_goal: Callable[[_Node], bool]
+        self,
+        neighbours: Callable[[_Node], Iterable[_Node]],
+        is_goal: Callable[[_Node], bool],
+        known: dict[_Node, bool] | None = None,
     ) -> None:
+        """`known` holds the answers so far, and gets the new ones."""
         self._neighbours, self._is_goal = neighbours, is_goal
-        self._known: dict[_Node, bool] = {}
+        self._known = {} if known is None else known
 
     def __contains__(self, start: _Node) -> bool:
         known = self._known

@@ -1,16 +1,19 @@
 """The call graph of device code, which goes on into the files that are linked with this one."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from posixpath import commonprefix, dirname
 
 from translator.analysis.calls import CallGraph, Edge
-from translator.analysis.closure import closure
+from translator.analysis.closure import Reaching, closure
 from translator.analysis.device_facts import BLOCK_GROUPS, GRID_GROUPS
 from translator.analysis.facts import FunctionFact
 from translator.analysis.linkage import definitions_beyond, is_external
-from translator.analysis.project import View
+from translator.analysis.project import Project, View
+from translator.analysis.watched import MOST_KEYS
 from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
 from translator.lazy import cached_property
 from translator.syntax.keywords import ASM_KEYWORDS, DEVICE_SPACES
@@ -21,7 +24,10 @@ READS_ROWS = "threadIdx.y"
 _Node = tuple[str, str]
 """A file, and a name as that file sees it."""
 
+_Goal = Callable[[str], bool]
+
 _MOST_GRAPHS = 256
+_MOST_GOALS = 4
 _BARRIERS = names_with(Trait.BARRIER, Scope.BLOCK)
 _BARRIER_PTX = re.compile(r"(?:\b|\\[nt])bar(?:rier)?(?:\.cta)?\.(?:sync|red)\b")
 
@@ -31,11 +37,26 @@ def is_block_barrier(token: str) -> bool:
     return token in _BARRIERS or (token.endswith('"') and bool(_BARRIER_PTX.search(token)))
 
 
+def _mentioning(is_goal: _Goal, project: Project) -> frozenset[str]:
+    """Return at least the goals, and the functions and macros that lead to one as any file sees them."""
+    users = defaultdict(list)
+    for facts in project.files.values():
+        for name, words in (
+            *((f.name, f.words | f.calls) for f in facts.functions),
+            *((m.name, m.words) for m in facts.macros),
+        ):
+            for word in words:
+                users[word].append(name)
+    users.update({name: [*users[name], "sync"] for name in names_of(Op.BARRIER)})
+    return closure(filter(is_goal, users), lambda word: users.get(word, ()))
+
+
 class DeviceCallGraph(CallGraph):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self._definitions: dict[str, list[FunctionFact]] = {}
         self._successors: dict[Edge, dict[str, frozenset[str]]] = {edge: {} for edge in Edge}
+        self._answers: dict[tuple[_Goal, Edge], dict[str, bool]] = defaultdict(dict)
         self._is_external: dict[str, bool] = {}
 
     @classmethod
@@ -44,19 +65,19 @@ class DeviceCallGraph(CallGraph):
         return view.shared("graphs", cls)
 
     @cached_property
-    def functions(self) -> list[FunctionFact]:
-        """The device functions and kernels that the file sees, declarations too."""
-        every = [function for facts in self.view.facts for function in facts.functions]
-        marks = set(filter(self._names_a_device_space, {function.specifiers for function in every}))
-        return [function for function in every if function.specifiers in marks]
-
-    @cached_property
     def names(self) -> frozenset[str]:
-        return frozenset(function.name for function in self.functions)
+        """The device functions and kernels that the file sees, declarations too."""
+        return self._specified_with(DEVICE_SPACES)
 
     @cached_property
     def kernels(self) -> frozenset[str]:
-        return frozenset(f.name for f in self.functions if "__global__" in self.view.spaces(f.specifiers))
+        return self._specified_with(frozenset({"__global__"}))
+
+    def functions(self, names: Iterable[str]) -> list[FunctionFact]:
+        """Return the device functions and kernels in sight that have these names, declarations too."""
+        return [
+            f for name in names for f in self.view.functions(name) if self._names_a_device_space(f.specifiers)
+        ]
 
     @cached_property
     def external(self) -> frozenset[str]:
@@ -66,8 +87,7 @@ class DeviceCallGraph(CallGraph):
     def is_external(self, name: str) -> bool:
         """Return whether a name is among `external`, without working out the rest of it."""
         if name not in self._is_external:
-            same = [f for f in self.view.functions(name) if self._names_a_device_space(f.specifiers)]
-            self._is_external[name] = is_external(self.view, name, same)
+            self._is_external[name] = is_external(self.view, name, self.functions([name]))
         return self._is_external[name]
 
     def definitions(self, name: str) -> list[FunctionFact]:
@@ -94,6 +114,17 @@ class DeviceCallGraph(CallGraph):
             if name in self.names:
                 found[name] |= {word for _, word in self._across_files(self._out_of_sight(name), edge)}
         return found[name]
+
+    def leading_to(self, is_goal: _Goal, edge: Edge = Edge.CALL) -> Reaching[str]:
+        """Return `reaching`, with its answers kept for the next caller. `is_goal` must be a lasting function."""
+        known = self._answers[is_goal, edge]
+        if edge is Edge.MENTION or len(self.view.visible) <= MOST_KEYS:
+            return Reaching(lambda name: self.successors(name, edge), is_goal, known)
+        # A file that sees so much depends on the whole project anyway, so one search can serve all such files.
+        possible = self.view.project.shared("mentioning", _MOST_GOALS, is_goal, partial(_mentioning, is_goal))
+        return Reaching(
+            lambda name: self.successors(name) & possible if name in possible else (), is_goal, known
+        )
 
     def linked_definitions(self, names: Iterable[str]) -> list[FunctionFact]:
         """Return other files' definitions of these functions, and the definitions of all that those call."""
@@ -130,6 +161,12 @@ class DeviceCallGraph(CallGraph):
         if any(map(is_wanted, self.mentioned_implicitly)):
             return self.kernels
         return frozenset(filter(self.reaching(is_wanted, Edge.MENTION).__contains__, self.kernels))
+
+    def _specified_with(self, spaces: frozenset[str]) -> frozenset[str]:
+        tables = [facts.functions_by_specifier for facts in self.view.facts if facts.functions]
+        words = frozenset[str]().union(*tables) & (self.view.macro_names | spaces)
+        marks = [word for word in words if not spaces.isdisjoint(self.view.spaces(frozenset([word])))]
+        return frozenset[str]().union(*(table[mark] for mark in marks for table in tables if mark in table))
 
     def _names_a_device_space(self, specifiers: frozenset[str]) -> bool:
         return not DEVICE_SPACES.isdisjoint(self.view.spaces(specifiers))

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from translator.cuda.intrinsics import Op, names_of
 from translator.source.tokens import is_word
-from translator.syntax.callbacks import callback_of
-from translator.syntax.declarations import parameter_names, parameters
+from translator.syntax.declarations import parameters
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.file import FileSyntax
 from translator.syntax.launches import Launch
@@ -41,8 +40,6 @@ class DeviceFacts(NamedTuple):
     """Variables in a device memory space that are `const` and have their value."""
     owners: frozenset[str] = frozenset()
     """The classes whose own destructor or copy constructor does something."""
-    deduced: frozenset[tuple[str, int]] = frozenset()
-    """Each function and position of a parameter that takes any type, as `Op op` does."""
     in_lambdas: frozenset[str] = frozenset()
     """The tokens of the `__device__` lambdas and local classes that functions define."""
     passed_lambdas: frozenset[PassedLambda] = frozenset()
@@ -64,28 +61,9 @@ def gather_device_facts(syntax: FileSyntax) -> DeviceFacts:
             if function is None and is_constant(declaration, one)
         ),
         frozenset(f.declared.name for f in syntax.outline.functions if _manages_lifetime(syntax, f)),
-        frozenset(
-            (f.declared.name, at) for f in syntax.outline.functions for at in deduced_positions(syntax, f)
-        ),
         frozenset(_in_lambdas(syntax)),
         frozenset(_passed_lambdas(syntax)),
     )
-
-
-def deduced_positions(syntax: FileSyntax, function: Function) -> list[int]:
-    """Return the positions of the parameters whose type is one of the function's own template parameters, or
-    will be once it is translated.
-    """
-    if "template" not in function.declared.specifiers:
-        return [found.position] if (found := callback_of(syntax, function)) else []
-    heads = syntax.tokens.find_within("template", range(function.start, function.declared.index))
-    types = {name for head in heads[-1:] for name in parameter_names(syntax.brackets, head + 1)}
-    return [
-        position
-        for position, parameter in enumerate(parameters(syntax.brackets, function.parameters))
-        if parameter.words - {"const"} <= types
-        and "*" not in syntax.texts[parameter.run.start : parameter.run.stop]
-    ]
 
 
 def _in_lambdas(syntax: FileSyntax) -> Iterator[str]:

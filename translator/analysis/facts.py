@@ -135,6 +135,14 @@ class FileFacts:
         return _by_name(self.functions)
 
     @cached_property
+    def functions_by_specifier(self) -> Mapping[str, set[str]]:
+        index = defaultdict(set)
+        for function in self.functions:
+            for word in function.specifiers:
+                index[word].add(function.name)
+        return dict(index)
+
+    @cached_property
     def variables_by_name(self) -> Mapping[str, list[Variable]]:
         return _by_name(self.variables)
 

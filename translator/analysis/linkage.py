@@ -82,11 +82,11 @@ def _is_left_undefined(name: str, path: str, project: Project) -> bool:
 
 def _seen_together(project: Project, path: str, others: Set[str]) -> Iterable[frozenset[str]]:
     """Return each different choice of `others` that a compiled file includes along with `path`."""
-    if not (units := project.view(path).units):
+    if not (units := _units_of(project, path)):
         return [project.graph.below([path]) & others]
     groups = {frozenset[str](): units}
     for other in others:
-        including = project.view(other).units
+        including = _units_of(project, other)
         split = (
             pair
             for seen, alike in groups.items()
@@ -94,6 +94,10 @@ def _seen_together(project: Project, path: str, others: Set[str]) -> Iterable[fr
         )
         groups = {seen: alike for seen, alike in split if alike}
     return groups
+
+
+def _units_of(project: Project, path: str) -> frozenset[str]:
+    return project.shared("units", _MOST_ANSWERS, path, lambda one: View(one, path).units)
 
 
 def _is_declared_elsewhere(view: View, name: str, scopes: Set[Scope]) -> bool:

@@ -25,7 +25,7 @@ _OTHER_GROUPS = frozenset({"thread_block_tile", "coalesced_group"})
 class Barriers:
     def __init__(self, bodies: Bodies, is_wait: Callable[[str], bool] = is_block_barrier) -> None:
         self._bodies, self._context, self._graph = bodies, bodies.context, bodies.graph
-        self._reaching = self._graph.reaching(is_wait)
+        self._reaching = self._graph.leading_to(is_wait)
         self.places = sorted(set(self._by_name()))
         """The name of each such call, macro or `asm`; for an object that is called, its last token."""
         self.objects: dict[int, list[Function | None]] = {}
@@ -86,7 +86,7 @@ class Barriers:
         is_parameter = context.syntax.declarations.of_name(
             words[0], range(function.start, function.body or 0)
         )
-        callers = (f for f in self._graph.functions if function.declared.name in f.calls)
+        callers = (f for f in self._graph.functions(self._graph.names) if function.declared.name in f.calls)
         return bool(is_parameter) and any(not f.words.isdisjoint(BLOCK_GROUPS) for f in callers)
 
     def _by_object(self) -> Iterator[int]:
@@ -97,6 +97,8 @@ class Barriers:
         for index in context.tokens.find_any(helpers):
             if context.expressions.call(index) and context.syntax.taken(index) is not Taken.NEVER:
                 yield index
+        if not self._bodies.functions:
+            return
         callables = [one for one in waiting if one.declared.name == CALL_OPERATOR]
         unseen = self._unseen_callables | self._passed_functions(helpers)
         if not callables and not unseen and not self._operators and not self._receivers:
@@ -118,10 +120,11 @@ class Barriers:
     @cached_property
     def _unseen_callables(self) -> frozenset[str]:
         """The classes of other files whose `operator()` waits, and "" if one of their lambdas may."""
-        functors = (f for facts in self._others for f in facts.functions if f.name == CALL_OPERATOR)
+        view = self._context.view
+        functors = (f for f in view.functions(CALL_OPERATOR) if f.path != view.path)
         bodies = [
             *(("".join(f.scope[-1:]), f.words) for f in functors),
-            *(("", facts.device.in_lambdas) for facts in self._others),
+            *(("", facts.device.in_lambdas) for facts in self._others if facts.device.in_lambdas),
         ]
         return frozenset(owner for owner, words in bodies if self._may_wait(words))
 
@@ -132,9 +135,9 @@ class Barriers:
         on_device = (one for one in passed if self._context.view.spaces(one.specifiers) - {"__host__"})
         return self._graph.reachable(one.receiver for one in on_device if self._may_wait(one.words))
 
-    @property
+    @cached_property
     def _others(self) -> list[FileFacts]:
-        return [facts for facts in self._context.view.facts if facts.path != self._context.source.path]
+        return [facts for facts in self._context.view.facts if facts.path != self._context.view.path]
 
     def _may_wait(self, words: frozenset[str]) -> bool:
         return any(word in self._reaching for word in words - self._graph.kernels)
@@ -148,10 +151,12 @@ class Barriers:
     @cached_property
     def _operators(self) -> list[tuple[str, frozenset[str]]]:
         """The other operators that wait: each one's symbol, with its class and the words of its operands."""
+        operators = (
+            name for name in self._graph.names if name.startswith("operator") and name != CALL_OPERATOR
+        )
         return [
             (f.name.removeprefix("operator"), f.words.union(f.scope))
-            for f in self._graph.functions
-            if f.name.startswith("operator") and f.name != CALL_OPERATOR and f.name in self._reaching
+            for f in self._graph.functions(filter(self._reaching.__contains__, operators))
         ]
 
     def _is_operand(self, index: int, words: frozenset[str]) -> bool:

@@ -44,7 +44,7 @@ class Sources:
 
     def __init__(self, context: Context, graph: DeviceCallGraph, scope: Scope) -> None:
         self.context, self.graph, self.scope = context, graph, scope
-        self.varying = graph.reaching(is_varying_word, Edge.MENTION)
+        self.varying = graph.leading_to(is_varying_word, Edge.MENTION)
         self.words_of = lru_cache(maxsize=None)(lambda macro: graph.reachable([macro], Edge.MENTION))
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from translator.analysis.calls import CallGraph
+from translator.analysis.device_calls import DeviceCallGraph
 from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
 from translator.rewrite.context import Context
 from translator.source.tokens import is_word
@@ -16,7 +16,7 @@ _LANE_BOUND = re.compile(r"threadIdx\.x(?:<|>=)(\d{1,9})")
 _LANE_NUMBER = re.compile(r"threadIdx\.x(%(32|warpSize|2)|&(31|0x1[fF]|1))(?![\w.])")
 
 
-def whole_warp_calls(context: Context, graph: CallGraph) -> dict[int, frozenset[str]]:
+def whole_warp_calls(context: Context, graph: DeviceCallGraph) -> dict[int, frozenset[str]]:
     """Return the calls and macros that wait for all lanes of a warp, each with the intrinsics that it reaches."""
     texts, view, found = context.texts, context.view, {}
     for index in context.tokens.find_any(TAKES_A_MASK):
@@ -29,7 +29,7 @@ def whole_warp_calls(context: Context, graph: CallGraph) -> dict[int, frozenset[
         if (f := context.syntax.function_at(at))
         if _is_literal_mask(context, at)
     }
-    reaching = graph.reaching(TAKES_A_MASK.__contains__)
+    reaching = graph.leading_to(TAKES_A_MASK.__contains__)
     for name in (
         word for word in context.tokens.words - TAKES_A_MASK if view.declarations(word) and word in reaching
     ):

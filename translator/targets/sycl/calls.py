@@ -11,6 +11,7 @@ from translator.rewrite.context import Context
 from translator.source.codes import Code
 from translator.syntax.launches import kernel_start
 from translator.syntax.outline import Function, Kind
+from translator.targets.sycl.deduction import takes_any_type
 from translator.targets.sycl.file_analysis import FileAnalysis
 from translator.targets.sycl.lookup import denoted
 
@@ -127,7 +128,7 @@ def _keeps_its_type(analysis: FileAnalysis, run: range) -> bool:
     callee = context.texts[end if named is None else named]
     if callee in _TAKE_ANY_OPERATOR and not context.view.functions(callee):
         return True
-    return any((callee, arguments.index(run)) in facts.device.deduced for facts in context.view.facts)
+    return takes_any_type(context, callee, arguments.index(run))
 
 
 def refuse_virtual_functions(analysis: FileAnalysis) -> Iterator[Finding]:

@@ -39,12 +39,14 @@ def find_declarations(context: Context) -> Iterator[Declaration]:
 def variables_in(context: Context, spaces: frozenset[str]) -> dict[str, frozenset[str]]:
     """Return the global variables of these spaces that the file names, each with its specifiers."""
     view, macros = context.view, space_macros(context)
+    marks = spaces | macros
     return {
         name.name: words
         for facts in view.facts
-        if not facts.words.isdisjoint(spaces | macros)
-        for name in facts.names
-        if name.kind is Kind.VARIABLE and name.name in context.tokens.words
+        if not facts.words.isdisjoint(marks)
+        for word in context.tokens.words.intersection(facts.names_by_name)
+        for name in facts.names_by_name[word]
+        if name.kind is Kind.VARIABLE
         if (words := name.words | view.expand(name.words & macros)) & spaces
     }
 

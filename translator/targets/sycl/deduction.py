@@ -1,15 +1,54 @@
-"""Whether a launch leaves a kernel template to deduce its parameters from an argument."""
+"""Which parameters of a function template take their type from the argument."""
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
+from translator.analysis.project import Project
 from translator.rewrite.context import Context
+from translator.rewrite.job import Job
 from translator.source.tokens import is_word
-from translator.syntax.declarations import parameter_names, parameter_types
+from translator.syntax.callbacks import callback_of
+from translator.syntax.declarations import parameter_names, parameter_types, parameters
 from translator.syntax.file import FileSyntax
+from translator.syntax.outline import Function
 
+_MOST_FILES = 256
 _COMPUTED = re.compile(r"\b(?:typename|decltype)\b|\bstd *:: *\w+_t *<")
 """A type from which nothing is deduced."""
+
+
+def deduced_positions(syntax: FileSyntax, function: Function) -> list[int]:
+    """Return the positions of the parameters whose type is one of the function's own template parameters, or
+    will be once it is translated.
+    """
+    if "template" not in function.declared.specifiers:
+        return [found.position] if (found := callback_of(syntax, function)) else []
+    heads = syntax.tokens.find_within("template", range(function.start, function.declared.index))
+    types = {name for head in heads[-1:] for name in parameter_names(syntax.brackets, head + 1)}
+    return [
+        position
+        for position, parameter in enumerate(parameters(syntax.brackets, function.parameters))
+        if parameter.words - {"const"} <= types
+        and "*" not in syntax.texts[parameter.run.start : parameter.run.stop]
+    ]
+
+
+def takes_any_type(context: Context, name: str, position: int) -> bool:
+    """Return whether this is among the `deduced_positions` of some function of this name."""
+    job, paths = context.job, {function.path for function in context.view.functions(name)}
+    found = (
+        job.project.shared("deduced", _MOST_FILES, path, partial(_deduced_in, job, path))
+        for path in sorted(paths)
+    )
+    return any((name, position) in pairs for pairs in found)
+
+
+def _deduced_in(job: Job, path: str, project: Project) -> set[tuple[str, int]]:
+    syntax = FileSyntax(job.watched(project.reads).texts[path])
+    return {
+        (one.declared.name, at) for one in syntax.outline.functions for at in deduced_positions(syntax, one)
+    }
 
 
 def is_deduced_from(context: Context, kernel: int, position: int) -> bool:

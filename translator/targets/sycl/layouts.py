@@ -66,7 +66,7 @@ class Layouts:
     def _launches_any_flat(self) -> bool:
         """Return whether a macro or template, which may be given any kernel in its sight, launches flat."""
         project, graph = self._view.project, self._graph
-        declared_in = {f.path for f in graph.functions if not f.is_defined and f.name in graph.external}
+        declared_in = {f.path for f in graph.functions(graph.external) if not f.is_defined}
         for path in sorted(self._view.visible.union(*(project.view(path).visible for path in declared_in))):
             if project.files[path].device.launched and self._is_flat_in(path):
                 return True

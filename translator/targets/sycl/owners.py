@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from translator.analysis.closure import closure
-from translator.analysis.device_facts import deduced_positions
 from translator.analysis.project import View
 from translator.rewrite.changes import Change
+from translator.rewrite.hazards.bodies import NUMBERS
 from translator.syntax.declarations import parameters
 from translator.syntax.outline import Function, Kind
+from translator.targets.sycl.deduction import deduced_positions
 from translator.targets.sycl.file_analysis import FileAnalysis
 
+_NUMBERS = NUMBERS | {"const"}
 _STANDARD_OWNERS = frozenset(
     "vector string shared_ptr unique_ptr function map unordered_map set list deque".split()
 )
@@ -21,15 +23,21 @@ def pass_owners_as_bytes(analysis: FileAnalysis) -> Iterator[Change]:
     for kernel in context.syntax.outline.functions:
         if "__global__" not in context.view.spaces(kernel.declared.specifiers):
             continue
-        if not (owners := analysis.once(_owners)):
-            return
         for position, parameter in enumerate(parameters(context.syntax.brackets, kernel.parameters)):
             named = parameter.declarators[0] if parameter.declarators else None
             rest = context.texts[parameter.specifiers.stop : named.run.stop if named else parameter.run.stop]
-            is_owner = not owners.isdisjoint(_named_types(context.view, parameter.words))
+            if not {"*", "&", "&&", "[", "..."}.isdisjoint(rest) or parameter.words <= _NUMBERS:
+                continue
             if named and position in deduced_positions(context.syntax, kernel):
                 is_owner = _may_deduce_owner(analysis, kernel, context.texts[named.name])
-            if is_owner and {"*", "&", "&&", "[", "..."}.isdisjoint(rest):
+            else:
+                types = [
+                    word
+                    for word in _named_types(context.view, parameter.words)
+                    if context.view.declarations(word)
+                ]
+                is_owner = bool(types) and not analysis.once(_owners).isdisjoint(types)
+            if is_owner:
                 yield (
                     context.insert_before(named.name, "&&")
                     if named
@@ -66,9 +74,12 @@ def _may_deduce_owner(analysis: FileAnalysis, kernel: Function, parameter: str) 
     A kernel with several declarations is left alone, because all of them would have to change alike.
     """
     context, owners = analysis.context, analysis.once(_owners)
-    if len(context.view.functions(kernel.declared.name)) != 1:
+    if not owners or len(context.view.functions(kernel.declared.name)) != 1:
         return False
     uses = context.tokens.find_within(parameter, range(kernel.parameters, kernel.end))
     members = (name for at in uses for name in context.view.declarations(context.expressions.member_of(at)))
-    scopes = [*(name.scope for name in members), *(function.scope for function in analysis.graph.functions)]
+    scopes = [
+        *(name.scope for name in members),
+        *(function.scope for function in analysis.graph.functions(analysis.graph.names)),
+    ]
     return any(not owners.isdisjoint(scope[-1:]) for scope in scopes)

@@ -33,7 +33,7 @@ def may_convert(analysis: FileAnalysis, run: range) -> bool:
 def has_effects(analysis: FileAnalysis, classes: frozenset[str], is_given_pointer: bool) -> bool:
     """Return whether making or destroying an object may touch memory outside it, also if its operands are zeros."""
     graph = analysis.graph
-    structors = [f for name in classes for f in graph.definitions(name) if f in graph.functions]
+    structors = [f for name in classes for f in graph.definitions(name) if f in graph.functions([name])]
     return _reaches_effect(analysis, (word for f in structors for word in f.words - classes)) or any(
         (is_given_pointer and "*" in function.parameter_list)
         or (function.is_destructor and not function.words.isdisjoint(_FOLLOWS_A_POINTER))
@@ -79,7 +79,7 @@ def _bodies(analysis: FileAnalysis) -> Bodies:
 
 def _operators(analysis: FileAnalysis) -> _Owners:
     found: _Owners = {}
-    for function in analysis.graph.functions:
+    for function in analysis.graph.functions(sorted(analysis.graph.names)):
         if (symbol := _symbol(function)) is None:
             continue
         named = (*function.scope[-1:], *function.parameter_list.split())
