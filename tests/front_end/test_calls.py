@@ -2,6 +2,7 @@ import pytest
 
 import translator
 from tests.translating import make_tree
+from translator.analysis import device_calls
 from translator.analysis.calls import Edge
 from translator.analysis.device_calls import DeviceCallGraph
 from translator.analysis.gathering import gather_facts
@@ -47,9 +48,11 @@ def graph_of(text, **others):
         (f"#define D __device__\nvoid host() {{ run([] D {WAITS}); }}", "f();", False, True),
     ],
 )
-def test_whether_a_kernel_reaches_a_barrier(declarations, body, by_call, by_mention):
+def test_whether_a_kernel_reaches_a_barrier(declarations, body, by_call, by_mention, monkeypatch):
     graph = graph_of(f"{declarations}\n__global__ void k() {{ {body} }}")
     assert ("__syncthreads" in graph.reachable(["k"], Edge.CALL)) == by_call
+    monkeypatch.setattr(device_calls, "MOST_KEYS", 0)  # As if it saw hundreds of files.
+    assert ("k" in graph.leading_to(device_calls.is_block_barrier)) == by_call
     assert graph.kernels_mentioning("__syncthreads".__eq__) == ({"k"} if by_mention else set())
 
 

@@ -45,6 +45,9 @@ def test_sycl_and_opencl_pair_the_plain_barriers_of_an_if_and_its_else(target, e
         "if (t < n) p[t] = sum(t); else sum(0);",
         "if (t >= n) { sum(0); return; } p[t] = sum(t);",
         "p[t] = p[t] > 0 ? sum(t) : sum(0);",
+        "if (t < warpSize / 2) p[t] = sum(t); else sum(0);",
+        "if (t & 32 - 1) p[t] = sum(t); else sum(0);",
+        "const int warps = n; if (t < warps) p[t] = sum(t); else sum(0);",
         "const unsigned all = ~0u; if (p[t]) n = __any_sync(all, n); else t = __any_sync(all, t); *p = n + t;",
     ],
 )
@@ -60,6 +63,8 @@ def test_warp_calls_that_lanes_may_reach_from_two_places_are_reported(target, bo
         "if (t / 32 == n) p[t] = sum(t); else sum(0);",
         "const int warp = t >> 5; if (warp) p[t] = sum(t); else sum(0);",
         "if (t < 64) p[t] = sum(t); else sum(0);",
+        "if (t >> 5 & 1) p[t] = sum(t); else sum(0);",
+        "if (t & 32) p[t] = sum(t); else sum(0);",
         "unsigned mask = __ballot_sync(~0u, t < n); if (t < n) p[t] = some(mask, t); else some(~mask, 0);",
     ],
 )

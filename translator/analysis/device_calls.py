@@ -37,18 +37,25 @@ def is_block_barrier(token: str) -> bool:
     return token in _BARRIERS or (token.endswith('"') and bool(_BARRIER_PTX.search(token)))
 
 
-def _mentioning(is_goal: _Goal, project: Project) -> frozenset[str]:
-    """Return at least the goals, and the functions and macros that lead to one as any file sees them."""
-    users = defaultdict(list)
-    for facts in project.files.values():
-        for name, words in (
-            *((f.name, f.words | f.calls) for f in facts.functions),
-            *((m.name, m.words) for m in facts.macros),
-        ):
-            for word in words:
-                users[word].append(name)
-    users.update({name: [*users[name], "sync"] for name in names_of(Op.BARRIER)})
-    return closure(filter(is_goal, users), lambda word: users.get(word, ()))
+def _calling(is_goal: _Goal, project: Project) -> frozenset[str]:
+    """Return at least the goals, and the names that lead to one by `Edge.CALL` in the graph of any file."""
+    files, callers = list(project.files.values()), defaultdict(list)
+    macros = frozenset[str]().union(*(facts.macro_names for facts in files))
+    implicit, marks = macros.union(*(facts.constructors for facts in files)), macros | DEVICE_SPACES
+    on_device = {f.name for facts in files for f in facts.functions if not marks.isdisjoint(f.specifiers)}
+    for facts in files:
+        for function in (f for f in facts.functions if f.name in on_device):
+            assembly = (
+                () if function.words.isdisjoint(ASM_KEYWORDS) else filter(is_block_barrier, function.words)
+            )
+            for word in function.calls.union(function.words & implicit, assembly):
+                callers[word].append(function.name)
+        for macro in facts.macros:
+            for word in macro.words:
+                callers[word].append(macro.name)
+    for barrier in names_of(Op.BARRIER):
+        callers[barrier].append("sync")
+    return closure(filter(is_goal, callers), lambda word: callers.get(word, ()))
 
 
 class DeviceCallGraph(CallGraph):
@@ -121,7 +128,7 @@ class DeviceCallGraph(CallGraph):
         if edge is Edge.MENTION or len(self.view.visible) <= MOST_KEYS:
             return Reaching(lambda name: self.successors(name, edge), is_goal, known)
         # A file that sees so much depends on the whole project anyway, so one search can serve all such files.
-        possible = self.view.project.shared("mentioning", _MOST_GOALS, is_goal, partial(_mentioning, is_goal))
+        possible = self.view.project.shared("calling", _MOST_GOALS, is_goal, partial(_calling, is_goal))
         return Reaching(
             lambda name: self.successors(name) & possible if name in possible else (), is_goal, known
         )

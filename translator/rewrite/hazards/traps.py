@@ -13,7 +13,8 @@ from translator.syntax.keywords import ASM_KEYWORDS
 ENDS_THE_PROGRAM = frozenset({"exit", "_exit", "_Exit", "quick_exit", "abort", "terminate"})
 _TRAPS = names_of(Op.TRAP, Op.BREAKPOINT)
 _TRAP_PTX = re.compile(r'"(?:.*[\s;{]|.*\\[nt])?(?:trap|brkpt)\s*;.*"')
-_KERNEL_ERRORS = frozenset({"cudaErrorAssert", "cudaErrorLaunchFailure", "CUDA_ERROR_ASSERT"})
+ASSERTION_STATUSES = frozenset({"cudaErrorAssert", "CUDA_ERROR_ASSERT"})
+_KERNEL_ERRORS = ASSERTION_STATUSES | {"cudaErrorLaunchFailure"}
 _WAITS = frozenset(f"cuda{what}Synchronize" for what in ("Device", "Thread", "Stream", "Event"))
 _MESSAGE = (
     "where CUDA ends the kernel and tells the host, other targets end the program or let the thread go on. "

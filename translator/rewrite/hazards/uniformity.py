@@ -33,7 +33,10 @@ _MOST_ROUNDS = 32
 """After these, all that a loop assigns is taken to vary. That is always safe, and else each might take a round."""
 
 _SAME_IN_A_WARP = names_of(Op.BALLOT, Op.VOTE_ANY, Op.VOTE_ALL, Op.SHUFFLE)
-_WHOLE_WARPS = re.compile(r"(?:/|<|>=)(?:32|64|96|128|192|256|512|warpSize)u?|>>[5-9]u?")
+_WHOLE_WARPS = re.compile(r"(?:/|<|>=|&)(?:32|64|96|128|192|256|512|warpSize)u?|>>[5-9]u?")
+_WARP_SIZE = re.compile(r"(?i)warp_?(?:size|width)|(?:threads|lanes)_?(?:per|in)_?warp|^warp$")
+_SPLITS_WARPS = frozenset("+-/%>")
+"""With one of these, a bound need not be a multiple of 32: `t < 32 / 2`."""
 
 _Names = int
 """A set with one bit for each name. Every statement makes a new one, which for a `set` would be quadratic."""
@@ -120,11 +123,15 @@ class Uniformity:
         if texts[index] in _SAME_IN_A_WARP and (call := self._expressions.call(index)):
             return call.closer
         end = self._brackets.after(index) if texts[index] == "(" else self._expressions.selected(index).stop
-        is_row = texts[index] == "threadIdx" and self._expressions.member_of(index) in ("y", "z")
-        width = 2 if self._expressions.spells(end, ">", ">") else 1
-        operator, operand = "".join(texts[end : end + width]), texts[end + width : end + width + 1]
-        values = view.expand(operand) | ({"warpSize"} if "warp" in "".join(operand).lower() else set())
-        return end - 1 if is_row or any(_WHOLE_WARPS.fullmatch(operator + one) for one in values) else None
+        if texts[index] == "threadIdx" and self._expressions.member_of(index) in ("y", "z"):
+            return end - 1
+        end += 2 * self._expressions.spells(end, "(", ")")
+        last = end + 1 + self._expressions.spells(end, ">", ">")
+        if (operator := "".join(texts[end:last])) not in ("/", "<", ">=", "&", ">>"):
+            return None
+        values = view.expand([texts[last]]) | ({"warpSize"} if _WARP_SIZE.search(texts[last]) else set())
+        is_exact = _SPLITS_WARPS.isdisjoint(values if operator == "/" else (*values, texts[last + 1]))
+        return end - 1 if is_exact and any(_WHOLE_WARPS.fullmatch(operator + one) for one in values) else None
 
     def _splits(self, statement: Statement, condition: range, tainted: _Names) -> bool:
         if is_constexpr_if(self._brackets, statement):

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from translator.rewrite.changes import Change
+from translator.rewrite.hazards.traps import ASSERTION_STATUSES
 from translator.targets.sycl.file_analysis import FileAnalysis
-
-_STATUSES = frozenset({"cudaErrorAssert", "CUDA_ERROR_ASSERT"})
 
 
 def outlive_assertions(analysis: FileAnalysis) -> Iterator[Change]:
@@ -14,6 +13,6 @@ def outlive_assertions(analysis: FileAnalysis) -> Iterator[Change]:
     places = context.tokens.find("assert")
     if not places or context.view.is_macro("assert"):
         return
-    if any(not facts.words.isdisjoint(_STATUSES) for facts in context.view.facts):
+    if context.view.mentions(ASSERTION_STATUSES):
         for index in filter(analysis.may_run_on_device, filter(context.expressions.is_called, places)):
             yield context.replace(index, index, "UNCUDA_ASSERT", needs=("uncuda/assertions.hpp",))
