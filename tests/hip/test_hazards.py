@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 import translator
-from tests.toolchains import hipcc
-from tests.translating import found, hip_code, make_tree, to_hip
+from tests.toolchains import hipcc, require
+from tests.translating import found, make_tree, to_hip
 
 PROPERTIES = "void f() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); %s }"
 BLAS = "#include <cublas_v2.h>\nvoid f(int n, void *p) { %s }"
@@ -82,27 +82,33 @@ def test_offsets_of_a_device_address_are_in_bytes(tmp_path):
     assert subprocess.run([tmp_path / "out" / "program"]).returncode == 0
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        "return a % 256;",
-        "a = (a + 255) & ~255ull; return 0;",
-        "return 255 & a;",
-        "return a >> 4;",
-        "a *= 2;",
-        "a <<= 1;",
-        "size_t end = a + 4;",
-        "long n = 0; n += a;",
-        "return (3 + a) & 255;",
-        "return (a - 1) / 4;",
-    ],
-)
-def test_other_arithmetic_on_it_is_an_error(body):
-    assert found(to_hip(ADDRESSES % body)) == [("UC104", 3)]
+def test_a_device_address_is_an_integer_wherever_it_stands(tmp_path):
+    program = """
+    #include <cuda.h>
+    #include <map>
+    #define ALIGNED(a) (((a) + 255) & ~255ull)
+    struct Peers { int srcDevice; };
+    int main() {
+        std::map<int, CUdeviceptr> blocks{{0, 300}};
+        size_t end = blocks[0] + 4;
+        CUdeviceptr a = static_cast<CUdeviceptr>(end);
+        a <<= 1;
+        CUDA_MEMCPY2D copies[1] = {};
+        copies[0].dstDevice = a + 2;
+        Peers peers;
+        peers.srcDevice = 1;
+        if (!a) cuMemAlloc(&blocks[1], 4), cuMemsetD8(blocks[1] + a % 4, 0, 1), cuMemFree(blocks[1]);
+        printf("%llu %llu %llu", ALIGNED(blocks[0]), a % 256, copies[0].dstDevice / 2 + peers.srcDevice);
+    }"""
+    in_c = "#include <cuda.h>\nCUdeviceptr upper_half(void) { CUdeviceptr a; cuMemAlloc(&a, 8); return a | 4; }\n"
+    source, out = make_tree(tmp_path / "src", {"a.cu": program, "b.c": in_c}), tmp_path / "out"
+    assert translator.translate_tree(source, "hip", out).diagnostics == ()
+    hipcc("-I.", "a.hip", "-o", "program", cwd=out)
+    assert subprocess.check_output([out / "program"], text=True) == "512 96 306"
+    subprocess.run(
+        [require("gcc"), "-fsyntax-only", "-Werror", "-D__HIP_PLATFORM_AMD__", "b.c"], cwd=out, check=True
+    )
 
 
-def test_an_address_that_is_cast_or_compared_is_none_and_one_that_is_printed_is_no_text():
-    body = """size_t n = a == 0; n += a ? 4 : 0; n = a - (CUdeviceptr)pool; out << 4 + a;
-        return reinterpret_cast<size_t>(a) % 4 + (size_t)(a + 4) % 8 + 4 * (a != 0);"""
-    assert found(to_hip(ADDRESSES % body)) == []
-    assert "out << 4 + (uncuda::byte *)a;" in hip_code(ADDRESSES % body)
+def test_a_step_of_an_address_in_the_drivers_struct_is_an_error():
+    assert found(to_hip(ADDRESSES % "CUDA_MEMCPY2D copy; copy.srcDevice += 4;")) == [("UC104", 3)]

@@ -16,7 +16,7 @@ from tests.translating import to_hip, without_includes
             "uncuda::mem_prefetch_async(p, 4, {uncuda::mem_location_type_host}, 0)",
             False,
         ),
-        ("cuMemAdvise(p, 4, a, CUmemLocation())", "uncuda::mem_advise(p, 4, a, hipMemLocation())", True),
+        ("cuMemAdvise(p, 4, a, CUmemLocation())", "uncuda::mem_advise((void *)p, 4, a, hipMemLocation())", True),
         ("cudaGraphAddNode(n, g, d, 1, how)", "hipGraphAddNode(n, g, d, 1, how)", False),
         ("cudaGraphAddNode(n, g, d, NULL, 1, how)", "hipGraphAddNode(n, g, d, 1, how)", True),
         ("cuGraphAddNode(n, g, d, NULL, 1, how)", "hipGraphAddNode(n, g, d, 1, how)", True),

@@ -57,7 +57,9 @@ def goes_through_interface(name: str, table: RuleTable, features: frozenset[str]
     """Return whether a name's translation is C++, and the C interface has it. An enumerator goes with its type."""
     rules = host_rules(name, table, features)
     texts = (part for rule in rules for part in rule.replacement if isinstance(part, str))
-    needs_support = any(is_support_header(header) for rule in rules for header in rule.needs)
+    needs_support = any(
+        is_support_header(one) and one.endswith(".hpp") for rule in rules for one in rule.needs
+    )
     if not (needs_support or any(map(_CXX.search, texts))) or name not in declarations():
         return False
     owner = declarations()[name].name

@@ -60,7 +60,7 @@ PASSES = (
     report_merged_cases,
     report_merged_overloads,
     hazards.report_compute_capability,
-    addresses.offset_addresses,
+    addresses.cast_address_members,
     hazards.report_renumbered_modes,
     hazards.report_device_linking,
     hazards.report_foreign_warp_size,
