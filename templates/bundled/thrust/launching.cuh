@@ -3,6 +3,7 @@
 #include <memory>
 
 #include <uncuda/thrust/iterators.hpp>
+#include <uncuda/thrust/stepping.hpp>
 
 namespace thrust {
 namespace detail {
@@ -152,4 +153,8 @@ class scratch<Value, true> {
 // Declares the forms of an algorithm that take no policy, and run where their iterators point.
 #define UNCUDA_WITHOUT_POLICY(name)                                                                   \
   template <class First, class... Others, std::enable_if_t<!detail::is_policy<First>, int> = 0>       \
-  auto name(First first, Others... others) { return name(detail::policy_for<First, Others...>(), first, others...); }
+  auto name(First first, Others... others) {                                                          \
+    if constexpr ((detail::only_steps<First> || ... || detail::only_steps<Others>))                   \
+      return detail::run_with_indices([](auto... all) { return name(host, all...); }, first, others...); \
+    else return name(detail::policy_for<First, Others...>(), first, others...);                       \
+  }

@@ -4,6 +4,7 @@
 #include <thrust/complex.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
+#include <thrust/extrema.h>
 #include <thrust/gather.h>
 #include <thrust/host_vector.h>
 #include <thrust/iterator/constant_iterator.h>
@@ -14,17 +15,22 @@
 #include <thrust/iterator/transform_output_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/merge.h>
+#include <thrust/mismatch.h>
 #include <thrust/random.h>
 #include <thrust/reduce.h>
+#include <thrust/remove.h>
 #include <thrust/replace.h>
 #include <thrust/reverse.h>
+#include <thrust/scan.h>
 #include <thrust/scatter.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
 #include <thrust/transform.h>
 
 #include <complex>
+#include <forward_list>
 #include <iterator>
+#include <list>
 #include <sstream>
 
 #include "expect.h"
@@ -164,7 +170,21 @@ static void in_a_kernel() {
     CHECK(to_host(rows, 6) == ints{5, 1, -2, 4, 4, 0} && to_host(sums, 2) == ints{6, 10});
 }
 
+static void lists() {
+    std::list<int> items{3, 1, 4, 1, 5};
+    std::forward_list<int> out(5);
+    CHECK(thrust::reduce(items.begin(), items.end()) == 14);
+    CHECK(thrust::max_element(items.begin(), items.end()) == std::prev(items.end()));
+    CHECK(thrust::transform(items.begin(), items.end(), out.begin(), scaled{2}) == out.end());
+    CHECK(thrust::mismatch(items.begin(), items.end(), out.begin()).second == out.begin());
+    thrust::inclusive_scan(out.begin(), out.end(), out.begin());
+    items.erase(thrust::remove(items.begin(), items.end(), 1), items.end());
+    thrust::reverse(items.begin(), items.end());
+    CHECK(ints(out.begin(), out.end()) == ints{6, 8, 16, 18, 28} && seen(vector(items.begin(), items.end())) == ints{5, 4, 3});
+}
+
 int main() {
+    lists();
     containers();
     each_item();
     fancy();
