@@ -87,6 +87,7 @@ def test_a_device_address_is_an_integer_wherever_it_stands(tmp_path):
     #include <cuda.h>
     #include <map>
     #define ALIGNED(a) (((a) + 255) & ~255ull)
+    CUjit_option options[] = {CU_JIT_INFO_LOG_BUFFER, CU_JIT_MAX_REGISTERS};
     struct Peers { int srcDevice; };
     int main() {
         std::map<int, CUdeviceptr> blocks{{0, 300}};
