@@ -43,6 +43,7 @@ class _File:
     def __init__(self, context: Context, launches: set[int]) -> None:
         self._context, self._texts, self._launches = context, context.texts, launches
         self._done: dict[str, _Does] = {}
+        self._hides: dict[str, bool] = {}
 
     def body_around(self, index: int) -> range:
         function, macro = self._context.syntax.function_at(index), self._context.syntax.macro_at(index)
@@ -126,6 +127,11 @@ class _File:
 
     def _hides_its_launch(self, name: str) -> bool:
         """Return whether a function calls the runtime after a launch. A macro, or one of another file, may if it does both."""
+        if name not in self._hides:
+            self._hides[name] = self._calls_after_launch(name)
+        return self._hides[name]
+
+    def _calls_after_launch(self, name: str) -> bool:
         syntax = self._context.syntax
         own = [f for f in syntax.outline.functions if f.declared.name == name and f.body]
         starts = (min((end for end in self._launches if f.start < end < f.end), default=f.start) for f in own)

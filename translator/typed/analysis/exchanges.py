@@ -29,8 +29,10 @@ def volatile_exchanges(function: n.Function) -> set[n.Expr]:
         store
         for store in stores
         if _array_of(store.operands[0]) not in polled
-        for read in (walk.parts(store) if Op.FENCE in function.ops else reads)
-        if _distance(read, store.operands[0]) or _distance(store.operands[0], read) or _folds(store, read)
+        if any(
+            _distance(read, store.operands[0]) or _distance(store.operands[0], read) or _folds(store, read)
+            for read in (walk.parts(store) if Op.FENCE in function.ops else reads)
+        )
     }
 
 
