@@ -16,9 +16,8 @@ from tests.translating import make_tree, read_tree
 from translator.rewrite.settings import Settings
 from translator.targets import TARGET_NAMES, portable
 from translator.targets.opencl.headers import HEADERS
-from translator.typed.front import cuda_headers
+from translator.typed.front import cuda_headers, precompiling
 from translator.typed.front import parse as parsing
-from translator.typed.front.precompiling import precompiled
 
 CHECKOUT = Path(__file__).parents[2]
 PRODUCT = """
@@ -189,43 +188,83 @@ def test_a_header_that_changed_since_it_was_precompiled_is_read_again(tmp_path, 
     assert capfd.readouterr() == ("", "")
 
 
-GUARDED = "#ifndef A_H\n#define A_H\n#include <{}>\n#endif\n"
+@pytest.fixture
+def parses(monkeypatch):
+    """Whether each parse had the standard headers precompiled, as if they had long been worth it."""
+    monkeypatch.setattr(precompiling, "_PARSES_TO_REPAY", 0)
+    standard, runs = [], []
+    ask, run = parsing.with_standard_headers, parsing.translation_unit
+    monkeypatch.setattr(
+        parsing, "with_standard_headers", lambda flags: standard.append(ask(flags)) or ask(flags)
+    )
+
+    def record(index, main, texts, flags, options):
+        runs.append(any(headers.path in flags for headers in standard))
+        return run(index, main, texts, flags, options)
+
+    monkeypatch.setattr(parsing, "translation_unit", record)
+    return runs
+
+
+STORE = "__global__ void k(long *n) {{ *n = {}; }}"
 
 
 @pytest.mark.parametrize(
-    ("start", "expected"),
+    ("start", "value", "stored", "expected"),
     [
-        ('#include <stdio.h>\n#include "a.h"\n#include <chrono>\n', ("chrono", "random")),
-        ("#include <chrono>\nint count;\n#include <random>\n", ("chrono",)),
-        ('#include "code.h"\n#include <random>\n', ("chrono",)),
-        ("#include <fstream>\n#include <vector>\n", ("istream",)),
-        ("#define EIO 1\n#include <chrono>\n", ()),
-        ("#ifdef TIMED\n#include <chrono>\n#endif\n", ()),
-        ("#pragma pack(1)\n#include <chrono>\n", ()),
-        ('#include "a.h"\n#include "same_guard.h"\n', ("random",)),
+        ("int count;\n#include <chrono>", "std::chrono::milliseconds::period::den", "1000L", [True]),
+        ("#include <vector>\nusing namespace std;\nvector<int> all;", "1", "1", [True]),
+        ("#include <stdio.h>", "1", "1", [False]),
+        ("#include <array>\n#ifdef EIO\n#error\n#endif", "1", "1", [False]),
+        ("#define EIO 1\n#include <array>", "EIO", "EIO", [False]),
+        ("#pragma pack(1)\n#include <array>", "1", "1", [False]),
+        # With <numeric>, `std::gcd` would be the better match.
+        ("#include <array>\nusing namespace std;\nconstexpr long gcd(long, long) { return 7; }\n"
+         "constexpr int seven = gcd(4, 6);", "seven", "seven", [False]),
+        ("#include <array>\nint pthread_self;", "1", "1", [False]),
     ],
+)  # fmt: skip
+def test_standard_headers_are_precompiled_only_where_that_changes_nothing(
+    start, value, stored, expected, parses
+):
+    assert kernel_lines(f"{start}\n{STORE.format(value)}") == [f"*n = {stored};"]
+    assert parses == expected
+
+
+@pytest.mark.parametrize("declaration", ["std::chrono::seconds wait;", "std::ifstream input;"])
+def test_precompiled_headers_do_not_hide_a_missing_include(declaration, parses):
+    result = translator.translate(f"#include <iostream>\n{declaration}\n{STORE.format(1)}", "opencl")
+    assert [(found.code, found.line) for found in result.diagnostics] == [("UC113", 2)]
+
+
+HOST_CODE = """
+    {} int twice(int x) {{
+    #pragma unroll
+        for (int i = 0; i < 1; ++i) x *= 2;
+    #define ONE 1
+        return x;
+    }}
+    __global__ void k(int *n) {{ *n = {}; }}
+"""
+
+
+@pytest.mark.parametrize(
+    ("specifier", "value", "count"), [("", "ONE", 1), ("", "twice(*n)", 2), ("constexpr", "twice(*n)", 1)]
 )
-def test_standard_headers_are_precompiled_only_if_nothing_comes_first(start, expected, tmp_path, monkeypatch):
-    asked = []
-    monkeypatch.setattr(
-        parsing, "precompiled", lambda flags, names: asked.append(names) or precompiled(flags, ())
-    )
-    headers = {
-        "a.h": GUARDED.format("random"),
-        "same_guard.h": GUARDED.format("chrono"),
-        "code.h": "#pragma once\n#include <chrono>\nint count;\n",
-    }
-    make_tree(tmp_path, {"main.cu": start + "__global__ void k() {}\n", **headers})
-    assert translator.translate_tree(tmp_path, "opencl").ok
-    assert asked == [expected]
+def test_host_bodies_are_left_out_unless_a_kernel_calls_them(specifier, value, count, parses):
+    code = translator.translate(HOST_CODE.format(specifier, value), "opencl").files["input.cl"]
+    assert (f"*n = {value};" in code, "x *= 2" in code, len(parses)) == (True, "twice" in value, count)
 
 
-def test_precompiled_standard_headers_change_nothing(monkeypatch):
-    text = "#include <chrono>\n__global__ void k(long *n) { *n = std::chrono::milliseconds::period::den; }"
-    runs, run = [], parsing.translation_unit
-    monkeypatch.setattr(parsing, "translation_unit", lambda *given: runs.append(given) or run(*given))
-    assert [kernel_lines(text) for _ in range(4)] == [["*n = 1000L;"]] * 4
-    assert ["-include-pch" in flags for *_, flags, _ in runs] == [True] * 4
+def test_a_template_kernel_from_a_macro_is_found_in_host_bodies():
+    text = """
+        #define DEFINE(name) template <class T> __global__ void name(T *n) { *n = 1; }
+        DEFINE(k)
+        void launch(short *n) {
+            k<<<1, 1>>>(n);
+        }
+    """
+    assert "__global short *n" in translator.translate(text, "opencl", kernels_only=True).files["input.cl"]
 
 
 def test_an_error_in_the_prelude_is_shown(tmp_path):

@@ -163,12 +163,16 @@ def test_device_names_can_be_looked_up():
 
 @pytest.mark.filterwarnings("error")
 def test_an_interruption_while_libclang_calls_back_is_not_lost():
-    """ctypes would only print it, and go on with a tree that lacks nodes."""
+    """Within libclang, ctypes would only print it, and go on with a tree that lacks nodes."""
+    within = []
 
     def interrupt(frame, event, argument):
-        if frame.f_code.co_name == "_add_child":
+        if frame.f_back and frame.f_back.f_code.co_name == "collect":
+            within.append(frame.f_code.co_name)
+        if frame.f_code.co_name == "collect" and not next(walks_before, False):
             raise KeyboardInterrupt
 
+    walks_before = iter([True] * 3)
     earlier = sys.gettrace()
     sys.settrace(interrupt)
     try:
@@ -176,6 +180,7 @@ def test_an_interruption_while_libclang_calls_back_is_not_lost():
             to_opencl("__global__ void k(int *n) { *n = 1; }")
     finally:
         sys.settrace(earlier)
+    assert within == []
 
 
 def test_a_default_value_that_reads_an_index_stays_out_of_the_host_code():

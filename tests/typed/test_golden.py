@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from translator.cuda.intrinsics import INTRINSICS, LIBRARY_FUNCTIONS, Op, Trait
 from translator.typed.dump import dump
 from translator.typed.front.cuda_headers import MADE_ON_DEMAND
 from translator.typed.front.kinds import K
+from translator.typed.front.parse import parse
 from translator.typed.lowering.intrinsics import intrinsic_of
 from translator.typed.module import lower_file
 
@@ -28,7 +30,10 @@ def test_no_target_is_loaded_or_included():
     program = """if True:
         import sys
         from pathlib import Path
+        from functools import partial
         from tests.typed.lowering import lower_file, sources_of
+        from translator.typed.front import sources
+        sources.parse = partial(sources.parse, lists_precompiled=True)
         with lower_file(sources_of({"main.cu": Path(sys.argv[1]).read_text()})) as module:
             files = {Path(cursor.place.file) for cursor in module.unit.parsed.top_level}
         print(len(module.kernels), any(file.name == "uncuda_intrinsics.h" for file in files))
@@ -39,7 +44,8 @@ def test_no_target_is_loaded_or_included():
     assert subprocess.check_output(command, cwd=CHECKOUT, text=True) == "1 True\n[]\n[]\n"
 
 
-def test_the_headers_declare_each_row_of_the_table_and_no_function_without_one():
+def test_the_headers_declare_each_row_of_the_table_and_no_function_without_one(monkeypatch):
+    monkeypatch.setattr("translator.typed.front.sources.parse", partial(parse, lists_precompiled=True))
     text = "#include <cuda_bf16.h>\n#include <cooperative_groups.h>\n"
     with lower_file(sources_of({"main.cu": text})) as module:
         assert module.unit.parsed.errors == []

@@ -1,11 +1,12 @@
 """The entry point of the typed front end: one compiled file in, the IR of its kernels out."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 
 from translator.analysis.includes import is_bundled
 from translator.typed.front.cursor import Cursor
+from translator.typed.front.host_bodies import LEFT_OUT
 from translator.typed.front.parse import Parsed
 from translator.typed.front.sources import Sources
 from translator.typed.front.symbols import Symbols, find_symbols
@@ -41,32 +42,51 @@ class Module:
 
 
 @contextmanager
-def lower_file(sources: Sources, largest_table: int | None = 0) -> Iterator[Module]:
+def lower_file(sources: Sources, largest_table: int | None = 0, has_spans: bool = True) -> Iterator[Module]:
     """Parse a compiled file and lower its kernels. libclang's tree lives until the `with` ends, and the IR beyond.
 
         with lower_file(Sources(job, texts, "main.cu")) as module:
             print(dump(module.kernels))
 
     A const array with known contents becomes a table in the IR. One that is `__constant__` or `__device__` does so
-    only up to `largest_table` bytes. With None, the user's arrays never do.
+    only up to `largest_table` bytes. With None, the user's arrays never do. Without `has_spans`, which is
+    quicker, statements and expressions get none.
     """
     with deep_recursion():
         for attempt in range(1, _MOST_PARSES + 1):
-            parsed = sources.parse()
+            module = _parse_and_lower(sources, largest_table, has_spans)
             try:
-                module = _lower(sources, parsed, largest_table)
                 if attempt == _MOST_PARSES or not _add_missing(module):
                     yield module
                     return
             finally:
-                parsed.close()
+                module.unit.parsed.close()
 
 
-def _lower(sources: Sources, parsed: Parsed, largest_table: int | None) -> Module:
+def _parse_and_lower(sources: Sources, largest_table: int | None, has_spans: bool) -> Module:
+    """Do without the host functions' bodies, unless the parse shows that they may matter."""
+    with ExitStack() as unless_kept:
+        parsed = unless_kept.enter_context(closing(sources.parse()))
+        symbols = find_symbols(parsed)
+        doubts = (e for e in parsed.errors if sources.source_of(e.place) and not e.is_missing_header)
+        if sources.has_host_bodies or not (symbols.templates or any(doubts)):
+            module = _lower(sources, parsed, symbols, largest_table, has_spans)
+            if sources.has_host_bodies or LEFT_OUT not in module.unit.undefined:
+                unless_kept.pop_all()
+                return module
+    sources.restore_host_bodies()
+    return _parse_and_lower(sources, largest_table, has_spans)
+
+
+def _lower(
+    sources: Sources, parsed: Parsed, symbols: Symbols, largest_table: int | None, has_spans: bool
+) -> Module:
     """Lower the kernels, and again until each call through a pointer knows all the functions that it may mean."""
-    symbols, addressed = find_symbols(parsed), dict[int, Cursor]()
+    addressed = dict[int, Cursor]()
     while True:
-        unit = Unit(parsed, Spelling(parsed.texts), sources.span, sources.copied_to(), largest_table)
+        unit = Unit(
+            parsed, Spelling(parsed.texts), sources.span, sources.copied_to(), largest_table, has_spans
+        )
         unit.addressed, known = addressed, len(addressed)
         _lower_kernels(module := Module(sources, symbols, unit))
         if not unit.calls_through_pointers or len(addressed) == known:

@@ -39,7 +39,7 @@ _DEFINITIONS |= {
     for head, (condition, native, exact) in _FAST_MATH.items()
 }
 _WORDS = {t.INT: "int", t.UINT: "uint", t.LONG: "long", t.ULONG: "ulong"}
-_USED = re.compile(r"\bUNCUDA_\w+")
+_USED = re.compile(r"UNCUDA_(?<!\wUNCUDA_)\w+")  # A leading `\b` would make the search slow.
 
 
 def name_for(call: n.IntrinsicCall) -> str | None:

@@ -45,7 +45,7 @@ def _declared() -> dict[str, str | None]:
     """Describe the first overload of each intrinsic that the headers declare."""
     texts = cuda_headers.rendered(HEADERS, set(), set(HEADERS.extended), set(), DEFAULT_ARCH)
     main = "".join(f"#include <{name}>\n" for name in HEADERS.extended)
-    parsed = parse(HEADERS, "/names.cu", texts | {"/names.cu": main}, Settings())
+    parsed = parse(HEADERS, "/names.cu", texts | {"/names.cu": main}, Settings(), lists_precompiled=True)
     known: dict[str, str | None] = {}
     for found in (
         inner for top in parsed.top_level for inner in (top.children if top.kind == K.LINKAGE else [top])

@@ -51,9 +51,15 @@ def translate_unit(job: Job, texts: Mapping[str, SourceFile], source: SourceFile
     return _excuse_unused_header(sources, next(filter(None, attempts)))
 
 
-def _translate(sources: Sources, called: frozenset[str], largest_table: int | None) -> UnitOutput | None:
-    """Return None if there must be fewer `__constant` tables: they do not fit, or a pointer mixes one with other memory."""
-    with lower_file(sources, largest_table) as module:
+def _translate(
+    sources: Sources, called: frozenset[str], largest_table: int | None, has_spans: bool = False
+) -> UnitOutput | None:
+    """Return None if there must be fewer `__constant` tables: they do not fit, or a pointer mixes one with other memory.
+
+    The IR's spans are slow to find, and serve only the refusals that follow lowering. So these cause a second try.
+    """
+    with lower_file(sources, largest_table, has_spans) as module:
+        from_lowering = len(module.refusals)
         passed = run_passes(module)
         file = print_file(passed, takes_offsets=not sources.job.settings.kernels_only)
         mixes = any(isinstance(refusal, MixesConstant) for refusal in file.refused.values())
@@ -62,7 +68,9 @@ def _translate(sources: Sources, called: frozenset[str], largest_table: int | No
         ):
             return None
         module.refusals += (refusal.at(kernel.span) for kernel, refusal in file.refused.items())
-        return _output(module, file, passed, called)
+        if has_spans or len(module.refusals) == from_lowering:
+            return _output(module, file, passed, called)
+    return _translate(sources, called, largest_table, has_spans=True)
 
 
 def run_passes(module: Module, after_each: Callable[[list[n.Function]], None] = lambda _: None) -> Globals:

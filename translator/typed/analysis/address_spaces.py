@@ -21,6 +21,7 @@ _SPACE_BITS = 4
 _SLOT_OF_SPACE = {
     space: slot for slot, space in enumerate((Space.GLOBAL, Space.SHARED, Space.CONSTANT, Space.PRIVATE))
 }
+_CONSTANT, _PRIVATE = _SLOT_OF_SPACE[Space.CONSTANT], _SLOT_OF_SPACE[Space.PRIVATE]
 
 
 class Shapes:
@@ -123,7 +124,7 @@ class _Inference:
                     is_changing = True
 
     def _fresh(self, type_: t.Type) -> Slots:
-        return self._new(self._shapes.count(type_))
+        return () if isinstance(type_, t.Scalar) else self._new(self._shapes.count(type_))
 
     def _new(self, count: int) -> Slots:
         values = self._found.values
@@ -161,11 +162,11 @@ class _Inference:
 
     def _place(self, expression: n.Expr) -> tuple[int, Slots]:
         """The slot that says where an lvalue lies, and the slots of its value."""
-        location = _SLOT_OF_SPACE[Space.PRIVATE]
+        location = _PRIVATE
         if isinstance(expression, n.Ref):
             location, slots = _SLOT_OF_SPACE[expression.variable.space], self._variable(expression.variable)
         elif isinstance(expression, n.Literal):
-            location, slots = _SLOT_OF_SPACE[Space.CONSTANT], self._fresh(expression.type)
+            location, slots = _CONSTANT, self._fresh(expression.type)
         elif isinstance(expression, n.Member):
             location, slots = self._place(expression.operands[0])
             slots = self._field(expression.operands[0].type, slots, expression.field)
@@ -175,7 +176,7 @@ class _Inference:
                 location, slots = slots[0], slots[1:]
             for index in expression.operands[1:]:
                 self._place(index)
-        elif isinstance(expression, n.Address | n.Cast):
+        elif isinstance(expression, (n.Address, n.Cast)):
             slots = self._convert(expression)
         else:
             slots = self._combine(expression, [self._place(operand)[1] for operand in expression.operands])

@@ -13,13 +13,14 @@ def summarize(function: n.Function) -> None:
 
     Its callees must be up to date.
     """
-    walk.inherit_spans(function.body, function.span)
-    parts = list(walk.expressions(function.body))
-    function.callees = list(dict.fromkeys(part.function for part in parts if isinstance(part, n.Call)))
-    function.traits = walk.traits_of(parts)
-    if any(map(walk.is_volatile, parts)):
+    walk.inherit_spans(function)
+    parts = walk.expressions(function.body)
+    calls = [part for part in parts if type(part) in walk.CALLS]
+    function.callees = list(dict.fromkeys(call.function for call in calls if isinstance(call, n.Call)))
+    function.traits = walk.traits_of(calls)
+    if any(map(walk.is_volatile, [part for part in parts if type(part) in walk.PLACES])):
         function.traits |= Trait.VARIES
-    function.ops = walk.ops_of(parts) | ({function.implements} if function.implements else set())
+    function.ops = walk.ops_of(calls) | ({function.implements} if function.implements else set())
     code = [statement for statement in function.body if not isinstance(statement, n.Comment)]
     function.is_harmless = (
         len(code) == 1 and isinstance(code[0], n.Return) and is_harmless(code[0].expression)

@@ -9,7 +9,9 @@ from translator.typed.ir import walk
 
 
 def is_collective(statement: n.Stmt) -> bool:
-    return any(holds_collective(inner.expression) for inner in walk.statements([statement]))
+    return holds_collective(statement.expression) or any(
+        is_collective(inner) for body in statement.bodies for inner in body
+    )
 
 
 def holds_collective(expression: n.Expr | None) -> bool:
@@ -79,12 +81,13 @@ class Uniformity:
                 self.varying.update(filter(None, [private_variable(part.operands[0])]))
 
     def varies(self, expression: n.Expr | None) -> bool:
-        return any(
-            (isinstance(part, n.Ref) and part.variable in self.varying)
-            or (isinstance(part, n.Ref | n.Element | n.Member) and walk.is_volatile(part))
-            or Trait.VARIES in walk.traits_of([part])
-            for part in walk.parts(expression)
-        )
+        parts = walk.parts(expression)
+        for part in parts:
+            if type(part) in walk.PLACES and (
+                (isinstance(part, n.Ref) and part.variable in self.varying) or walk.is_volatile(part)
+            ):
+                return True
+        return Trait.VARIES in walk.traits_of(parts)
 
     def learn(self, expression: n.Expr | None, in_some_threads: bool) -> None:
         """Mark the variables that an expression assigns varying values to, or assigns in only some threads."""
@@ -94,8 +97,11 @@ class Uniformity:
         if variable and (in_some_threads or self.varies(expression)):
             self.varying.add(variable)
         for position, operand in enumerate(expression.operands):
-            is_chosen = position > 0 and is_conditional(expression) and self.varies(expression.operands[0])
-            self.learn(operand, in_some_threads or is_chosen)
+            if operand.operands:
+                is_chosen = (
+                    position > 0 and is_conditional(expression) and self.varies(expression.operands[0])
+                )
+                self.learn(operand, in_some_threads or is_chosen)
 
     def follow(self, statement: n.Stmt, in_some_threads: bool) -> set[n.Stmt]:
         """Learn from a statement, and return the jumps out of it that only some threads take."""

@@ -6,16 +6,13 @@ from typing import NamedTuple
 
 from translator.lazy import cached_property
 from translator.typed.front.kinds import INTEGER_ARGUMENT, TYPE_ARGUMENT, K, T
-from translator.typed.front.library import (
-    RawCursor,
-    RawLocation,
-    RawType,
-    clang,
-    text_of,
-)
-from translator.typed.front.visiting import children_of, descendants_of, fields_of
+from translator.typed.front.library import RawCursor, RawLocation, RawType, clang, text_of
+from translator.typed.front.visiting import CHILDREN, DESCENDANTS, collector
 
+_FIRST_REFERENCE = 40
+"""The kinds below this are declarations."""
 _INVALID_KINDS = range(70, 74)
+_EXPRESSIONS = frozenset({*range(K.UNEXPOSED, K.UNEXPOSED_STATEMENT), K.BIT_CAST})
 _EVALUATED_INTEGER, _EVALUATED_FLOAT = 1, 2
 
 
@@ -27,33 +24,69 @@ class Place(NamedTuple):
     """In bytes of the text that libclang was given."""
 
 
-_places: dict[tuple[int, int, bool], Place] = {}
+class Tree:
+    """One parse's places, types and declarations. Each is made once, so that libclang is asked about it once."""
 
+    def __init__(self, handle: int, index: int) -> None:
+        self.handle, self._index = handle, index
+        self.children_of = collector(clang.visitChildren, CHILDREN)
+        self.descendants_of = collector(clang.visitChildren, DESCENDANTS)
+        self.fields_of = collector(clang.Type_visitFields, CHILDREN)
+        self._places: dict[int, Place] = {}
+        self._file_names: dict[int | None, str] = {None: ""}
+        self._types: dict[int, ClangType] = {}
+        self._declarations: dict[int, Cursor] = {}
+        self._place = c_void_p(), c_uint(), c_uint(), c_uint()
+        self._into_place = tuple(map(byref, self._place))
 
-def place_of(location: RawLocation, in_macro_argument: bool = False) -> Place:
-    """Return where a location is. The instances of a template share their locations, so the answers are kept."""
-    key = location.a, location.data, in_macro_argument
-    if (place := _places.get(key)) is None:
-        file, line, column, offset = c_void_p(), c_uint(), c_uint(), c_uint()
-        read = clang.getFileLocation if in_macro_argument else clang.getExpansionLocation
-        read(location, byref(file), byref(line), byref(column), byref(offset))
-        name = text_of(clang.getFileName(file)) if file else ""
-        place = _places[key] = Place(name, line.value, column.value, offset.value)
-    return place
+    def top_level(self) -> list["Cursor"]:
+        raws = self.children_of(clang.getTranslationUnitCursor(self.handle))
+        return [Cursor(raw, self) for raw in raws if raw.kind != K.MACRO_USE]
 
+    def place_of(self, location: RawLocation, in_macro_argument: bool = False) -> Place:
+        key = -location.data if in_macro_argument else location.data
+        if (place := self._places.get(key)) is None:
+            read = clang.getFileLocation if in_macro_argument else clang.getExpansionLocation
+            read(location, *self._into_place)
+            file, line, column, offset = self._place
+            if (name := self._file_names.get(file.value)) is None:
+                name = self._file_names[file.value] = text_of(clang.getFileName(file))
+            place = self._places[key] = Place(name, line.value, column.value, offset.value)
+        return place
 
-def forget_places() -> None:
-    """Call this before a tree is freed, since the next may get its address."""
-    _places.clear()
+    def type(self, raw: RawType) -> "ClangType":
+        if (found := self._types.get(raw.a)) is None:
+            canonical = clang.getCanonicalType(raw)
+            found = self._types.get(canonical.a) or ClangType(canonical, self)
+            self._types[raw.a] = self._types[canonical.a] = found
+        return found
 
+    def declaration(self, raw: RawCursor) -> "Cursor":
+        if raw.kind >= _FIRST_REFERENCE:
+            return Cursor(raw, self)
+        if (found := self._declarations.get(raw.a)) is None:
+            found = self._declarations[raw.a] = Cursor(raw, self)
+        return found
 
-def _cursor(raw: RawCursor) -> "Cursor | None":
-    return None if raw.kind in _INVALID_KINDS else Cursor(raw)
+    def valid(self, raw: RawCursor) -> "Cursor | None":
+        return None if raw.kind in _INVALID_KINDS else self.declaration(raw)
+
+    def close(self) -> None:
+        """Free libclang's tree, and break the reference cycles among the nodes."""
+        for node in (*self._types.values(), *self._declarations.values()):
+            node.__dict__.clear()
+        clang.disposeTranslationUnit(self.handle)
+        clang.disposeIndex(self._index)
+        self.__dict__.clear()
 
 
 class Cursor:
-    def __init__(self, raw: RawCursor) -> None:
-        self.raw = raw
+    # Nearly every node is asked for these, and `cached_property` would give each a dictionary.
+    _children: list["Cursor"] | None = None
+    _type: "ClangType | None" = None
+
+    def __init__(self, raw: RawCursor, tree: Tree) -> None:
+        self.raw, self.tree = raw, tree
         self.kind: int = raw.kind
 
     @cached_property
@@ -61,16 +94,18 @@ class Cursor:
         """A number that is the same for all declarations of one entity."""
         return int(clang.getCanonicalCursor(self.raw).a or 0)
 
-    @cached_property
+    @property
     def children(self) -> list["Cursor"]:
-        return list(map(Cursor, children_of(self.raw)))
+        if self._children is None:
+            self._children = [Cursor(raw, self.tree) for raw in self.tree.children_of(self.raw)]
+        return self._children
 
     @property
     def operands(self) -> list["Cursor"]:
-        return [child for child in self.children if child.is_expression]
+        return [child for child in self.children if child.kind in _EXPRESSIONS]
 
     def descendants(self, kinds: Container[int]) -> list["Cursor"]:
-        return list(map(Cursor, descendants_of(self.raw, kinds)))
+        return [Cursor(raw, self.tree) for raw in self.tree.descendants_of(self.raw) if raw.kind in kinds]
 
     @property
     def is_attribute(self) -> bool:
@@ -78,7 +113,7 @@ class Cursor:
 
     @property
     def is_expression(self) -> bool:
-        return K.UNEXPOSED <= self.kind < K.UNEXPOSED_STATEMENT or self.kind == K.BIT_CAST
+        return self.kind in _EXPRESSIONS
 
     @cached_property
     def name(self) -> str:
@@ -88,52 +123,74 @@ class Cursor:
     def display_name(self) -> str:
         return text_of(clang.getCursorDisplayName(self.raw))
 
-    @cached_property
-    def type(self) -> "ClangType":
-        return ClangType(clang.getCursorType(self.raw))
-
     @property
+    def type(self) -> "ClangType":
+        if self._type is None:
+            self._type = self.tree.type(clang.getCursorType(self.raw))
+        return self._type
+
+    @cached_property
     def result_type(self) -> "ClangType":
-        return ClangType(clang.getCursorResultType(self.raw))
+        return self.tree.type(clang.getCursorResultType(self.raw))
 
     @property
     def enum_type(self) -> "ClangType":
-        return ClangType(clang.getEnumDeclIntegerType(self.raw))
+        return self.tree.type(clang.getEnumDeclIntegerType(self.raw))
 
-    @cached_property
+    @property
     def referenced(self) -> "Cursor | None":
-        return _cursor(clang.getCursorReferenced(self.raw))
+        return self.tree.valid(clang.getCursorReferenced(self.raw))
 
     @cached_property
     def definition(self) -> "Cursor | None":
-        return _cursor(clang.getCursorDefinition(self.raw))
+        return self.tree.valid(clang.getCursorDefinition(self.raw))
 
     @property
     def first_declaration(self) -> "Cursor":
-        return Cursor(clang.getCanonicalCursor(self.raw))
+        return self.tree.declaration(clang.getCanonicalCursor(self.raw))
 
     @cached_property
     def parent(self) -> "Cursor | None":
-        return _cursor(clang.getCursorSemanticParent(self.raw))
+        return self.tree.valid(clang.getCursorSemanticParent(self.raw))
 
     @cached_property
     def template(self) -> "Cursor | None":
         """The template that this is an instance of."""
-        return _cursor(clang.getSpecializedCursorTemplate(self.raw))
+        return self.tree.valid(clang.getSpecializedCursorTemplate(self.raw))
+
+    @property
+    def included_file(self) -> str:
+        return text_of(clang.getFileName(clang.getIncludedFile(self.raw)))
+
+    @property
+    def used(self) -> "Cursor":
+        """What a using-declaration names."""
+        return self.tree.declaration(clang.getOverloadedDecl(clang.getCursorReferenced(self.raw), 0))
+
+    @property
+    def is_implicit_instance(self) -> bool:
+        """Whether the compiler made this from a template, whose place it then has."""
+        pattern = self
+        while pattern.template is not None:
+            pattern = pattern.template
+        return pattern is not self and self.token == (pattern.definition or pattern).token
 
     @property
     def initializer(self) -> "Cursor | None":
-        return _cursor(clang.Cursor_getVarDeclInitializer(self.raw))
+        return self.tree.valid(clang.Cursor_getVarDeclInitializer(self.raw))
 
     @cached_property
     def arguments(self) -> list["Cursor"]:
         """A call's arguments, or a function's parameters."""
         count = clang.Cursor_getNumArguments(self.raw)
-        return [Cursor(clang.Cursor_getArgument(self.raw, index)) for index in range(count)]
+        return [Cursor(clang.Cursor_getArgument(self.raw, index), self.tree) for index in range(count)]
 
     @property
     def body(self) -> "Cursor | None":
-        return next((child for child in self.children if child.kind in (K.BLOCK, K.TRY)), None)
+        """A new node each time, so that those within it are freed once it is lowered."""
+        return next(
+            (Cursor(one.raw, self.tree) for one in self.children if one.kind in (K.BLOCK, K.TRY)), None
+        )
 
     @cached_property
     def annotations(self) -> list[str]:
@@ -143,11 +200,12 @@ class Cursor:
 
     def ask(self, question: str) -> int:
         """Call one of libclang's functions from a cursor to a number."""
-        return int(getattr(clang, question)(self.raw))
+        answer: int = getattr(clang, question)(self.raw)
+        return answer
 
     @cached_property
     def place(self) -> Place:
-        return place_of(clang.getCursorLocation(self.raw))
+        return self.tree.place_of(clang.getCursorLocation(self.raw))
 
     @property
     def token(self) -> int:
@@ -156,20 +214,26 @@ class Cursor:
 
     @property
     def written_at(self) -> Place:
-        return place_of(clang.getCursorLocation(self.raw), in_macro_argument=True)
+        return self.tree.place_of(clang.getCursorLocation(self.raw), in_macro_argument=True)
 
-    @cached_property
+    @property
     def start(self) -> Place:
-        return place_of(clang.getRangeStart(clang.getCursorExtent(self.raw)))
+        return self.tree.place_of(clang.getRangeStart(clang.getCursorExtent(self.raw)))
 
-    @cached_property
+    @property
     def end(self) -> Place:
-        return place_of(clang.getRangeEnd(clang.getCursorExtent(self.raw)))
+        return self.tree.place_of(clang.getRangeEnd(clang.getCursorExtent(self.raw)))
+
+    @property
+    def extent(self) -> tuple[Place, Place]:
+        extent, place_of = clang.getCursorExtent(self.raw), self.tree.place_of
+        return place_of(clang.getRangeStart(extent)), place_of(clang.getRangeEnd(extent))
 
     @property
     def written_range(self) -> tuple[Place, Place]:
         """Like `start` and `end`, but a macro's argument lies where it is written, not where the macro is."""
         extent = clang.getCursorExtent(self.raw)
+        place_of = self.tree.place_of
         return place_of(clang.getRangeStart(extent), True), place_of(clang.getRangeEnd(extent), True)
 
     @cached_property
@@ -186,7 +250,7 @@ class Cursor:
         for index in range(clang.Cursor_getNumTemplateArguments(self.raw)):
             kind = clang.Cursor_getTemplateArgumentKind(self.raw, index)
             if kind == TYPE_ARGUMENT:
-                found.append(ClangType(clang.Cursor_getTemplateArgumentType(self.raw, index)))
+                found.append(self.tree.type(clang.Cursor_getTemplateArgumentType(self.raw, index)))
             elif kind == INTEGER_ARGUMENT:
                 is_one = (
                     clang.Cursor_getTemplateArgumentUnsignedValue(self.raw, index) == 1
@@ -229,47 +293,48 @@ class Cursor:
 class ClangType:
     """A type of libclang's, always canonical, so with typedefs resolved."""
 
-    def __init__(self, raw: RawType) -> None:
-        self.raw = clang.getCanonicalType(raw)
+    def __init__(self, raw: RawType, tree: Tree) -> None:
+        self.raw, self.tree = raw, tree
         self.kind: int = self.raw.kind
         self.key: int = self.raw.a or 0
 
-    @property
+    @cached_property
     def is_reference(self) -> bool:
         return self.kind in (T.REFERENCE, T.RVALUE_REFERENCE)
 
-    @property
+    @cached_property
     def pointee(self) -> "ClangType":
-        return ClangType(clang.getPointeeType(self.raw))
+        return self.tree.type(clang.getPointeeType(self.raw))
 
     @property
     def element(self) -> "ClangType":
-        return ClangType(clang.getArrayElementType(self.raw))
+        return self.tree.type(clang.getArrayElementType(self.raw))
 
-    @property
+    @cached_property
     def declaration(self) -> Cursor:
-        return Cursor(clang.getTypeDeclaration(self.raw))
+        return self.tree.declaration(clang.getTypeDeclaration(self.raw))
 
-    @property
+    @cached_property
     def spelling(self) -> str:
         return text_of(clang.getTypeSpelling(self.raw))
 
     @property
     def fields(self) -> list[Cursor]:
-        return list(map(Cursor, fields_of(self.raw)))
+        return list(map(self.tree.declaration, self.tree.fields_of(self.raw)))
 
-    @property
+    @cached_property
     def unqualified(self) -> "ClangType":
-        return ClangType(clang.getUnqualifiedType(self.raw))
+        return self.tree.type(clang.getUnqualifiedType(self.raw))
 
     def is_like(self, other: "ClangType") -> bool:
         """Whether two types differ in no more than const and volatile."""
         return self.unqualified.key == other.unqualified.key
 
-    @property
+    @cached_property
     def is_const(self) -> bool:
         return bool(self.ask("isConstQualifiedType"))
 
     def ask(self, question: str) -> int:
         """Call one of libclang's functions from a type to a number."""
-        return int(getattr(clang, question)(self.raw))
+        answer: int = getattr(clang, question)(self.raw)
+        return answer

@@ -40,7 +40,7 @@ def parse_errors(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[D
             raise UsageError(f"--instance {instance}: {error.message}")
         if device is None:
             continue
-        if error.message.endswith("file not found"):
+        if error.is_missing_header:
             yield from _unfollowed_include(sources, device, error)
             continue
         if error.place.file not in by_line:

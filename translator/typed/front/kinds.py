@@ -1,9 +1,7 @@
 """libclang's numbers for kinds of cursors, types and operators, from clang-c/Index.h of LLVM 18."""
 
-from enum import IntEnum
 
-
-class K(IntEnum):
+class K:  # An `IntEnum` is slow to read.
     UNEXPOSED_DECL = 1
     STRUCT = 2
     UNION = 3
@@ -26,6 +24,7 @@ class K(IntEnum):
     FUNCTION_TEMPLATE = 30
     CLASS_TEMPLATE = 31
     PARTIAL_SPECIALIZATION = 32
+    USING = 35
     TYPE_REF = 43
     BASE = 44
     TEMPLATE_REF = 45
@@ -89,9 +88,12 @@ class K(IntEnum):
     BIT_CAST = 280
     ANNOTATION = 406
     ALIGNED = 441
+    MACRO = 501
+    MACRO_USE = 502
+    INCLUDE = 503
 
 
-class T(IntEnum):
+class T:
     VOID = 2
     LONG_DOUBLE = 23
     NULLPTR = 24

@@ -17,6 +17,7 @@ from translator.errors import ToolchainError
 
 class RawCursor(ctypes.Structure):
     _fields_ = (("kind", c_int), ("xdata", c_int), ("a", c_void_p), ("b", c_void_p), ("c", c_void_p))
+    __hash__ = object.__hash__
 
 
 class RawType(ctypes.Structure):
@@ -39,8 +40,8 @@ class UnsavedFile(ctypes.Structure):
     _fields_ = (("name", c_char_p), ("contents", c_char_p), ("length", c_ulong))
 
 
-ChildVisitor = ctypes.CFUNCTYPE(c_int, RawCursor, RawCursor, ctypes.py_object)
-FieldVisitor = ctypes.CFUNCTYPE(c_int, RawCursor, ctypes.py_object)
+Visitor = ctypes.PYFUNCTYPE(c_int, RawCursor)
+"""libclang passes more after the node, which a C function may leave unread."""
 
 _CURSOR, _TYPE, _HANDLE = (RawCursor,), (RawType,), (c_void_p,)
 _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
@@ -64,10 +65,10 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
         "isInvalidDeclaration isCursorDefinition Cursor_isVariadic getFieldDeclBitWidth",
     ),
     (c_longlong, _CURSOR, "Cursor_getOffsetOfField getEnumConstantDeclValue"),
-    (c_void_p, _CURSOR, "Cursor_Evaluate"),
+    (c_void_p, _CURSOR, "Cursor_Evaluate getIncludedFile"),
     (RawLocation, _CURSOR, "getCursorLocation"),
     (RawRange, _CURSOR, "getCursorExtent"),
-    (RawCursor, (RawCursor, c_uint), "Cursor_getArgument"),
+    (RawCursor, (RawCursor, c_uint), "Cursor_getArgument getOverloadedDecl"),
     (c_int, (RawCursor, c_uint), "Cursor_getTemplateArgumentKind"),
     (RawType, (RawCursor, c_uint), "Cursor_getTemplateArgumentType"),
     (
@@ -75,13 +76,13 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
         (RawCursor, c_uint),
         "Cursor_getTemplateArgumentValue Cursor_getTemplateArgumentUnsignedValue",
     ),
-    (c_uint, (RawCursor, ChildVisitor, ctypes.py_object), "visitChildren"),
+    (c_uint, (RawCursor, Visitor, c_void_p), "visitChildren"),
     (RawType, _TYPE, "getCanonicalType getPointeeType getArrayElementType getUnqualifiedType"),
     (RawCursor, _TYPE, "getTypeDeclaration"),
     (RawString, _TYPE, "getTypeSpelling"),
     (c_int, _TYPE, "isConstQualifiedType isVolatileQualifiedType isRestrictQualifiedType isPODType"),
     (c_longlong, _TYPE, "Type_getSizeOf Type_getAlignOf getArraySize"),
-    (c_uint, (RawType, FieldVisitor, ctypes.py_object), "Type_visitFields"),
+    (c_uint, (RawType, Visitor, c_void_p), "Type_visitFields"),
     (RawLocation, (RawRange,), "getRangeStart getRangeEnd"),
     (c_int, (RawLocation,), "Location_isInSystemHeader"),
     (None, (RawLocation, *[c_void_p] * 4), "getExpansionLocation getFileLocation"),
@@ -102,6 +103,8 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
     (c_int, (c_void_p, c_char_p, c_uint), "saveTranslationUnit"),
     (c_void_p, (c_void_p, c_char_p, c_void_p, c_int, c_void_p, c_uint, c_uint), "parseTranslationUnit"),
 )
+_SLOW = frozenset({"parseTranslationUnit", "saveTranslationUnit"})
+"""Only these let other threads run. For the others, that would cost more than the call."""
 
 
 class _Functions:
@@ -119,11 +122,14 @@ def _load() -> dict[str, Any]:
     path = next((path for folder in folders or () for path in Path(folder).glob("native/libclang.*")), None)
     if path is None:
         raise ToolchainError("this needs libclang: pip install 'libclang>=18,<19'")
-    library, functions = ctypes.CDLL(str(path)), {}
+    quick, slow, functions = ctypes.PyDLL(str(path)), ctypes.CDLL(str(path)), {}
     for result, parameters, names in _SIGNATURES:
         for name in names.split():
-            functions[name] = function = library[f"clang_{name}"]
-            function.restype, function.argtypes = result, parameters
+            functions[name] = function = (slow if name in _SLOW else quick)[f"clang_{name}"]
+            function.restype = result
+            # Only a handle needs converting, and checking the other arguments would take a third of the time.
+            if parameters[0] is c_void_p:
+                function.argtypes = parameters
     return functions
 
 

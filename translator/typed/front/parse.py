@@ -1,13 +1,11 @@
 """Run libclang on one compiled file."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from posixpath import dirname
-from tempfile import TemporaryDirectory
 
 from translator.cuda import version
 from translator.errors import UncudaError
@@ -20,14 +18,17 @@ from translator.typed.front.cuda_headers import (
     TargetHeaders,
     compiler_headers,
 )
-from translator.typed.front.cursor import Cursor, Place, forget_places, place_of
+from translator.typed.front.cursor import Cursor, Place, Tree
 from translator.typed.front.kinds import K
 from translator.typed.front.library import clang, text_of, to_bytes, translation_unit
-from translator.typed.front.precompiling import precompiled
+from translator.typed.front.library_functions import library_functions, showing
+from translator.typed.front.precompiling import Precompiled, precompiled, with_standard_headers
 from translator.typed.front.prepare import ROOT, TAKEN_MESSAGE, virtual_path
+from translator.typed.front.standard_headers import AddedNames
 
 _KEEP_GOING = 0x200
 _CHECK_SYSTEM_HEADERS = ("-Xclang", "-fmodules-validate-system-headers")
+_SHOWN = f"{RENDERED}/library.hpp"
 _ERROR = 3
 _INSTANCE = re.compile(r"in instantiation of function template specialization '(.*)' requested here")
 _FLAGS = (
@@ -45,14 +46,17 @@ class Error:
     message: str
 
     @property
+    def is_missing_header(self) -> bool:
+        return self.message.endswith("file not found")
+
+    @property
     def advice(self) -> str:
         return f"libclang cannot read this ({self.message}). Fix it, or pass the -D and -I that it is built with."
 
 
 @dataclass
 class Parsed:
-    handle: int
-    index: int
+    tree: Tree
     texts: Mapping[str, bytes]
     errors: list[Error] = field(default_factory=list)
     announced: set[str] = field(default_factory=set)
@@ -65,13 +69,12 @@ class Parsed:
 
     @cached_property
     def top_level(self) -> list[Cursor]:
-        return Cursor(clang.getTranslationUnitCursor(self.handle)).children
+        """The declarations that were not precompiled, and the instances of templates."""
+        return [one for one in self.tree.top_level() if one.kind not in (K.MACRO, K.INCLUDE)]
 
     @cached_property
     def library(self) -> dict[str, Cursor]:
-        """The functions of the namespace `uncuda_library`, by name."""
-        spaces = (c for c in self.top_level if c.kind == K.NAMESPACE and c.name == "uncuda_library")
-        return {function.name: function for space in spaces for function in space.children}
+        return library_functions(self.top_level)
 
     def error_within(self, declaration: Cursor) -> Error | None:
         if not self.errors:
@@ -85,9 +88,7 @@ class Parsed:
         return next(inside, None)
 
     def close(self) -> None:
-        forget_places()
-        clang.disposeTranslationUnit(self.handle)
-        clang.disposeIndex(self.index)
+        self.tree.close()
 
 
 def parse(
@@ -96,28 +97,51 @@ def parse(
     texts: Mapping[str, str],
     settings: Settings,
     standard: int = 17,
-    leading: tuple[str, ...] = (),
+    can_take: Callable[[AddedNames], bool] | None = None,
+    lists_precompiled: bool = False,
 ) -> Parsed:
     """Parse `main` after CUDA's declarations and the target's prelude. `texts` are by virtual path.
 
-    `leading` are standard headers that `main` includes first of all, and that may thus be precompiled too.
+    With `can_take`, the standard headers may come first too, if it accepts the names that they add.
     """
     encoded = {path: to_bytes(text) for path, text in texts.items()}
     common = _common_flags(target, settings.arch, standard)
     includes = (f"-I{folder}" for folder in (dirname(main), *map(virtual_path, settings.include_dirs)))
     flags = ("-xc++", f"-isystem{RENDERED}", *common, *includes)
-    prelude = [*filter(None, ("uncuda_prelude.h", target.prelude))]
-    index, handle = clang.createIndex(0, 0), None
-    with suppress(OSError), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        path = Path(folder, "prelude.pch")
-        path.write_bytes(precompiled((*common, *_including(*prelude)), leading))
-        using = ("-include-pch", str(path), *_CHECK_SYSTEM_HEADERS, *_including(EXTRAS))
-        handle = translation_unit(index, main, encoded, (*flags, *using), _KEEP_GOING)
-    if not handle:  # A header has changed since it was precompiled, or no temporary file can be written.
-        handle = translation_unit(index, main, encoded, (*flags, *_including(*prelude, EXTRAS)), _KEEP_GOING)
-    if not handle:
+    prelude = _including(*filter(None, ("uncuda_prelude.h", target.prelude)))
+
+    def after(headers: Precompiled | None) -> Parsed | None:
+        """Return None if libclang gives up, as it does if a header has changed since it was precompiled."""
+        first, shown = prelude, {}
+        if headers:
+            first = ["-include-pch", headers.path, *_CHECK_SYSTEM_HEADERS, *_including(_SHOWN)]
+            shown[_SHOWN] = showing(headers.library).encode()
+        return _run(main, encoded | shown, (*flags, *first, *_including(EXTRAS)), lists_precompiled)
+
+    parsed = None
+    with suppress(OSError):  # No temporary file can be written.
+        if can_take and (headers := with_standard_headers((*common, *prelude))) and can_take(headers.added):
+            parsed = after(headers)
+        if parsed and any("ambiguous" in error.message for error in parsed.errors):
+            parsed.close()  # `using namespace std` may have brought in a name of the user's.
+            parsed = None
+        if not parsed and (headers := precompiled((*common, *prelude))):
+            parsed = after(headers)
+    if not (parsed := parsed or after(None)):
         raise UncudaError(f"libclang stopped on {main.removeprefix(ROOT)}: check the -D options")
-    parsed = Parsed(handle, index, {path: text for path, text in encoded.items() if path.startswith(ROOT)})
+    return parsed
+
+
+def _run(
+    main: str, texts: Mapping[str, bytes], flags: Sequence[str], lists_precompiled: bool
+) -> Parsed | None:
+    index = clang.createIndex(not lists_precompiled, 0)
+    if not (handle := translation_unit(index, main, texts, flags, _KEEP_GOING)):
+        clang.disposeIndex(index)
+        return None
+    parsed = Parsed(
+        Tree(handle, index), {path: text for path, text in texts.items() if path.startswith(ROOT)}
+    )
     for number in range(clang.getNumDiagnostics(handle)):
         _read_diagnostic(parsed, clang.getDiagnostic(handle, number))
     return parsed
@@ -150,7 +174,7 @@ def command_line_macros(settings: Settings) -> Sequence[str]:
 
 
 def _read_diagnostic(parsed: Parsed, diagnostic: int) -> None:
-    message = text_of(clang.getDiagnosticSpelling(diagnostic))
+    message, place_of = text_of(clang.getDiagnosticSpelling(diagnostic)), parsed.tree.place_of
     if clang.getDiagnosticSeverity(diagnostic) >= _ERROR:
         parsed.errors.append(Error(place_of(clang.getDiagnosticLocation(diagnostic)), message))
     elif message == TAKEN_MESSAGE:

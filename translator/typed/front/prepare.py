@@ -19,6 +19,7 @@ from translator.rewrite.passes.spelling import mark_member_templates
 from translator.rewrite.passes.uncovered import uses_of_bundled
 from translator.source.double_byte import mask_false_backslashes
 from translator.typed.front.configuration import device_arms
+from translator.typed.front.host_bodies import leave_out_host_bodies
 from translator.typed.front.locations import OffsetMap
 
 ROOT = "/uncuda-sources/"
@@ -48,7 +49,7 @@ def virtual_path(path: str) -> str:
     return ROOT + re.sub(r'\.\.(?=/)|["\\\r\n]', lambda odd: f"%{ord(odd[0][0]):x}", path.lstrip("/"))
 
 
-def prepare(device: DeviceCode) -> Prepared:
+def prepare(device: DeviceCode, has_host_bodies: bool) -> Prepared:
     context, needs, refused_ptx = device.context, set[str](), {}
     edits = [
         *_linkage(context),
@@ -60,6 +61,7 @@ def prepare(device: DeviceCode) -> Prepared:
         *_alignments(context),
         *_templates(device),
         *mark_member_templates(context),
+        *(() if has_host_bodies else leave_out_host_bodies(device)),
     ]
     edits += (context.insert_before(arm.code.start, _TAKEN) for arm in device_arms(device))
     for change in lower_inline_ptx(context):

@@ -22,7 +22,7 @@ from translator.typed.front.host_libraries import library_headers
 from translator.typed.front.parse import Parsed, command_line_macros, parse
 from translator.typed.front.prepare import Prepared, prepare, virtual_path
 from translator.typed.front.probes import Probe, probe_block
-from translator.typed.front.standard_headers import leading_headers
+from translator.typed.front.standard_headers import STANDARD_HEADERS, AddedNames
 from translator.typed.front.symbols import MACRO_PROBE, PROBES, Symbols
 from translator.typed.ir.span import Span
 
@@ -47,12 +47,21 @@ class Sources:
     """Other compiled files, which define device functions that this one calls."""
     files: dict[str, DeviceCode] = field(default_factory=dict)
     prepared: dict[str, Prepared] = field(default_factory=dict)
+    has_host_bodies: bool = False
+    """Whether libclang is given the bodies of host functions."""
     _paths: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._read_files()
-        kernels = {kernel.declared.name for device in self.files.values() for kernel in device.kernels}
-        self.instances += (name for name in self.job.settings.instances if _template_name(name) in kernels)
+        kernels = [kernel.declared for device in self.files.values() for kernel in device.kernels]
+        names = {kernel.name for kernel in kernels}
+        self.instances += (name for name in self.job.settings.instances if _template_name(name) in names)
+        self.has_host_bodies = any("template" in kernel.specifiers for kernel in kernels) or any(
+            "__COUNTER__" in self.job.project.files[path].words for path in self.files
+        )
+
+    def restore_host_bodies(self) -> None:
+        self.has_host_bodies, self.prepared = True, {}
 
     @cached_property
     def own_files(self) -> frozenset[str]:
@@ -71,7 +80,9 @@ class Sources:
     def parse(self) -> Parsed:
         self._read_files()
         self.prepared |= {
-            path: prepare(device) for path, device in self.files.items() if path not in self.prepared
+            path: prepare(device, self.has_host_bodies)
+            for path, device in self.files.items()
+            if path not in self.prepared
         }
         settings, project = self.job.settings, self.job.project
         words = frozenset[str]().union(*(project.files[path].words for path in self.files))
@@ -87,8 +98,15 @@ class Sources:
         texts[virtual_path(self.path)] += "".join(f"\n{line}" for line in ("", *self._additions(), ""))
         is_cpp20 = not _CPP20_WORDS.isdisjoint({*words, *(f"<{header}>" for header in headers)})
         is_cpp20 = is_cpp20 or "++2" in own.standard
-        leading = () if own.forced else leading_headers(self.files, self.path)
-        return parse(self.target, virtual_path(self.path), texts, settings, 20 if is_cpp20 else 17, leading)
+        unit = [device.context for device in self.files.values()]
+
+        def can_take(added: AddedNames) -> bool:
+            return not added.can_affect(unit, headers)
+
+        standard, has_any = 20 if is_cpp20 else 17, not headers.isdisjoint(STANDARD_HEADERS)
+        return parse(
+            self.target, virtual_path(self.path), texts, settings, standard, can_take if has_any else None
+        )
 
     def _additions(self) -> Iterator[str]:
         yield from (

@@ -28,9 +28,11 @@ class Symbols:
 
 def find_symbols(parsed: Parsed) -> Symbols:
     found = Symbols()
-    _declarations(found, (cursor for cursor in parsed.top_level if not cursor.is_system))
+    own = [one for one in parsed.top_level if not one.is_system]
+    _declarations(found, (one for one in own if not one.is_implicit_instance))
     if found.templates:
         _instances(found, parsed)
+        _unreached_instances(found, own)
     for block in found.probes:
         kinds = [marker.name for marker in block.descendants({K.STRUCT})]
         calls = block.descendants({K.CALL})
@@ -85,6 +87,17 @@ def _instances(found: Symbols, parsed: Parsed) -> None:
             elif definition and _runs_on_host(definition):
                 more.append(definition)
         waiting += reversed(more)
+
+
+def _unreached_instances(found: Symbols, top_level: list[Cursor]) -> None:
+    """Add those that only the system's code or an explicit instantiation leads to, unless they need a lambda's node."""
+    instances = (one for one in top_level if one.kind == K.FUNCTION and one.key not in found.kernels)
+    kernels = [
+        one for one in instances if "global" in one.annotations and one.is_implicit_instance and one.body
+    ]
+    for kernel in sorted(kernels, key=source_name):
+        if "(lambda at " not in source_name(kernel) + kernel.type.spelling:
+            found.kernels[kernel.key] = kernel
 
 
 def source_name(kernel: Cursor) -> str:

@@ -222,6 +222,8 @@ class Function:
     """The `annotate` attributes of its definition."""
     implements: Op | None = None
     """The operation that a target has replaced with this function."""
+    has_spans: bool = True
+    """Whether its statements and expressions have them."""
 
     # `analysis.calls.summarize` keeps these up to date.
     callees: list["Function"] = field(default_factory=list)

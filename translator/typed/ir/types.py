@@ -14,8 +14,10 @@ class Space(IntFlag):
     GENERIC = GLOBAL | SHARED | PRIVATE
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scalar:
+    """There is one of each, so they compare by identity."""
+
     name: str
     """The kind and the bits, as in `u32`."""
     size: int

@@ -1,12 +1,20 @@
 """Walks over nodes, and simple questions about them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import chain
+from typing import cast
 
 from translator.cuda.intrinsics import Op, Trait
 from translator.typed.ir import nodes as n
 from translator.typed.ir.span import Span
 from translator.typed.ir.types import Array, Pointer
+
+CALLS = frozenset({n.Call, n.IntrinsicCall, n.ExternalCall})
+PLACES = frozenset({n.Ref, n.Member, n.Element})
+"""Testing a node's class against these is several times as quick as `isinstance` with a union."""
+_EVERY_CLASS = frozenset({*n.Expr.__subclasses__(), n.String})
+_JUMPS = (n.Return, n.Break, n.Continue, n.Goto)
+_NO_TRAITS = Trait.NONE
 
 
 def parts(expression: n.Expr | None) -> list[n.Expr]:
@@ -30,15 +38,18 @@ def statements(body: Iterable[n.Stmt]) -> Iterator[n.Stmt]:
             around.pop()
 
 
-def expressions(body: Iterable[n.Stmt]) -> Iterator[n.Expr]:
+def expressions(body: Iterable[n.Stmt]) -> list[n.Expr]:
+    found: list[n.Expr] = []
     for statement in statements(body):
-        yield from parts(statement.expression)
+        if statement.expression:
+            found += parts(statement.expression)
+    return found
 
 
 def exits_of(statement: n.Stmt) -> list[n.Stmt]:
     """The jumps that lead out of a statement."""
-    if isinstance(statement, n.Return | n.Break | n.Continue | n.Goto):
-        return [statement]
+    if not statement.bodies:
+        return [statement] if isinstance(statement, _JUMPS) else []
     inner = [jump for body in statement.bodies for child in body for jump in exits_of(child)]
     if any(isinstance(jump, n.Goto) for jump in inner):
         labels = {found.label for found in statements([statement]) if isinstance(found, n.Label)}
@@ -53,15 +64,17 @@ def exits_of(statement: n.Stmt) -> list[n.Stmt]:
 
 def traits_of(expressions_: Iterable[n.Expr]) -> Trait:
     """The traits of the calls among these nodes. Their operands are not looked at."""
-    traits = Trait.NONE
+    traits = _NO_TRAITS
     for part in expressions_:
-        if isinstance(part, n.Call):
-            traits |= part.function.traits
-        elif isinstance(part, n.IntrinsicCall):
-            traits |= part.intrinsic.traits
-        elif isinstance(part, n.ExternalCall):
-            traits |= part.traits
+        if type(part) in CALLS and (own := _traits_of_call(part)) is not traits:
+            traits = own if traits is _NO_TRAITS else traits | own
     return traits
+
+
+def _traits_of_call(call: n.Expr) -> Trait:
+    if isinstance(call, n.Call):
+        return call.function.traits
+    return call.intrinsic.traits if isinstance(call, n.IntrinsicCall) else cast("n.ExternalCall", call).traits
 
 
 def ops_of(expressions_: Iterable[n.Expr]) -> set[Op]:
@@ -75,27 +88,43 @@ def ops_of(expressions_: Iterable[n.Expr]) -> set[Op]:
     return ops
 
 
-def replace_expressions(body: list[n.Stmt], change: Callable[[n.Expr], n.Expr]) -> None:
-    """Replace each expression by what `change` makes of it, operands first. A new node keeps the old one's span."""
+def replace_expressions(
+    body: list[n.Stmt], change: Callable[[n.Expr], n.Expr], only: Container[type] = _EVERY_CLASS
+) -> None:
+    """Replace each expression by what `change` makes of it, operands first. A new node keeps the old one's span.
+
+    `only` has the classes that it may change.
+    """
     for statement in statements(body):
         if statement.expression is not None:
-            statement.expression = _replaced(statement.expression, change)
+            statement.expression = _replaced(statement.expression, change, only)
 
 
-def _replaced(expression: n.Expr, change: Callable[[n.Expr], n.Expr]) -> n.Expr:
+def _replaced(expression: n.Expr, change: Callable[[n.Expr], n.Expr], only: Container[type]) -> n.Expr:
     # A nested function that called itself would be a cycle, and keep all of a unit alive until a collection.
-    if expression.operands:
-        expression.operands = [_replaced(operand, change) for operand in expression.operands]
+    for at, operand in enumerate(expression.operands):
+        if (operand.operands or type(operand) in only) and (
+            new := _replaced(operand, change, only)
+        ) is not operand:
+            expression.operands = [*expression.operands]  # A copy of this node may share the list.
+            expression.operands[at] = new
+    if type(expression) not in only:
+        return expression
     changed = change(expression)
     changed.span = changed.span or expression.span
     return changed
 
 
-def inherit_spans(body: list[n.Stmt], around: Span) -> None:
+def inherit_spans(function: n.Function) -> None:
     """Give a span to each node that has none.
 
     A statement takes that of the code in it, or else of the code before it.
     """
+    if function.has_spans:
+        _inherit_spans(function.body, function.span)
+
+
+def _inherit_spans(body: list[n.Stmt], around: Span) -> None:
     for statement in body:
         if statement.span is None:
             within = chain(
@@ -109,7 +138,7 @@ def inherit_spans(body: list[n.Stmt], around: Span) -> None:
             for operand in part.operands:
                 operand.span = operand.span or part.span
         for inner in statement.bodies:
-            inherit_spans(inner, around)
+            _inherit_spans(inner, around)
 
 
 def set_span(node: n.Expr | n.Stmt, span: Span) -> None:
@@ -151,6 +180,5 @@ def is_volatile(target: n.Expr) -> bool:
 
 
 def has_effects(expression: n.Expr) -> bool:
-    return any(
-        isinstance(part, n.Assign | n.Call) or Trait.EFFECT in traits_of([part]) for part in parts(expression)
-    )
+    within = parts(expression)
+    return any(type(part) in (n.Assign, n.Call) for part in within) or Trait.EFFECT in traits_of(within)

@@ -38,6 +38,7 @@ _REFUSED: dict[int, Construct] = {
     K.DELETE: Construct.DELETE,
     K.DYNAMIC_CAST: Construct.DYNAMIC_CAST,
 }
+_NO_VALUE = frozenset({T.VOID, T.DEPENDENT})
 _PLAIN_NUMBER = re.compile(r"(0[xX][0-9a-fA-F]+|[\d.]+(?:[eE][-+]?\d+)?)[uUlLfF]*")
 
 
@@ -48,7 +49,7 @@ def value(frame: Frame, cursor: Cursor) -> n.Expr:
         if refusal.span is None and not cursor.is_system and cursor.place.file:
             refusal.span = frame.unit.start_of(cursor)
         raise
-    if made.span is None and (span := frame.unit.span_of(cursor)).file:
+    if frame.unit.has_spans and made.span is None and (span := frame.unit.span_of(cursor)).file:
         walk.set_span(made, span)
     return made
 
@@ -122,12 +123,15 @@ def _parentheses(frame: Frame, cursor: Cursor) -> n.Expr:
 def _unexposed(frame: Frame, cursor: Cursor) -> n.Expr:
     """Lower a node that libclang has no kind for, which is mostly an implicit conversion."""
     children, type_ = cursor.children, cursor.type
-    if len(children) == 1 and children[0].is_expression and type_.kind not in (T.VOID, T.DEPENDENT):
-        inner = value(frame, children[0])
-        is_enum = children[0].type.kind == T.ENUM and inner.type != frame.type_of(cursor)
+    if len(children) == 1 and children[0].is_expression and type_.kind not in _NO_VALUE:
+        inner, wanted = value(frame, children[0]), frame.unit.types.lower(type_)
+        if inner.type is wanted:
+            return inner
         if isinstance(inner.type, t.Array) and type_.kind == T.RECORD:
             return initializers.initializer_list(frame, inner, frame.unit.types.record(type_))
-        return convert(frame, inner, frame.type_of(cursor), is_implicit=not is_enum)
+        return convert(
+            frame, inner, wanted, is_implicit=children[0].type.kind != T.ENUM or inner.type == wanted
+        )
     if type_.kind == T.DEPENDENT:
         raise Refusal(
             "libclang could not make sense of this. Fix the errors above.", code=Code.DOES_NOT_PARSE

@@ -126,6 +126,7 @@ def _finish(frame: Frame, body: list[n.Stmt]) -> n.Function:
     for type_ in (frame.function.result, *(variable.type for variable in (*frame.to_destroy, *by_value))):
         lifetimes.refuse_destructor(frame, type_)
     frame.function.body = [*(n.Declare(variable=temporary) for temporary in frame.temporaries), *body]
+    frame.function.has_spans = frame.unit.has_spans
     summarize(frame.function)
     return frame.function
 

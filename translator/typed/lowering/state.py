@@ -34,7 +34,8 @@ class Unit:
     copied_to: Container[str]
     """At least the variables that the host may write, even if they are const."""
     largest_table: int | None
-    """See `lower_file`."""
+    has_spans: bool
+    """See `lower_file` for both."""
     types: Types = field(default_factory=Types)
     functions: dict[object, n.Function | Refusal | None] = field(default_factory=dict)
     """None while the function is being lowered."""

@@ -33,9 +33,10 @@ def body_of(frame: Frame, cursor: Cursor) -> Body:
         return [statement for child in cursor.children for statement in lower(frame, child)]
     done = cursor.start
     for child in cursor.children:
-        body += frame.unit.spelling.comments(done, child.start)
+        start, end = child.extent
+        body += frame.unit.spelling.comments(done, start)
         body += lower(frame, child)
-        done = child.end
+        done = end
     return lifetimes.destroy_variables(frame, body + frame.unit.spelling.comments(done, cursor.end))
 
 
@@ -63,9 +64,10 @@ def lower(frame: Frame, cursor: Cursor) -> Body:
         if refusal.span is None and not cursor.is_system:
             refusal.span = frame.unit.start_of(cursor)
         raise
-    span = frame.unit.span_of(cursor)
-    for statement in body:
-        walk.set_span(statement, span)
+    if frame.unit.has_spans:
+        span = frame.unit.span_of(cursor)
+        for statement in body:
+            walk.set_span(statement, span)
     return body
 
 

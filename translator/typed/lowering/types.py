@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from translator.typed.front.cuda_headers import is_own_header
 from translator.typed.front.cursor import ClangType, Cursor
@@ -23,6 +24,7 @@ _LONGEST_NAME = 48
 LIBRARY_PREFIX = "uc_"
 
 
+@lru_cache(maxsize=10_000)
 def identifier(spelling: str) -> str:
     """A C++ name with scopes and template arguments, as one word."""
     plain = _UNNAMED.sub(r"\1", _NOISE.sub("", spelling)).replace("unsigned ", "u").replace("-", "m")

@@ -32,7 +32,7 @@ _TYPE_CODES = {
 def name(frame: Frame, cursor: Cursor) -> n.Expr:
     declaration = cursor.referenced
     if declaration is None or (
-        (declaration.kind == K.VALUE_PARAMETER or not cursor.name) and cursor.operands
+        (declaration.kind == K.VALUE_PARAMETER or not declaration.name) and cursor.operands
     ):
         return _template_argument(frame, cursor)
     if local := frame.names.get(declaration.key):

@@ -62,4 +62,4 @@ def _rewrite(
     walk.replace_expressions(function.body, change)
     function.parameters += parameters.values()
     function.body[:0] = (n.Declare(variable=variable) for variable in declared)
-    walk.inherit_spans(function.body, function.span)
+    walk.inherit_spans(function)

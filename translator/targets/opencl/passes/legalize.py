@@ -44,7 +44,7 @@ class Legalizer:
         if function not in self._done:
             self._done[function] = None
             try:
-                walk.replace_expressions(function.body, partial(self._located, function))
+                walk.replace_expressions(function.body, partial(self._located, function), walk.CALLS)
                 summarize(function)
             except Refusal as refusal:
                 self._done[function] = refusal

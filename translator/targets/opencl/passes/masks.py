@@ -119,9 +119,10 @@ class Masking:
     def _block(self, body: Body, around: _Context) -> Body:
         collective = list(map(is_collective, body))
         last = max(compress(count(), collective), default=0)
+        before_last = replace(around, more_follows=True) if last else around
         done: Body = []
         for position, statement in enumerate(body):
-            here = replace(around, more_follows=around.more_follows or position < last)
+            here = before_last if position < last else around
             for made in (
                 self._collective(statement, here) if collective[position] else self._plain(statement, here)
             ):

@@ -18,6 +18,7 @@ from translator.typed.ir import walk
 
 _TRUNCATE = INTRINSICS["__float2int_rz"]  # Its result type decides the spelling.
 _WORDS = (t.INT, t.UINT, t.LONG, t.ULONG)
+_CHANGED = frozenset({n.Cast, n.Operation, n.Assign})
 _BY_WAY_OF = {t.CHAR: t.INT, t.SHORT: t.INT, t.UCHAR: t.UINT, t.USHORT: t.UINT}
 
 
@@ -25,9 +26,9 @@ def clamp_casts_and_shifts(kernels: list[n.Function]) -> None:
     for function in callees_first(kernels):
         if not function.is_library:
             pointers: list[n.Variable] = []
-            walk.replace_expressions(function.body, partial(_clamped, Bounds(function), pointers))
+            walk.replace_expressions(function.body, partial(_clamped, Bounds(function), pointers), _CHANGED)
             function.body[:0] = [n.Declare(variable=pointer) for pointer in pointers]
-            walk.inherit_spans(function.body, function.span)
+            walk.inherit_spans(function)
 
 
 def _clamped(bounds: Bounds, pointers: list[n.Variable], part: n.Expr) -> n.Expr:

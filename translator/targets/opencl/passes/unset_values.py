@@ -21,13 +21,14 @@ def zero_unset_operands(kernels: list[n.Function]) -> None:
     for function in callees_first(kernels):
         if function.is_library or Trait.COLLECTIVE not in function.traits:
             continue
-        passed = _reaching_collectives(function)
-        for statement in walk.statements(function.body):
-            if not isinstance(statement, n.Declare) or statement.expression is not None:
-                continue
+        unset = [
+            s for s in walk.statements(function.body) if isinstance(s, n.Declare) and s.expression is None
+        ]
+        passed = _reaching_collectives(function) if unset else ()
+        for statement in unset:
             if statement.variable in passed and statement.variable.space is t.Space.PRIVATE:
                 statement.expression = b.zero(statement.variable.type)
-                walk.inherit_spans([statement], function.span)
+        walk.inherit_spans(function)
 
 
 def _variables(expression: n.Expr | None) -> set[n.Variable]:
@@ -41,7 +42,7 @@ def _reaching_collectives(function: n.Function) -> frozenset[n.Variable]:
         if isinstance(statement, n.Declare):
             sources[statement.variable] |= _variables(statement.expression)
     for part in walk.expressions(function.body):
-        if Trait.COLLECTIVE in walk.traits_of([part]):
+        if type(part) in walk.CALLS and Trait.COLLECTIVE in walk.traits_of([part]):
             passed |= _variables(part)
         elif isinstance(part, n.Assign) and isinstance(root := walk.root_of(part.operands[0]), n.Ref):
             sources[root.variable] |= _variables(part)

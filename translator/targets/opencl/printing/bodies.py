@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 
 from pycparser import c_ast
 
@@ -32,6 +33,7 @@ class MixesConstant(Refusal):
     """A pointer may point to `__constant` memory and to other memory. Unless a string is why, having no tables cures it."""
 
 
+@cache
 def single_space(spaces: int) -> Space:
     """Choose one address space: global if nothing was assigned to the pointer, and generic if it has several."""
     if spaces & Space.CONSTANT and spaces != Space.CONSTANT:
@@ -56,7 +58,7 @@ class BodyPrinter:
     names: dict[n.Variable, str] = field(default_factory=dict)
 
     def spaces(self, slots: Slots) -> Spaces:
-        return tuple(single_space(self.values[slot]) for slot in slots)
+        return tuple([single_space(self.values[slot]) for slot in slots]) if slots else ()
 
     def spaces_of(self, subject: n.Expr | n.Variable) -> Spaces:
         return self.spaces(self.solution.of.get(subject, ()))
@@ -92,6 +94,8 @@ class BodyPrinter:
     def _statement(self, statement: n.Stmt) -> list[Node]:
         expression, bodies = statement.expression, statement.bodies
         match statement:
+            case n.Evaluate() if expression:
+                return [self.value(expression)]
             case n.Declare(variable=variable):
                 declared = self.declare(variable)
                 declared.init = self.initializer(expression, self.spaces_of(variable)) if expression else None
@@ -191,17 +195,17 @@ class BodyPrinter:
         operands = expression.operands
         if expression.type is t.DOUBLE:
             self.file.features.add(FP64)
-        match expression:
-            case n.Literal(name=""):
-                return c_ast.Constant("int", literal_text(expression))
-            case n.Literal():
+        if isinstance(expression, n.Ref):  # The commonest nodes come first, since `match` is slow.
+            return c_ast.ID(self.names.get(expression.variable) or self.table(expression.variable))
+        if isinstance(expression, n.Operation):
+            return self._operation(expression)
+        if isinstance(expression, n.Literal):
+            if expression.name:
                 return c_ast.ID(self.file.constant(expression))
-            case n.Ref(variable=variable):
-                return c_ast.ID(self.names.get(variable) or self.table(variable))
+            return c_ast.Constant("int", literal_text(expression))
+        match expression:
             case n.Cast():
                 return self._conversion(expression)
-            case n.Operation():
-                return self._operation(expression)
             case n.Element():
                 base, *index = map(self.value, operands)
                 return c_ast.ArrayRef(base, *index) if index else c_ast.UnaryOp("*", base)
@@ -261,7 +265,9 @@ class BodyPrinter:
         nodes = list(map(self.condition if operation.operator in ("!", "&&", "||") else self.value, operands))
         if len(nodes) == 1:
             return c_ast.UnaryOp(operation.operator, *nodes)
-        pointers = [o for o in operands if isinstance(o.type, t.Pointer) and not isinstance(o, n.Literal)]
+        if not isinstance(operands[0].type, t.Pointer) or not isinstance(operands[1].type, t.Pointer):
+            return c_ast.BinaryOp(operation.operator, *nodes)
+        pointers = [o for o in operands if not isinstance(o, n.Literal)]
         spaces = {self.spaces_of(pointer)[0] for pointer in pointers}
         if len(spaces) > 1 and Space.GENERIC not in spaces:
             if all(

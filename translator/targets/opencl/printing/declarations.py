@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
+from functools import cache
 
 from pycparser import c_ast
 
@@ -18,6 +19,7 @@ FP64, INT64_ATOMICS, GENERIC = "cl_khr_fp64", "cl_khr_int64_base_atomics", "__op
 INT64_EXTENDED_ATOMICS = "cl_khr_int64_extended_atomics"
 
 
+@cache
 def space_word(space: Space) -> str:
     return "local" if space == Space.SHARED else str(space.name).lower()
 

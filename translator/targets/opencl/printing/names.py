@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain, count
 
 _KEYWORDS = frozenset(
@@ -39,6 +40,7 @@ _FAMILIES = re.compile(
 )
 
 
+@lru_cache(maxsize=10_000)
 def unreserved(wanted: str) -> str:
     stem = wanted.lstrip("_") if wanted.startswith(("__", "_cl_")) else wanted
     stem = stem if stem.isidentifier() else f"v{stem}"
