@@ -21,6 +21,7 @@ HELPER = """__device__ void wait(int *a, bool first, bool second = false) {
     if (first) *a = 1;%s
     if (second) *a = 1;%s
 }"""
+LOCAL_CLASS = "struct L { __device__ void f(int *a, int t) { wait(a, t, t); } }; L().f(a, threadIdx.x);"
 VARIES = "  // varies"
 
 
@@ -139,6 +140,34 @@ CASES = {
         }"""
     },
     "literals from another file": calling("wait(a + threadIdx.x, true); wait(a, 0, -1);"),
+    "values from another file": calling(
+        "relay(a, blockIdx.x, threadIdx.x);",
+        second=VARIES,
+        head="__device__ void relay(int *a, int n, int t) { wait(a, n + 1, t); }",
+    ),
+    "a doubt in another file": calling("Lane lane; wait(a, lane.n, 0);", first=VARIES, head=LANE),
+    "a race in another file": calling("wait(a, *a); *a = threadIdx.x;", first=VARIES),
+    "a call in a lambda": calling("auto f = [&](int t) { wait(a, t); }; f(threadIdx.x);", first=VARIES),
+    "a call in a member's initializer": calling(
+        "S s(a);",
+        VARIES,
+        VARIES,
+        "struct S { int n; __device__ S(int *a) : n((wait(a, threadIdx.x, threadIdx.x), 0)) {} };",
+    ),
+    "a call in a local class": calling(LOCAL_CLASS, VARIES, VARIES),
+    "a call in a local class of the same file": {
+        "main.cu": HELPER % (VARIES, VARIES) + f"\n__global__ void k(int *a) {{ {LOCAL_CLASS} }}"
+    },
+    "a macro for two arguments in the same file": {
+        "main.cu": HELPER % (VARIES, VARIES)
+        + "\n#define BOTH a, threadIdx.x\n__global__ void k(int *a) { wait(BOTH, threadIdx.x); }"
+    },
+    "a pack": calling(
+        "relay(a, threadIdx.x, threadIdx.x);",
+        VARIES,
+        VARIES,
+        "template <class... T> __device__ void relay(T... all) { wait(all...); }",
+    ),
     "one other argument": calling("wait(a, true); wait(a, false, threadIdx.x);", second=VARIES),
     "a macro for two arguments": calling("wait(BOTH, true);", VARIES, VARIES, "#define BOTH a, threadIdx.x"),
     "a call in a macro": calling("CALL;", VARIES, VARIES, "#define CALL wait(a, threadIdx.x, threadIdx.x)"),

@@ -1,25 +1,27 @@
 """The parameters of a function to which a call that this file does not show may give any value."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Set
 
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.bodies import Bodies
+from translator.syntax.arms import Taken
 from translator.syntax.declarations import parameter_names
-from translator.syntax.expressions import Call
+from translator.syntax.macros import Definition
 from translator.syntax.outline import Function
+from translator.syntax.statements import Statement
 
-_LITERAL = re.compile(r"true|false|-?\d[\da-zA-Z.]*")
+Given = Callable[[str, str], Set[int] | None]
+"""The positions at which a file gives a function, by its name, something that varies. None if any may."""
 
 
 class Callers:
-    def __init__(self, bodies: Bodies) -> None:
+    def __init__(self, bodies: Bodies, statements: Iterable[Statement]) -> None:
+        """`statements` are the bodies in which the values of arguments are followed."""
+        self._block_ends = {one.last for body in statements for one in body.walk() if one.kind == "{"}
         self._context, self._graph = bodies.context, bodies.graph
-        self._others: dict[str, Context] = {}
         self._files: dict[str, list[str] | None] = {}
 
-    def unknown_parameters(self, function: Function, reads_other_files: bool) -> list[str]:
-        """With `reads_other_files`, leave out those that all calls in other files omit or give a literal."""
+    def unknown_parameters(self, function: Function, given: Given) -> list[str]:
         context, name = self._context, function.declared.name
         if name in self._graph.kernels or context.texts[function.parameters] != "(":
             return []
@@ -29,14 +31,35 @@ class Callers:
         if files == []:
             return []
         names = parameter_names(context.syntax.brackets, function.parameters)
-        if files is None or not reads_other_files:
+        if files is None or not shows_positions(context, function.parameters):
             return names
-        if context.syntax.is_split(function.parameters, function.body or 0) or not _is_plain_list(
-            context, range(function.parameters, function.body or 0)
-        ):
-            return names
-        unknown = {at for path in files for at in self._unknown_positions(path, name, len(names))}
-        return [names[at] for at in sorted(unknown) if at < len(names)]
+        unknown = set[int]()
+        for path in files:
+            if (positions := given(path, name)) is None:
+                return names
+            unknown |= positions
+        return [one for at, one in enumerate(names) if at in unknown]
+
+    def sees_all_calls(self, name: str) -> bool:
+        """Return whether the file only declares a function, and calls it from the statements that are followed."""
+        syntax = self._context.syntax
+        return all(
+            self._is_followed(at) or syntax.taken(at) is Taken.NEVER for at in syntax.tokens.find(name)
+        )
+
+    def _is_followed(self, index: int) -> bool:
+        """A call is not, in a member's initializer or a local class."""
+        syntax = self._context.syntax
+        if (call := syntax.expressions.call(index)) is None:
+            return False
+        function = syntax.function_at(index)
+        if syntax.is_macro_name(index) or (function and function.declared.index == index):
+            return True
+        opener = syntax.brackets.enclosing(index)
+        while opener is not None and syntax.texts[opener] != "{":
+            opener = syntax.brackets.enclosing(opener)
+        is_in_block = opener is not None and syntax.brackets.partner.get(opener) in self._block_ends
+        return is_in_block and not _has_list_macro(self._context, range(call.opener, call.closer))
 
     def _files_that_name(self, name: str) -> list[str]:
         view = self._context.view
@@ -50,33 +73,34 @@ class Callers:
             or any(one.has_defaults and not one.is_defined for one in view.functions(name))
             or self._graph.is_external(name)
             or view.has_macro_with(frozenset([name]))
-            or not all(map(self._context.expressions.call, self._context.tokens.find(name)))
+            or not self.sees_all_calls(name)
         )
 
-    def _unknown_positions(self, path: str, name: str, count: int) -> Iterator[int]:
-        if path not in self._others:
-            self._others[path] = Context(self._context.job, self._context.job.texts[path])
-        other = self._others[path]
-        for call in map(other.expressions.call, other.tokens.find(name)):
-            if call is None or not _shows_positions(other, call):
-                yield from range(count)
-            else:
-                values = ("".join(other.texts[run.start : run.stop]) for run in call.arguments)
-                yield from (at for at, value in enumerate(values) if not _LITERAL.fullmatch(value))
 
-
-def _shows_positions(context: Context, call: Call) -> bool:
-    """Return whether the commas of a call are just those between its arguments."""
-    run = range(call.opener, call.closer)
-    has_angles = context.tokens.has_within("<", run)
-    return (
-        not has_angles and not context.syntax.is_split(run.start, run.stop) and _is_plain_list(context, run)
+def shows_positions(context: Context, opener: int) -> bool:
+    """Return whether each comma of a list parts two items, and no `#if`, pack or macro adds or drops any."""
+    tokens, run = context.tokens, range(opener, context.syntax.brackets.after(opener))
+    angles = [*tokens.find_within("<", run)[:1], *tokens.find_within(">", run)[-1:]]
+    return not (
+        context.syntax.is_split(opener, run[-1])
+        or tokens.has_within("...", run)
+        or _has_list_macro(context, run)
+        or (len(angles) == 2 and tokens.has_within(",", range(*angles)))
     )
 
 
-def _is_plain_list(context: Context, run: range) -> bool:
-    """Return whether a list holds no pack, and no macro that may stand for several items."""
-    words = frozenset(context.texts[run.start : run.stop])
-    return "..." not in words and context.view.expand(words & context.view.macro_names).isdisjoint(
-        (",", "__VA_ARGS__", "##")
-    )
+def _has_list_macro(context: Context, run: range) -> bool:
+    """Return whether a macro in a run may stand for several items of a list."""
+    view = context.view
+    macros = view.macro_names.intersection(context.texts[run.start : run.stop])
+    definitions = (one for name in view.expand(macros) & view.macro_names for one in view.definitions(name))
+    return any(map(_is_list, definitions))
+
+
+def _is_list(macro: Definition) -> bool:
+    depth = 0
+    for token in macro.body or ():
+        depth += (token == "(") - (token == ")")
+        if depth == 0 and token in (",", "__VA_ARGS__", "##"):
+            return True
+    return False

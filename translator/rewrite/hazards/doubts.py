@@ -11,7 +11,7 @@ from translator.analysis.facts import Name
 from translator.analysis.project import View
 from translator.cuda.intrinsics import INTRINSICS
 from translator.rewrite.hazards.bodies import Bodies
-from translator.rewrite.hazards.callers import Callers
+from translator.rewrite.hazards.callers import Callers, Given
 from translator.rewrite.hazards.inert import is_inert_function, is_inert_macro
 from translator.rewrite.hazards.plain_reads import VECTORS, block_uses, field_reads, is_in_component
 from translator.rewrite.hazards.references import may_bind
@@ -72,10 +72,10 @@ def _may_vary(graph: CallGraph, word: str) -> bool:
 
 
 class Doubts:
-    def __init__(self, bodies: Bodies) -> None:
+    def __init__(self, bodies: Bodies, callers: Callers) -> None:
         self._bodies, self._context, self._graph = bodies, bodies.context, bodies.graph
         self._varying = self._graph.reaching(partial(_may_vary, self._graph), Edge.MENTION)
-        self._callers = Callers(bodies)
+        self._callers = callers
         self._changed: dict[Function, frozenset[str]] = {}
 
     def changed_unseen(self, function: Function) -> frozenset[str]:
@@ -110,11 +110,11 @@ class Doubts:
             names.update(texts[at] for at in run if self._is_from_around(at, function))
         return frozenset(name for name in names if not is_constant_in(context.syntax, name, function))
 
-    def places(self, function: Function, reads_other_files: bool = False) -> set[int]:
+    def places(self, function: Function, given: Given = lambda *_: None) -> set[int]:
         """Return the tokens of a function whose value is in doubt."""
         context, texts, view = self._context, self._context.texts, self._context.view
         run, names = range(function.body or 0, function.end), set(self.changed_unseen(function))
-        names.update(self._callers.unknown_parameters(function, reads_other_files))
+        names.update(self._callers.unknown_parameters(function, given))
         if context.tokens.has_within("goto", run):
             names.update(texts[at] for at in context.expressions.assigned_names(run))
         for one in context.syntax.lambdas_within(run):

@@ -1,15 +1,20 @@
 """Where the threads in a file's functions part ways: by their tokens, and by their types where tokens leave a doubt."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
+from translator.analysis.closure import closure
 from translator.cuda.intrinsics import Scope
+from translator.rewrite.context import Context
+from translator.rewrite.hazards.barriers import Barriers
 from translator.rewrite.hazards.bodies import Bodies
+from translator.rewrite.hazards.callers import Callers, Given, shows_positions
 from translator.rewrite.hazards.doubts import Doubts
 from translator.rewrite.hazards.races import racing_reads
 from translator.rewrite.hazards.uniformity import Sources, Uniformity
+from translator.rewrite.job import Job
 from translator.syntax.declarations import parameters
 from translator.syntax.outline import Function
 from translator.syntax.statements import Statement, TooDeep, read_statement
@@ -29,7 +34,7 @@ class FileDivergence:
     ) -> None:
         """`places` are the calls that all threads of the scope should make, and `functions` those that hold some."""
         self._bodies, self._context, self._places = bodies, bodies.context, places
-        self._sources, self.doubts = Sources(bodies.context, bodies.graph, scope), Doubts(bodies)
+        self._sources = Sources(bodies.context, bodies.graph, scope)
         self.statements: dict[Function, Statement] = {}
         self.too_deep: list[Function] = []
         for function in functions:
@@ -38,30 +43,29 @@ class FileDivergence:
                 self.statements[function] = read_statement(brackets, function.body or 0, function.end)
             except TooDeep:
                 self.too_deep.append(function)
+        self.callers = Callers(bodies, self.statements.values())
+        self.doubts = Doubts(bodies, self.callers)
 
     def solve(self, matters: Matters) -> dict[Function, Uniformity]:
         """Return what varies between threads in each function.
 
-        Where tokens leave a doubt, a statement that `matters` is put to the typed front end, and any other varies.
+        Where this file's tokens leave a doubt, a statement that `matters` is put to the tokens of its callers in other
+        files, and then to the typed front end. Any other varies.
         """
-        races = {one: set(racing_reads(self._bodies, one, self._places)) for one in self.statements}
-        in_a_block = Sources(
-            self._context, self._bodies.graph, Scope.BLOCK
-        )  # The typed front end knows no warps.
-
-        def marked(reads_other_files: bool) -> dict[Function, set[int]]:
-            return {one: races[one] | self.doubts.places(one, reads_other_files) for one in races}
-
-        in_doubt = marked(False)
+        in_doubt = self._marked(lambda *_: None)
 
         @cache
         def certain() -> dict[Function, Uniformity]:
-            return self._over_calls(in_a_block, races, lambda *_: False)
+            # The typed front end knows no warps, so it cannot help with what varies in a block.
+            in_a_block = Sources(self._context, self._bodies.graph, Scope.BLOCK)
+            return self._over_calls(in_a_block, self._races)
 
         @cache
         def knowing_callers() -> dict[Function, Uniformity] | None:
-            fewer = marked(True)
-            return None if fewer == in_doubt else self._over_calls(self._sources, fewer, lambda *_: False)
+            names = frozenset(function.declared.name for function in self.statements)
+            in_file = cache(partial(_varying_arguments, self._context.job, names))
+            fewer = self._marked(lambda path, name: in_file(path).get(name))
+            return None if fewer == in_doubt else self._over_calls(self._sources, fewer)
 
         def is_uniform(function: Function, statement: Statement, run: range) -> bool:
             if not matters(function, statement) or certain()[function].parts_at(statement, run):
@@ -81,6 +85,13 @@ class FileDivergence:
         """Return whether the typed front end shows that no thread misses a barrier within the expansion of a macro."""
         return self._all_show(function, run, lambda divergence, span: divergence.keeps_together(span))
 
+    @cached_property
+    def _races(self) -> dict[Function, set[int]]:
+        return {one: set(racing_reads(self._bodies, one, self._places)) for one in self.statements}
+
+    def _marked(self, given: Given) -> dict[Function, set[int]]:
+        return {one: races | self.doubts.places(one, given) for one, races in self._races.items()}
+
     def _all_show(
         self, function: Function, run: range, holds: Callable[["Divergence", "Span"], bool]
     ) -> bool:
@@ -95,7 +106,7 @@ class FileDivergence:
         self,
         sources: Sources,
         marked: dict[Function, set[int]],
-        is_uniform: Callable[[Function, Statement, range], bool],
+        is_uniform: Callable[[Function, Statement, range], bool] = lambda *_: False,
     ) -> dict[Function, Uniformity]:
         """Analyse each function, and again when a caller turns out to give it another argument that varies."""
         known, positions = dict[Function, Uniformity](), defaultdict[str, set[int]](set)
@@ -142,6 +153,40 @@ class FileDivergence:
     def _typed(self) -> list[tuple["Divergence", bool]]:
         """The analysis of each compiled file that this one is part of, and whether all its kernels were lowered."""
         return ask_each_unit(self._context, _divergence_of)
+
+
+def _varying_arguments(job: Job, names: frozenset[str], path: str) -> dict[str, set[int]]:
+    """Return the positions at which a file may give something that varies to each of some device functions.
+
+    A function is left out if the file names it other than in a plain call from device code.
+    """
+    context = Context(job, job.texts[path])
+    bodies = Bodies(context, context.device_graph)
+
+    def callers_of(name: str) -> Iterator[str]:
+        functions = map(context.syntax.function_at, context.tokens.find(name))
+        return (function.declared.name for function in functions if function)
+
+    reaching = closure(names, callers_of)
+    functions = [
+        one
+        for one in bodies.functions
+        if (outer := context.syntax.function_at(one.end)) and outer.declared.name in reaching
+    ]
+    divergence = FileDivergence(bodies, functions, Barriers(bodies).places)
+    known = divergence.solve(lambda *_: False)
+
+    def is_plain(name: str) -> bool:
+        calls = filter(None, map(context.expressions.call, context.tokens.find(name)))
+        return divergence.callers.sees_all_calls(name) and all(
+            shows_positions(context, one.opener) for one in calls
+        )
+
+    return {
+        name: {at for one in known.values() for at in one.varying_arguments.get(name, ())}
+        for name in names & bodies.graph.names
+        if is_plain(name)
+    }
 
 
 def _divergence_of(module: "Module") -> tuple["Divergence", bool]:
