@@ -143,6 +143,11 @@ def test_opencl_reports_lock_step_only_where_a_barrier_could_wait_for_a_lock(swa
     assert sorted(code for code, _ in found) == codes
 
 
+def test_launches_from_two_branches_are_no_meeting():
+    host = "#define RUN k<<<1, 32>>>(p, 1)\nvoid run(int *p, int n) { if (std::rand()) RUN; else RUN; }\n"
+    assert found(translator.translate(HELPERS + KERNEL % "p[t] = sum(t);" + "\n" + host, "sycl")) == []
+
+
 def test_sycl_takes_an_arm_that_only_waits():
     assert reports("sycl", "if (t < n) { s[t] = t; wait(); p[t] = s[0]; } else { __syncthreads(); }") == []
 

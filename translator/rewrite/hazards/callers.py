@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Set
 
+from translator.lazy import cached_property
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.bodies import Bodies
 from translator.syntax.arms import Taken
@@ -17,7 +18,7 @@ Given = Callable[[str, str], Set[int] | None]
 class Callers:
     def __init__(self, bodies: Bodies, statements: Iterable[Statement]) -> None:
         """`statements` are the bodies in which the values of arguments are followed."""
-        self._block_ends = {one.last for body in statements for one in body.walk() if one.kind == "{"}
+        self._statements = list(statements)
         self._context, self._graph = bodies.context, bodies.graph
         self._files: dict[str, list[str] | None] = {}
 
@@ -60,6 +61,10 @@ class Callers:
             opener = syntax.brackets.enclosing(opener)
         is_in_block = opener is not None and syntax.brackets.partner.get(opener) in self._block_ends
         return is_in_block and not _has_list_macro(self._context, range(call.opener, call.closer))
+
+    @cached_property
+    def _block_ends(self) -> set[int]:
+        return {one.last for body in self._statements for one in body.walk() if one.kind == "{"}
 
     def _files_that_name(self, name: str) -> list[str]:
         view = self._context.view

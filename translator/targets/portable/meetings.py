@@ -80,7 +80,7 @@ def report_split_warp_calls(context: Context) -> Iterator[Finding]:
         return
     bodies = Bodies(context, context.device_graph)
     calls, found = WarpCalls(bodies), dict[int, Finding]()
-    for meeting in _meetings(bodies, calls, calls.places, Scope.WARP, calls.may_meet):
+    for meeting in _meetings(bodies, calls, Scope.WARP, calls.may_meet):
         fork, first, second = meeting
         is_named = second[0] in calls.named and any(at in calls.named for at in first)
         is_certain = is_named and fork.kind == "else" and depends_on_lane(context, fork.condition)
@@ -105,28 +105,21 @@ def _barrier_meetings(context: Context) -> Iterator[tuple[Barriers, _Meeting]]:
     if _may_hold(context, _BARRIER_SIGNS):
         bodies = Bodies(context, context.device_graph)
         barriers = Barriers(bodies)
-        places = [at for at in barriers.places if not _launches(bodies, at)]
-        yield from (
-            (barriers, one) for one in _meetings(bodies, barriers, places, Scope.BLOCK, lambda a, b: True)
-        )
+        yield from ((barriers, one) for one in _meetings(bodies, barriers, Scope.BLOCK, lambda a, b: True))
 
 
 def _launches(bodies: Bodies, index: int) -> bool:
-    """Return whether a token is a macro with which the host launches a kernel, whose barriers are its own."""
+    """Return whether a token is a macro with which the host launches a kernel, whose barriers and warp calls are its own."""
     context = bodies.context
     words = context.view.expand([context.texts[index]])
     return not context.names.runs_on_device(index) and not words.isdisjoint(bodies.graph.kernels)
 
 
 def _meetings(
-    bodies: Bodies,
-    calls: Barriers,
-    places: Sequence[int],
-    scope: Scope,
-    are_alike: Callable[[int, int], bool],
+    bodies: Bodies, calls: Barriers, scope: Scope, are_alike: Callable[[int, int], bool]
 ) -> Iterator[_Meeting]:
     """Yield the forks at which threads may part, and whose two paths make a call of the same kind."""
-    syntax = bodies.context.syntax
+    syntax, places = bodies.context.syntax, [at for at in calls.places if not _launches(bodies, at)]
     macros = (
         Function(
             Declared(m.name, Kind.MACRO, m.body.start, ()),
