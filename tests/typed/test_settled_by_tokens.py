@@ -5,6 +5,7 @@
 
 import pytest
 
+import translator
 from tests.typed.lowering import sources_of
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.bodies import Bodies
@@ -189,3 +190,26 @@ def test_the_conditions_that_stay_in_doubt(name, monkeypatch):
     lines = enumerate(context.source.text.splitlines(), 1)
     marked = {number for number, line in lines if VARIES in line}
     assert {context.source.position(start)[0] for start in starts} == marked
+
+
+@pytest.mark.parametrize(
+    ("body", "is_asked"),
+    [
+        ("int x; by_reference(x);", False),
+        ("int x; by_pointer(&x);", False),
+        ("Pair pair(1, 2); int x = pair.first;", False),
+        ("int x = 0; either(x);", True),
+        ("int x = 0; { int x; by_reference(x); }", True),
+    ],
+)
+def test_types_are_not_asked_about_a_variable_whose_address_is_given_away(body, is_asked, monkeypatch):
+    questions = []
+    monkeypatch.setattr(divergence, "ask_each_unit", lambda *question: questions.append(question) or [])
+    text = f"""struct Pair {{ int first; __device__ Pair(int a, int) : first(a + threadIdx.x) {{}} }};
+    __device__ void by_reference(int &x) {{ x = threadIdx.x; }}
+    __device__ void by_pointer(int *x) {{ *x = threadIdx.x; }}
+    __device__ void either(float &x) {{ x = threadIdx.x; }}
+    __device__ int either(int x) {{ return x; }}
+    __global__ void k() {{ {body} if (x) __syncthreads(); }}"""
+    assert "uncuda/active.hpp" in translator.translate(text, "sycl").files
+    assert bool(questions) == is_asked

@@ -3,9 +3,15 @@
 void load(int n, Tile &tile);  load(n, tile);   ->   `tile` may change, and `n` may not
 """
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 from translator.analysis.facts import FunctionFact
 from translator.analysis.project import View
 from translator.rewrite.hazards.bodies import NUMBERS, Bodies
+from translator.source.tokens import is_word
+from translator.syntax.declarators import Declaration, Declarator
+from translator.syntax.outline import Function
 
 _REFERENCES = ("&", "&&")
 
@@ -25,6 +31,47 @@ def may_bind(bodies: Bodies, callee: int, opener: int, argument: int) -> bool:
             if "&" in written and function.path != view.path and not _is_steady(bodies, function, argument):
                 return True
     return False
+
+
+def addressed_uses(bodies: Bodies, function: Function) -> Iterator[int]:
+    """Yield the uses of each variable whose address a call surely gets. Types cannot show such a one to be uniform."""
+    context, body = bodies.context, range(function.body or 0, function.end)
+    for name in filter(is_word, set(context.texts[body.start : body.stop])):
+        uses = defaultdict(list)
+        for at in context.tokens.find_within(name, body):
+            found = bodies.declaration_of(at)
+            if found and _is_own(*found) and at < (context.syntax.declarations.scope_end(found[0]) or at):
+                uses[found[1].name].append(at)
+        for places in uses.values():
+            yield from places if any(_gives_address(bodies, function, at) for at in places) else ()
+
+
+def _is_own(declaration: Declaration, one: Declarator) -> bool:
+    is_plain = not (one.is_pointer or one.is_reference or one.rank)
+    return is_plain and declaration.words.isdisjoint(("__shared__", "static", "constexpr"))
+
+
+def _gives_address(bodies: Bodies, function: Function, index: int) -> bool:
+    """Return whether a variable stands as in `f(&x)`, in `f(x)` where `f` takes a reference, or in `Class x(a, b);`."""
+    context, view, brackets = bodies.context, bodies.context.view, bodies.context.syntax.brackets
+    if found := context.syntax.declarations.named_at(index):
+        return len(brackets.arguments(index + 1) or ()) > 1 and (
+            not found[0].words.isdisjoint(view.constructors | context.syntax.type_parameters(function))
+        )
+    if (last := context.expressions.callee_around(index)) is None:
+        return False
+    functions = bodies.graph.definitions(context.texts[context.expressions.template_start(last)])
+    arguments = brackets.arguments(last + 1) or []
+    if range(index, index + 1) not in arguments:
+        return (
+            bool(functions) and context.texts[index - 1] == "&" and range(index - 1, index + 1) in arguments
+        )
+    position = arguments.index(range(index, index + 1))
+    return bool(functions) and all(
+        len(one.parameter_types) == len(arguments)
+        and _is_writable_reference(view, one.parameter_types[position])
+        for one in functions
+    )
 
 
 def _types_near(function: FunctionFact, position: int, count: int) -> tuple[str, ...]:

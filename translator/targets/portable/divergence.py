@@ -13,6 +13,7 @@ from translator.rewrite.hazards.bodies import Bodies
 from translator.rewrite.hazards.callers import Callers, Given, shows_positions
 from translator.rewrite.hazards.doubts import Doubts
 from translator.rewrite.hazards.races import racing_reads
+from translator.rewrite.hazards.references import addressed_uses
 from translator.rewrite.hazards.uniformity import Sources, Uniformity
 from translator.rewrite.job import Job
 from translator.syntax.declarations import parameters
@@ -56,9 +57,12 @@ class FileDivergence:
 
         @cache
         def certain() -> dict[Function, Uniformity]:
-            # The typed front end knows no warps, so it cannot help with what varies in a block.
+            """Return what the typed front end would take to vary too. It knows no warps."""
             in_a_block = Sources(self._context, self._bodies.graph, Scope.BLOCK)
-            return self._over_calls(in_a_block, self._races)
+            marked = {
+                one: races.union(addressed_uses(self._bodies, one)) for one, races in self._races.items()
+            }
+            return self._over_calls(in_a_block, marked)
 
         @cache
         def knowing_callers() -> dict[Function, Uniformity] | None:
