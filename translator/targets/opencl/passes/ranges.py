@@ -25,19 +25,19 @@ _BY_WAY_OF = {t.CHAR: t.INT, t.SHORT: t.INT, t.UCHAR: t.UINT, t.USHORT: t.UINT}
 def clamp_casts_and_shifts(kernels: list[n.Function]) -> None:
     for function in callees_first(kernels):
         if not function.is_library:
-            pointers: list[n.Variable] = []
-            walk.replace_expressions(function.body, partial(_clamped, Bounds(function), pointers), _CHANGED)
-            function.body[:0] = [n.Declare(variable=pointer) for pointer in pointers]
+            added: list[n.Variable] = []
+            walk.replace_expressions(function.body, partial(_clamped, Bounds(function), added), _CHANGED)
+            function.body[:0] = [n.Declare(variable=one) for one in added]
             walk.inherit_spans(function)
 
 
-def _clamped(bounds: Bounds, pointers: list[n.Variable], part: n.Expr) -> n.Expr:
+def _clamped(bounds: Bounds, added: list[n.Variable], part: n.Expr) -> n.Expr:
     if isinstance(part, n.Cast):
         return _saturated(part)
     if isinstance(part, n.Operation) and part.operator in ("<<", ">>") and part.type in _WORDS:
         return part if _fits(bounds, part.operands[1], part.type) else _shift(part)
     if isinstance(part, n.Assign) and part.operator != "=" and len(part.operands) == 2:
-        return _compound(bounds, pointers, part)
+        return _compound(bounds, added, part)
     return part
 
 
@@ -50,25 +50,30 @@ def _saturated(cast: n.Cast) -> n.Expr:
     return call if word == cast.type else n.Cast(cast.type, [call], cast.is_implicit)
 
 
-def _compound(bounds: Bounds, pointers: list[n.Variable], store: n.Assign) -> n.Expr:
-    """Write out `i += 0.5f` and `i <<= n`. A target with side effects gets a pointer, which joins `pointers`."""
+def _compound(bounds: Bounds, added: list[n.Variable], store: n.Assign) -> n.Expr:
+    """Write out `i += 0.5f` and `i <<= n`. A side with effects goes through a variable, which joins `added`."""
     target, value = store.operands
     promoted = t.INT if target.type in _BY_WAY_OF else target.type
     is_wide = store.operator in ("<<=", ">>=") and not _fits(bounds, value, promoted)
     if promoted not in _WORDS or not (is_wide or t.is_float(value.type)):
         return store
-    effect = None
+    effects = []
+    if walk.has_effects(value) or (walk.has_effects(target) and not _is_constant(value)):
+        added.append(n.Variable("operand", value.type))  # C++ evaluates it before the target.
+        effects.append(b.assign(b.ref(added[-1]), value))
+        value = b.ref(added[-1])
     if walk.has_effects(target):
         address = b.address(target)
-        pointers.append(n.Variable("target", address.type))
-        effect, target = b.assign(b.ref(pointers[-1]), address), b.dereference(b.ref(pointers[-1]))
+        added.append(n.Variable("target", address.type))
+        effects.append(b.assign(b.ref(added[-1]), address))
+        target = b.dereference(b.ref(added[-1]))
     type_ = promoted if is_wide else value.type
     old = _clone(target) if target.type == type_ else n.Cast(type_, [_clone(target)], is_implicit=True)
     result = n.Operation(type_, [old, b.explicit(value)], store.operator[:-1])
     new = _shift(result) if is_wide else result
     if type_ != target.type:
         new = _saturated(n.Cast(target.type, [new], is_implicit=True))
-    return b.sequence(effect, replace(store, operands=[target, new], operator="="))
+    return b.sequence(*effects, replace(store, operands=[target, new], operator="="))
 
 
 def _fits(bounds: Bounds, count: n.Expr, type_: t.Type) -> bool:
