@@ -89,16 +89,19 @@ def test_a_device_address_is_an_integer_wherever_it_stands(tmp_path):
     #define ALIGNED(a) (((a) + 255) & ~255ull)
     CUjit_option options[] = {CU_JIT_INFO_LOG_BUFFER, CU_JIT_MAX_REGISTERS};
     struct Peers { int srcDevice; };
+    template <int A, int B> CUdeviceptr sum() { return A + B; }
     int main() {
         std::map<int, CUdeviceptr> blocks{{0, 300}};
         size_t end = blocks[0] + 4;
         CUdeviceptr a = static_cast<CUdeviceptr>(end);
         a <<= 1;
         CUDA_MEMCPY2D copies[1] = {};
-        copies[0].dstDevice = a + 2;
+        const CUdeviceptr two = copies[0].srcDevice = copies[0].dstDevice = sum<1, 1>();
+        copies[0].dstDevice = a + two;
         Peers peers;
         peers.srcDevice = 1;
         if (!a) cuMemAlloc(&blocks[1], 4), cuMemsetD8(blocks[1] + a % 4, 0, 1), cuMemFree(blocks[1]);
+        if (!a) cuMemcpyHtoD(a, &two, 8), cuMemcpyHtoDAsync(a, &two, 8, 0);
         printf("%llu %llu %llu", ALIGNED(blocks[0]), a % 256, copies[0].dstDevice / 2 + peers.srcDevice);
     }"""
     in_c = "#include <cuda.h>\nCUdeviceptr upper_half(void) { CUdeviceptr a; cuMemAlloc(&a, 8); return a | 4; }\n"
@@ -113,3 +116,24 @@ def test_a_device_address_is_an_integer_wherever_it_stands(tmp_path):
 
 def test_a_step_of_an_address_in_the_drivers_struct_is_an_error():
     assert found(to_hip(ADDRESSES % "CUDA_MEMCPY2D copy; copy.srcDevice += 4;")) == [("UC104", 3)]
+
+
+@pytest.mark.parametrize(
+    "body", ["auto release = cuMemFree;", "CALL(cuMemFree, a);", "decltype(&cuMemAlloc) allocate;"]
+)
+def test_a_driver_function_that_takes_an_address_is_an_error_unless_it_is_called(body):
+    assert found(to_hip(ADDRESSES % body)) == [("UC104", 3)]
+
+
+def test_a_query_of_unfinished_work_is_not_kept_as_an_error(tmp_path):
+    """The simulator finishes all work at once, so a stub stands for ROCm 5, which records each call's status."""
+    stub = """enum hipError_t { hipSuccess, hipErrorNotReady };
+    static hipError_t last;
+    inline hipError_t hipStreamQuery(int) { return last = hipErrorNotReady; }
+    inline hipError_t hipDeviceSynchronize() { return last = hipSuccess; }
+    inline hipError_t hipPeekAtLastError() { return last; }
+    inline hipError_t hipGetLastError() { return last; }"""
+    result = to_hip("int main() { cudaStreamQuery(0); cudaDeviceSynchronize(); return cudaGetLastError(); }")
+    make_tree(tmp_path, {**result.files, "hip/hip_runtime.h": "#pragma once\n" + stub})
+    subprocess.run([require("g++"), "-I.", "-xc++", "input.hip"], cwd=tmp_path, check=True)
+    assert subprocess.run([tmp_path / "a.out"]).returncode == 0

@@ -11,6 +11,33 @@ bool has_failed() {
     return cudaGetLastError() != cudaSuccess;
 }
 
+struct Stream {
+    void start() { nothing<<<1, 4096>>>(); }
+    void Synchronize() { cudaDeviceSynchronize(); }
+};
+#define SynchronizeAll() do { cudaDeviceSynchronize(); } while (0)
+
+bool has_failed(Stream *streams) {
+    streams[0].Synchronize();
+    return cudaGetLastError() != cudaSuccess;
+}
+
+bool has_any_failed() {
+    SynchronizeAll();
+    return cudaGetLastError() != cudaSuccess;
+}
+
+bool fails_through_members() {
+    Stream stream;
+    stream.start();
+    if (!has_failed(&stream)) return false;
+    stream.start();
+    if (!has_any_failed()) return false;
+    stream.start();
+    stream.Synchronize();
+    return cudaGetLastError() != cudaSuccess;
+}
+
 bool fails_across_functions() {
     nothing<<<1, 4096>>>();
     if (!has_failed()) return false;
@@ -23,7 +50,7 @@ bool fails_across_functions() {
 }
 
 int main() {
-    if (!fails_across_functions()) return puts("FAIL");
+    if (!fails_across_functions() || !fails_through_members()) return puts("FAIL");
     nothing<<<1, 4096>>>();
     cudaDeviceSynchronize();
     const bool peeked = cudaPeekAtLastError() != cudaSuccess;

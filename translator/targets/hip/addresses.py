@@ -12,7 +12,8 @@ _STRUCTS = frozenset(
     for name in "MEMCPY2D MEMCPY3D RESOURCE_DESC MEMSET_NODE_PARAMS MEM_ALLOC_NODE_PARAMS MEM_FREE_NODE_PARAMS".split()
     for suffix in ("", "_st", "_v1", "_v2")
 )
-_ENDS_A_VALUE = frozenset({";", ",", ")", "]", "}", ""})
+_HEADER = ("uncuda/deviceptr.h",)
+_ENDS_A_LIST = frozenset({";", ")", "]", "}", ""})
 
 
 def cast_address_members(context: Context) -> Iterator[Change]:
@@ -26,12 +27,7 @@ def cast_address_members(context: Context) -> Iterator[Change]:
             continue
         whole = range(owner.start if owner else index, index + 1)
         if texts[index + 1] == "=":
-            stop = index + 2
-            while texts[stop] not in _ENDS_A_VALUE:
-                stop = context.syntax.brackets.after(stop)
-            if stop > index + 2 and not expressions.spells(index + 2, "(", "void", "*", ")"):
-                yield context.insert_before(index + 2, "(void *)(")
-                yield context.insert_after(stop - 1, ")")
+            yield from _cast_assignment(context, whole)
         elif expressions.is_assigned(whole):
             message = (
                 f"{texts[index]}: HIP's is a void pointer, where CUDA's is an integer. Assign it with `=`."
@@ -40,7 +36,23 @@ def cast_address_members(context: Context) -> Iterator[Change]:
         else:
             is_addressed = expressions.is_addressed(whole.start)
             cast = f"(uncuda_deviceptr{' *' * is_addressed})"
-            yield context.insert_before(whole.start - is_addressed, cast, ("uncuda/deviceptr.h",))
+            yield context.insert_before(whole.start - is_addressed, cast, _HEADER)
+
+
+def _cast_assignment(context: Context, target: range) -> Iterator[Change]:
+    """Cast the value to a pointer, and the result back if it is assigned in turn."""
+    texts, brackets, stop = context.texts, context.syntax.brackets, target.stop + 1
+    while texts[stop] not in _ENDS_A_LIST:
+        stop = brackets.after(stop)
+    for value in filter(None, brackets.split(target.stop, stop)[:1]):
+        is_cast = context.expressions.spells(value.start, "(", "void", "*", ")")
+        pointer = (context.span(value),) if is_cast else ("(void *)(", context.span(value), ")")
+        parts = context.span(target), " = ", *pointer
+        if texts[target.start - 1] == "=":
+            yield context.replace(target.start, value[-1], "(uncuda_deviceptr)(", *parts, ")", needs=_HEADER)
+        elif not is_cast:
+            yield context.insert_before(value.start, "(void *)(")
+            yield context.insert_after(value[-1], ")")
 
 
 def _is_drivers(context: Context, member: int, owner: range) -> bool:

@@ -92,10 +92,18 @@ class _File:
         return self._texts[index + 2] in _QUERIES or self._sets_status(self._texts[index + 2])
 
     def _keep_before(self, index: int) -> Iterator[Change]:
-        if call := self._context.expressions.call(index):
-            whole = range(self._context.expressions.qualified_start(index), call.closer + 1)
-            parts = f"({_KEEP}, ", self._context.span(whole), ")"
-            yield self._context.replace(whole.start, call.closer, *parts, needs=_HEADER)
+        context, whole = self._context, self._whole_call(index)
+        if not context.view.is_macro(self._texts[index]):
+            yield context.replace(
+                whole.start, whole[-1], f"({_KEEP}, ", context.span(whole), ")", needs=_HEADER
+            )
+        elif self._texts[index - 1] in ("{", ";", "}"):  # It may stand for a statement.
+            yield context.insert_before(index, f"{_KEEP}; ", _HEADER)
+
+    def _whole_call(self, index: int) -> range:
+        """Return a call with its object or namespace: `streams[0].wait()`."""
+        start = self._context.expressions.operand_before(index + 1).start
+        return range(start, self._context.syntax.brackets.after(index + 1))
 
     def _too_late(self, index: int, verb: str, where: str) -> Finding:
         message = (
@@ -109,19 +117,15 @@ class _File:
 
     def _statement_end(self, index: int) -> list[int]:
         """Return the `)` of a call that is all of a statement, so that its result is dropped."""
-        context = self._context
-        closer = context.syntax.brackets.partner.get(index + 1, index)
-        is_whole = context.expressions.starts_statement(index) and context.expressions.spells(
-            closer, ")", ";"
-        )
-        return [closer] if is_whole and not context.view.is_macro(self._texts[index]) else []
+        expressions, whole = self._context.expressions, self._whole_call(index)
+        is_whole = expressions.starts_statement(whole.start) and expressions.spells(whole[-1], ")", ";")
+        return [whole[-1]] if is_whole and not self._context.view.is_macro(self._texts[index]) else []
 
     def _is_checked(self, end: int) -> bool:
         """Return whether a launch is the argument of a macro that asks."""
         opener = self._context.syntax.brackets.enclosing(end + 1)
-        opener = opener and opener - (
-            self._texts[opener - 1] == "("
-        )  # A macro's argument needs a second pair.
+        # A macro's argument needs a second pair.
+        opener = opener and opener - (self._texts[opener - 1] == "(")
         does = self._does(self._texts[opener - 1]) if opener and self._texts[opener] == "(" else _Does.NOTHING
         return does & (_Does.ASK | _Does.LAUNCH) == _Does.ASK
 
