@@ -17,6 +17,7 @@ KERNELS = '#include <cstdio>\n__global__ void loud() { printf("a"); }\n__global_
         ('quiet<<<1, 1>>>(); puts("b");', False),
     ],
 )
-def test_it_is_reported_only_before_the_next_wait(body, is_reported):
-    result = translator.translate(KERNELS + f"int main() {{ {body} }}", "sycl")
+@pytest.mark.parametrize("target", ["hip", "sycl"])
+def test_it_is_reported_only_before_the_next_wait(target, body, is_reported):
+    result = translator.translate(KERNELS + f"int main() {{ {body} }}", target)
     assert found(result) == [("UC201", 4)] * is_reported

@@ -32,6 +32,7 @@ from translator.targets.hip import (
 )
 from translator.targets.hip.dialect import vectors
 from translator.targets.portable import meetings
+from translator.targets.portable.print_order import report_print_order
 
 # Of two edits to the same tokens the earlier wins, so the passes that override a rule come before the rules.
 PASSES = (
@@ -72,6 +73,7 @@ PASSES = (
     waiting.report_waiting_loops,
     meetings.warn_of_split_barriers,
     meetings.report_split_warp_calls,
+    report_print_order,
     shifts.clamp_wide_shifts,
     partial(report_large_shared_memory, most_kib=64, gpus="most of AMD's GPUs"),
 )
