@@ -16,6 +16,7 @@ from translator.cuda.intrinsics import Op, Scope, names_of
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.barriers import VOTES
 from translator.rewrite.hazards.thread_words import is_varying_word
+from translator.rewrite.hazards.warps import with_values
 from translator.source.tokens import within
 from translator.syntax.declarators import Declaration
 from translator.syntax.statements import (
@@ -121,7 +122,8 @@ class Uniformity:
         """Return the last token of an operand on which the lanes of a warp agree: the `t` of `t / 32`, or a vote."""
         texts, view = self._texts, self._context.view
         if texts[index] in _SAME_IN_A_WARP and (call := self._expressions.call(index)):
-            return call.closer
+            # The lanes agree on a shuffle only if they agree on its source, which is read next.
+            return call.arguments[1].stop if len(call.arguments) > 2 else call.closer
         end = self._brackets.after(index) if texts[index] == "(" else self._expressions.selected(index).stop
         if texts[index] == "threadIdx" and self._expressions.member_of(index) in ("y", "z"):
             return end - 1
@@ -131,7 +133,15 @@ class Uniformity:
             return None
         values = view.expand([texts[last]]) | ({"warpSize"} if _WARP_SIZE.search(texts[last]) else set())
         is_exact = _SPLITS_WARPS.isdisjoint(values if operator == "/" else (*values, texts[last + 1]))
-        return end - 1 if is_exact and any(_WHOLE_WARPS.fullmatch(operator + one) for one in values) else None
+        is_whole = is_exact and any(_WHOLE_WARPS.fullmatch(operator + one) for one in values)
+        return end - 1 if is_whole and self._counts_threads(range(index, end)) else None
+
+    def _counts_threads(self, operand: range) -> bool:
+        """Return False for an operand that need not go up by one with each lane: `p[t]`, `hash(t)`, the `t` of `2 * t`."""
+        before = self._texts[operand.start - 1]
+        is_argument = self._texts[operand.start] == "(" and before in self._graph.names
+        is_scaled = before in ("*", "/", "%", "-")
+        return not (is_argument or is_scaled or "[" in with_values(self._context, operand))
 
     def _splits(self, statement: Statement, condition: range, tainted: _Names) -> bool:
         if is_constexpr_if(self._brackets, statement):
