@@ -115,6 +115,59 @@ CASES = {
             if (j.n) *a = 1;  // varies
         }""",
     },
+    "arrays, operators and namesakes that change a variable": {
+        "b.cuh": """typedef int &Out;
+        struct Row { int n, cells[2]; };
+        struct Source { __device__ void operator>>(int &n) { n = threadIdx.x; } };
+        struct Locate { __device__ void operator()(int &n) { n = threadIdx.x; } };
+        #define PARAMETERS int n, int &out
+        __device__ void fill(int *cells) { cells[0] = threadIdx.x; }
+        __device__ void keep(int n) {}
+        struct Ref { int &to; };
+        __device__ void by_braces(Ref out) { out.to = threadIdx.x; }
+        __device__ void swap(Row, Row) {}
+        __device__ void by_macro(PARAMETERS, int = 0) { out = threadIdx.x; }
+        __device__ void by_wrapper(std::reference_wrapper<int> out) { out.get() = threadIdx.x; }
+        template <class T> __device__ void by_template(T out) { out = threadIdx.x; }
+        constexpr void set(int &n, int value) { n = value; }
+        __device__ void set(float, int) {}""",
+        "main.cu": """#include "b.cuh"
+        __global__ void k(int *a, Row row, Row read, int b, int c, int d, int e, int f, int g, int h) {
+            int grid[2][2] = {}, kept[2][2] = {}, i = 0, own = threadIdx.x;
+            by_braces({i});
+            if (i) *a = 1;  // varies
+            fill(row.cells), fill(grid[1]), keep(kept[0][0]), keep(read.cells[1]);
+            Source() >> b;
+            { Locate keep; keep(c); }
+            std::swap(d, own), by_macro(0, e), by_wrapper(f), by_template<Out>(g), set(h, own);
+            if (row.cells[0]) *a = 1;  // varies
+            if (grid[1][0]) *a = 1;  // varies
+            if (kept[0][0] + read.n) *a = 1;
+            if (b) *a = 1;  // varies
+            if (c) *a = 1;  // varies
+            if (d) *a = 1;  // varies
+            if (e) *a = 1;  // varies
+            if (f) *a = 1;  // varies
+            if (g) *a = 1;  // varies
+            if (h) *a = 1;  // varies
+        }""",
+    },
+    "an operator on a field that is a vector": {
+        "main.cu": """struct Given { int2 size; };
+        __device__ bool operator!(int2) { return threadIdx.x; }
+        __global__ void k(int *a, Given given) {
+            if (given.size.x) *a = 1;
+            if (!given.size) *a = 1;  // varies
+        }"""
+    },
+    "default values": {
+        "a.cuh": LANE
+        + """__device__ void wait(int *a, int first = Lane().n, int second = 2) {
+            if (first) *a = 1;  // varies
+            if (second) *a = 1;
+        }""",
+        "main.cu": '#include "a.cuh"\n__global__ void k(int *a) { wait(a); }',
+    },
     "the block's group": {
         "main.cu": GROUPS
         + """__device__ void helper(int *a, const cg::thread_block &block, cg::thread_group any) {

@@ -33,6 +33,8 @@ class Name(NamedTuple):
     words: frozenset[str]
     """A macro's body, a declaration's specifiers, or a class's bases."""
     is_member: bool = False
+    rank: int = 0
+    """How many extents it has, if it is an array."""
 
     @property
     def is_vendor_alias(self) -> bool:

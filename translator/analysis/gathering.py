@@ -87,7 +87,9 @@ def _names(syntax: FileSyntax) -> Iterator[Name]:
     path = syntax.source.path
     for found in syntax.outline.declared:
         taken = syntax.taken(found.index)
-        yield Name(found.name, found.kind, path, found.scope, taken, found.specifiers, found.is_member)
+        yield Name(
+            found.name, found.kind, path, found.scope, taken, found.specifiers, found.is_member, found.rank
+        )
     for directive, macro in syntax.macros.items():
         body = frozenset(syntax.texts[macro.body.start : macro.body.stop])
         if macro.name != "static_assert":  # A header that C reads too defines it for C alone.

@@ -49,6 +49,7 @@ class Declared:
     specifiers: frozenset[str] = frozenset()
     """The words before a function's or variable's name; a class's bases; an alias's type, with `typedef`."""
     is_member: bool = False
+    rank: int = 0
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -218,7 +219,7 @@ class Outline:
                 specifiers |= self._words.intersection(earlier[:_MOST_SPECIFIERS])
             elif one.is_reference:
                 specifiers |= {"&"}
-            self._add(name, kind or Kind.VARIABLE, block, specifiers)
+            self._add(name, kind or Kind.VARIABLE, block, specifiers, one.rank)
 
     def _parameters(self, head: list[int]) -> int | None:
         """Return the `(` of the parameter list, if this head declares a function."""
@@ -273,6 +274,8 @@ class Outline:
         text = self.brackets.texts[index]
         return text in self._words and text not in _NOT_A_NAME
 
-    def _add(self, index: int, kind: Kind, block: Block, specifiers: frozenset[str] = frozenset()) -> None:
+    def _add(
+        self, index: int, kind: Kind, block: Block, specifiers: frozenset[str] = frozenset(), rank: int = 0
+    ) -> None:
         name = self.brackets.texts[index]
-        self.declared.append(Declared(name, kind, index, block.scope, specifiers, block.is_class))
+        self.declared.append(Declared(name, kind, index, block.scope, specifiers, block.is_class, rank))

@@ -14,10 +14,11 @@ from translator.rewrite.hazards.bodies import Bodies
 from translator.rewrite.hazards.callers import Callers, Given
 from translator.rewrite.hazards.inert import is_inert_function, is_inert_macro
 from translator.rewrite.hazards.plain_reads import VECTORS, block_uses, field_reads, is_in_component
-from translator.rewrite.hazards.references import may_bind
+from translator.rewrite.hazards.references import decays, is_bound_by_operator, may_bind
 from translator.rewrite.hazards.thread_words import is_varying_word
 from translator.source.tokens import is_word
 from translator.syntax.assembly import read_assembly
+from translator.syntax.declarations import parameters
 from translator.syntax.expressions import ASSIGNMENTS
 from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import (
@@ -115,6 +116,7 @@ class Doubts:
         context, texts, view = self._context, self._context.texts, self._context.view
         run, names = range(function.body or 0, function.end), set(self.changed_unseen(function))
         names.update(self._callers.unknown_parameters(function, given))
+        names.update(self._with_unseen_default(function))
         if context.tokens.has_within("goto", run):
             names.update(texts[at] for at in context.expressions.assigned_names(run))
         for one in context.syntax.lambdas_within(run):
@@ -132,6 +134,16 @@ class Doubts:
             )
         return found
 
+    def _with_unseen_default(self, function: Function) -> Iterator[str]:
+        """Yield the parameters whose default value may run code that differs between threads."""
+        texts, brackets = self._context.texts, self._context.syntax.brackets
+        for parameter in (
+            parameters(brackets, function.parameters) if texts[function.parameters] == "(" else ()
+        ):
+            for one in parameter.declarators:
+                if any(is_word(texts[at]) and self._runs_unseen_code(at) for at in one.initializer):
+                    yield texts[one.name]
+
     def _is_shared_out(self, index: int) -> bool:
         """Return whether this use of a thread's own variable lets other code, or another name, change it."""
         context, expressions = self._context, self._context.expressions
@@ -145,7 +157,8 @@ class Doubts:
         initialized = context.syntax.declarations.initialized_by(index)
         if (
             expressions.is_addressed(index)
-            or (one.rank > 0 and len(whole) == 1)  # An array stands for its address.
+            or decays(self._bodies, whole, one.rank)
+            or is_bound_by_operator(self._bodies, whole)
             or (initialized is not None and initialized[1].is_reference)
             or (one.is_reference and one.initialized_by != "")
             or (len(whole) > 1 and expressions.is_called(whole[-1]))
@@ -167,8 +180,14 @@ class Doubts:
         if (declared := context.syntax.declarations.named_at(callee)) is not None:
             return declared[1].is_reference or any(map(context.view.is_class, declared[0].words))
         name = context.texts[callee]
+        if name in ("(", ",") and context.texts[opener] == "{":  # The `{n}` of `f({n})` may make any class.
+            receivers = context.view.functions(context.expressions.callee_name_around(opener))
+            return any(context.view.is_class(word) for f in receivers for word in f.parameter_list.split())
         if not is_word(name) or context.view.is_macro(name):
             return name in (")", "}") and self._bodies.object_type(callee) is not None
+        is_standard = name == "swap" and context.expressions.follows(callee, "std", "::")
+        if is_standard or self._bodies.declaration_of(callee):
+            return True  # Whatever functions of the user's have that name.
         if is_inert_function(self._graph, name):
             return False
         return (

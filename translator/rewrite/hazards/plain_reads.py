@@ -32,7 +32,7 @@ def is_in_component(bodies: Bodies, index: int) -> bool:
 
 
 def field_reads(bodies: Bodies, function: Function) -> Iterator[int]:
-    """Yield the tokens of each `p.n`, where `p` is a kernel's parameter and `n` a number, a vector or a pointer.
+    """Yield the tokens of each `p.n`, where `p` is a kernel's parameter and `n` a number, a pointer or a vector's `v.x`.
 
     No constructor runs on such a parameter. No operator changes it either, if it is `const` or only its members are used.
     """
@@ -63,7 +63,16 @@ def field_reads(bodies: Bodies, function: Function) -> Iterator[int]:
                 field for field in fields if _is_plain_field(context.view, classes, field, may_be_template)
             }
             for at in (at for at in uses if member_of(at) in plain):
-                yield from range(at, at + (5 if member_of(at + 2) else 3))
+                if member_of(at + 2):
+                    yield from range(at, at + 5)
+                elif not _may_be_vector(
+                    context.view, member_of(at)
+                ):  # A whole one may meet the user's operators.
+                    yield from range(at, at + 3)
+
+
+def _may_be_vector(view: View, field: str) -> bool:
+    return any(not VECTORS.isdisjoint(view.expand(one.words)) for one in view.declarations(field))
 
 
 def _may_be_template(view: View, words: frozenset[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Whether a function may change a variable that it is given, by the types of its parameters.
+"""Whether a function or an operator may change a variable that it is given, by the declared types.
 
 void load(int n, Tile &tile);  load(n, tile);   ->   `tile` may change, and `n` may not
 """
@@ -21,11 +21,12 @@ def may_bind(bodies: Bodies, callee: int, opener: int, argument: int) -> bool:
     context, view = bodies.context, bodies.context.view
     name, arguments = context.texts[callee], context.syntax.brackets.arguments(opener) or []
     position = sum(run.stop <= argument for run in arguments)
-    if context.tokens.has_within("&", range(callee, opener)):  # `f<int &>(x)`
+    if "&" in view.expand(context.texts[callee + 1 : opener]):  # `f<int &>(x)`
         return True
-    here = (function for function in view.functions(name) if function.path == view.path)
+    here = (f for f in view.functions(name) if f.path == view.path or "constexpr" in f.specifiers)
     for function in (*here, *bodies.graph.definitions(name)):
-        for written in _types_near(function, position, len(arguments)):
+        macros = view.macro_names.intersection(function.parameter_types)  # Each may stand for several.
+        for written in macros.union(_types_near(function, position, len(arguments))):
             if _is_writable_reference(view, written) or _converts_by_reference(view, written):
                 return True
             if "&" in written and function.path != view.path and not _is_steady(bodies, function, argument):
@@ -74,6 +75,30 @@ def _gives_address(bodies: Bodies, function: Function, index: int) -> bool:
     )
 
 
+def is_bound_by_operator(bodies: Bodies, operand: range) -> bool:
+    """Return whether an operator of the user's may take an operand by a reference that it can write: `random >> n`."""
+    texts, view = bodies.context.texts, bodies.context.view
+    for beside, step, position in ((operand.stop, 1, -2), (operand.start - 1, -1, -1)):
+        symbol = texts[beside] * (2 if texts[beside] == texts[beside + step] else 1)
+        if symbol != "=" and (name := f"operator{symbol}") in bodies.graph.names:
+            taken = (one for f in view.functions(name) for one in f.parameter_types[position:][:1])
+            if any(_is_writable_reference(view, one) for one in taken):
+                return True
+    return False
+
+
+def decays(bodies: Bodies, operand: range, rank: int) -> bool:
+    """Return whether `v`, `v[i]` or `s.row` may be an array, which stands for its address. `rank` is the variable's."""
+    context, last, subscripts = bodies.context, operand[-1], 0
+    while context.texts[last] == "]":
+        last, subscripts = context.syntax.brackets.partner[last] - 1, subscripts + 1
+    if last == operand.start:
+        return rank > subscripts
+    return any(
+        one.is_member and one.rank > subscripts for one in context.view.declarations(context.texts[last])
+    )
+
+
 def _types_near(function: FunctionFact, position: int, count: int) -> tuple[str, ...]:
     """Return the parameters that an argument may be for. Where the counts differ, a macro or `#if` may shift it."""
     types = function.parameter_types
@@ -87,7 +112,7 @@ def _types_near(function: FunctionFact, position: int, count: int) -> tuple[str,
 def _is_writable_reference(view: View, written: str) -> bool:
     words = view.expand(written.split())
     is_const = "&" in written and (written.startswith("const ") or "const &" in written) and "*" not in words
-    return not words.isdisjoint(_REFERENCES) and not is_const
+    return "reference_wrapper" in words or (not words.isdisjoint(_REFERENCES) and not is_const)
 
 
 def _converts_by_reference(view: View, written: str) -> bool:
