@@ -24,6 +24,14 @@ template <class T> __device__ int second_components(int x) {
     const typename Packed<T>::type named{x};
     return named.y + typename Packed<T>::type{x}.y + Alias{x}.y + Other{x}.y + Packed<T>::get(x).y;
 }
+float halved(float x) { return x / 2; }
+int halved(int x) { return x / 2; }
+template <class T> T through_pointers(T x) {
+    using First = T (*)(T);
+    typedef T (*Second)(T);
+    const First first{halved};
+    return Second{halved}(first(x));
+}
 template <class T> __device__ T same(T value) { return [&]() -> T { return value; }(); }
 struct Wider : float2 { float z; };
 
@@ -87,6 +95,7 @@ __global__ void pairs() {
 }
 
 int main() {
+    if (through_pointers(9) != 2) return 1;
     Shape shape;
     shape.size = make_uint3(2, 3, 4);
     const uint3 one = {1, 1, 1};

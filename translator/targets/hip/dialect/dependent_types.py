@@ -1,6 +1,7 @@
 """The types in a template, other than its parameters, that may turn out to be vectors."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from translator.rewrite.context import Context
 from translator.source.tokens import is_word
@@ -15,9 +16,13 @@ def aliases_in(context: Context, function: Function, types: set[str]) -> set[str
     typedefs = (
         context.syntax.declarations.specified_by(at) for at in context.tokens.find_within("typedef", body)
     )
-    names = {context.texts[one.name] for each in typedefs for one in each}
+    names = {context.texts[one.name] for each in typedefs for one in each if not one.is_pointer}
     usings = context.tokens.find_within("using", body)
-    names.update(context.texts[at + 1] for at in usings if context.expressions.spells(at + 2, "="))
+    for at in (at for at in usings if context.expressions.spells(at + 2, "=")):
+        meaning = takewhile(";".__ne__, context.texts[at : body.stop])
+        names.update(
+            [] if "(*)" in "".join(meaning) else [context.texts[at + 1]]
+        )  # It may get an overloaded name.
     if function.declared.scope:
         members = (
             one for word in set(context.texts[body.start : body.stop]) for one in view.declarations(word)
