@@ -46,8 +46,8 @@ def _cast_assignment(context: Context, target: range) -> Iterator[Change]:
         stop = brackets.after(stop)
     for value in filter(None, brackets.split(target.stop, stop)[:1]):
         is_cast = context.expressions.spells(value.start, "(", "void", "*", ")")
-        pointer = (context.span(value),) if is_cast else ("(void *)(", context.span(value), ")")
-        parts = context.span(target), " = ", *pointer
+        before, after = ("", "") if is_cast else ("(void *)(", ")")
+        parts = context.span(target), f" = {before}", context.span(value), after
         if texts[target.start - 1] == "=":
             yield context.replace(target.start, value[-1], "(uncuda_deviceptr)(", *parts, ")", needs=_HEADER)
         elif not is_cast:
