@@ -42,7 +42,11 @@ class AddedNames:
         if any(map(_packs, own)) or not self.everywhere.keys().isdisjoint([*macros, *settings.macros]):
             return True
         sees_std = any("std" in file.used_namespaces for file in facts)
-        sought = words if sees_std else {name for context in own for name in _sought_in_std(context)}
+        sought = {name for context in own for name in _sought_in_std(context)}
+        if sees_std:
+            sought.update(
+                name for name in self.in_std.keys() & words if any(_stands_alone(name, one) for one in own)
+            )
         read = frozenset[str]().union(*(self.files_of.get(header, ()) for header in headers))
         return any(
             read.isdisjoint(added[name])
@@ -54,6 +58,10 @@ class AddedNames:
 def _packs(context: Context) -> bool:
     pragmas = (one.operand for one in context.syntax.directives if one.kind == "pragma")
     return any(operand and context.texts[operand.start] == "pack" for operand in pragmas)
+
+
+def _stands_alone(name: str, context: Context) -> bool:
+    return any(context.texts[at - 1] not in (".", "->") for at in context.tokens.find(name))
 
 
 def _sought_in_std(context: Context) -> Iterator[str]:
