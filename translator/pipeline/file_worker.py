@@ -33,6 +33,8 @@ _Outcome = TypeVar("_Outcome")
 
 _CHARACTERS_OF_SYNTAX_KEPT = 24_000_000
 """The total for all processes, at some 15 bytes a character. Files beyond that are lexed twice."""
+_KEPT_LESS_BESIDE_LIBCLANG = 0.4
+"""For each character of the project, where a unit step needs the room."""
 _SLOWNESS_OF_LIBCLANG = 30
 """A step that may run libclang gets this much more time, since a few lines may make thousands of template instances."""
 
@@ -47,7 +49,8 @@ class FileWorker:
         self._target, self._settings, self._texts = target, settings, dict(texts)
         self._characters = sum(source.length for source in texts.values())
         self.watchdog = Watchdog()
-        self._room = _CHARACTERS_OF_SYNTAX_KEPT * share
+        less = _KEPT_LESS_BESIDE_LIBCLANG * self._characters if target.unit_step else 0
+        self._room = (_CHARACTERS_OF_SYNTAX_KEPT - less) * share
         self._syntax: dict[str, FileSyntax] = {}
         self._facts: dict[str, FileFacts] = {}
         self._inherited: Mapping[str, frozenset[str]] = {}
