@@ -68,6 +68,30 @@ def test_a_refusal_points_at_the_users_call_once_for_all_kernels(code, column, m
     assert result.files == {}
 
 
+@pytest.mark.parametrize(
+    ("code", "waits"),
+    [
+        ("int i = threadIdx.x; s[i] = 1; *n = s[threadIdx.x];", False),
+        ("fill(rows[threadIdx.x]); *n = rows[threadIdx.x][*n];", False),
+        ("s[threadIdx.x] = 1; *n = s[0];", True),
+        ("int i = threadIdx.x; s[i] = 1; i ^= 1; *n = s[i];", True),
+        ("s[threadIdx.x] = 1; *n = (&s[threadIdx.x])[1];", True),
+        ("int *row = rows[threadIdx.x]; row[0] = 1; *n = row[4];", True),
+        ("if (threadIdx.y == 0) s[threadIdx.x] = 1; *n = s[threadIdx.x];", True),
+    ],
+)
+def test_a_store_waits_for_the_warp_unless_each_thread_keeps_to_its_own_slot(code, waits):
+    text = "__device__ void fill(int (&row)[4]) { row[0] = 1; row[1] = 2; }\n"
+    text += f"__global__ void k(int *n) {{ __shared__ int s[64], rows[64][4]; {code} }}"
+    assert ("uc_sync_warp" in to_opencl(text, kernels_only=True).files["input.cl"]) == waits
+
+
+def test_declarations_share_one_test_of_the_mask():
+    text = "__global__ void k(int *n) { if (n[threadIdx.x]) return; int a = n[1], b = n[2]; __syncthreads(); *n = a + b; }"
+    code = " ".join(to_opencl(text, kernels_only=True).files["input.cl"].split())
+    assert "int a = 0; int b = 0; if (active) { a = n[1]; b = n[2]; }" in code
+
+
 def test_each_intrinsic_has_a_builtin_or_a_body_but_for_these():
     expected = {"__barrier_sync", "__barrier_sync_count"}
     assert {name for name in INTRINSICS if describe(name) is None} == expected

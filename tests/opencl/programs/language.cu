@@ -133,6 +133,17 @@ CASE(layouts) {
     memcpy(&further, (char *)&wide + 8, sizeof further);
     return before + 10 * bits.low + 100 * bits.middle + 10000 * bits.high + read + further + sizeof wide;
 }
+struct Header { int size; unsigned kind : 4, : 3, is_last : 1; int step : 24; unsigned next : 9; float scale; };
+CASE(bit_fields_in_braces) {
+    int count = n;
+    const Bits listed[] = {{5, -3, 70000}, {unsigned(n)}, {.middle = n - 4, .high = 9}};
+    const Header full = {n, 9, 1, -count++, 300, 2.f}, named = {.is_last = 1, .scale = 3.f};
+    long long sum = count;
+    for (const Bits &bits : listed) sum = 7 * sum + bits.low + 10 * bits.middle + 100LL * bits.high;
+    for (const Header &one : {full, named})
+        sum = 7 * sum + one.size + 3 * one.kind + 50 * one.is_last + 100 * one.step + one.next + int(one.scale);
+    return sum;
+}
 CASE(lambdas) {
     int sum = 0, table[2] = {n, 2 * n};
     auto add = [&sum, table, step = n + 1](auto value) { sum += value * table[1] + step; };
@@ -285,7 +296,7 @@ CASE(folding) {
 
 #define CASES(ROW) \
     ROW(classes) ROW(class_templates) ROW(construction) ROW(destruction) ROW(aggregates) ROW(layouts) ROW(lambdas) ROW(ranges) \
-    ROW(constants) ROW(references) ROW(statements) ROW(numbers) ROW(folding)
+    ROW(constants) ROW(references) ROW(statements) ROW(numbers) ROW(folding) ROW(bit_fields_in_braces)
 const int INPUTS = 8;
 
 __global__ void run_cases(long long *results) {

@@ -1,10 +1,15 @@
 """Bit-fields, as shifts and masks on the word that holds them."""
 
+from collections.abc import Mapping
+from functools import reduce
+
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
+from translator.typed.ir import walk
 from translator.typed.lowering.conversions import as_lvalue, convert, evaluate_once
 from translator.typed.lowering.state import Frame
+from translator.typed.refusal import Refusal
 
 _WIDTH = 64
 
@@ -31,15 +36,36 @@ def read(owner: n.Expr, field: t.Field) -> n.Expr:
 
 
 def write(frame: Frame, owner: n.Expr, field: t.Field, operator: str, operands: list[n.Expr]) -> n.Expr:
-    assert field.bits
     effect, owner = evaluate_once(frame, as_lvalue(frame, owner))
-    first, width = field.bits
-    copy = b.ref(frame.temporary(field.type, field.name))
-    result = b.ref(frame.temporary(field.type))
-    change = b.assign(result, n.Assign(field.type, [copy, *operands], operator))
-    mask, word = (1 << width) - 1 << first, _word(owner, field)
-    placed = _apply(_apply(n.Cast(t.ULONG, [copy]), "<<", first), "&", mask)
-    merged = n.Operation(t.ULONG, [_apply(n.Cast(t.ULONG, [word]), "&", ~mask), placed], "|")
-    load = b.assign(copy, convert(frame, read(owner, field), field.type))
-    outcome = result if operator.startswith("p") else read(owner, field)
+    copy = b.ref(frame.temporary(field.type, f"{field.name}_bits"))
+    change: n.Expr = n.Assign(field.type, [copy, *operands], operator)
+    outcome = read(owner, field)
+    if operator.startswith("p"):
+        outcome = b.ref(frame.temporary(field.type, f"old_{field.name}"))
+        change = b.assign(outcome, change)
+    word = _word(owner, field)
+    merged = n.Operation(
+        t.ULONG, [_apply(n.Cast(t.ULONG, [word]), "&", ~_mask(field)), _placed(copy, field)], "|"
+    )
+    load = b.assign(copy, convert(frame, read(owner, field), field.type)) if operator != "=" else None
     return b.sequence(effect, load, change, b.assign(word, convert(frame, merged, word.type)), outcome)
+
+
+def packed(word: t.Field, values: Mapping[t.Field, n.Expr]) -> n.Expr:
+    """Return the word in which these bit-fields have these values, and the others are zero."""
+    if sum(map(walk.has_effects, values.values())) > 1:
+        raise Refusal("these braces give several bit-fields values with side effects. Assign each member.")
+    parts = [_placed(b.explicit(value), field) for field, value in values.items()]
+    whole = reduce(lambda left, right: n.Operation(t.ULONG, [left, right], "|"), parts or [b.number(0)])
+    return n.Cast(word.type, [whole])
+
+
+def _mask(field: t.Field) -> int:
+    assert field.bits
+    first, width = field.bits
+    return (1 << width) - 1 << first
+
+
+def _placed(value: n.Expr, field: t.Field) -> n.Expr:
+    assert field.bits
+    return _apply(_apply(n.Cast(t.ULONG, [value]), "<<", field.bits[0]), "&", _mask(field))

@@ -18,6 +18,7 @@ from translator.typed.lowering import (
 )
 from translator.typed.lowering.conversions import address_of, as_lvalue, convert, to_base
 from translator.typed.lowering.state import Frame
+from translator.typed.lowering.types import identifier
 from translator.typed.refusal import Construct, Refusal
 
 _MAKES_VECTOR = re.compile(r"make_(u?(char|short|int|long|longlong)|float|double)[1-4]")
@@ -104,7 +105,16 @@ def bound_arguments(frame: Frame, callee: Cursor, arguments: list[Cursor]) -> li
             given = _default_argument(callee, position)
         wanted = parameter_type(frame, parameter)
         values.append(expressions.value_as(frame, given, wanted, parameter.type.is_reference))
+        if parameter.type.is_reference and parameter.name:
+            _name_temporary(values[-1], f"{identifier(parameter.name).strip('_')}_argument")
     return values
+
+
+def _name_temporary(pointer: n.Expr, name: str) -> None:
+    address = pointer.operands[-1] if isinstance(pointer, n.Sequence) else None
+    held = address.operands[0] if isinstance(address, n.Address) else None
+    if isinstance(held, n.Ref) and held.variable.is_temporary and held.variable.name == "temporary":
+        held.variable.name = name
 
 
 def parameter_type(frame: Frame, parameter: Cursor) -> t.Type:

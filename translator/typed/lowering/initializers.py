@@ -1,6 +1,7 @@
 """Braces, constructors, and the default construction that libclang's tree leaves out."""
 
 import ast
+import re
 from collections import deque
 
 from translator.typed.front.cursor import Cursor
@@ -9,10 +10,10 @@ from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
 from translator.typed.ir import types as t
 from translator.typed.ir import walk
-from translator.typed.lowering import calls, expressions, functions, lifetimes
+from translator.typed.lowering import bit_fields, calls, expressions, functions, lifetimes
 from translator.typed.lowering.conversions import address_of, convert, decay
 from translator.typed.lowering.state import THIS, Frame
-from translator.typed.lowering.types import pattern_of
+from translator.typed.lowering.types import identifier, pattern_of
 from translator.typed.refusal import Refusal
 
 _WRAPPERS = (K.UNEXPOSED, K.FUNCTIONAL_CAST, K.PARENTHESES)
@@ -71,8 +72,14 @@ def construct(frame: Frame, cursor: Cursor, constructor: Cursor) -> n.Expr:
         return lifetimes.copy(frame, b.ref(frame.temporary(type_)), source, kind)
     if constructor.ask("CXXMethod_isDefaulted"):
         return _value_initialized(frame, type_)
-    temporary = b.ref(frame.temporary(type_))
+    temporary = b.ref(frame.temporary(type_, _object_name(constructor)))
     return b.sequence(initial_value(frame, temporary, cursor)[1], temporary)
+
+
+def _object_name(constructor: Cursor) -> str:
+    """`BlockReduce<int, 64>` becomes `new_block_reduce`."""
+    name = identifier(constructor.name.partition("<")[0])
+    return "new_" + re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower().lstrip("_")
 
 
 def initializer_list(frame: Frame, array: n.Expr, record: t.Record) -> n.Expr:
@@ -131,17 +138,14 @@ def _members(frame: Frame, items: deque[Cursor], type_: t.Array | t.Record) -> n
             values.append(_value_initialized(frame, type_.of))
         return n.Aggregate(type_, values)
     types = frame.unit.types
-    has_hidden_parts = type_ in types.unknown_bases or any(
-        field.name == "bits" and field not in types.cursors for field in type_.fields
-    )
-    if items and has_hidden_parts:
+    words = [field for field in type_.fields if field.name == "bits" and field not in types.cursors]
+    if items and (type_ in types.unknown_bases or (words and not _has_plain_bit_fields(frame, type_))):
         raise Refusal(f"uncuda cannot match these braces to the members of {type_.name}. Assign each member.")
     for field in type_.fields:
-        named = (
-            next((c for c in items[0].children if c.kind == K.MEMBER_REF), None)
-            if items and items[0].kind == K.UNEXPOSED
-            else None
-        )
+        if field in words and items:
+            values.append(_bit_fields(frame, items, type_, field))
+            continue
+        named = _designator(items)
         declaration = types.cursors.get(field)
         if named and named.name == field.name:
             items.appendleft(items.popleft().operands[-1])
@@ -162,6 +166,31 @@ def _members(frame: Frame, items: deque[Cursor], type_: t.Array | t.Record) -> n
         if type_.is_union:
             return n.Aggregate(type_, values, field)
     return n.Aggregate(type_, values)
+
+
+def _designator(items: deque[Cursor]) -> Cursor | None:
+    """Return the `.x` of a first item that is `.x = 1`."""
+    parts = items[0].children if items and items[0].kind == K.UNEXPOSED else []
+    return next((part for part in parts if part.kind == K.MEMBER_REF), None)
+
+
+def _has_plain_bit_fields(frame: Frame, record: t.Record) -> bool:
+    """Return whether each bit-field lies within one word, and has no initializer in its class."""
+    declared = [one for one in frame.unit.types.origins[record].fields if one.ask("Cursor_isBitField")]
+    fields = [frame.unit.types.field(one)[1] for one in declared]
+    fits = all(field.bits and sum(field.bits) <= 8 * t.size_of(field.type) for field in fields)
+    return fits and not record.is_union and all(len(one.operands) < 2 for one in declared)
+
+
+def _bit_fields(frame: Frame, items: deque[Cursor], record: t.Record, word: t.Field) -> n.Expr:
+    types, values = frame.unit.types, {}
+    for field in (types.field(one)[1] for one in types.origins[record].fields if one.name):
+        named = _designator(items)
+        if field.bits and field.offset == word.offset and items and (not named or named.name == field.name):
+            if named:
+                items.appendleft(items.popleft().operands[-1])
+            values[field] = _item(frame, items, field.type)
+    return bit_fields.packed(word, values)
 
 
 def _by_matching_constructor(frame: Frame, record: t.Record, arguments: list[Cursor]) -> n.Expr:

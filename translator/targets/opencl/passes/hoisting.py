@@ -48,14 +48,29 @@ class Scope:
         return [cleared, *(self.outer.leave(last) if self is not last and self.outer else [])]
 
     def append(self, body: Body, statement: n.Stmt) -> None:
-        last = next((at for at in reversed(range(len(body))) if not isinstance(body[at], n.Comment)), -1)
-        guard = body[last] if last >= 0 else None
-        is_open = isinstance(guard, _Guard) and isinstance(statement, _Guard)
-        if guard is None or not is_open or _mask_of(guard) is not _mask_of(statement):
+        """Add a statement. A guard joins the one before it, and the declarations between them move ahead of both."""
+        before = (at for at in reversed(range(len(body))) if not _may_be_passed(body[at]))
+        last = next(before, None) if isinstance(statement, _Guard) else None
+        if (
+            last is None
+            or not isinstance(body[last], _Guard)
+            or _mask_of(body[last]) is not _mask_of(statement)
+        ):
             body.append(statement)
             return
-        guard.bodies[0] += body[last + 1 :] + statement.bodies[0]
-        del body[last + 1 :]
+        guard, *between = body[last:]
+        guard.bodies[0] += [one for one in between if isinstance(one, n.Comment)] + statement.bodies[0]
+        body[last:] = [*(one for one in between if isinstance(one, n.Declare)), guard]
+
+
+def _may_be_passed(statement: n.Stmt) -> bool:
+    start = statement.expression
+    is_fixed = (
+        start is None
+        or isinstance(start, n.Literal)
+        or (isinstance(start, n.Aggregate) and not start.operands)
+    )
+    return isinstance(statement, n.Comment | n.Declare) and is_fixed
 
 
 def _mask_of(guard: n.Stmt) -> n.Variable | None:

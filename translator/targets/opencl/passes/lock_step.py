@@ -13,6 +13,7 @@ from translator.source.codes import Code
 from translator.typed.analysis.accesses import spaces_of_accesses
 from translator.typed.analysis.calls import callees_first, summarize
 from translator.typed.analysis.exchanges import reduction_steps, volatile_exchanges
+from translator.typed.analysis.own_slots import keeps_to_own_slots
 from translator.typed.analysis.spinning import may_spin_on_lock
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n
@@ -41,7 +42,7 @@ def keep_in_step(
         has_barrier = Trait.COLLECTIVE in kernel.traits
         is_unordered = not has_barrier or any(map(stores_volatile, functions))
         if not any(map(exchanges, functions)) and not (
-            is_unordered and any(map(uses_shared_memory, functions))
+            is_unordered and any(map(uses_shared_memory, functions)) and not keeps_to_own_slots(functions)
         ):
             continue
         # A thread that holds a lock must not wait for those that spin on it.
