@@ -11,7 +11,7 @@ from translator.analysis.closure import closure
 from translator.analysis.project import View
 from translator.cuda.intrinsics import Op
 from translator.targets.opencl.facts import Definition, Entry
-from translator.targets.opencl.printing.file import Kernel
+from translator.targets.opencl.printing.functions import Kernel
 from translator.typed.front.cursor import ClangType, Cursor
 from translator.typed.front.kinds import K, T
 from translator.typed.front.sources import Sources

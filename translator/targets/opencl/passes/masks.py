@@ -9,11 +9,12 @@ through the code, and those whose mask is false skip everything but the collecti
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import compress, count, pairwise
+from itertools import compress, count
 
-from translator.cuda.intrinsics import Op
 from translator.source.codes import Code
+from translator.targets.opencl.passes.barrier_pairs import phases_of
 from translator.targets.opencl.passes.hoisting import Hoisting, Scope, guarded
+from translator.targets.opencl.passes.jumps import Context, Jumps
 from translator.targets.opencl.sub_groups import reaches_beyond_warp
 from translator.typed.analysis.speculation import is_harmless, is_harmless_step
 from translator.typed.analysis.uniformity import (
@@ -29,51 +30,6 @@ from translator.typed.ir import walk
 from translator.typed.refusal import Refusal
 
 Body = list[n.Stmt]
-_BLOCK_BARRIERS = frozenset({Op.BARRIER, Op.BARRIER_COUNT, Op.BARRIER_ALL, Op.BARRIER_ANY})
-
-
-@dataclass(frozen=True)
-class _Context:
-    """The scope, loop and switch around a statement."""
-
-    scope: Scope
-    more_follows: bool
-    """Whether a collective call may come after it."""
-    loop: n.Loop | None = None
-    breaks_to: Scope | None = None
-    continues_to: Scope | None = None
-    switch: n.Switch | None = None
-
-
-def _waits_for_block(body: Body) -> bool:
-    return not _BLOCK_BARRIERS.isdisjoint(walk.ops_of(walk.expressions(body)))
-
-
-def _is_barrier(statement: n.Stmt) -> bool:
-    call = statement.expression
-    return (
-        isinstance(statement, n.Evaluate)
-        and isinstance(call, n.IntrinsicCall)
-        and call.intrinsic.op is Op.BARRIER
-    )
-
-
-def _phases(branch: n.Stmt) -> list[tuple[Body, Body, Body]]:
-    """Split an `if` where its two branches meet at a barrier: what each does before it, and the barrier."""
-    yes, no = branch.bodies
-    if not (_waits_for_block(yes) and _waits_for_block(no)):
-        return [(yes, no, [])]
-    stops = [[at for at, inner in enumerate(body) if _waits_for_block([inner])] for body in (yes, no)]
-    are_plain = all(
-        _is_barrier(body[at]) for body, found in zip((yes, no), stops, strict=True) for at in found
-    )
-    # A thread that jumps out may wait at some other barrier.
-    jumps = any(not isinstance(jump, n.Return) for jump in walk.exits_of(branch))
-    if jumps or not are_plain or len(stops[0]) != len(stops[1]):
-        message = "threads may take different branches here, whose barriers uncuda cannot pair up."
-        raise Refusal(f"{message} Move the barriers out of the branches.", branch.span, Code.DIVERGENT)
-    ends = pairwise([(-1, -1), *zip(*stops, strict=True), (len(yes), len(no))])
-    return [(yes[i + 1 : k], no[j + 1 : m], yes[k : k + 1]) for (i, j), (k, m) in ends]
 
 
 @dataclass
@@ -93,9 +49,9 @@ class Masking:
         self.root = Scope(self.mask or n.Variable("active", t.BOOL), None, is_partial=self.mask is not None)
         self.root.variables.update(self.function.parameters)
         self.hoisting = Hoisting(self.uniformity)
-        self._result, self._labels = n.Variable("result", self.function.result), count(1)
-        self._loops: list[n.Loop] = []
-        body = self._block(self.function.body, _Context(self.root, more_follows=False))
+        self._result = n.Variable("result", self.function.result)
+        self._jumps = Jumps(self.root, self._result, self.split_loops)
+        body = self._block(self.function.body, Context(self.root, more_follows=False))
         if not self.root.is_partial and not self.hoisting.has_masks:
             return body
         start: Body = (
@@ -116,7 +72,7 @@ class Masking:
         uses_result = any(isinstance(p, n.Ref) and p.variable is self._result for p in walk.expressions(body))
         return not uses_result and isinstance(body[-1], n.Return)
 
-    def _block(self, body: Body, around: _Context) -> Body:
+    def _block(self, body: Body, around: Context) -> Body:
         collective = list(map(is_collective, body))
         last = max(compress(count(), collective), default=0)
         before_last = replace(around, more_follows=True) if last else around
@@ -129,7 +85,7 @@ class Masking:
                 around.scope.append(done, made)
         return done
 
-    def _plain(self, statement: n.Stmt, around: _Context) -> Body:
+    def _plain(self, statement: n.Stmt, around: Context) -> Body:
         scope, jumps = around.scope, walk.exits_of(statement)
         if isinstance(statement, n.Comment | n.Case | n.Label):
             return [statement]
@@ -150,17 +106,13 @@ class Masking:
             return [statement]
         is_lone_jump = jumps == [statement] and is_harmless(statement.expression)
         split = self.uniformity.follow(statement, in_some_threads=scope.is_partial and not is_lone_jump)
-        to_flag = [jump for jump in jumps if self._needs_flag(jump, jump in split, around)]
+        to_flag = [jump for jump in jumps if self._jumps.needs_flag(jump, jump in split, around)]
         if not to_flag:
             is_for_all = is_lone_jump and (
                 not isinstance(statement, n.Return) or (scope is self.root and not scope.has_returned)
             )
             return [statement] if is_for_all else guarded(scope, [statement])
-        mask = scope.condition
-        label = f"uc_skip_{next(self._labels)}"
-        flagged = self._flag([statement], set(to_flag), around, label, is_last=True)
-        is_used = any(isinstance(s, n.Goto) and s.label == label for s in walk.statements(flagged))
-        return [*([n.If(mask, [flagged, []])] if mask else flagged), *([n.Label(label=label)] * is_used)]
+        return self._jumps.as_flags(statement, set(to_flag), around)
 
     def _declare(self, statement: n.Declare, scope: Scope) -> Body:
         variable, start = statement.variable, statement.expression
@@ -184,44 +136,7 @@ class Masking:
         """Whether all threads, idle ones too, can evaluate a condition and agree."""
         return not self.uniformity.varies(condition) and (not scope.is_partial or is_harmless(condition))
 
-    def _needs_flag(self, jump: n.Stmt, is_split: bool, around: _Context) -> bool:
-        scope = around.scope
-        if isinstance(jump, n.Return):
-            if not around.more_follows or not (is_split or scope is not self.root or scope.has_returned):
-                return False
-            self.split_loops.update(self._loops)
-            return True
-        if isinstance(jump, n.Goto) or (around.switch and isinstance(jump, n.Break)):
-            if is_split or (scope.is_partial if isinstance(jump, n.Goto) else scope is not around.breaks_to):
-                message = "only some threads take this jump, and a barrier or warp call may follow."
-                span = around.switch.span if around.switch and isinstance(jump, n.Break) else jump.span
-                raise Refusal(f"{message} Write it with if and else.", span, Code.DIVERGENT)
-            return False
-        assert around.loop is not None
-        if is_split or scope is not around.continues_to:
-            self.split_loops.add(around.loop)
-        return around.loop in self.split_loops
-
-    def _flag(self, body: Body, jumps: set[n.Stmt], around: _Context, label: str, is_last: bool) -> Body:
-        """Replace each of these jumps by statements that clear the masks of the scopes that it leaves."""
-        done: Body = []
-        last = next((statement for statement in reversed(body) if not isinstance(statement, n.Comment)), None)
-        for statement in body:
-            ends = is_last and statement is last
-            if statement not in jumps:
-                stays_last = ends and isinstance(statement, n.If | n.Block)
-                bodies = [self._flag(inner, jumps, around, label, stays_last) for inner in statement.bodies]
-                done.append(replace(statement, bodies=bodies) if bodies else statement)
-                continue
-            if statement.expression is not None:
-                done.append(n.Evaluate(b.assign(b.ref(self._result), statement.expression)))
-                self.root.has_returned = True
-            ends_at = {n.Return: self.root, n.Break: around.breaks_to, n.Continue: around.continues_to}
-            done += around.scope.leave(ends_at[type(statement)])
-            done += [] if ends else [n.Goto(label=label)]
-        return done
-
-    def _collective(self, statement: n.Stmt, around: _Context) -> Body:
+    def _collective(self, statement: n.Stmt, around: Context) -> Body:
         scope = around.scope
         if isinstance(statement, n.Loop):
             return self._loop(statement, around)
@@ -256,9 +171,9 @@ class Masking:
             raise Refusal(f"{message} Write it with if and else.", statement.span, Code.DIVERGENT)
         return [*before, self._branches(statement, expression, around)]
 
-    def _branches(self, statement: n.Stmt, condition: n.Expr, around: _Context) -> n.Stmt:
+    def _branches(self, statement: n.Stmt, condition: n.Expr, around: Context) -> n.Stmt:
         """Run one branch and then the other. If both have barriers, do so between each pair, which becomes one."""
-        *phases, (yes, no, _) = _phases(statement)
+        *phases, (yes, no, _) = phases_of(statement)
         taken, done = self.hoisting.narrow(around.scope, condition, "taken")
         other, start = self.hoisting.narrow(around.scope, b.negate(b.ref(taken.mask)), "not_taken")
         follows = around.more_follows or any(map(is_collective, no))
@@ -271,7 +186,7 @@ class Masking:
         done += self._block(yes, replace(around, scope=taken, more_follows=follows))
         return n.Block(bodies=[done + self._block(no, replace(around, scope=other))])
 
-    def _loop(self, loop: n.Loop, around: _Context) -> Body:
+    def _loop(self, loop: n.Loop, around: Context) -> Body:
         scope, (start, body, step) = around.scope, loop.bodies
         inside = replace(
             around, more_follows=True, loop=loop, switch=None, breaks_to=scope, continues_to=scope
@@ -286,7 +201,7 @@ class Masking:
             or any(map(is_collective, step))
         ):
             self.split_loops.add(loop)
-        self._loops.append(loop)
+        self._jumps.loops.append(loop)
         if loop in self.split_loops:
             done: Body = [n.Block(bodies=[started + self._split_loop(loop, inside)])]
         else:
@@ -294,10 +209,10 @@ class Masking:
                 self.uniformity.follow(part, in_some_threads=False)
             kept = replace(loop, bodies=[started if is_simple else [], self._block(body, inside), step])
             done = [kept] if is_simple else [n.Block(bodies=[[*started, kept]])]
-        self._loops.pop()
+        self._jumps.loops.pop()
         return done
 
-    def _split_loop(self, loop: n.Loop, around: _Context) -> Body:
+    def _split_loop(self, loop: n.Loop, around: Context) -> Body:
         """Rewrite a divergent loop, so that all threads iterate until the last has left it."""
         _, body, step = loop.bodies
         running, declared = self.hoisting.narrow(around.scope, None, "running")
