@@ -15,6 +15,8 @@ __device__ float2 &operator*=(float2 &a, const float2 &b) {
 }
 __device__ float atomicMax(float *cell, float value) { return __int_as_float(atomicMax((int *)cell, __float_as_int(value))); }
 __device__ Counter __shfl_sync(unsigned mask, Counter c, int lane) { return {__shfl_sync(mask, c.count, lane) + 1}; }
+template <class T> __device__ T fma(T a, T b, T c, T d) { return a * b * c + d; }
+template <> __device__ float2 fma(float2 a, float2 b, float2 c, float2 d) { return make_float2(a.x * b.x * c.x + d.x, 0); }
 template <class T> __device__ T twice(T value) { return value + value; }
 
 __global__ void dialect(int wide) {
@@ -42,6 +44,7 @@ __global__ void dialect(int wide) {
     float2 i = make_float2(0, 1);
     i *= make_float2(0, 1);
     EXPECT(i.x == -1 && i.y == 0);
+    EXPECT(fma(i, i, i, i).x == -2 && fma(wide, 2, 3, 4) == 16);
 
     auto rank = threadIdx.x;
     uint3 place = blockDim;

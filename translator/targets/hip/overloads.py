@@ -76,13 +76,26 @@ def _collides_with_operator(context: Context, function: Function) -> bool:
     return bool(types) and all(type_ & (VECTOR_TYPES | LIBRARY_VECTORS) for type_ in types)
 
 
+def _is_specialization(context: Context, function: Function) -> bool:
+    return context.expressions.spells(function.start, "template", "<", ">")
+
+
 def _collides_with_function(context: Context, function: Function) -> bool:
     declared = function.declared
     if declared.scope or not any(rule.collides for rule in context.rules[declared.name]):
         return False
-    is_specialization = context.expressions.spells(function.start, "template", "<", ">")
-    if is_specialization or "__device__" not in context.view.spaces(declared.specifiers):
+    if "__device__" not in context.view.spaces(declared.specifiers):
         return False
+    if _is_specialization(context, function):
+        # Clang drops a specialization that is not marked as its template is. One in another file is taken to be.
+        templates = [
+            other
+            for other in context.syntax.outline.functions
+            if other.declared.name == declared.name
+            and context.texts[other.start] == "template"
+            and not _is_specialization(context, other)
+        ]
+        return not templates or any(_collides_with_function(context, other) for other in templates)
     # Only an overload on types that HIP knows too can meet one of HIP's.
     own_types = (word for type_ in _parameter_types(context, function) for word in type_)
     return not any(word in VECTOR_TYPES or context.view.is_class(word) for word in own_types)
