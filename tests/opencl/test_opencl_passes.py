@@ -74,6 +74,9 @@ def test_a_refusal_points_at_the_users_call_once_for_all_kernels(code, column, m
         ("int i = threadIdx.x; s[i] = 1; *n = s[threadIdx.x];", False),
         ("fill(rows[threadIdx.x]); *n = rows[threadIdx.x][*n];", False),
         ("s[threadIdx.x] = 1; *n = s[0];", True),
+        ("s[threadIdx.x] = 1; *n = next(s[threadIdx.x]);", True),
+        ("s[threadIdx.x] = 1; *n = relay(s[threadIdx.x]);", True),
+        ("bump(s[threadIdx.x]); *n = s[threadIdx.x];", False),
         ("int i = threadIdx.x; s[i] = 1; i ^= 1; *n = s[i];", True),
         ("s[threadIdx.x] = 1; *n = (&s[threadIdx.x])[1];", True),
         ("int *row = rows[threadIdx.x]; row[0] = 1; *n = row[4];", True),
@@ -81,9 +84,16 @@ def test_a_refusal_points_at_the_users_call_once_for_all_kernels(code, column, m
     ],
 )
 def test_a_store_waits_for_the_warp_unless_each_thread_keeps_to_its_own_slot(code, waits):
-    text = "__device__ void fill(int (&row)[4]) { row[0] = 1; row[1] = 2; }\n"
+    text = "__device__ void fill(int (&row)[4]) { row[0] = 1; *(row + 1) = 2; }\n"
+    text += "__device__ int next(int &x) { return (&x)[1]; } __device__ int relay(int &x) { return next(x); }"
+    text += "__device__ void bump(int &x) { ++x; }"
     text += f"__global__ void k(int *n) {{ __shared__ int s[64], rows[64][4]; {code} }}"
     assert ("uc_sync_warp" in to_opencl(text, kernels_only=True).files["input.cl"]) == waits
+
+
+def test_braces_whose_bit_fields_depend_on_their_order_are_refused():
+    text = "struct S { int a : 4, b : 4; };\n__global__ void k(int *n, int i) { S s = {i++, i}; *n = s.b; }"
+    assert [(found.code, found.line) for found in to_opencl(text).diagnostics] == [("UC112", 2)]
 
 
 def test_declarations_share_one_test_of_the_mask():

@@ -1,6 +1,6 @@
 """Shared arrays in which each thread keeps to its own element, so that no lane reads what another stores."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 
 from translator.cuda.intrinsics import Op
 from translator.typed.ir import nodes as n
@@ -9,21 +9,26 @@ from translator.typed.ir import walk
 
 
 def keeps_to_own_slots(functions: Sequence[n.Function]) -> bool:
-    """Return whether a kernel's functions use shared memory only as `s[threadIdx.x]`, and no other axis of that."""
-    for function in functions:
+    """Return whether a kernel's functions use shared memory only as `s[threadIdx.x]`, and no other axis of that.
+
+    Callees come before their callers.
+    """
+    references = set[n.Variable]()
+    for function in reversed(functions):
         parts = walk.expressions(function.body)
-        indices = _copies_of_index(function, parts)
+        bound = _bound_to_references(parts)
+        indices, elements = _copies_of_index(function, parts), [p for p in parts if isinstance(p, n.Element)]
         slots = {
-            part.operands[0]
-            for part in parts
-            if isinstance(part, n.Element)
-            and len(part.operands) == 2
-            and _is_index(part.operands[1], indices)
+            p.operands[0] for p in elements if len(p.operands) == 2 and _is_index(p.operands[1], indices)
         }
         if any(_is_shared(part) and part not in slots for part in parts):
             return False
-        if any(_is_shared(walk.root_of(place)) for place in _escaping(parts)):
-            return False
+        followed = {element.operands[0] for element in elements if len(element.operands) == 1}
+        for pointer in (part for part in parts if _points_into_slot(part, references)):
+            if pointer not in bound and pointer not in followed:  # It may go on to the next slot.
+                return False
+            if pointer in bound and not _has_bounds(bound[pointer]):
+                references.add(bound[pointer])
         if any(_axis(part) not in (None, 0) for part in parts):
             return False
     return True
@@ -33,19 +38,27 @@ def _is_shared(part: n.Expr) -> bool:
     return isinstance(part, n.Ref) and part.variable.space is t.Space.SHARED
 
 
-def _escaping(parts: list[n.Expr]) -> Iterator[n.Expr]:
-    """Yield the places of which a pointer is made, which may go on to the next slot. A reference may not."""
-    bound = {
-        operand
-        for call in parts
-        if isinstance(call, n.Call)
-        for operand, parameter in zip(call.operands, call.function.parameters, strict=True)
-        if parameter.is_reference and isinstance(operand, n.Address)
-    }
-    for part in parts:
-        is_decay = isinstance(part, n.Cast) and isinstance(part.operands[0].type, t.Array)
-        if is_decay or (isinstance(part, n.Address) and part not in bound):
-            yield part.operands[0]
+def _bound_to_references(parts: list[n.Expr]) -> dict[n.Expr, n.Variable]:
+    calls = (part for part in parts if isinstance(part, n.Call))
+    pairs = (pair for call in calls for pair in zip(call.operands, call.function.parameters, strict=True))
+    return {operand: parameter for operand, parameter in pairs if parameter.is_reference}
+
+
+def _has_bounds(reference: n.Variable) -> bool:
+    """Return whether it refers to an array, whose elements' pointers C++ keeps within it."""
+    return isinstance(reference.type, t.Pointer) and isinstance(reference.type.to, t.Array)
+
+
+def _points_into_slot(part: n.Expr, references: Set[n.Variable]) -> bool:
+    if isinstance(part, n.Ref):
+        return part.variable in references
+    is_decay = isinstance(part, n.Cast) and isinstance(part.operands[0].type, t.Array)
+    if not is_decay and not isinstance(part, n.Address):
+        return False
+    root = walk.root_of(part.operands[0])
+    if isinstance(root, n.Element):
+        return _points_into_slot(root.operands[0], references)
+    return _is_shared(root)
 
 
 def _copies_of_index(function: n.Function, parts: list[n.Expr]) -> set[n.Variable]:

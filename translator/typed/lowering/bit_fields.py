@@ -53,8 +53,12 @@ def write(frame: Frame, owner: n.Expr, field: t.Field, operator: str, operands: 
 
 def packed(word: t.Field, values: Mapping[t.Field, n.Expr]) -> n.Expr:
     """Return the word in which these bit-fields have these values, and the others are zero."""
-    if sum(map(walk.has_effects, values.values())) > 1:
-        raise Refusal("these braces give several bit-fields values with side effects. Assign each member.")
+    reading = [one for one in values.values() if any(isinstance(part, n.Ref) for part in walk.parts(one))]
+    changing = list(filter(walk.has_effects, values.values()))
+    if changing and len({*reading, *changing}) > 1:
+        raise Refusal(
+            "the order of these bit-fields' values matters, since one has side effects. Assign each member."
+        )
     parts = [_placed(b.explicit(value), field) for field, value in values.items()]
     whole = reduce(lambda left, right: n.Operation(t.ULONG, [left, right], "|"), parts or [b.number(0)])
     return n.Cast(word.type, [whole])
