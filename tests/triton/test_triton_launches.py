@@ -53,6 +53,23 @@ def test_a_condition_that_is_half_uniform(tmp_path):
     assert x.tolist() == [1, 1, 2, 2]
 
 
+def test_bit_fields_in_braces(tmp_path):
+    text = """
+        enum Side { NORTH, EAST, SOUTH, WEST };
+        struct Move { Side side : 2; int turn : 5, : 0; unsigned steps : 9; float speed; };
+        __constant__ const Move known[2] = {{WEST, -3, 300, 2.f}, {.steps = 7}};
+        __global__ void k(int *out) {
+            int i = threadIdx.x;
+            Move move = i < 2 ? known[i] : Move{SOUTH, -i, 510u + i, 4.f};
+            out += 4 * i;
+            out[0] = move.side, out[1] = move.turn, out[2] = move.steps, out[3] = move.speed;
+        }
+    """
+    out = np.zeros((4, 4), np.int32)
+    launch(interpreted(translated(text, tmp_path)).k, 1, 4, out)
+    assert out.tolist() == [[3, -3, 300, 2], [0, 0, 7, 0], [2, -2, 0, 4], [2, -3, 1, 4]]
+
+
 def test_a_failed_assertion_and_missing_shared_bytes_raise(tmp_path):
     text = """
         #include <cassert>

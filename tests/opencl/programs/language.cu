@@ -138,7 +138,9 @@ CASE(bit_fields_in_braces) {
     int count = n;
     const Bits listed[] = {{5, -3, 70000}, {unsigned(n)}, {.middle = n - 4, .high = 9}};
     const Header full = {n, 9, 1, -count++, 300, 2.f}, named = {.is_last = 1, .scale = 3.f};
-    long long sum = count;
+    enum Side { NORTH, EAST, SOUTH, WEST };
+    const struct { Side side : 2; unsigned steps : 6; } move = {WEST, unsigned(n)};
+    long long sum = count + 10 * move.side + move.steps;
     for (const Bits &bits : listed) sum = 7 * sum + bits.low + 10 * bits.middle + 100LL * bits.high;
     for (const Header &one : {full, named})
         sum = 7 * sum + one.size + 3 * one.kind + 50 * one.is_last + 100 * one.step + one.next + int(one.scale);

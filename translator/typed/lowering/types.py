@@ -192,6 +192,8 @@ class Types:
         field = t.Field("unnamed" if is_anonymous else cursor.name, type_, bit // 8, bool(is_anonymous))
         field.is_volatile = "volatile" in qualifiers_of(cursor.type)
         if cursor.ask("Cursor_isBitField"):
+            if cursor.type.kind == T.ENUM:  # `lower` may give it a sign, which its top bit is not.
+                field.type = self.lower(cursor.type.declaration.enum_type)
             unit = 8 * t.size_of(type_)
             field.offset, field.bits = (
                 bit // unit * unit // 8,
