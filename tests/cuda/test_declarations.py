@@ -222,6 +222,14 @@ STORE = "__global__ void k(long *n) {{ *n = {}; }}"
         ("#include <array>\nusing namespace std;\nconstexpr long gcd(long, long) { return 7; }\n"
          "constexpr int seven = gcd(4, 6);", "seven", "seven", [False]),
         ("#include <array>\nint pthread_self;", "1", "1", [False]),
+        ("#include <array>\n_Pragma(\"pack(1)\")", "1", "1", [False]),
+        ("#include <array>\n#ifdef TIMED\n#include <cerrno>\n#endif\nint ETIME;", "1", "1", [False]),
+        ("#ifndef EIO\nconst int five = 5;\n#endif\n#include <iostream>", "five", "five", [False]),
+        # The alias hides that its argument brings in `std::accumulate`.
+        ("#include <array>\nusing Row = std::array<int, 1>;\nconst Row *none;\n"
+         "long accumulate(const Row *, const Row *, long);", "sizeof accumulate(none, none, 0)", "8UL", [False]),
+        # Only the error shows the clash with a name that a macro pastes together.
+        ("#include <array>\n#define NAME(x) E##x\nint NAME(TIME);", "1", "1", [True, False]),
     ],
 )  # fmt: skip
 def test_standard_headers_are_precompiled_only_where_that_changes_nothing(
@@ -254,6 +262,23 @@ HOST_CODE = """
 def test_host_bodies_are_left_out_unless_a_kernel_calls_them(specifier, value, count, parses):
     code = translator.translate(HOST_CODE.format(specifier, value), "opencl").files["input.cl"]
     assert (f"*n = {value};" in code, "x *= 2" in code, len(parses)) == (True, "twice" in value, count)
+
+
+@pytest.mark.parametrize(
+    ("body", "value", "stored"),
+    [("#define unroll 4", "sizeof(char[unroll])", "4UL"), ('_Pragma("pack(1)")', "sizeof(Pair)", "5UL")],
+)
+def test_what_a_host_body_does_to_later_code_stays(body, value, stored, parses):
+    text = (
+        f'void first() {{\n{body}\n}}\nextern "C" void second() {{\n}}\nstruct Pair {{ char a; int b; }};\n'
+    )
+    assert (kernel_lines(text + STORE.format(value)), len(parses)) == ([f"*n = {stored};"], 1)
+
+
+def test_a_kernel_that_a_class_defines_as_its_friend_is_reported():
+    text = "template <class T> struct S {\nfriend __global__ void k(S, T *n) { *n = 1; }\n};"
+    result = translator.translate(text, "opencl")
+    assert [(found.code, found.line) for found in result.diagnostics] == [("UC113", 2)]
 
 
 def test_a_template_kernel_from_a_macro_is_found_in_host_bodies():

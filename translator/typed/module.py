@@ -71,7 +71,9 @@ def _parse_and_lower(sources: Sources, largest_table: int | None, has_spans: boo
         doubts = (e for e in parsed.errors if sources.source_of(e.place) and not e.is_missing_header)
         if sources.has_host_bodies or not (symbols.templates or any(doubts)):
             module = _lower(sources, parsed, symbols, largest_table, has_spans)
-            if sources.has_host_bodies or LEFT_OUT not in module.unit.undefined:
+            if sources.has_host_bodies or not any(
+                name.startswith(LEFT_OUT) for name in module.unit.undefined
+            ):
                 unless_kept.pop_all()
                 return module
     sources.restore_host_bodies()

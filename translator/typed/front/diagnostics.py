@@ -84,6 +84,7 @@ def lost_kernels(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[D
             yield sources.diagnostic(Code.NO_INSTANCE, message, sources.at(template.place))
     bodies = (kernel.body for kernel in (*found.kernels.values(), *found.templates))
     seen = {(sources.source_of(body.start), body.start.line) for body in bodies if body}
+    yield from _friend_kernels(sources)
     for path in sources.own_files if parsed.errors else ():
         device = sources.files[path]
         for kernel in (kernel for kernel in device.kernels if kernel.body is not None):
@@ -101,6 +102,18 @@ def lost_kernels(sources: Sources, parsed: Parsed, found: Symbols) -> Iterator[D
                 yield _at(
                     device, device.context.tokens.starts[kernel.declared.index], Code.DOES_NOT_PARSE, message
                 )
+
+
+def _friend_kernels(sources: Sources) -> Iterator[Diagnostic]:
+    """Report the kernels that a class defines as its friends, which `find_symbols` does not reach."""
+    for device in (sources.files[path] for path in sorted(sources.own_files)):
+        for kernel in (one for one in device.kernels if one.body and "friend" in one.declared.specifiers):
+            name, at = kernel.declared.name, kernel.declared.index
+            if device.context.syntax.taken(at) is not Taken.NEVER:
+                message = (
+                    f"uncuda cannot reach {name}, a kernel that is defined within a class. Define it outside."
+                )
+                yield _at(device, device.context.tokens.starts[at], Code.DOES_NOT_PARSE, message)
 
 
 def arms_not_taken(sources: Sources, parsed: Parsed, output: str) -> Iterator[Diagnostic]:

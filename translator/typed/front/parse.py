@@ -122,14 +122,23 @@ def parse(
     with suppress(OSError):  # No temporary file can be written.
         if can_take and (headers := with_standard_headers((*common, *prelude))) and can_take(headers.added):
             parsed = after(headers)
-        if parsed and any("ambiguous" in error.message for error in parsed.errors):
-            parsed.close()  # `using namespace std` may have brought in a name of the user's.
+        if parsed and _may_be_from_clashes(parsed.errors):
+            parsed.close()
             parsed = None
         if not parsed and (headers := precompiled((*common, *prelude))):
             parsed = after(headers)
     if not (parsed := parsed or after(None)):
         raise UncudaError(f"libclang stopped on {main.removeprefix(ROOT)}: check the -D options")
     return parsed
+
+
+def _may_be_from_clashes(errors: Sequence[Error]) -> bool:
+    """Return whether names of the standard headers may have caused errors that no missing header explains."""
+    is_unexplained = not any(error.is_missing_header for error in errors)
+    return any(
+        "ambiguous" in error.message or (is_unexplained and error.place.file.startswith(ROOT))
+        for error in errors
+    )
 
 
 def _run(

@@ -18,6 +18,7 @@ from translator.syntax.outline import Kind
 from translator.typed.front import cuda_headers
 from translator.typed.front.configuration import deciding_macros
 from translator.typed.front.cursor import Place
+from translator.typed.front.host_bodies import OUTLAST_A_BODY
 from translator.typed.front.host_libraries import library_headers
 from translator.typed.front.parse import Parsed, command_line_macros, parse
 from translator.typed.front.prepare import Prepared, prepare, virtual_path
@@ -57,7 +58,7 @@ class Sources:
         names = {kernel.name for kernel in kernels}
         self.instances += (name for name in self.job.settings.instances if _template_name(name) in names)
         self.has_host_bodies = any("template" in kernel.specifiers for kernel in kernels) or any(
-            "__COUNTER__" in self.job.project.files[path].words for path in self.files
+            not OUTLAST_A_BODY.isdisjoint(self.job.project.files[path].words) for path in self.files
         )
 
     def restore_host_bodies(self) -> None:
@@ -92,16 +93,16 @@ class Sources:
         texts = cuda_headers.rendered(self.target, words, headers, needs, settings.arch, libraries)
         texts[cuda_headers.EXTRAS] += "".join(f"{line}\n" for line in command_line_macros(settings))
         own = settings.commands.get(self.path, UnitCommand((), ()))
-        forced = (path for path in own.forced if path in self.files)
+        forced = [path for path in own.forced if path in self.files]
         texts[cuda_headers.EXTRAS] += "".join(f'#include "{virtual_path(path)}"\n' for path in forced)
         texts |= {virtual_path(path): prepared.text for path, prepared in self.prepared.items()}
         texts[virtual_path(self.path)] += "".join(f"\n{line}" for line in ("", *self._additions(), ""))
         is_cpp20 = not _CPP20_WORDS.isdisjoint({*words, *(f"<{header}>" for header in headers)})
         is_cpp20 = is_cpp20 or "++2" in own.standard
-        unit = [device.context for device in self.files.values()]
+        unit = {path: self.files[path].context for path in (*forced, self.path, *self.joined, *self.files)}
 
         def can_take(added: AddedNames) -> bool:
-            return not added.can_affect(unit, headers)
+            return not added.can_affect(unit)
 
         standard, has_any = 20 if is_cpp20 else 17, not headers.isdisjoint(STANDARD_HEADERS)
         return parse(

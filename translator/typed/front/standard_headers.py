@@ -1,15 +1,18 @@
 """The common headers of the C++ library, and the units that may read them all precompiled with no change of meaning.
 
-A unit notices a header that it does not include only by a name that this header adds.
+A unit notices a header that it has not included yet only by a name that this header adds.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from translator.analysis.closure import closure
 from translator.analysis.includes import is_bundled
 from translator.rewrite.context import Context
+from translator.syntax.arms import Taken
+from translator.syntax.directives import Include
 from translator.syntax.outline import Kind
 from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import RECORDS, K
@@ -20,6 +23,7 @@ STANDARD_HEADERS = tuple(
 )
 _CLASSES = RECORDS | {K.CLASS_TEMPLATE, K.PARTIAL_SPECIALIZATION}
 _OPEN_SCOPES = (K.LINKAGE, K.UNEXPOSED_DECL, K.ENUM)
+_MAY_HIDE_STD = (Kind.TYPE, Kind.MACRO)
 _Providers = Mapping[str, frozenset[str]]
 
 
@@ -33,10 +37,13 @@ class AddedNames:
     files_of: _Providers = field(default_factory=dict)
     """For each header as an `#include` names it, all the files that it reads."""
 
-    def can_affect(self, unit: Sequence[Context], headers: Set[str]) -> bool:
-        """Return whether a unit that includes `headers` might mean something else after all the standard headers."""
-        own = [context for context in unit if not is_bundled(context.source.path)]
-        settings, facts = unit[0].job.settings, [c.job.project.files[c.source.path] for c in own]
+    def can_affect(self, unit: Mapping[str, Context]) -> bool:
+        """Return whether a unit might mean something else after all the standard headers.
+
+        It has its files by path, and first those that the compiler starts with.
+        """
+        own = [context for path, context in unit.items() if not is_bundled(path)]
+        settings, facts = own[0].job.settings, [c.job.project.files[c.source.path] for c in own]
         words = frozenset[str]().union(*(file.words for file in facts))
         macros = (name.name for file in facts for name in file.names if name.kind is Kind.MACRO)
         if any(map(_packs, own)) or not self.everywhere.keys().isdisjoint([*macros, *settings.macros]):
@@ -47,17 +54,48 @@ class AddedNames:
             sought.update(
                 name for name in self.in_std.keys() & words if any(_stands_alone(name, one) for one in own)
             )
-        read = frozenset[str]().union(*(self.files_of.get(header, ()) for header in headers))
-        return any(
-            read.isdisjoint(added[name])
-            for added, names in ((self.everywhere, words), (self.in_std, sought))
-            for name in added.keys() & names
-        )
+        wanted = self.everywhere, {name: self.in_std[name] for name in self.in_std.keys() & sought}
+        walks = (_EarlyUses(unit, providers, self.files_of) for providers in wanted)
+        return any(walk.are_in(path, set()) for walk in walks for path in unit)
+
+
+@dataclass
+class _EarlyUses:
+    """Follows a unit's includes, to find a name that is used before its header has surely been read."""
+
+    unit: Mapping[str, Context]
+    providers: _Providers
+    files_of: _Providers
+    seen: set[str] = field(default_factory=set)
+
+    def are_in(self, path: str, read: set[str]) -> bool:
+        """`read` has the system's files that have been read, and gains those that this file surely reads."""
+        if path in self.seen or path not in self.unit:
+            return False
+        self.seen.add(path)
+        context = self.unit[path]
+        syntax, tokens, targets = context.syntax, context.tokens, context.job.project.graph.targets
+        names = () if is_bundled(path) else self.providers.keys() & tokens.words
+        steps: list[tuple[int, str | Include]] = [(one.start, one) for one in syntax.includes]
+        steps += ((min(tokens.starts[at] for at in tokens.find(name)), name) for name in names)
+        for _, step in sorted(steps, key=itemgetter(0)):
+            if isinstance(step, str):
+                if read.isdisjoint(self.providers[step]):
+                    return True
+                continue
+            is_sure = min(syntax.arms.at(step.start).taken_by_pass) is Taken.ALWAYS
+            if included := targets.get((path, step.name)):
+                if self.are_in(included, read if is_sure else set(read)):
+                    return True
+            elif is_sure:
+                read.update(self.files_of.get(step.name, ()))
+        return False
 
 
 def _packs(context: Context) -> bool:
-    pragmas = (one.operand for one in context.syntax.directives if one.kind == "pragma")
-    return any(operand and context.texts[operand.start] == "pack" for operand in pragmas)
+    lines = (one.operand[:1] for one in context.syntax.directives if one.kind == "pragma")
+    operators = (range(at + 2, at + 3) for at in context.tokens.find("_Pragma"))
+    return any("pack" in text for run in (*lines, *operators) for text in context.texts[run.start : run.stop])
 
 
 def _stands_alone(name: str, context: Context) -> bool:
@@ -68,9 +106,17 @@ def _sought_in_std(context: Context) -> Iterator[str]:
     """Yield the names after `std::`, and the user's functions that an argument of a type of `std` may go to."""
     for at in context.tokens.find("std"):
         yield from context.texts[at + 2 : at + 3]
+    view = context.view
     for function in context.syntax.outline.functions:
         declared, head = function.declared, context.texts[function.start : function.body or function.end]
-        if not declared.is_member and ("template" in declared.specifiers or "std" in head):
+        if declared.is_member or "__global__" in declared.specifiers:
+            continue
+        named = (one for word in head for one in view.declarations(word))
+        if (
+            "template" in declared.specifiers
+            or "std" in head
+            or any(one.kind in _MAY_HIDE_STD for one in named)
+        ):
             yield declared.name
 
 
