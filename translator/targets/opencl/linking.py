@@ -12,7 +12,8 @@ from translator.analysis.project import View
 from translator.cuda.intrinsics import Op
 from translator.targets.opencl.facts import Definition, Entry
 from translator.targets.opencl.printing.functions import Kernel
-from translator.typed.front.cursor import ClangType, Cursor
+from translator.typed.front.clang_type import ClangType
+from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import K, T
 from translator.typed.front.sources import Sources
 from translator.typed.front.symbols import MACRO_PROBE, Symbols

@@ -1,17 +1,16 @@
-"""Nodes and types of libclang's tree."""
+"""The nodes of libclang's tree."""
 
 from collections.abc import Container
-from ctypes import byref, c_uint, c_void_p
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from translator.lazy import cached_property
-from translator.typed.front.kinds import INTEGER_ARGUMENT, TYPE_ARGUMENT, K, T
-from translator.typed.front.library import RawCursor, RawLocation, RawType, clang, text_of
-from translator.typed.front.visiting import CHILDREN, DESCENDANTS, collector
+from translator.typed.front.kinds import INTEGER_ARGUMENT, TYPE_ARGUMENT, K
+from translator.typed.front.library import RawCursor, clang, text_of
 
-_FIRST_REFERENCE = 40
-"""The kinds below this are declarations."""
-_INVALID_KINDS = range(70, 74)
+if TYPE_CHECKING:
+    from translator.typed.front.clang_type import ClangType
+    from translator.typed.front.tree import Tree
+
 _EXPRESSIONS = frozenset({*range(K.UNEXPOSED, K.UNEXPOSED_STATEMENT), K.BIT_CAST})
 _EVALUATED_INTEGER, _EVALUATED_FLOAT = 1, 2
 
@@ -24,68 +23,12 @@ class Place(NamedTuple):
     """In bytes of the text that libclang was given."""
 
 
-class Tree:
-    """One parse's places, types and declarations. Each is made once, so that libclang is asked about it once."""
-
-    def __init__(self, handle: int, index: int) -> None:
-        self.handle, self._index = handle, index
-        self.children_of = collector(clang.visitChildren, CHILDREN)
-        self.descendants_of = collector(clang.visitChildren, DESCENDANTS)
-        self.fields_of = collector(clang.Type_visitFields, CHILDREN)
-        self._places: dict[int, Place] = {}
-        self._file_names: dict[int | None, str] = {None: ""}
-        self._types: dict[int, ClangType] = {}
-        self._declarations: dict[int, Cursor] = {}
-        self._place = c_void_p(), c_uint(), c_uint(), c_uint()
-        self._into_place = tuple(map(byref, self._place))
-
-    def top_level(self) -> list["Cursor"]:
-        raws = self.children_of(clang.getTranslationUnitCursor(self.handle))
-        return [Cursor(raw, self) for raw in raws if raw.kind != K.MACRO_USE]
-
-    def place_of(self, location: RawLocation, in_macro_argument: bool = False) -> Place:
-        key = -location.data if in_macro_argument else location.data
-        if (place := self._places.get(key)) is None:
-            read = clang.getFileLocation if in_macro_argument else clang.getExpansionLocation
-            read(location, *self._into_place)
-            file, line, column, offset = self._place
-            if (name := self._file_names.get(file.value)) is None:
-                name = self._file_names[file.value] = text_of(clang.getFileName(file))
-            place = self._places[key] = Place(name, line.value, column.value, offset.value)
-        return place
-
-    def type(self, raw: RawType) -> "ClangType":
-        if (found := self._types.get(raw.a)) is None:
-            canonical = clang.getCanonicalType(raw)
-            found = self._types.get(canonical.a) or ClangType(canonical, self)
-            self._types[raw.a] = self._types[canonical.a] = found
-        return found
-
-    def declaration(self, raw: RawCursor) -> "Cursor":
-        if raw.kind >= _FIRST_REFERENCE:
-            return Cursor(raw, self)
-        if (found := self._declarations.get(raw.a)) is None:
-            found = self._declarations[raw.a] = Cursor(raw, self)
-        return found
-
-    def valid(self, raw: RawCursor) -> "Cursor | None":
-        return None if raw.kind in _INVALID_KINDS else self.declaration(raw)
-
-    def close(self) -> None:
-        """Free libclang's tree, and break the reference cycles among the nodes."""
-        for node in (*self._types.values(), *self._declarations.values()):
-            node.__dict__.clear()
-        clang.disposeTranslationUnit(self.handle)
-        clang.disposeIndex(self._index)
-        self.__dict__.clear()
-
-
 class Cursor:
     # Nearly every node is asked for these, and `cached_property` would give each a dictionary.
     _children: list["Cursor"] | None = None
     _type: "ClangType | None" = None
 
-    def __init__(self, raw: RawCursor, tree: Tree) -> None:
+    def __init__(self, raw: RawCursor, tree: "Tree") -> None:
         self.raw, self.tree = raw, tree
         self.kind: int = raw.kind
 
@@ -288,53 +231,3 @@ class Cursor:
                 names.append(scope.name if scope.kind == K.NAMESPACE else scope.display_name)
             scope = scope.parent
         return "::".join(reversed(names))
-
-
-class ClangType:
-    """A type of libclang's, always canonical, so with typedefs resolved."""
-
-    def __init__(self, raw: RawType, tree: Tree) -> None:
-        self.raw, self.tree = raw, tree
-        self.kind: int = self.raw.kind
-        self.key: int = self.raw.a or 0
-
-    @cached_property
-    def is_reference(self) -> bool:
-        return self.kind in (T.REFERENCE, T.RVALUE_REFERENCE)
-
-    @cached_property
-    def pointee(self) -> "ClangType":
-        return self.tree.type(clang.getPointeeType(self.raw))
-
-    @property
-    def element(self) -> "ClangType":
-        return self.tree.type(clang.getArrayElementType(self.raw))
-
-    @cached_property
-    def declaration(self) -> Cursor:
-        return self.tree.declaration(clang.getTypeDeclaration(self.raw))
-
-    @cached_property
-    def spelling(self) -> str:
-        return text_of(clang.getTypeSpelling(self.raw))
-
-    @property
-    def fields(self) -> list[Cursor]:
-        return list(map(self.tree.declaration, self.tree.fields_of(self.raw)))
-
-    @cached_property
-    def unqualified(self) -> "ClangType":
-        return self.tree.type(clang.getUnqualifiedType(self.raw))
-
-    def is_like(self, other: "ClangType") -> bool:
-        """Whether two types differ in no more than const and volatile."""
-        return self.unqualified.key == other.unqualified.key
-
-    @cached_property
-    def is_const(self) -> bool:
-        return bool(self.ask("isConstQualifiedType"))
-
-    def ask(self, question: str) -> int:
-        """Call one of libclang's functions from a type to a number."""
-        answer: int = getattr(clang, question)(self.raw)
-        return answer

@@ -18,13 +18,14 @@ from translator.typed.front.cuda_headers import (
     TargetHeaders,
     compiler_headers,
 )
-from translator.typed.front.cursor import Cursor, Place, Tree
+from translator.typed.front.cursor import Cursor, Place
 from translator.typed.front.kinds import K
 from translator.typed.front.library import clang, text_of, to_bytes, translation_unit
 from translator.typed.front.library_functions import library_functions, showing
 from translator.typed.front.precompiling import Precompiled, precompiled, with_standard_headers
 from translator.typed.front.prepare import ROOT, TAKEN_MESSAGE, virtual_path
 from translator.typed.front.standard_headers import AddedNames
+from translator.typed.front.tree import Tree
 
 _KEEP_GOING = 0x200
 _CHECK_SYSTEM_HEADERS = ("-Xclang", "-fmodules-validate-system-headers")

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory, TemporaryFile
 
 from translator.source.memory import current_cache
 from translator.typed.front.cuda_headers import RENDERED
-from translator.typed.front.cursor import Tree
 from translator.typed.front.library import clang, translation_unit
 from translator.typed.front.library_functions import library_functions
 from translator.typed.front.standard_headers import STANDARD_HEADERS, AddedNames, added_names
+from translator.typed.front.tree import Tree
 
 _FOR_SERIALIZATION = 0x2 | 0x10
 _LISTS_DIRECTIVES = 0x1

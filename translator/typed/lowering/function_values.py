@@ -4,7 +4,8 @@ op(x)   ->   call_chosen(op, x), which is `if (function == 1) return twice(x); r
 """
 
 from translator.typed.analysis.calls import summarize
-from translator.typed.front.cursor import ClangType, Cursor
+from translator.typed.front.clang_type import ClangType
+from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import K, T
 from translator.typed.ir import build as b
 from translator.typed.ir import nodes as n

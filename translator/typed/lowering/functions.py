@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from translator.source.codes import Code
 from translator.typed.analysis.calls import summarize
+from translator.typed.front.clang_type import ClangType
 from translator.typed.front.cuda_headers import is_own_header
-from translator.typed.front.cursor import ClangType, Cursor
+from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import METHODS, K, T
 from translator.typed.front.probes import SpecialMember
 from translator.typed.ir import build as b

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from translator.typed.front.clang_type import ClangType
 from translator.typed.front.cuda_headers import is_own_header
-from translator.typed.front.cursor import ClangType, Cursor
+from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import K, T
 from translator.typed.ir import types as t
 from translator.typed.refusal import Construct, Refusal
