@@ -98,6 +98,14 @@ def test_a_device_address_is_an_integer_wherever_it_stands(tmp_path):
         CUDA_MEMCPY2D copies[1] = {};
         const CUdeviceptr two = copies[0].srcDevice = copies[0].dstDevice = sum<1, 1>();
         copies[0].dstDevice = a + two;
+        typedef CUDA_MEMCPY2D Copy;
+        using Same = Copy;
+        Copy first = {.srcDevice = a};
+        Same second;
+        auto &third = copies[0];
+        std::map<int, decltype(first)> named;
+        second.srcDevice = first.srcDevice + 1, named[0].dstDevice = third.dstDevice;
+        if (second.srcDevice % 2 != 1 || named[0].dstDevice % 256 != 98) return 1;
         Peers peers;
         peers.srcDevice = 1;
         if (!a) cuMemAlloc(&blocks[1], 4), cuMemsetD8(blocks[1] + a % 4, 0, 1), cuMemFree(blocks[1]);

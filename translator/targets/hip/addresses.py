@@ -1,10 +1,13 @@
 """The members of the driver's structs that are integer addresses in CUDA, and `void *` in HIP."""
 
 from collections.abc import Iterator
+from functools import partial
 
+from translator.analysis.closure import closure
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.codes import Code
+from translator.source.tokens import is_word
 
 _MEMBERS = frozenset({"srcDevice", "dstDevice", "devPtr", "dptr", "dst"})
 _STRUCTS = frozenset(
@@ -57,10 +60,27 @@ def _cast_assignment(context: Context, target: range) -> Iterator[Change]:
 
 def _is_drivers(context: Context, member: int, owner: range) -> bool:
     """Return whether a member is selected from, or designated in, a variable or member that is such a struct."""
-    if owner:
-        return any(
-            not _STRUCTS.isdisjoint(types) for at in owner for types in context.names.declared_types(at)
-        )
-    opener = context.syntax.brackets.enclosing(member)
-    declaration = context.syntax.declarations.at(opener) if opener else None
-    return declaration is not None and not _STRUCTS.isdisjoint(declaration.words)
+    if not owner:
+        opener = context.syntax.brackets.enclosing(member)
+        declaration = context.syntax.declarations.at(opener) if opener else None
+        owner = declaration.specifiers if declaration else owner
+    return any(
+        context.texts[at] in _STRUCTS
+        or any(not _STRUCTS.isdisjoint(one) for one in context.names.declared_types(at))
+        for at in closure(owner, partial(_type_tokens, context))
+    )
+
+
+def _type_tokens(context: Context, index: int) -> Iterator[int]:
+    """Yield the tokens that give a local variable or alias its type, with the initializer of an `auto` or a `using`."""
+    syntax, function = context.syntax, context.syntax.function_at(index)
+    if function is None or not is_word(context.texts[index]) or not context.expressions.is_unqualified(index):
+        return
+    declared = syntax.declarations.of_name(context.texts[index], range(function.start, index))
+    in_scope = [one for one in declared if index <= (syntax.declarations.scope_end(one[0]) or function.end)]
+    for declaration, one in in_scope[-1:]:
+        yield from declaration.specifiers
+        at = one.initializer.start
+        while at in one.initializer and not declaration.words.isdisjoint(("auto", "using")):
+            yield at
+            at = at + 1 if context.expressions.follows(at, "decltype") else syntax.brackets.after(at)
