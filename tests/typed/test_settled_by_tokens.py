@@ -25,6 +25,46 @@ HELPER = """__device__ void wait(int *a, bool first, bool second = false) {
 LOCAL_CLASS = "struct L { __device__ void f(int *a, int t) { wait(a, t, t); } }; L().f(a, threadIdx.x);"
 VARIES = "  // varies"
 
+LENDERS = """typedef int &Out;
+struct Box { int n, *data; };
+struct View { const int *at; __device__ View(const int &n) : at(&n) {} };
+#define SET(x) (int &)(x) = threadIdx.x
+__device__ void get(int &n) { n = threadIdx.x; }
+__device__ void by_c_cast(const int &n) { (int &)n = threadIdx.x; }
+__device__ void by_alias(const int &n) { get((Out)n); }
+__device__ void by_pointer(const int &n) { *(int *)&(n) = threadIdx.x; }
+__device__ void by_macro(const int &n) { SET(n); }
+__device__ void relay(const int &n) { by_c_cast(n); }
+__device__ void by_member(const Box &box) { const_cast<Box &>(box).n = threadIdx.x; }
+__device__ void keep(const int &n, const int **kept) { *kept = &n; }
+__device__ void by_view(View view) { *(int *)view.at = threadIdx.x; }
+__device__ void undefined(const int &n);
+__device__ const int &larger(const int &a, const int &b) { return a > b ? a : b; }
+__device__ int reads(const int &n) { return 2 * larger(n, 1); }
+__device__ int reads(const Box &box) { box.data[0] = reads(box.n); return *&box.data[1]; }
+"""
+LENDING = """__global__ void k(int *a, int n, Box box, Box changed) {
+    int b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0, j = 0, l = 0, m = 0;
+    const int *kept;
+    by_c_cast(b), by_alias(c), by_pointer(d), by_macro(e), relay(f), by_member(changed), keep(g, &kept), by_view(h);
+    undefined(j);
+    const_cast<int &>(larger(l, l)) = threadIdx.x;
+    const int &later = larger(m, m);
+    m = threadIdx.x;
+    *(int *)kept = threadIdx.x;
+    if (reads(n) + reads(box) + larger(n, box.n)) *a = 1;
+""" + "".join(f"if ({name}) *a = 1;{VARIES}\n" for name in [*"bcdefghjl", "changed.n", "later"])
+
+
+def changing(*statements: str, head: str = "", template: str = "") -> dict[str, str]:
+    """Each statement changes `n`, in a block of its own. None changes `kept`."""
+    blocks = "".join(f"{{ int n = 0; {one};\nif (n) *a = 1; }}{VARIES}\n" for one in statements)
+    kernel = f"{template} __global__ void k(int *a, int kept) {{\n{blocks}if (kept) *a = 1;\n}}"
+    return {
+        "b.cuh": f"{head}\n__device__ void get(int &n) {{ n = threadIdx.x; }}",
+        "main.cu": f'#include "b.cuh"\n{kernel}',
+    }
+
 
 def calling(body: str, first: str = "", second: str = "", head: str = "") -> dict[str, str]:
     caller = f'#include "a.cuh"\n{head}\n__global__ void k(int *a) {{\n{body}\n}}'
@@ -96,11 +136,12 @@ CASES = {
         template <class... T> __device__ void by_pack(int n, T &...out) { ((out = threadIdx.x), ...); }
         __device__ void by_cast(const int &n) { const_cast<int &>(n) = threadIdx.x; }
         __device__ void count(const Counter &counter) { counter.n = threadIdx.x; }
+        __device__ int twice(const int &n) { return 2 * n; }
         __device__ const int *address(const int &n) { return &n; }""",
         "main.cu": """#include "b.cuh"
         __global__ void k(int *a, int n, int b, int c, int d, int e, int f, int g, int h, int i, Counter j) {
             get(n, b), get(TWO, c), by_alias(d), by_class(e), by_template<int &>(f), by_pack(n, b, g);
-            by_cast(h), count(j), address(n);
+            by_cast(h), count(j), twice(n);
             const int *kept = address(i);
             i = threadIdx.x;
             if (n) *a = 1;
@@ -152,6 +193,123 @@ CASES = {
             if (h) *a = 1;  // varies
         }""",
     },
+    "const references that this file casts or keeps": {"main.cu": LENDERS + LENDING + "}"},
+    "const references that another file casts or keeps": {
+        "b.cuh": LENDERS,
+        "main.cu": f'#include "b.cuh"\n{LENDING}}}',
+    },
+    "an operator that casts": changing(
+        "Sink sink; sink << n",
+        head="struct Sink { __device__ void operator<<(const int &n) { (int &)n = threadIdx.x; } };",
+    ),
+    "a temporary whose const is cast away": {
+        "main.cu": """__device__ void wait(int *a, const int &n, const int &read) {
+            (int &)n = threadIdx.x;
+            if (n) *a = 1;  // varies
+            if ((read) + (int)read) *a = 1;
+        }
+        __device__ void other(int *a, const int &n) {
+            const_cast<int &>(n) = threadIdx.x;
+            if (n) *a = 1;  // varies
+        }
+        __global__ void k(int *a) { wait(a, 0, 0), other(a, 0); }"""
+    },
+    "expressions that are the variable itself": changing(
+        "get((n))",
+        "int m; get(kept ? n : m)",
+        "int m; int &r = kept ? m : n; r = threadIdx.x",
+        "get(static_cast<int &>(n))",
+        "get(++n)",
+        "get(n = 1)",
+        "get((*a, n))",
+        "get(SAME(n))",
+        "COUNT = threadIdx.x",
+        "Ref r = {n}; r.to = threadIdx.x",
+        "Held held = n; held.to = threadIdx.x",
+        "[&]() -> int & { return n; }() = threadIdx.x",
+        head="""#define SAME(x) (x)
+        #define COUNT n
+        struct Ref { int &to; };
+        struct Held { int &to; __device__ Held(int &n) : to(n) {} };""",
+    ),
+    "references with no ampersand": changing(
+        "typename T::reference r = n; r = threadIdx.x",
+        "std::add_lvalue_reference_t<int> r = n; r = threadIdx.x",
+        "decltype(auto) r = (n); r = threadIdx.x",
+        "decltype((n)) r(n); r = threadIdx.x",
+        "using Own = int &; Own r = n; r = threadIdx.x",
+        "R r = n; r = threadIdx.x",
+        "get((R)n)",
+        "by_member_type<T>(n)",
+        "by_trait(n)",
+        "by_parameter<R>(n)",
+        "Setter<R>().set(n), reads<R>(kept), deduces(kept); int copy = kept; auto other = kept",
+        head="""template <class T> __device__ void by_member_type(typename T::reference n) { n = threadIdx.x; }
+        __device__ void by_trait(std::add_lvalue_reference_t<int> n) { get(n); }
+        template <class T> __device__ void by_parameter(T n) { n = threadIdx.x; }
+        template <class T> struct Setter { __device__ void set(T n) { n = threadIdx.x; } };
+        template <class T> __device__ int reads(T n) { return n + 1; }
+        template <class T> __device__ void deduces(T n) { n = threadIdx.x; }""",
+        template="template <class T, class R>",
+    ),
+    "a template's parameter where no reference is ever formed": changing(
+        "get(n); T copy = kept; copy += threadIdx.x; steps<T>(kept)",
+        head="template <class T> __device__ void steps(T n) { n += threadIdx.x; }",
+        template="template <class T>",
+    ),
+    "code that no name shows": {
+        "b.cuh": """#define JOIN(a, b) a##b
+        __device__ int operator""_th(unsigned long long n) { return n * threadIdx.x; }
+        __device__ int operator""_in(const char *, size_t n) { return n * threadIdx.x; }
+        __device__ int operator""_k(unsigned long long n) { return n * 1000; }
+        __device__ int lane_id() { return threadIdx.x; }
+        __device__ int block_id() { return blockIdx.x; }
+        __device__ int undefined();
+        __device__ int by_default(int n = threadIdx.x);
+        __device__ int by_default(int n) { return n; }
+        __device__ int by_literal() { return 2_th; }
+        __device__ int by_pasting() { return JOIN(lane, _id)(); }
+        __device__ int by_undefined(int n = undefined()) { return n; }""",
+        "main.cu": """#include "b.cuh"
+        __global__ void k(int *a) {
+            if (2_th) *a = 1;  // varies
+            if ("ab"_in) *a = 1;  // varies
+            if (JOIN(lane, _id)()) *a = 1;  // varies
+            if (undefined()) *a = 1;  // varies
+            if (by_default()) *a = 1;  // varies
+            if (by_literal()) *a = 1;  // varies
+            if (by_pasting()) *a = 1;  // varies
+            if (by_undefined()) *a = 1;  // varies
+            if (JOIN(block, _id)() + 2_k) *a = 1;
+        }""",
+    },
+    "objects that a helper makes, or whose type is a template's member": {
+        "main.cu": LANE
+        + """__device__ int lane() { return Lane().n; }
+        __device__ int two() { return 2; }
+        template <class T> __global__ void k(int *a) {
+            typename T::type object;
+            if (object.n) *a = 1;  // varies
+            if (lane()) *a = 1;  // varies
+            if (two()) *a = 1;
+        }"""
+    },
+    "a default value with no definition": {
+        "a.cuh": """__device__ int lane();
+        __device__ void wait(int *a, int first = lane(), int second = 2) {
+            if (first) *a = 1;  // varies
+            if (second) *a = 1;
+        }""",
+        "main.cu": '#include "a.cuh"\n__global__ void k(int *a) { wait(a); }',
+    },
+    "a literal of the user's from another file": calling(
+        "wait(a, 1_th, 1);",
+        VARIES,
+        head='__device__ int operator""_th(unsigned long long) { return threadIdx.x; }',
+    ),
+    "a call through a pasted name": calling(
+        "wait(a, 0); CALL(wa);", VARIES, VARIES, "#define CALL(start) start##it(a, threadIdx.x, threadIdx.x)"
+    ),
     "an operator on a field that is a vector": {
         "main.cu": """struct Given { int2 size; };
         __device__ bool operator!(int2) { return threadIdx.x; }

@@ -12,6 +12,7 @@ from translator.analysis.closure import Reaching, closure
 from translator.analysis.device_facts import BLOCK_GROUPS, GRID_GROUPS
 from translator.analysis.facts import FunctionFact
 from translator.analysis.linkage import definitions_beyond, is_external
+from translator.analysis.pasting import Pasting
 from translator.analysis.project import Project, View
 from translator.analysis.watched import MOST_KEYS
 from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
@@ -55,7 +56,8 @@ def _calling(is_goal: _Goal, project: Project) -> frozenset[str]:
                 callers[word].append(macro.name)
     for barrier in names_of(Op.BARRIER):
         callers[barrier].append("sync")
-    return closure(filter(is_goal, callers), lambda word: callers.get(word, ()))
+    starts = ["##", *filter(is_goal, callers)]  # A pasted name may be any.
+    return closure(starts, lambda word: callers.get(word, ()))
 
 
 class DeviceCallGraph(CallGraph):
@@ -79,6 +81,10 @@ class DeviceCallGraph(CallGraph):
     @cached_property
     def kernels(self) -> frozenset[str]:
         return self._specified_with(frozenset({"__global__"}))
+
+    @cached_property
+    def pasting(self) -> Pasting:
+        return Pasting(self.view, self.names - self.kernels)
 
     def functions(self, names: Iterable[str]) -> list[FunctionFact]:
         """Return the device functions and kernels in sight that have these names, declarations too."""
@@ -189,6 +195,7 @@ class DeviceCallGraph(CallGraph):
         ):
             found |= names_of(Op.BARRIER)
         for function in self.definitions(name):
+            found |= self.pasting.within(function)
             if edge is Edge.CALL and not function.words.isdisjoint(ASM_KEYWORDS):
                 found = found.union(filter(is_block_barrier, function.words))
         return found

@@ -1,5 +1,6 @@
 """What a file's launches, thread indices and device variables tell the targets that must know whole kernels."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ BLOCK_GROUPS = frozenset({"thread_block", "this_thread_block"})
 """The cooperative groups whose `sync` is a barrier of the block."""
 GRID_GROUPS = frozenset({"grid_group", "this_grid"})
 """A barrier of the grid is one of each block too."""
+_TYPE_OF = frozenset({"decltype", "typeof", "__typeof__"})
+_REFERENCE_TRAIT = re.compile(r"reference|_ref_|result_of|invoke_result|tuple_element")
 
 
 class PassedLambda(NamedTuple):
@@ -43,6 +46,8 @@ class DeviceFacts(NamedTuple):
     in_lambdas: frozenset[str] = frozenset()
     """The tokens of the `__device__` lambdas and local classes that functions define."""
     passed_lambdas: frozenset[PassedLambda] = frozenset()
+    forms_references: bool = False
+    """Whether an alias, a member or a template's argument may be a reference, so that a type with no `&` may be one."""
 
 
 def gather_device_facts(syntax: FileSyntax) -> DeviceFacts:
@@ -63,7 +68,30 @@ def gather_device_facts(syntax: FileSyntax) -> DeviceFacts:
         frozenset(f.declared.name for f in syntax.outline.functions if _manages_lifetime(syntax, f)),
         frozenset(_in_lambdas(syntax)),
         frozenset(_passed_lambdas(syntax)),
+        _forms_references(syntax),
     )
+
+
+def _forms_references(syntax: FileSyntax) -> bool:
+    texts, words = syntax.texts, syntax.tokens.words
+    traits = syntax.tokens.find(*filter(_REFERENCE_TRAIT.search, words))
+    return (
+        not words.isdisjoint(_TYPE_OF)
+        or any(texts[at - 1] == "::" or syntax.expressions.template_end(at) > at for at in traits)
+        or any(_hides_reference(syntax, at) for at in syntax.tokens.find_unordered("&", "&&"))
+    )
+
+
+def _hides_reference(syntax: FileSyntax, index: int) -> bool:
+    """Return whether a `&` stands as in `Box<int &>`, `using R = int &;`, `int &member;` or a template's `T &&x`."""
+    texts, after = syntax.texts, syntax.texts[index + 1]
+    if after in (">", ","):
+        is_cast = texts[syntax.expressions.template_start(index + 1)].endswith("_cast")
+        return not is_cast and syntax.expressions.is_template_argument(index)
+    if texts[index] == "&&" and texts[index + 2] in (",", ")") and (function := syntax.function_at(index)):
+        return index < (function.body or function.end) and bool(syntax.template_heads(function))
+    is_bare = texts[index + 2] == ";" and syntax.declarations.named_at(index + 1) is not None
+    return is_bare or after in (";", "...", "")
 
 
 def _in_lambdas(syntax: FileSyntax) -> Iterator[str]:

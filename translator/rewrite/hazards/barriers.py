@@ -26,7 +26,7 @@ class Barriers:
     def __init__(self, bodies: Bodies, is_wait: Callable[[str], bool] = is_block_barrier) -> None:
         self._bodies, self._context, self._graph = bodies, bodies.context, bodies.graph
         self._reaching = self._graph.leading_to(is_wait)
-        self.places = sorted(set(self._by_name()))
+        self.places = sorted({*self._by_name(), *self._by_pasted_name()})
         """The name of each such call, macro or `asm`; for an object that is called, its last token."""
         self.objects: dict[int, list[Function | None]] = {}
         """The functors and lambdas that each of those objects may be. None stands for code out of sight."""
@@ -74,6 +74,13 @@ class Barriers:
                 [keyword] if assembly and any(map(is_block_barrier, texts[keyword : assembly.last])) else []
             )
         return (index for index in found if context.syntax.taken(index) is not Taken.NEVER)
+
+    def _by_pasted_name(self) -> Iterator[int]:
+        context = self._context
+        for index in context.tokens.find_any(self._graph.pasting.macros) if self._bodies.functions else ():
+            is_run = context.names.runs_on_device(index) and context.syntax.taken(index) is not Taken.NEVER
+            if is_run and any(name in self._reaching for name in self._bodies.pasted_at(index)):
+                yield index
 
     def _syncs_block(self, index: int) -> bool:
         """Return whether a `sync` is that of a block, or of a parameter of any type that may be given a block."""

@@ -49,6 +49,11 @@ class Bodies:
     def is_defined_elsewhere(self, name: str) -> bool:
         return any(f.path != self.context.source.path for f in self.graph.definitions(name))
 
+    def pasted_at(self, index: int) -> frozenset[str]:
+        """Return the device functions whose name the macro at a token may paste together."""
+        call = self.context.expressions.call(index)
+        return self.graph.pasting.from_words(self.context.texts[index : call.closer if call else index + 1])
+
     def outside_lambdas(self, places: Sequence[int], run: range) -> Sequence[int]:
         """Return the places that are not within a lambda which the run defines."""
         inner = self.context.syntax.lambdas_within(run) if places and self.lambdas else ()
@@ -88,9 +93,8 @@ class Bodies:
             return None
         if found := self.declaration_of(index):
             declaration, one = found
-            if one.name == index or not declaration.words.isdisjoint(
-                ("class", "typename", "using", "typedef")
-            ):
+            is_alias = not declaration.words.isdisjoint(("using", "typedef"))
+            if one.name == index or is_alias or declaration.words <= {"class", "typename"}:
                 return None
             words = context.view.expand(declaration.words)
         else:

@@ -77,6 +77,7 @@ class Callers:
             name.startswith("operator")
             or any(one.has_defaults and not one.is_defined for one in view.functions(name))
             or self._graph.is_external(name)
+            or name in self._graph.pasting.anywhere
             or view.has_macro_with(frozenset([name]))
             or not self.sees_all_calls(name)
         )

@@ -1,11 +1,24 @@
-"""Functions and macros that do nothing with their arguments, as those do that mark a variable as unused."""
+"""Functions and macros that change no argument: the built-in ones, and those that mark a variable as unused."""
 
 from translator.analysis.calls import CallGraph
+from translator.cuda.intrinsics import INTRINSICS
+from translator.rewrite.context import Context
 from translator.syntax.expressions import ASSIGNMENTS
+from translator.syntax.keywords import ATTRIBUTES, STATEMENT_KEYWORDS, TYPE_KEYWORDS
 from translator.syntax.macros import Definition
 
 _EMPTY_BODY = frozenset("{ } ; noexcept".split())
 _DISCARDS = frozenset("( ) { } , ; void sizeof do while 0 false __VA_ARGS__".split())
+_BY_VALUE = STATEMENT_KEYWORDS.union(
+    TYPE_KEYWORDS,
+    ATTRIBUTES,
+    "constexpr min max abs printf assert static_cast reinterpret_cast const_cast size_t dim3".split(),
+)
+
+
+def is_built_in(context: Context, name: str) -> bool:
+    """Return whether the language or CUDA gives a name that is called its meaning."""
+    return name in _BY_VALUE or name in INTRINSICS or name in context.rules or name.endswith("_t")
 
 
 def is_inert_function(graph: CallGraph, name: str) -> bool:

@@ -1,22 +1,10 @@
-"""Which conditions and jumps of a function may differ between the threads of a block.
+"""Which conditions and jumps of a function may differ between the threads of a block, by following its statements."""
 
-A value varies if it comes from a thread's place, an atomic or a warp call. What is read from memory at a place that
-does not vary is taken not to vary. What tokens do not show, and reads that race, come in as marked tokens.
-"""
-
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
-from functools import lru_cache
 from itertools import count
 
-from translator.analysis.calls import Edge
-from translator.analysis.device_calls import DeviceCallGraph
-from translator.cuda.intrinsics import Op, Scope, names_of
-from translator.rewrite.context import Context
-from translator.rewrite.hazards.barriers import VOTES
-from translator.rewrite.hazards.thread_words import is_varying_word
-from translator.rewrite.hazards.warps import with_values
+from translator.rewrite.hazards.values import NameSet, Sources, Values
 from translator.source.tokens import within
 from translator.syntax.declarators import Declaration
 from translator.syntax.statements import (
@@ -33,24 +21,6 @@ from translator.syntax.statements import (
 _MOST_ROUNDS = 32
 """After these, all that a loop assigns is taken to vary. That is always safe, and else each might take a round."""
 
-_SAME_IN_A_WARP = names_of(Op.BALLOT, Op.VOTE_ANY, Op.VOTE_ALL, Op.SHUFFLE)
-_WHOLE_WARPS = re.compile(r"(?:/|<|>=|&)(?:32|64|96|128|192|256|512|warpSize)u?|>>[5-9]u?")
-_WARP_SIZE = re.compile(r"(?i)warp_?(?:size|width)|(?:threads|lanes)_?(?:per|in)_?warp|^warp$")
-_SPLITS_WARPS = frozenset("+-/%>")
-"""With one of these, a bound need not be a multiple of 32: `t < 32 / 2`."""
-
-_Names = int
-"""A set with one bit for each name. Every statement makes a new one, which for a `set` would be quadratic."""
-
-
-class Sources:
-    """What a file's functions and macros bring into the expressions that use them."""
-
-    def __init__(self, context: Context, graph: DeviceCallGraph, scope: Scope) -> None:
-        self.context, self.graph, self.scope = context, graph, scope
-        self.varying = graph.leading_to(is_varying_word, Edge.MENTION)
-        self.words_of = lru_cache(maxsize=None)(lambda macro: graph.reachable([macro], Edge.MENTION))
-
 
 class Uniformity:
     def __init__(
@@ -63,8 +33,10 @@ class Uniformity:
         is_uniform: Callable[[Statement, range], bool],
     ) -> None:
         """`parameters` and the `marked` tokens vary, but no condition does for which `is_uniform` knows better."""
-        self._marked, self._places, self._is_uniform = marked, places, is_uniform
-        self._sources, self._context, self._graph = sources, sources.context, sources.graph
+        values = Values(sources, marked)
+        self._names, self._varies = values.names, values.varies
+        self._places, self._is_uniform = places, is_uniform
+        self._context, self._graph = sources.context, sources.graph
         self._texts = sources.context.texts
         self._brackets, self._expressions = sources.context.syntax.brackets, sources.context.expressions
         self.varying: set[Statement] = set()
@@ -76,79 +48,22 @@ class Uniformity:
         self.varying_arguments: dict[str, set[int]] = defaultdict(set)
         self._private: set[str] = set()
         self._in_memory: set[str] = set()
-        self._left: list[_Names] = []
+        self._left: list[NameSet] = []
         self._declared_by: dict[Statement, set[str]] = {}
-        self._at_top: dict[Statement, _Names] = {}
+        self._at_top: dict[Statement, NameSet] = {}
         """What a loop was found to vary. Finding it anew in each round of those around would be exponential."""
-        self._bits: dict[str, int] = defaultdict(count().__next__)
         self._run(body, self._names(parameters), is_partial=False)
 
     def parts_at(self, statement: Statement, condition: range) -> bool:
         """Return whether threads may disagree on the condition of a statement, or of a choice within it."""
         return statement in self.varying or condition in self.varying_choices
 
-    def _names(self, names: Iterable[str]) -> _Names:
-        found = 0
-        for name in names:
-            found |= 1 << self._bits[name]
-        return found
-
-    def _is_in(self, name: str, names: _Names) -> bool:
-        return name in self._bits and bool(names >> self._bits[name] & 1)
-
-    def _varies(self, run: range, tainted: _Names) -> bool:
-        texts, functions, index = self._texts, self._graph.names, run.start
-        while index < run.stop:
-            text = texts[index]
-            if text in VOTES or text == "sizeof":
-                index = call.closer if (call := self._expressions.call(index)) else index
-            elif self._sources.scope is Scope.WARP and (end := self._same_in_a_warp(index)):
-                index = end
-            elif (
-                is_varying_word(text)
-                or index in self._marked
-                or (text == "volatile" and "*" in texts[index : index + 5])
-                or (self._is_in(text, tainted) and self._expressions.is_unqualified(index))
-            ):
-                return True
-            elif (text in functions and texts[index + 1] in "(<") or text in self._context.view.macro_names:
-                words = () if text in functions else self._sources.words_of(text)
-                if text in self._sources.varying or any(self._is_in(word, tainted) for word in words):
-                    return True
-            index += 1
-        return False
-
-    def _same_in_a_warp(self, index: int) -> int | None:
-        """Return the last token of an operand on which the lanes of a warp agree: the `t` of `t / 32`, or a vote."""
-        texts, view = self._texts, self._context.view
-        if texts[index] in _SAME_IN_A_WARP and (call := self._expressions.call(index)):
-            # The lanes agree on a shuffle only if they agree on its source, which is read next.
-            return call.arguments[1].stop if len(call.arguments) > 2 else call.closer
-        end = self._brackets.after(index) if texts[index] == "(" else self._expressions.selected(index).stop
-        if texts[index] == "threadIdx" and self._expressions.member_of(index) in ("y", "z"):
-            return end - 1
-        end += 2 * self._expressions.spells(end, "(", ")")
-        last = end + 1 + self._expressions.spells(end, ">", ">")
-        if (operator := "".join(texts[end:last])) not in ("/", "<", ">=", "&", ">>"):
-            return None
-        values = view.expand([texts[last]]) | ({"warpSize"} if _WARP_SIZE.search(texts[last]) else set())
-        is_exact = _SPLITS_WARPS.isdisjoint(values if operator == "/" else (*values, texts[last + 1]))
-        is_whole = is_exact and any(_WHOLE_WARPS.fullmatch(operator + one) for one in values)
-        return end - 1 if is_whole and self._counts_threads(range(index, end)) else None
-
-    def _counts_threads(self, operand: range) -> bool:
-        """Return False for an operand that need not go up by one with each lane: `p[t]`, `hash(t)`, the `t` of `2 * t`."""
-        before = self._texts[operand.start - 1]
-        is_argument = self._texts[operand.start] == "(" and before in self._graph.names
-        is_scaled = before in ("*", "/", "%", "-")
-        return not (is_argument or is_scaled or "[" in with_values(self._context, operand))
-
-    def _splits(self, statement: Statement, condition: range, tainted: _Names) -> bool:
+    def _splits(self, statement: Statement, condition: range, tainted: NameSet) -> bool:
         if is_constexpr_if(self._brackets, statement):
             return False
         return self._varies(condition, tainted) and not self._is_uniform(statement, condition)
 
-    def _note_places(self, statement: Statement, tainted: _Names) -> None:
+    def _note_places(self, statement: Statement, tainted: NameSet) -> None:
         for place in within(self._places, statement.head):
             condition = self._expressions.deciding(place, statement.head)
             if condition and self._splits(statement, condition, tainted):
@@ -158,7 +73,7 @@ class Uniformity:
                 if self._varies(range(place, call.closer if call else place + 1), tainted):
                     self.varying_macros.add(place)
 
-    def _run(self, statement: Statement, tainted: _Names, is_partial: bool) -> _Names:
+    def _run(self, statement: Statement, tainted: NameSet, is_partial: bool) -> NameSet:
         """Return what varies after a statement. `is_partial` says that only some threads get here."""
         kind, head = statement.kind, statement.head
         if kind == "{":
@@ -192,7 +107,7 @@ class Uniformity:
                 tainted |= self._names(self._assigned(statement))
         return tainted
 
-    def _block(self, block: Statement, before: _Names, is_partial: bool) -> _Names:
+    def _block(self, block: Statement, before: NameSet, is_partial: bool) -> NameSet:
         tainted, own, hidden = before, 0, 0
         for child in block.children:
             if child.kind == "simple" and (new := self._names(self._declared(child)) & ~own):
@@ -200,7 +115,7 @@ class Uniformity:
             tainted = self._run(child, tainted, is_partial)
         return (tainted & ~own) | hidden
 
-    def _loop(self, loop: Statement, tainted: _Names, is_partial: bool) -> _Names:
+    def _loop(self, loop: Statement, tainted: NameSet, is_partial: bool) -> NameSet:
         start, condition, step = loop_parts(self._brackets, loop)
         declared = declaration_in(self._brackets, loop)
         tainted = self._evaluate(start, tainted, None if loop.kind != "for" else declared) | self._at_top.get(
@@ -250,14 +165,14 @@ class Uniformity:
         is_through_pointer = after in ("[", "->") or is_stored_to
         return name not in self._in_memory and (name in self._private or not is_through_pointer)
 
-    def _note_arguments(self, run: range, tainted: _Names) -> None:
+    def _note_arguments(self, run: range, tainted: NameSet) -> None:
         texts, expressions = self._texts, self._expressions
         for index in (at for at in run if texts[at] in self._graph.names):
             for position, argument in enumerate(call.arguments if (call := expressions.call(index)) else ()):
                 if self._varies(argument, tainted):
                     self.varying_arguments[texts[index]].add(position)
 
-    def _evaluate(self, run: range, tainted: _Names, declaration: Declaration | None = None) -> _Names:
+    def _evaluate(self, run: range, tainted: NameSet, declaration: Declaration | None = None) -> NameSet:
         """Return what varies after an expression, or after the declaration that the run is."""
         texts, expressions = self._texts, self._expressions
         if declaration:

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from translator.analysis.closure import closure
 from translator.cuda.intrinsics import Scope
 from translator.rewrite.context import Context
+from translator.rewrite.hazards.addressed import addressed_uses
 from translator.rewrite.hazards.barriers import Barriers
 from translator.rewrite.hazards.bodies import Bodies
 from translator.rewrite.hazards.callers import Callers, Given, shows_positions
 from translator.rewrite.hazards.doubts import Doubts
 from translator.rewrite.hazards.races import racing_reads
-from translator.rewrite.hazards.references import addressed_uses
-from translator.rewrite.hazards.uniformity import Sources, Uniformity
+from translator.rewrite.hazards.uniformity import Uniformity
+from translator.rewrite.hazards.values import Sources
 from translator.rewrite.job import Job
 from translator.syntax.declarations import parameters
 from translator.syntax.outline import Function
