@@ -78,6 +78,25 @@ def test_paths_that_a_whole_block_or_warp_takes_are_not_reported(target, body):
     assert reports(target, body) == []
 
 
+@pytest.mark.parametrize("target", ["hip", "sycl", "opencl"])
+@pytest.mark.parametrize("call", ["wait()", "sum(t)"])
+@pytest.mark.parametrize(
+    ("body", "is_reported"),
+    [
+        ("if (t % 2) { FIRST } if (~t & 1) { SECOND }", True),
+        ("if (n) { if (t < n) { FIRST } } s[t]++; for (int i = 0; i < n; ++i) if (t >= n) { SECOND }", True),
+        ("if (t < n) { FIRST } s[t]++; if (t < n) p[t] = 0; else { SECOND }", True),
+        ("if (t < n) { FIRST } if (t < n) { SECOND }", False),
+        ("if (t < 20) { FIRST } if (t < 10) { SECOND }", False),
+        ("if (n > 1) { FIRST } if (t < n) { SECOND }", False),
+        ("if (n) { if (t % 2) { FIRST } } else { if (t % 3) { SECOND } }", False),
+    ],
+)
+def test_two_branches_that_are_apart_or_unlike_get_a_warning(target, call, body, is_reported):
+    body = body.replace("FIRST", f"{call}; p[t] = s[t ^ 1];").replace("SECOND", f"s[t] = t; {call};")
+    assert reports(target, body) == [("UC201", 2)] * is_reported
+
+
 FUNCTOR = "struct S { __device__ int operator()(int v) { CALL; return v; } };"
 HELPER = "__device__ int f(int v) { CALL; return v; }"
 FIRST, SECOND = "p[t] = f(t); p[t] += s[0];", "s[t] = 1; f(0);"

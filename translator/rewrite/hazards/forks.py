@@ -1,6 +1,6 @@
 """The places in a function at which each thread takes one of two paths."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,16 +11,21 @@ from translator.syntax.statements import Statement, escaping_jumps
 
 _OPPOSITES = {frozenset(pair.split()) for pair in ("< >=", "> <=", "== !=")}
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
+_MOST_EARLIER = 16
+"""Each `if` is compared with only so many before it, or else a long function would take quadratic time."""
 
 
 class Fork(NamedTuple):
     kind: str
-    """`else`, `switch`, `?`, `jump` for a branch that leaves and what follows it, `opposite` for two `if`s, or
-    `destructor` for a variable whose block has two ways out. Both paths are then its declaration."""
+    """`else`, `switch`, `?`, `jump` for a branch that leaves and what follows it, `opposite` for two `if`s in a row
+    that exclude each other, `apart` for any other two, or `destructor` for a variable whose block has two ways out. Both
+    paths are then its declaration."""
     statement: Statement
     condition: range
     first: range
     second: range
+    other: Statement | None = None
+    """The `if` of the second path, where threads must disagree on that too."""
 
 
 def find_forks(context: Context, body: Statement, calls: Barriers) -> Iterator[Fork]:
@@ -49,6 +54,43 @@ def find_forks(context: Context, body: Statement, calls: Barriers) -> Iterator[F
                     context.syntax.brackets.enclosing(mark) or 0, head.stop
                 )
                 yield Fork("?", statement, condition, range(mark, colon), range(colon, min(end, head.stop)))
+
+
+def find_separate_branches(context: Context, body: Statement, places: Sequence[int]) -> Iterator[Fork]:
+    """Yield each two `if`s of which a thread may skip the first's calls, and then make the second's."""
+    arms = [
+        (branch, arm, ["!"] * (arm is not branch.children[0]) + _test(context, branch))
+        for branch in body.walk()
+        if branch.kind == "if"
+        and len(holding := [one for one in branch.children if within(places, one.run)]) == 1
+        for arm in holding
+    ]
+    for at, (other, second, later) in enumerate(arms):
+        for branch, first, earlier in arms[max(at - _MOST_EARLIER, 0) : at]:
+            if (
+                branch.last < other.first
+                and not _implies(later, earlier)
+                and not _are_alternatives(body, branch, other)
+            ):
+                yield Fork("apart", branch, branch.head, first.run, second.run, other)
+
+
+def _implies(later: list[str], earlier: list[str]) -> bool:
+    """Return whether two conditions are the same, or are like `t < 32` after `t < 64`, or `a && b` after `a`."""
+    if "||" not in later and later[: len(earlier) + 1] == [*earlier, "&&"]:
+        return True
+    is_bound = (
+        later[:-1] == earlier[:-1] and later[-2:-1] in (["<"], ["<="]) and {"!", "||"}.isdisjoint(later)
+    )
+    are_numbers = is_bound and later[-1].isdecimal() and earlier[-1].isdecimal()
+    return later == earlier or (are_numbers and float(later[-1]) <= float(earlier[-1]))
+
+
+def _are_alternatives(body: Statement, first: Statement, second: Statement) -> bool:
+    """Return whether two statements are in the two arms of an `if`, which is a fork of its own."""
+    while inner := [one for one in body.children if first.first in one.run and second.first in one.run]:
+        body = inner[0]
+    return body.kind == "if"
 
 
 def _among_siblings(context: Context, statements: list[Statement]) -> Iterator[Fork]:

@@ -3,7 +3,7 @@
 Lane().n    declared_only()    3_lanes    JOIN(lane, _id)()
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from translator.analysis.calls import Edge
 from translator.analysis.closure import Reaching
@@ -54,7 +54,9 @@ class UnseenCode:
         )
 
     def _varies(self, name: str) -> bool:
-        return name in (self._by_name_or_object if self._has_varying_classes else self._by_name)
+        if not self._has_varying_classes:
+            return name in self._by_name
+        return name in self._by_name_or_object or self._names_object([name])
 
     def _leads_to(self, word: str) -> Iterator[str]:
         yield from self._graph.successors(word, Edge.MENTION)
@@ -84,10 +86,12 @@ class UnseenCode:
         return any(needs_body) and not is_built_in(self._context, name)
 
     def _makes_object(self, name: str) -> bool:
-        """Return whether a helper or a macro names an object. What a `constexpr` helper makes has no thread's index."""
-        is_constant = all("constexpr" in one.specifiers for one in self._graph.definitions(name))
-        is_open = self._context.view.is_macro(name) or not is_constant
-        return is_open and any(map(self._is_object, self._graph.successors(name, Edge.MENTION) - {name}))
+        """Return whether a helper names an object. What a `constexpr` one makes holds no thread's index."""
+        helpers = (one for one in self._graph.definitions(name) if "constexpr" not in one.specifiers)
+        return any(self._names_object(one.words) for one in helpers)
+
+    def _names_object(self, words: Iterable[str]) -> bool:
+        return any(map(self._is_object, self._context.view.expand(words)))
 
     def _is_object(self, word: str) -> bool:
         """Return whether a word of another function is a class, or a variable of one outside any function."""

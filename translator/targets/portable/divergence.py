@@ -82,6 +82,11 @@ class FileDivergence:
 
         return self._over_calls(self._sources, in_doubt, is_uniform)
 
+    @cached_property
+    def plainly_varying(self) -> dict[Function, Uniformity]:
+        """What varies in each function even if every doubt is settled as uniform."""
+        return self._over_calls(self._sources, {one: set() for one in self.statements})
+
     def is_uniform(self, function: Function, run: range) -> bool:
         """Return whether the typed front end shows that a run of tokens has one value in all threads."""
         return self._all_show(function, run, lambda divergence, span: divergence.is_uniform(span))

@@ -12,7 +12,7 @@ from translator.rewrite.context import Context
 from translator.rewrite.hazards.barriers import BARRIERS, Barriers
 from translator.rewrite.hazards.bodies import Bodies
 from translator.rewrite.hazards.doubts import is_constant_in
-from translator.rewrite.hazards.forks import Fork, find_forks
+from translator.rewrite.hazards.forks import Fork, find_forks, find_separate_branches
 from translator.rewrite.hazards.warp_calls import TILES, WarpCalls
 from translator.rewrite.hazards.warps import TAKES_A_MASK, depends_on_lane
 from translator.source.codes import Code
@@ -71,7 +71,9 @@ def refuse_split_barriers(
             and fork.kind not in but_for
             and not can_pair(context, barriers, fork.statement)
         ):
-            yield meeting.finding(context, Code.DIVERGENT, _BARRIER_MESSAGE)
+            yield meeting.finding(
+                context, Code.BEHAVES_DIFFERENTLY if fork.other else Code.DIVERGENT, _BARRIER_MESSAGE
+            )
 
 
 def report_split_warp_calls(context: Context) -> Iterator[Finding]:
@@ -134,21 +136,34 @@ def _meetings(
     functions = [one for one in every if one.body and within(places, range(one.body, one.end))]
     divergence, found = FileDivergence(bodies, functions, places, scope), []
     for function, body in divergence.statements.items():
-        for fork in find_forks(bodies.context, body, calls):
+        separate = find_separate_branches(bodies.context, body, calls.within(body.run))
+        for fork in (*find_forks(bodies.context, body, calls), *separate):
             first, second = (
                 bodies.outside_lambdas(within(places, run), run) for run in (fork.first, fork.second)
             )
             if second := [call for call in second if any(are_alike(other, call) for other in first)]:
                 found.append((function, _Meeting(fork, first, second)))
-    forking = {meeting.fork.statement for _, meeting in found}
-    known = divergence.solve(lambda _, statement: statement in forking) if found else {}
-    for function, meeting in found:
+    yield from _where_threads_part(divergence, found)
+
+
+def _where_threads_part(
+    divergence: FileDivergence, found: list[tuple[Function, _Meeting]]
+) -> Iterator[_Meeting]:
+    """Two `if`s that are apart count only if tokens show that both vary. Correct code has many that are in doubt."""
+    forking = {meeting.fork.statement for _, meeting in found if not meeting.fork.other}
+    known = divergence.solve(lambda _, statement: statement in forking) if forking else {}
+    reported = set[int]()
+    for function, meeting in sorted(found, key=lambda one: one[1].fork.other is not None):
         fork = meeting.fork
-        if (
-            fork.statement in known[function].varying
-            if fork.kind != "?"
-            else fork.condition in known[function].varying_choices
-        ):
+        if fork.other:
+            both = {fork.statement, fork.other}
+            parts = meeting.second[0] not in reported and both <= divergence.plainly_varying[function].varying
+        elif fork.kind == "?":
+            parts = fork.condition in known[function].varying_choices
+        else:
+            parts = fork.statement in known[function].varying
+        if parts:
+            reported.add(meeting.second[0])
             yield meeting
 
 
