@@ -202,6 +202,12 @@ CASES = {
         "Sink sink; sink << n",
         head="struct Sink { __device__ void operator<<(const int &n) { (int &)n = threadIdx.x; } };",
     ),
+    "an operator of another class": {
+        "main.cu": """struct Given { int n; };
+        struct Pair { int n; };
+        __device__ bool operator==(const Pair &a, const Pair &b) { return &a == &b; }
+        __global__ void k(int *a, Given given) { if (given.n == 1) *a = 1; }"""
+    },
     "a temporary whose const is cast away": {
         "main.cu": """__device__ void wait(int *a, const int &n, const int &read) {
             (int &)n = threadIdx.x;

@@ -176,15 +176,22 @@ def _to_operators(bodies: Bodies, operand: range) -> Iterator[Way]:
         if (name := f"operator{symbol}") not in bodies.graph.names or (symbol == "=" and step == 1):
             continue
         other = beside + step * (1 + (symbol != texts[beside]))
-        has_object = view.is_class(texts[other]) or any(
-            bodies.object_type(at) is not None for at in (other, operand.start)
+        is_built_in_type = _is_number_or_pointer(bodies, operand)
+        has_object = (
+            not is_built_in_type or view.is_class(texts[other]) or bodies.object_type(other) is not None
         )
         for one in (one for one in view.functions(name) if len(one.parameter_types) >= back):
-            position = len(one.parameter_types) - back
-            if has_object:
-                yield from _to_parameter(bodies, one, position, is_deduced=True)
-            elif symbol != "=" and is_writable_reference(view, one.parameter_types[position]):
+            written = one.parameter_types[position := len(one.parameter_types) - back]
+            if symbol != "=" and is_writable_reference(view, written):
                 yield None
+            elif has_object and not (is_built_in_type and any(map(view.is_class, written.split()))):
+                yield from _to_parameter(bodies, one, position, is_deduced=True)
+
+
+def _is_number_or_pointer(bodies: Bodies, operand: range) -> bool:
+    name = bodies.context.expressions.last_name(operand)
+    types = [] if name is None else bodies.context.names.declared_types(name)
+    return bool(types) and not any(words.isdisjoint(NUMBERS | {"void", "*"}) for words in types)
 
 
 def _positions_near(function: FunctionFact, position: int, count: int) -> range:
