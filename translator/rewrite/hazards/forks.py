@@ -1,5 +1,6 @@
 """The places in a function at which each thread takes one of two paths."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -58,21 +59,23 @@ def find_forks(context: Context, body: Statement, calls: Barriers) -> Iterator[F
 
 def find_separate_branches(context: Context, body: Statement, places: Sequence[int]) -> Iterator[Fork]:
     """Yield each two `if`s of which a thread may skip the first's calls, and then make the second's."""
-    arms = [
-        (branch, arm, ["!"] * (arm is not branch.children[0]) + _test(context, branch))
-        for branch in body.walk()
-        if branch.kind == "if"
-        and len(holding := [one for one in branch.children if within(places, one.run)]) == 1
-        for arm in holding
-    ]
-    for at, (other, second, later) in enumerate(arms):
-        for branch, first, earlier in arms[max(at - _MOST_EARLIER, 0) : at]:
-            if (
-                branch.last < other.first
-                and not _implies(later, earlier)
-                and not _are_alternatives(body, branch, other)
-            ):
-                yield Fork("apart", branch, branch.head, first.run, second.run, other)
+    earlier = deque[tuple[Statement, Statement, list[str]]](maxlen=_MOST_EARLIER)
+    waiting: list[tuple[Statement, tuple[range, ...]]] = [(body, ())]
+    while waiting:
+        statement, excluded = (
+            waiting.pop()
+        )  # In an `else`, the first arm is excluded: those two are a fork of their own.
+        holding = [one for one in statement.children if within(places, one.run)]
+        is_if = statement.kind == "if"
+        for at, one in reversed(list(enumerate(holding))):
+            waiting.append((one, (*excluded, holding[0].run) if is_if and at else excluded))
+        if is_if and len(holding) == 1:
+            test = ["!"] * (holding[0] is not statement.children[0]) + _test(context, statement)
+            for branch, arm, its_test in earlier:
+                is_before = branch.last < statement.first and not any(branch.first in run for run in excluded)
+                if is_before and not _implies(test, its_test):
+                    yield Fork("apart", branch, branch.head, arm.run, holding[0].run, statement)
+            earlier.append((statement, holding[0], test))
 
 
 def _implies(later: list[str], earlier: list[str]) -> bool:
@@ -84,13 +87,6 @@ def _implies(later: list[str], earlier: list[str]) -> bool:
     )
     are_numbers = is_bound and later[-1].isdecimal() and earlier[-1].isdecimal()
     return later == earlier or (are_numbers and float(later[-1]) <= float(earlier[-1]))
-
-
-def _are_alternatives(body: Statement, first: Statement, second: Statement) -> bool:
-    """Return whether two statements are in the two arms of an `if`, which is a fork of its own."""
-    while inner := [one for one in body.children if first.first in one.run and second.first in one.run]:
-        body = inner[0]
-    return body.kind == "if"
 
 
 def _among_siblings(context: Context, statements: list[Statement]) -> Iterator[Fork]:

@@ -25,10 +25,8 @@ class UnseenCode:
     def __init__(self, bodies: Bodies) -> None:
         self._bodies, self._context, self._graph = bodies, bodies.context, bodies.graph
         self._literals = [name for name in self._graph.names if name.startswith(_LITERAL_OPERATOR)]
-        self._by_name = Reaching(self._leads_to, self._may_vary)
-        self._by_name_or_object = Reaching(
-            self._leads_to, lambda word: self._may_vary(word) or self._makes_object(word)
-        )
+        self._by_name: dict[str, bool] = {}
+        self._by_name_or_object: dict[str, bool] = {}
 
     def may_run(self, text: str) -> bool:
         """Return whether a token is of a kind that can run code: a word, or a literal with a suffix of the user's."""
@@ -55,8 +53,16 @@ class UnseenCode:
 
     def _varies(self, name: str) -> bool:
         if not self._has_varying_classes:
-            return name in self._by_name
-        return name in self._by_name_or_object or self._names_object([name])
+            return self._varies_by_name(name)
+        reaching = Reaching(
+            self._leads_to,
+            lambda word: self._may_vary(word) or self._makes_object(word),
+            self._by_name_or_object,
+        )
+        return name in reaching or self._names_object([name])
+
+    def _varies_by_name(self, name: str) -> bool:
+        return name in Reaching(self._leads_to, self._may_vary, self._by_name)
 
     def _leads_to(self, word: str) -> Iterator[str]:
         yield from self._graph.successors(word, Edge.MENTION)
@@ -113,7 +119,7 @@ class UnseenCode:
     def _has_varying_operators(self) -> bool:
         """Whether an operator that a vector or an enumeration could have may differ between threads."""
         operators = (name for name in self._graph.names if name.startswith("operator"))
-        return any(name in self._by_name for name in operators if name not in _ONLY_MEMBERS)
+        return any(self._varies_by_name(name) for name in operators if name not in _ONLY_MEMBERS)
 
     @cached_property
     def _has_varying_classes(self) -> bool:
@@ -122,7 +128,7 @@ class UnseenCode:
         implicit = (
             name for name in self._graph.names if name.startswith("operator") or name in view.constructors
         )
-        return bool(view.constructed) or any(name in self._by_name for name in implicit)
+        return bool(view.constructed) or any(self._varies_by_name(name) for name in implicit)
 
 
 def _is_plain_data(view: View, words: frozenset[str]) -> bool:
