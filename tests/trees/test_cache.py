@@ -120,6 +120,7 @@ def test_headers_share_one_parse_of_their_unit_and_follow_its_edits(redone, monk
     loop = "__device__ void @(int *p) { int n; fill(n); for (int i = 0; i < n; i++) __syncthreads(); }\n"
     main = (
         "__device__ void fill(int &n) { n = 4; }\n"
+        "__device__ void fill(float n) {}\n"  # Only types can tell which is called.
         '#include "a.cuh"\n#include "b.cuh"\n__global__ void k(int *p) { a(p); b(p); }\n'
     )
     files = {"a.cuh": loop.replace("@", "a"), "b.cuh": loop.replace("@", "b")}
