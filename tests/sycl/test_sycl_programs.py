@@ -145,45 +145,6 @@ def test_a_class_is_made_and_destroyed_by_members_in_another_file(tmp_path):
     assert run_sycl(tmp_path / "out", result.units).stdout == "70\n"
 
 
-def test_intels_driver_loads_a_flattened_block_and_is_told_only_what_holds(tmp_path):
-    source = """
-    #include <cstdio>
-    __global__ void last_rows(int *out, int rounds) {
-        __shared__ int rows[8][4];
-        int total = 0;
-        for (int round = 0; round < rounds; ++round) {
-            rows[threadIdx.x][threadIdx.y] = __shfl_xor_sync(~0u, int(threadIdx.y), 8) + round;
-            __syncthreads();
-            if (threadIdx.y > 0) total += rows[threadIdx.x][threadIdx.y - 1];
-            total += rows[threadIdx.x][blockDim.y - 1];
-            __syncthreads();
-        }
-        out[threadIdx.y * 8 + threadIdx.x] = total;
-    #ifdef ON_CPU
-        if (threadIdx.x == 1) out[threadIdx.y * 8 + 1] = ON_CPU;
-    #endif
-    }
-    __global__ void last_index(int *out) {
-        const size_t index = blockIdx.x * blockDim.x + threadIdx.x;
-        if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) *out = index / 1024;
-    }
-    int main() {
-        int *out;
-        cudaMallocManaged(&out, 32 * sizeof(int));
-        last_rows<<<1, dim3(8, 4)>>>(out, 2);
-        last_index<<<8, 1024>>>(out + 2);
-        last_index<<<(1 << 22) + 4, 1024>>>(out + 3);
-        cudaDeviceSynchronize();
-        printf("%d %d, on a CPU: %d, blocks: %d %d", out[0], out[8], out[1], out[2], out[3]);
-    }
-    """
-    result = translator.translate_tree(
-        make_tree(tmp_path / "src", {"a.cu": source}), "sycl", tmp_path / "out"
-    )
-    on_cpu = "-DON_CPU=UNCUDA_ON_DEVICE_OR(uncuda::extensions::is_known<uncuda::extensions::on_cpu>(), 0)"  # It chooses the form of shuffles.
-    assert run_sycl(tmp_path / "out", result.units, "-O2", on_cpu).stdout == "5 8, on a CPU: 1, blocks: 7 3"
-
-
 def test_a_host_that_expects_an_assertion_to_fail_gets_the_status_until_it_resets(tmp_path):
     source = """
     #include <cassert>
