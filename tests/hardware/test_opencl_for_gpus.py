@@ -1,14 +1,15 @@
 """OpenCL output on the GPU's terms: compiled for AMD and NVIDIA, and run on drivers with a GPU's limits."""
 
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 import translator
-from tests.hardware.demands import DEMANDS, EXPECTED, strict_driver
-from tests.opencl.running import build, run, to_opencl
+from tests.hardware.demands import DEMANDS, EXPECTED, PROGRAMS, strict_driver
+from tests.opencl.running import build, compile_host, run, to_opencl
 from tests.test_corpus import CORPUS
 from tests.toolchains import AMD_GPUS, missing, require, require_clang, rocm_7
 from tests.translating import SHARED_PROGRAMS, with_check_header
@@ -89,6 +90,13 @@ def test_tables_that_overflow_constant_memory_become_global(demands):
 def test_blocks_of_any_shape_run_on_a_driver_like_amds(demands, tmp_path):
     done = run(demands, LIKE_AMD="1", **strict_driver(tmp_path))
     assert (done.stdout, done.stderr) == (EXPECTED, "")
+
+
+def test_halves_are_native_only_where_they_are_exact(demands, tmp_path):
+    shutil.copytree(demands.parent / "uncuda", tmp_path / "uncuda")
+    done = compile_host(tmp_path, [PROGRAMS / "half_devices.cpp"])
+    assert done.returncode == 0, done.stderr
+    assert subprocess.check_output([tmp_path / "program"], text=True) == "GPU with all\n"
 
 
 def test_all_the_shared_memory_that_is_offered_fits_beside_warp_calls(demands):

@@ -53,7 +53,7 @@ uint UNCUDA_BYTE_PERM(uint low, uint high, uint selectors) {
 }
 """
 _HALVES = """\
-// Define UNCUDA_FP16 where cl_khr_fp16 rounds to nearest and keeps subnormals. Without it, halves are computed as float.
+// Define UNCUDA_FP16 where cl_khr_fp16 rounds to nearest, fma too, and keeps subnormals. Without it, halves are computed as float.
 #if UNCUDA_FP16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #endif
