@@ -285,6 +285,18 @@ def test_an_arm_for_a_handwritten_port_stays_off():
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("int a;\n#define detail 3", [("UC110", 2)]),
+        ("#define detail 3\n#undef detail", []),
+        ("#define detail(x) x", []),
+    ],
+)
+def test_a_macro_that_would_break_the_compilers_footer_is_an_error(text, expected):
+    assert found(to_sycl(text)) == expected
+
+
 def test_a_c_file_with_launches_includes_support_before_a_macro_can_garble_it(tmp_path):
     files = {
         "kernel.h": "__global__ void k(int *p) { *p = sqrtf(*p); }\n",

@@ -32,6 +32,21 @@ def keep_sycl_arms_off(context: Context) -> Iterator[Change]:
             yield context.finding(index, Code.TARGET_ONLY_ARM, message, once=True)
 
 
+def refuse_macro_named_detail(context: Context) -> Iterator[Change]:
+    """Report `#define detail 3`, since DPC++ opens `namespace detail` after the last line of each compiled file."""
+    texts = context.texts
+    changes = [
+        at
+        for at in context.tokens.find("detail")
+        if context.syntax.directive_at(at) and texts[at - 1] in ("define", "undef")
+    ]
+    if changes and texts[changes[-1] - 1] == "define" and _is_cuda_yet(context):
+        if context.source.text.startswith("detail(", context.tokens.starts[changes[-1]]):
+            return
+        message = "detail: SYCL's compiler uses this name after your code. Rename the macro."
+        yield context.finding(changes[-1], Code.NEEDS_REWORK, message)
+
+
 def _is_cuda_yet(context: Context) -> bool:
     view = context.view
     is_translated = any(is_support_header(header.name) for facts in view.facts for header in facts.headers)

@@ -26,7 +26,7 @@ from translator.targets.sycl.assertions import outlive_assertions
 from translator.targets.sycl.barriers import predicate_divergent_barriers
 from translator.targets.sycl.barriers.pairing import can_pair
 from translator.targets.sycl.callbacks import deduce_callbacks
-from translator.targets.sycl.collisions import keep_sycl_arms_off, rename_own_sycl
+from translator.targets.sycl.collisions import keep_sycl_arms_off, refuse_macro_named_detail, rename_own_sycl
 from translator.targets.sycl.doubles import warn_of_double_literals
 from translator.targets.sycl.file_analysis import with_analysis
 from translator.targets.sycl.launches import rewrite_launches
@@ -47,6 +47,7 @@ PASSES = (
     decide_conditions,
     rename_own_sycl,
     keep_sycl_arms_off,
+    refuse_macro_named_detail,
     keep_users_overloads,
     with_analysis(
         predicate_divergent_barriers,
