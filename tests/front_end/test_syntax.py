@@ -1,9 +1,9 @@
 import pytest
 
 from translator.source.file import SourceFile
-from translator.syntax.arms import Taken
 from translator.syntax.conditions import DEFINED, UNDEFINED, parse_condition
 from translator.syntax.file import FileSyntax
+from translator.syntax.taken import Taken
 
 
 def read(text, *passes):

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 
 from translator.analysis.closure import Reaching, closure
 from translator.analysis.facts import FunctionFact
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.syntax.outline import Kind
 
 

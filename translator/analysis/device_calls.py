@@ -13,7 +13,8 @@ from translator.analysis.device_facts import BLOCK_GROUPS, GRID_GROUPS
 from translator.analysis.facts import FunctionFact
 from translator.analysis.linkage import definitions_beyond, is_external
 from translator.analysis.pasting import Pasting
-from translator.analysis.project import Project, View
+from translator.analysis.project import Project
+from translator.analysis.view import View
 from translator.analysis.watched import MOST_KEYS
 from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
 from translator.lazy import cached_property

@@ -12,11 +12,11 @@ from translator.analysis.device_facts import DeviceFacts
 from translator.analysis.packed import Header
 from translator.lazy import cached_property
 from translator.source.file import SourceFile
-from translator.syntax.arms import Taken
 from translator.syntax.declarations import parameter_types
 from translator.syntax.file import FileSyntax
 from translator.syntax.macros import Definition
 from translator.syntax.outline import Kind, Scope
+from translator.syntax.taken import Taken
 from translator.syntax.vectors import VECTOR_TYPES
 
 is_other_vendors = re.compile(r"(?i:hip|roc|musa|mublas|mufft|murand|musparse)|(?:mu|mc)[A-Z]|MU[_a-z]").match

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Set
 from functools import lru_cache
 
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.source.limits import MACRO_DEPTH
 from translator.syntax.conditions import DEFINED, UNDEFINED, Macros, integer_value, parse_condition
 from translator.syntax.file import FileSyntax

@@ -6,11 +6,11 @@ from translator.analysis.device_facts import DeviceFacts, gather_device_facts
 from translator.analysis.facts import FileFacts, FunctionFact, Name, Variable
 from translator.analysis.packed import Header
 from translator.source.tokens import within
-from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import MEMORY_SPACES
 from translator.syntax.macros import read_definitions
 from translator.syntax.outline import Kind
+from translator.syntax.taken import Taken
 
 
 def gather_facts(syntax: FileSyntax, with_device_facts: bool = True) -> FileFacts:

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from translator.analysis.closure import closure
 from translator.analysis.packed import Header
 from translator.analysis.watched import Reads, WatchedMap, WatchedSet, values_at
-from translator.syntax.arms import Taken
+from translator.syntax.taken import Taken
 
 BUNDLED_FOLDER = "<uncuda>/"
 """Where uncuda's own CUDA headers lie in a project. No file of the user's is likely to."""

@@ -5,7 +5,8 @@ from functools import partial
 
 from translator.analysis.calls import CallGraph, defined_kernels
 from translator.analysis.facts import FunctionFact
-from translator.analysis.project import Project, View
+from translator.analysis.project import Project
+from translator.analysis.view import View
 from translator.syntax.keywords import DEVICE_SPACES
 from translator.syntax.outline import Scope
 

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from translator.analysis.facts import Name
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.lazy import cached_property
 from translator.source.tokens import is_word
-from translator.syntax.arms import Taken
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.file import FileSyntax
 from translator.syntax.keywords import DEVICE_SPACES, TYPE_KEYWORDS
 from translator.syntax.lambdas import Lambda, lambda_from_macro
 from translator.syntax.outline import Declared
+from translator.syntax.taken import Taken
 
 
 class _Cover:

@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from translator.syntax.arms import Taken
+from translator.syntax.taken import Taken
 
 if TYPE_CHECKING:
     from translator.analysis.facts import FileFacts

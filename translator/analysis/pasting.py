@@ -7,7 +7,7 @@ from collections.abc import Iterable, Set
 
 from translator.analysis.closure import closure
 from translator.analysis.facts import FunctionFact
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.lazy import cached_property
 
 

@@ -11,7 +11,7 @@ from translator.rewrite.target import Target
 from translator.source.codes import Severity
 from translator.source.diagnostics import Diagnostic
 from translator.source.file import SourceFile
-from translator.syntax.arms import Taken
+from translator.syntax.taken import Taken
 
 
 def add_bundled(

@@ -10,7 +10,8 @@ from translator.analysis.facts import FileFacts
 from translator.analysis.files import is_hip_file
 from translator.analysis.gathering import gather_facts
 from translator.analysis.packed import Packed
-from translator.analysis.project import Project, View
+from translator.analysis.project import Project
+from translator.analysis.view import View
 from translator.analysis.watched import Reads
 from translator.cuda.intrinsics import Trait, names_with
 from translator.errors import UncudaError

@@ -14,8 +14,8 @@ from translator.rewrite.protected import Protected
 from translator.rewrite.uses import Use, UseFinder
 from translator.source.codes import Code
 from translator.source.file import SourceFile
-from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax
+from translator.syntax.taken import Taken
 
 
 class Context:

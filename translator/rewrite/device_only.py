@@ -5,9 +5,9 @@ from functools import cached_property
 
 from translator.cuda.intrinsics import Trait, names_with
 from translator.rewrite.context import Context
-from translator.syntax.arms import Taken
 from translator.syntax.lambdas import Lambda
 from translator.syntax.outline import Function
+from translator.syntax.taken import Taken
 
 _VARIABLES = names_with(Trait.VARIABLE)
 _DEVICE_WORDS = names_with(Trait.DEVICE_ONLY) | {"__shared__"}

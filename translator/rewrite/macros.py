@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.rewrite.context import Context
 from translator.syntax.macros import Definition, Expander, Word
 

@@ -15,8 +15,9 @@ from translator.rewrite.shielding import shield
 from translator.rewrite.support import is_from_template, is_support_header, spell_header, words_of_header
 from translator.rules.model import Action
 from translator.source.codes import Code
-from translator.syntax.arms import Arm, Taken
+from translator.syntax.arms import Arm
 from translator.syntax.directives import Directive, Include
+from translator.syntax.taken import Taken
 
 _ONLY_IN_CPP = frozenset({"namespace", "template"})
 _CONFIGURES_HEADERS = re.compile(

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from translator.analysis.names import Names
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.lazy import cached_property
 from translator.rewrite.job import Job
 from translator.rules.model import Action, Rule
 from translator.source.tokens import is_word
-from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax
 from translator.syntax.outline import Kind
+from translator.syntax.taken import Taken
 
 
 @dataclass(slots=True, unsafe_hash=True)  # Never changed, but frozen ones are slow to make.

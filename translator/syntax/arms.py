@@ -3,19 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
 
 from translator.source.limits import CONDITION_DEPTH, CONDITION_TOKENS
 from translator.source.tokens import Tokens, is_word
 from translator.syntax.conditions import DEFINED, UNDEFINED, Macros, integer_value, parse_condition
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION, Directive, condition_text
-
-
-class Taken(IntEnum):
-    NEVER = 0
-    MAYBE = 1
-    ALWAYS = 2
-
+from translator.syntax.taken import Taken
 
 _OPPOSITE = (Taken.ALWAYS, Taken.MAYBE, Taken.NEVER)
 

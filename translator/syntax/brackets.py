@@ -6,8 +6,9 @@ from itertools import chain
 
 from translator.source.limits import BRACKET_DEPTH
 from translator.source.tokens import Tokens, is_word, within
-from translator.syntax.arms import Arms, Taken
+from translator.syntax.arms import Arms
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION, Directive
+from translator.syntax.taken import Taken
 
 OPENERS = frozenset("([{")
 CLOSERS = frozenset(")]}")

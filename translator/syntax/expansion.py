@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from translator.source.limits import EXPANSION_TOKENS, MACRO_DEPTH
-from translator.syntax.arms import Taken
 from translator.syntax.directives import Macro
 from translator.syntax.file import FileSyntax
+from translator.syntax.taken import Taken
 
 _Size = Counter[int]
 """How many copies of each argument, by position or as the `_REST`, and under `_TOKENS` how many other tokens."""

@@ -7,7 +7,7 @@ from itertools import takewhile
 from translator.lazy import cached_property
 from translator.source.file import SourceFile
 from translator.source.tokens import Tokens, tokenize
-from translator.syntax.arms import Arms, Taken, read_arms
+from translator.syntax.arms import Arms, read_arms
 from translator.syntax.brackets import Brackets, match_brackets
 from translator.syntax.conditions import Macros
 from translator.syntax.declarations import Declarations, parameters
@@ -18,6 +18,7 @@ from translator.syntax.keywords import EXECUTION_SPACES, MEMORY_SPACES
 from translator.syntax.lambdas import Lambda, find_lambdas
 from translator.syntax.launches import Launch, find_launches
 from translator.syntax.outline import Function, Outline, Scope
+from translator.syntax.taken import Taken
 
 _HOLDS_CODE = frozenset({"define", "undef", "if", "elif", "ifdef", "ifndef", "elifdef", "elifndef"})
 

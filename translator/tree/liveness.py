@@ -15,10 +15,11 @@ from translator.rewrite.settings import Settings
 from translator.rewrite.target import Target
 from translator.source.file import SourceFile
 from translator.source.tokens import is_word
-from translator.syntax.arms import Arm, Taken, condition_value
+from translator.syntax.arms import Arm, condition_value
 from translator.syntax.conditions import UNDEFINED
 from translator.syntax.directives import Directive
 from translator.syntax.file import FileSyntax
+from translator.syntax.taken import Taken
 from translator.tree.compile_commands import Database
 from translator.tree.discovery import SourceTree
 

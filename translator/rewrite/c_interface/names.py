@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from translator.analysis.project import Project, View
+from translator.analysis.project import Project
+from translator.analysis.view import View
 from translator.rewrite.c_interface import HEADER
 from translator.rewrite.c_interface.declarations import declarations
 from translator.rewrite.job import Job

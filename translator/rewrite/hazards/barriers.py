@@ -11,10 +11,10 @@ from translator.cuda.intrinsics import Op, Scope, Trait, names_of, names_with
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.bodies import CALL_OPERATOR, Bodies
 from translator.source.tokens import is_word, within
-from translator.syntax.arms import Taken
 from translator.syntax.assembly import read_assembly
 from translator.syntax.keywords import ASM_KEYWORDS, BUILTIN_TYPES
 from translator.syntax.outline import Function
+from translator.syntax.taken import Taken
 
 VOTES = names_of(Op.BARRIER_ANY, Op.BARRIER_ALL, Op.BARRIER_COUNT)
 BARRIERS = names_with(Trait.BARRIER, Scope.BLOCK)

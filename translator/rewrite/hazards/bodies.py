@@ -7,10 +7,10 @@ from functools import cached_property
 from translator.analysis.device_calls import DeviceCallGraph
 from translator.rewrite.context import Context
 from translator.source.tokens import is_word
-from translator.syntax.arms import Taken
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.keywords import BUILTIN_TYPES
 from translator.syntax.outline import Declared, Function, Kind
+from translator.syntax.taken import Taken
 
 CALL_OPERATOR = "operator()"
 NUMBERS = (BUILTIN_TYPES - {"auto", "void"}).union(

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Set
 from translator.lazy import cached_property
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.bodies import Bodies
-from translator.syntax.arms import Taken
 from translator.syntax.declarations import parameter_names
 from translator.syntax.macros import Definition
 from translator.syntax.outline import Function
 from translator.syntax.statements import Statement
+from translator.syntax.taken import Taken
 
 Given = Callable[[str, str], Set[int] | None]
 """The positions at which a file gives a function, by its name, something that varies. None if any may."""

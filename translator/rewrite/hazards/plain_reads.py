@@ -6,7 +6,7 @@ v.x    params.length    block.group_index().y
 from collections.abc import Iterator
 
 from translator.analysis.facts import Name
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.rewrite.hazards.bodies import NUMBERS, Bodies
 from translator.syntax.declarations import parameters
 from translator.syntax.declarators import Declaration, Declarator

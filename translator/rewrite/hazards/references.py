@@ -5,7 +5,7 @@
 
 from collections.abc import Iterable
 
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.bodies import NUMBERS
 from translator.rewrite.hazards.plain_reads import VECTORS

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from translator.analysis.calls import Edge
 from translator.analysis.closure import Reaching
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.lazy import cached_property
 from translator.rewrite.hazards.bodies import Bodies
 from translator.rewrite.hazards.inert import is_built_in

@@ -15,9 +15,10 @@ from translator.rewrite.support import is_support_header, spell_header
 from translator.rules.model import Action, Rule
 from translator.source.codes import Code
 from translator.source.file import SourceFile
-from translator.syntax.arms import Arm, Taken
+from translator.syntax.arms import Arm
 from translator.syntax.directives import Directive, Include
 from translator.syntax.keywords import DEVICE_SYNTAX, EXECUTION_SPACES
+from translator.syntax.taken import Taken
 
 
 def output_header(job: Job, name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
-from translator.syntax.arms import Taken
+from translator.syntax.taken import Taken
 
 
 def report_malformed(context: Context) -> Iterator[Finding]:

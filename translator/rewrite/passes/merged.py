@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.source.codes import Code
-from translator.syntax.arms import Arm, Taken
+from translator.syntax.arms import Arm
 from translator.syntax.declarations import parameter_types
+from translator.syntax.taken import Taken
 
 
 def report_merged_cases(context: Context) -> Iterator[Change]:

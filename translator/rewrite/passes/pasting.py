@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from translator.analysis.facts import is_other_vendors
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.macros import expansions_of, macro_use

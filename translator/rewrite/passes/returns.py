@@ -10,10 +10,10 @@ from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.traps import ENDS_THE_PROGRAM
 from translator.source.codes import Code
-from translator.syntax.arms import Taken
 from translator.syntax.keywords import ASM_KEYWORDS, BUILTIN_TYPES
 from translator.syntax.outline import Function
 from translator.syntax.statements import LOOPS, Statement, TooDeep, escaping_jumps, loop_parts, read_statement
+from translator.syntax.taken import Taken
 from translator.syntax.vectors import VECTOR_TYPES
 
 _PLAIN_TYPES = (BUILTIN_TYPES - {"void", "auto"}) | VECTOR_TYPES | {"size_t", "cudaError_t"}

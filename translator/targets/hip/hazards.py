@@ -6,9 +6,9 @@ from translator.analysis.linkage import device_symbols_from_other_units
 from translator.rewrite.changes import Finding
 from translator.rewrite.context import Context
 from translator.source.codes import Code
-from translator.syntax.arms import Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION
 from translator.syntax.outline import Kind
+from translator.syntax.taken import Taken
 
 _USES_THE_NUMBER = frozenset({"<", ">", "<=", ">=", "==", "!=", "*"})
 _CAPABILITY_ATTRIBUTES = frozenset(

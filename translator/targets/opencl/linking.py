@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from translator.analysis.closure import closure
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.cuda.intrinsics import Op
 from translator.targets.opencl.facts import Definition, Entry
 from translator.targets.opencl.printing.functions import Kernel

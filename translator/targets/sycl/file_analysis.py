@@ -7,8 +7,8 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context, Pass
-from translator.syntax.arms import Taken
 from translator.syntax.outline import Function
+from translator.syntax.taken import Taken
 from translator.targets.sycl.layouts import Layouts
 
 _Answer = TypeVar("_Answer")

@@ -5,7 +5,8 @@ from functools import cached_property, partial
 
 from translator.analysis.calls import Edge
 from translator.analysis.device_calls import READS_ROWS, DeviceCallGraph
-from translator.analysis.project import Project, View
+from translator.analysis.project import Project
+from translator.analysis.view import View
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.thread_words import RANKS_IN_BLOCK, is_warp_word
 

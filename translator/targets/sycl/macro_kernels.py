@@ -9,9 +9,9 @@ from translator.rewrite.context import Context
 from translator.source.file import SourceFile
 from translator.source.limits import EXPANSION_TOKENS
 from translator.source.tokens import is_word
-from translator.syntax.arms import Taken
 from translator.syntax.file import FileSyntax
 from translator.syntax.macros import Definition, Expander, Word, read_definitions
+from translator.syntax.taken import Taken
 from translator.targets.sycl.file_analysis import FileAnalysis
 from translator.targets.sycl.launches import POINTER, all_kernels, is_template, needs_no_entry
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from translator.analysis.closure import closure
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.rewrite.changes import Change
 from translator.rewrite.hazards.bodies import NUMBERS
 from translator.syntax.declarations import parameters

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 
 from translator.analysis.device_facts import is_constant
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.passes.std_names import clashing_globals

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from translator.rewrite.context import Context
 from translator.rewrite.device_only import DeviceCode
 from translator.source.tokens import is_word
-from translator.syntax.arms import Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION, Directive
+from translator.syntax.taken import Taken
 
 
 @dataclass(frozen=True)

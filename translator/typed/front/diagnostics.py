@@ -7,8 +7,8 @@ from translator.errors import UsageError
 from translator.rewrite.device_only import DeviceCode
 from translator.source.codes import Code
 from translator.source.diagnostics import Diagnostic
-from translator.syntax.arms import Taken
 from translator.syntax.outline import Function
+from translator.syntax.taken import Taken
 from translator.typed.front.configuration import device_arms
 from translator.typed.front.parse import Error, Parsed
 from translator.typed.front.sources import Sources

@@ -11,9 +11,9 @@ from operator import itemgetter
 from translator.analysis.closure import closure
 from translator.analysis.includes import is_bundled
 from translator.rewrite.context import Context
-from translator.syntax.arms import Taken
 from translator.syntax.directives import Include
 from translator.syntax.outline import Kind
+from translator.syntax.taken import Taken
 from translator.typed.front.cursor import Cursor
 from translator.typed.front.kinds import RECORDS, K
 

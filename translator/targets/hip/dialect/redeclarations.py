@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from translator.rewrite.changes import Change, Edit, Need
 from translator.rewrite.context import Context
-from translator.syntax.arms import Taken
 from translator.syntax.declarations import parameter_types
 from translator.syntax.directives import Directive
+from translator.syntax.taken import Taken
 
 _BOTH = frozenset({"__host__", "__device__"})
 _SPECIFIERS = _BOTH | {"inline", "static", "constexpr", "__inline__", "__forceinline__", "__noinline__"}

@@ -7,16 +7,16 @@ from operator import attrgetter
 
 from translator.analysis.calls import CallGraph
 from translator.analysis.closure import closure
-from translator.analysis.project import View
+from translator.analysis.view import View
 from translator.rewrite.changes import Change, Edit, Span
 from translator.rewrite.context import Context
 from translator.rewrite.device_only import DeviceCode
 from translator.source.codes import Code
 from translator.source.tokens import Tokens
-from translator.syntax.arms import Taken
 from translator.syntax.directives import CONTINUES_CONDITION, OPENS_CONDITION
 from translator.syntax.keywords import EXECUTION_SPACES, INDEX_VARIABLES
 from translator.syntax.outline import Function, Kind
+from translator.syntax.taken import Taken
 from translator.targets.opencl.host.units import KERNELS, facts_around
 from translator.typed.front.configuration import Arm, arms_of
 

@@ -9,7 +9,7 @@ from translator.analysis.files import is_cuda_file
 from translator.rewrite.changes import Change, Edit, Finding, Need
 from translator.rewrite.context import Context
 from translator.source.codes import Code
-from translator.syntax.arms import Taken
+from translator.syntax.taken import Taken
 from translator.targets.opencl.facts import Entry, UnitFacts
 from translator.targets.opencl.host.units import KERNELS
 
