@@ -11,7 +11,7 @@ import pytest
 
 import translator
 from tests.translating import make_tree
-from translator.analysis import project
+from translator.analysis import view
 from translator.pipeline import translation
 from translator.pipeline.file_worker import FileWorker
 from translator.pipeline.replay import replayed
@@ -104,6 +104,13 @@ def test_after_any_edits_the_result_is_that_of_a_cold_run(target):
             assert translate(files, target, cache=shelf, only=only) == translate(files, target, only=only)
 
 
+def test_a_run_that_the_cache_answers_starts_no_worker(monkeypatch):
+    shelf = Shelf()
+    first = translate(FILES, cache=shelf)
+    monkeypatch.delattr(FileWorker, "__init__")
+    assert translate(FILES, cache=shelf) == first
+
+
 def test_files_that_share_their_analyses_are_redone_after_any_edit(monkeypatch):
     chance, shelf = random.Random(11), Shelf()
     for _ in range(6):
@@ -111,7 +118,7 @@ def test_files_that_share_their_analyses_are_redone_after_any_edit(monkeypatch):
         for _ in range(10):
             files = edited(files, chance)
             with monkeypatch.context() as patch:
-                patch.setattr(project, "MANY_FILES", 0)
+                patch.setattr(view, "MANY_FILES", 0)
                 sharing = translate(files, "sycl", cache=shelf)
             assert sharing == translate(files, "sycl")
 
