@@ -62,6 +62,10 @@ struct Box { int ratio; __device__ int get() const { return ratio; } };
 struct Shift { float by; __device__ float operator*(float2 v) const; };
 __device__ float Shift::operator*(float2 v) const { return by * v.y; }
 __device__ int shadowed(int ratio) { return ratio; }
+// Given ints, std's templates of these names would match better.
+__host__ __device__ float clamp(float x, float low, float high) { return x + low + high; }
+__host__ __device__ long lcm(long a, long b) { return a * b; }
+__global__ void reduce(span *from, span *to, size_t times) { *to += *from * times; }
 
 __global__ void set(span *bytes) { bytes[0] += stack[0]; }
 
@@ -83,6 +87,7 @@ __global__ void spellings(complex value, const span *bytes) {
     const complex literal = (complex){blockDim.x, threadIdx.x};
     EXPECT((-value.twice()).im == -4 && stack[1] == 5 && bytes[0] == 12 && ratio == 3 && literal.re == 1);
     EXPECT(Box{8}.get() == 8 && shadowed(9) == 9);
+    EXPECT(clamp(5, 3, 9) / 2 == 8.5f && (blockDim.x ? 0 :lcm(1, 1)) == 0 && lcm(6, 4) == 24);
     EXPECT(Shift{2} * make_float2(1, 3) == 6);
 }
 
@@ -99,5 +104,8 @@ int main() {
     GLUE(add_, three)<<<1, 1>>>(bytes, 2);
     spellings<<<1, 1>>>(complex{1, 2}, bytes);
     if (RT(DeviceSynchronize)() != cudaError::cudaSuccess || decltype(Kind())::cudaMemcpyHostToHost != 0 || six != 2 * array().copy().length) return puts("FAIL");
+    reduce<<<1, 1>>>(bytes, bytes, 2);
+    MUST(cudaMemcpy(&six, bytes, 1, cudaMemcpyDeviceToHost));
+    if (six != 36 || clamp(5, 3, 9) != 17 || lcm(6, 4) != 24) return puts("FAIL");
     return verdict();
 }

@@ -15,6 +15,7 @@ from tests.translating import make_tree, read_tree
 from translator.analysis.closure import Reaching, closure, components
 from translator.errors import UsageError
 from translator.rewrite.passes.std_names import STD_NAMES
+from translator.rewrite.std_functions import STD_FUNCTIONS
 from translator.source.file import SourceFile
 from translator.source.tokens import tokenize
 from translator.targets import target_named
@@ -184,7 +185,9 @@ class TestPrograms:
             "operator",
         }
         own -= set(re.findall(r"(?:\.|::|->|##|<)\s*(\w+)", text))
-        own -= STD_NAMES if "using namespace std" in text else set()  # These are qualified.
+        own -= (
+            STD_NAMES.union(STD_FUNCTIONS) if "using namespace std" in text else set()
+        )  # These are qualified.
         renamed = re.sub(r"\w+", lambda word: f"zq{word[0]}" if word[0] in own else word[0], text)
         plain, said = outcome(text, target)
         output, said_of_renamed = outcome(renamed, target)

@@ -57,7 +57,7 @@ def qualify_own_globals(context: Context) -> Iterator[Change]:
         holding = {macro for macro in context.tokens.words & view.macro_names if word in view.expand([macro])}
         by_macro = [
             *context.tokens.find_any(holding),
-            *(at for at in places if _may_be_declared_by_macro(context, at)),
+            *(at for at in places if may_be_declared_by_macro(context, at)),
         ]
         in_doubt = set(map(syntax.function_at, by_macro if kinds != {Kind.TYPE} else ())) - {None}
         for index in places:
@@ -71,10 +71,11 @@ def qualify_own_globals(context: Context) -> Iterator[Change]:
                 index in declaring or names.is_local(index) or (names.in_own_scope(index) and not is_ahead)
             )
             if not (is_hidden or in_macro or function in in_doubt):
-                yield from _qualify(context, index)
+                yield from qualify(context, index)
 
 
-def _qualify(context: Context, index: int) -> Iterator[Change]:
+def qualify(context: Context, index: int) -> Iterator[Change]:
+    """Put `::` before a name, where C++ allows it."""
     if context.expressions.callee_name_around(index).startswith("UNCUDA_"):
         return  # It is translated already.
     function = context.syntax.function_at(index)
@@ -85,12 +86,13 @@ def _qualify(context: Context, index: int) -> Iterator[Change]:
     )
     if context.expressions.may_be_qualified(index) or (function and starts_its_name and function.is_structor):
         # Not an insertion, so that it stays within any other edit of the name.
-        yield context.replace(index, index, "::", context.span(range(index, index + 1)))
+        scope = " ::" if context.source.text.endswith(":", 0, context.tokens.starts[index]) else "::"
+        yield context.replace(index, index, scope, context.span(range(index, index + 1)))
     elif function and starts_its_name:  # Without parentheses, `Type ::own::f` would be one name.
         yield context.insert_before(index, "(::")
         yield context.insert_before(function.parameters, ")")
 
 
-def _may_be_declared_by_macro(context: Context, index: int) -> bool:
+def may_be_declared_by_macro(context: Context, index: int) -> bool:
     is_argument = context.expressions.is_whole_argument(range(index, index + 1))
     return is_argument and context.view.is_macro(context.expressions.callee_name_around(index))

@@ -14,6 +14,7 @@ from translator.rewrite.passes.merged import report_merged_cases, report_merged_
 from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.passes.returns import add_missing_returns
+from translator.rewrite.passes.std_calls import keep_own_overloads
 from translator.rewrite.passes.std_names import qualify_own_globals
 from translator.rewrite.passes.uncovered import refuse_uncovered_names
 from translator.rewrite.passes.unset_values import zero_unset_arguments
@@ -52,6 +53,7 @@ PASSES = (
     refuse_uncovered_names,
     rewrite_pasted_names,
     qualify_own_globals,
+    partial(keep_own_overloads, keeps_standard=True),
     lower_inline_ptx,
     launches.join_launch_brackets,
     launches.name_braced_extents,

@@ -13,6 +13,7 @@ from translator.rewrite.passes.merged import report_merged_cases
 from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.passes.returns import add_missing_returns
+from translator.rewrite.passes.std_calls import keep_own_overloads
 from translator.rewrite.passes.std_names import qualify_own_globals
 from translator.rewrite.passes.uncovered import refuse_uncovered_names
 from translator.rewrite.passes.unset_values import zero_unset_arguments
@@ -78,6 +79,7 @@ PASSES = (
     refuse_uncovered_names,
     rewrite_pasted_names,
     qualify_own_globals,
+    keep_own_overloads,
     lower_ptx,
     spelling.rewrite_nvcc_extensions,
     report_device_side_calls,
