@@ -217,3 +217,41 @@ def test_a_cast_of_this_is_a_cast_of_a_pointer():
     """
     assert found(to_opencl(text % "Stage<Adder>, Counted")) == []
     assert found(to_opencl(text % "Counted, Stage<Adder>")) == [("UC112", 1)]
+
+
+@pytest.mark.parametrize(
+    ("members", "cause"),
+    [
+        ("unsigned a : 4;\nchar tag;", "`tag` of S lies within the 4-byte word of the bit-fields before it"),
+        ("unsigned a : 4;\nbool on : 1;", "`on` of S is a bit-field of type `bool`"),
+        ("char tag;\nunsigned a : 4;", "`a` of S is a bit-field whose word also holds `tag`"),
+    ],
+)
+def test_a_shared_word_of_bit_fields_is_refused_at_the_member(members, cause):
+    result = to_opencl(f"struct S {{ {members} }};\n__global__ void k(S *s) {{ s->a += 3; }}")
+    assert found(result) == [("UC112", 2)]
+    assert result.diagnostics[0].message.startswith(cause)
+
+
+@pytest.mark.parametrize(("member", "words"), [("count", "declare a double"), ("scale", "compute in double")])
+def test_the_need_for_fp64_names_its_cause(member, words):
+    text = (
+        f"struct S {{ int count; double scale; }};\n__global__ void k(int *n, S s) {{ *n = s.{member} * 2; }}"
+    )
+    [warning] = to_opencl(text).diagnostics
+    assert warning.code == "UC208" and words in warning.message
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("*n = __LINE__;", [("UC201", 3)]),
+        ("*n = HERE;", [("UC201", 3)]),
+        ('printf("%d", int(HERE)); assert(*n != __LINE__);', []),
+    ],
+)
+def test_a_kernel_that_computes_with_its_line_number_is_reported(code, expected):
+    text = (
+        f"#include <cassert>\n#define HERE __LINE__\n__global__ void k(int *n) {{ {code} }}\nint host = HERE;"
+    )
+    assert found(to_opencl(text)) == expected

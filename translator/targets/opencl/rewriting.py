@@ -12,9 +12,10 @@ from translator.rewrite.passes.merged import report_merged_cases
 from translator.rewrite.passes.names import apply_rules
 from translator.rewrite.passes.pasting import rewrite_pasted_names
 from translator.rewrite.passes.returns import add_missing_returns
+from translator.rewrite.passes.std_calls import keep_own_overloads
 from translator.rewrite.passes.std_names import qualify_own_globals
 from translator.rewrite.passes.uncovered import advise_on_bundled_names, refuse_uncovered_names
-from translator.targets.opencl.host import instances, launches, qualifiers, removal, stubs, table
+from translator.targets.opencl.host import instances, launches, lines, qualifiers, removal, stubs, table
 from translator.targets.portable import meetings, stand_ins
 from translator.targets.portable.prelude import include_runtime
 from translator.targets.portable.print_order import report_print_order
@@ -39,6 +40,7 @@ PASSES = (
     advise_on_bundled_names,
     rewrite_pasted_names,
     qualify_own_globals,
+    keep_own_overloads,
     spelling.rewrite_nvcc_extensions,
     report_merged_cases,
     add_missing_returns,
@@ -49,6 +51,7 @@ PASSES = (
     partial(meetings.refuse_split_barriers, but_for=frozenset({"else", "switch"})),
     meetings.report_split_warp_calls,
     report_print_order,
+    lines.report_line_numbers,
     partial(report_large_shared_memory, most_kib=48, gpus="NVIDIA's GPUs, under OpenCL,"),
     table.append_table,
 )

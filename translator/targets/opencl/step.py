@@ -153,6 +153,11 @@ def _needed_features(sources: Sources, file: ClFile) -> Iterator[Diagnostic]:
     first = file.kernels[0].function.span if file.kernels else None
     if FP64 in file.features:
         message = "this file's kernels compute in double, which some GPUs lack. If a literal such as 0.5 is why, write 0.5f."
+        if not file.has_double_values:
+            message = (
+                "this file's kernels declare a double that they do not compute with, such as a struct's member. "
+                "That alone needs cl_khr_fp64, which some GPUs lack. Make it a float, or keep it from the kernels."
+            )
         yield sources.diagnostic(Code.NEEDS_FP64, message, first)
     if others := sorted(file.features - {FP64}):
         message = f"this file's kernels need a device with {', '.join(others)}."

@@ -36,7 +36,7 @@ class Unit:
     largest_table: int | None
     has_spans: bool
     """See `lower_file` for both."""
-    types: Types = field(default_factory=Types)
+    types: Types = field(init=False)
     functions: dict[object, n.Function | Refusal | None] = field(default_factory=dict)
     """None while the function is being lowered."""
     variables: dict[int, n.Variable] = field(default_factory=dict)
@@ -56,6 +56,9 @@ class Unit:
     called: dict[int, Cursor] = field(default_factory=dict)
     """The declarations of the user's functions that were lowered."""
     calls_through_pointers: bool = False
+
+    def __post_init__(self) -> None:
+        self.types = Types(self.span)
 
     def special_member(self, member: SpecialMember, instance: Cursor) -> Cursor | None:
         """Return a member of a template's instance, or None after asking the next parse to show it."""

@@ -1,14 +1,15 @@
 """C++ types as C types. A reference is a pointer, an enum its integer, and a base class a first member."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from translator.typed.front.clang_type import ClangType
 from translator.typed.front.cuda_headers import is_own_header
-from translator.typed.front.cursor import Cursor
+from translator.typed.front.cursor import Cursor, Place
 from translator.typed.front.kinds import K, T
 from translator.typed.ir import types as t
+from translator.typed.ir.span import Span
 from translator.typed.refusal import Construct, Refusal
 
 _SCALARS: dict[int, t.Type] = {
@@ -52,7 +53,8 @@ def _refuse_long_double(type_: ClangType) -> None:
 
 
 class Types:
-    def __init__(self) -> None:
+    def __init__(self, span: Callable[[Place, Place], Span] | None = None) -> None:
+        self._span = span
         self._lowered: dict[int, t.Type] = {}
         self._records: dict[int, t.Record] = {}
         self._bytes: dict[int, t.Record] = {}
@@ -177,9 +179,7 @@ class Types:
                 end = self._hold_bits(record, field, end)
                 continue
             if field.offset < end and not record.is_union:
-                raise Refusal(
-                    f"a member of {type_.spelling} lies in its base's padding. Reorder the members."
-                )
+                raise self._overlap(record, field)
             if t.size_of(field.type):
                 record.fields.append(field)
             end = field.offset + t.size_of(field.type)
@@ -208,8 +208,31 @@ class Types:
         if any(f.name == "bits" and (f.offset, f.type) == (field.offset, word) for f in record.fields):
             return end
         if field.offset < end and not record.is_union:
-            raise Refusal(
-                f"the bit-fields of {record.name} share a word with other members. Give them one type."
-            )
+            raise self._overlap(record, field)
         record.fields.append(t.Field("bits", word, field.offset))
         return field.offset + word.size
+
+    def _overlap(self, record: t.Record, field: t.Field) -> Refusal:
+        """Return the error, placed at a member, that it shares its bytes with what comes before it."""
+        cursor, last = self.cursors[field], record.fields[-1] if record.fields else None
+        name = f"`{field.name}`" if field.name else "an unnamed bit-field"
+        owner = self.origins[record].spelling
+        if last is None or (last.is_nested and last not in self.cursors):
+            message = f"{name} of {owner} lies in its base's padding. Reorder the members."
+        elif last in self.cursors:
+            message = (
+                f"{name} of {owner} is a bit-field whose word also holds `{last.name}`. "
+                "Give it a narrower type, or put `unsigned long long : 0;` before it."
+            )
+        elif field.bits:
+            message = (
+                f"{name} of {owner} is a bit-field of type `{cursor.type.spelling}`, and shares a word with "
+                "bit-fields of a type of another size. Give them all one type."
+            )
+        else:
+            message = (
+                f"{name} of {owner} lies within the {t.size_of(last.type)}-byte word of the bit-fields before it. "
+                "Make it a bit-field of their type, or give them a narrower one."
+            )
+        span = self._span(cursor.place, cursor.place) if self._span and not cursor.is_system else None
+        return Refusal(message, span)

@@ -195,6 +195,7 @@ class BodyPrinter:
         operands = expression.operands
         if expression.type is t.DOUBLE:
             self.file.features.add(FP64)
+            self.file.has_double_values = True
         if isinstance(expression, n.Ref):  # The commonest nodes come first, since `match` is slow.
             return c_ast.ID(self.names.get(expression.variable) or self.table(expression.variable))
         if isinstance(expression, n.Operation):

@@ -37,6 +37,7 @@ class Declarations:
     names: Names = field(default_factory=Names)
     generator: Generator = field(default_factory=Generator)
     features: set[str] = field(default_factory=set)
+    has_double_values: bool = False
     constants: dict[tuple[str, str, bool], str] = field(default_factory=dict)
     """Their names here, by their name in the source, their text, and whether they are macros."""
     structs: list[str] = field(default_factory=list)

@@ -21,6 +21,8 @@ class ClFile:
     features: set[str]
     refused: dict[n.Function, Refusal]
     constant_bytes: int
+    has_double_values: bool
+    """Whether some expression is a double. A declaration alone needs fp64 too."""
 
 
 def print_file(passed: Mapping[n.Function, list[n.Variable]], takes_offsets: bool) -> ClFile:
@@ -44,7 +46,14 @@ def print_file(passed: Mapping[n.Function, list[n.Variable]], takes_offsets: boo
         else:
             code = printer.text()
             if has_generic or GENERIC not in printer.file.features:
-                return ClFile(code, made, printer.file.features, refused, printer.constant_bytes)
+                return ClFile(
+                    code,
+                    made,
+                    printer.file.features,
+                    refused,
+                    printer.constant_bytes,
+                    printer.file.has_double_values,
+                )
             has_generic = True
 
 
