@@ -222,7 +222,7 @@ class Types:
         elif last in self.cursors:
             message = (
                 f"{name} of {owner} is a bit-field whose word also holds `{last.name}`. "
-                "Give it a narrower type, or put `unsigned long long : 0;` before it."
+                f"Give it a narrower type, or put `{cursor.type.spelling} : 0;` before it."
             )
         elif field.bits:
             message = (
