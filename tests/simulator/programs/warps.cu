@@ -43,6 +43,25 @@ __global__ void lock_step_sums() {
     }
 }
 
+template <int span, class Pointer> __device__ void exchange(Pointer cells, int self) { cells[self] += cells[self ^ span]; }
+template <class Pointer> __device__ void exchange_twice(Pointer cells, int self) {
+    exchange<2>(cells, self);
+    exchange<4>(cells, self);
+}
+typedef volatile int Cell;
+
+__global__ void volatile_by_another_name() {
+    __shared__ int plain[32];
+    int self = threadIdx.x;
+    plain[self] = self;
+    __syncthreads();
+    Cell *named = plain;
+    named[self] += named[self ^ 1];
+    exchange_twice(named, self);
+    exchange<8>((volatile int *)plain, self);
+    DEVICE_CHECK(named[self] == (self < 16 ? 120 : 376));
+}
+
 __global__ void no_barrier_at_all() {
     __shared__ int tile[32];
     int *own = tile + threadIdx.x, *mirrored = &tile[31 - threadIdx.x];
@@ -55,6 +74,7 @@ int main() {
     masks<<<2, 96>>>();
     active_lanes<<<1, 64>>>();
     lock_step_sums<<<3, 64>>>();
+    volatile_by_another_name<<<1, 32>>>();
     no_barrier_at_all<<<1, 32>>>();
     return finish();
 }

@@ -1,5 +1,6 @@
 """Which memory a function shares with other lanes without saying so through a barrier."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from translator.simulator.lowering.declarations import Declaration, declarators,
 from translator.simulator.lowering.tokens import Node, sequences, split, text_at, walk
 
 _ASM = frozenset({"asm", "__asm__", "__asm"})
+_NUMBERS = ("bool", "char", "short", "int", "long", "unsigned", "float", "double")
 _SYNCHRONISING = _ASM | {
     *(f"__syncthreads{vote}" for vote in ("", "_count", "_and", "_or")),
     *("sync", "wait", "__syncwarp", "__builtin_amdgcn_wave_barrier", "__builtin_amdgcn_s_barrier"),
@@ -20,19 +22,57 @@ class Watched:
 
 
 def watched_names(unit: list[Node], functions: list[Declaration]) -> Iterator[Watched]:
-    everywhere: set[str] = set()
-    for declaration in scope_members(unit):
-        if declaration.kind == "other" and _declares_volatile(declaration.items):
-            everywhere |= _names(declaration.items)
     synchronising = reaching(functions, _SYNCHRONISING)
-    for function in functions:
-        statements = list(_statements(function))
-        volatile = everywhere.union(*(_names(part) for part in statements if _is_shared_volatile(part)))
-        shared: set[str] = set()
+    bodies = {function: list(_statements(function)) for function in functions}
+    for function, volatile in _volatile_names(unit, bodies).items():
+        statements, shared = bodies[function], set[str]()
         if function.is_kernel and function.name not in synchronising:
             shared = shared.union(*(_names(part) for part in statements if _says(part, "__shared__")))
-        volatile = _with_aliases(volatile, [part for part in statements if _says(part, "auto")])
         yield Watched(volatile, volatile | (_with_aliases(shared, statements) if shared else shared))
+
+
+def _volatile_names(
+    unit: list[Node], bodies: dict[Declaration, list[list[Node]]]
+) -> dict[Declaration, set[str]]:
+    """Each function's names for volatile memory, with the parameters that take that type from a caller."""
+    everywhere, types = set[str](), {"volatile"}
+    for declaration in scope_members(unit):
+        if declaration.kind == "other" and _declares_volatile(declaration.items, types):
+            everywhere |= _names(declaration.items)
+            types |= _type_names(declaration.items)
+    found, named = {}, defaultdict(list)
+    for function, statements in bodies.items():
+        named[function.name].append(function)
+        found[function], own_types = set(everywhere), set(types)
+        for part in statements:
+            if _declares_volatile(part, own_types):
+                own_types |= _type_names(part)
+                found[function] |= _names(part) if _is_shared(part, own_types) else set()
+    pending = list(bodies)
+    while pending:
+        caller = pending.pop()
+        names = found[caller] = _with_aliases(found[caller], [p for p in bodies[caller] if _says(p, "auto")])
+        for name, arguments in _calls(caller) if touches(caller.body.items, names) else ():
+            for callee in named.get(name, ()):
+                parameters = split(callee.parameters.items, ",") if callee.parameters else []
+                for parameter, argument in zip(parameters, arguments, strict=False):
+                    is_given = not _says(parameter, *_NUMBERS) and touches(argument, names)
+                    if is_given and not _names(parameter) <= found[callee]:
+                        found[callee] |= _names(parameter)
+                        pending.append(callee)
+    return found
+
+
+def _calls(function: Declaration) -> Iterator[tuple[str, list[list[Node]]]]:
+    """The name and the arguments of each `f(a, b)` and `f<T>(a, b)`."""
+    for items in sequences(function.body.items, device_only=True):
+        for at, node in enumerate(items):
+            if node.text == "(" and at:
+                name, angles = at - 1, 0
+                while name > 0 and (angles or items[name].text == ">"):
+                    angles += {">": 1, "<": -1}.get(items[name].text, 0)
+                    name -= 1
+                yield items[name].text, split(node.items, ",")
 
 
 def touches(items: Sequence[Node], names: set[str]) -> bool:
@@ -65,13 +105,17 @@ def _names(declaration: Sequence[Node]) -> set[str]:
     return {name.text for name in declarators(declaration)} - {"volatile"}
 
 
-def _declares_volatile(items: Sequence[Node]) -> bool:
-    return _says(items, "volatile") and not _says(items, *_ASM)
+def _declares_volatile(items: Sequence[Node], types: set[str]) -> bool:
+    return any(node.text in types for node in items) and not _says(items, *_ASM)
 
 
-def _is_shared_volatile(items: Sequence[Node]) -> bool:
-    """Whether a declaration is of volatile memory that other lanes can see, unlike a plain volatile local."""
-    return _declares_volatile(items) and _says(split(items, "=")[0], "*", "&", "[", "__shared__")
+def _type_names(items: Sequence[Node]) -> set[str]:
+    return _names(items) if _says(items, "typedef", "using") else set()
+
+
+def _is_shared(items: Sequence[Node], types: set[str]) -> bool:
+    """Whether other lanes may see what a volatile declaration names, unlike a plain local. A typedef may hide a `*`."""
+    return _says(split(items, "=")[0], "*", "&", "[", "__shared__", *(types - {"volatile"}))
 
 
 def _statements(function: Declaration) -> Iterator[list[Node]]:
