@@ -122,6 +122,11 @@ def test_threads_that_would_miss_a_barrier_reach_it_inactive(before, after):
         ("UC104", "__device__ int table[4];\n__device__ int *cursor = table;"),
         ("UC110", KERNEL % "if (t % 32 < 9) n = __shfl_sync(~0u, n, 0); else t = __shfl_sync(~0u, t, 1);"),
         ("UC212", KERNEL % "if (t < 32) { s[t] += s[t + 32]; s[t] += s[t + 16]; }"),
+        (
+            "UC212",
+            "template <class T> struct Sum { T *v; __device__ void add() { v[0] += v[1]; } };\n"
+            + KERNEL % "Sum<volatile int>{s}.add();",
+        ),
     ],
 )
 def test_what_sycl_cannot_do_is_reported_on_its_line(code, text):
@@ -274,6 +279,52 @@ def test_only_values_are_read_in_lock_step():
         SYCL_EXTERNAL void trade(volatile int &a, volatile int &b);
         void f(volatile int *v, int t) { v[t] = 1; trade(v[t + 1], v[t + 2]); v[t + 3]++; v[t] = min(uncuda::in_step(v[0]), 1); }
     """)
+
+
+@pytest.mark.parametrize(
+    ("outside", "inside", "ordered"),
+    [
+        ("struct S { volatile int v[32]; };", "__shared__ S m; n = m.v[t];", "in_step(m.v[t])"),
+        ("struct S { volatile int on : 1; };", "__shared__ S m; n = m.on;", "in_turn(m).on"),
+        ("struct S { volatile int n; __device__ void up() { n++; } };", "((S *)s)->up();", "in_turn(n)++"),
+        ("__shared__ volatile int all[32];", "all[t] = 1;", "in_turn(all()[t]) = 1"),
+        ("typedef volatile int *Row;", "Row r = s; n = r[t];", "in_step(r[t])"),
+        ("", "using V = volatile int; V *v = s; n = *v;", "in_step(*v)"),
+        ("", "auto v = (volatile int *)s; n = *(v + 1);", "in_step(*(v + 1))"),
+        ("", "n = static_cast<volatile int &>(s[1]);", "in_step(static_cast<volatile int &>(s[1]))"),
+        ("#define OPEN volatile int *v = s;", "OPEN; n = v[t];", "in_step(v[t])"),
+        ("#define STEP n += v[t]", "volatile int *v = s; STEP;", "in_step(v[t])"),
+        ("#define AT(i) v[i]", "volatile int *v = s; v[t] = v[0] + AT(1);", "in_turn(v[t]) ="),
+        ("#define AT(i) v[i]", "volatile int *v = s; AT(t) = 1;", "in_turn(v[i])"),
+        (
+            "template <class P> __device__ int at(P q) { return 2 * q[1]; }",
+            "n = at((volatile int *)s);",
+            "in_step(q[1])",
+        ),
+        ("__device__ volatile int &at(volatile int *v) { return v[1]; }", "at(s) = 1;", "in_turn(v[1])"),
+        ("", "volatile int *v = s; auto up = [](volatile int &x) { x++; }; up(v[t]);", "in_turn(v[t])"),
+    ],
+)
+def test_volatile_shared_memory_is_ordered_by_any_spelling(outside, inside, ordered):
+    text = code_of(f"{outside}\n{KERNEL % inside}\nvoid run(int *p) {{ k<<<1, 32>>>(p, 1); }}")
+    assert f"uncuda::{ordered}" in text
+    assert "launch_warps<k>" in text
+
+
+def test_private_and_global_volatiles_are_not_ordered():
+    text = code_of(
+        KERNEL % "volatile int own = n; volatile int *v = p; s[t] = own + *v + *(volatile int *)p;"
+    )
+    assert "uncuda::in_" not in text
+
+
+def test_a_volatile_pointer_for_the_template_of_another_file_is_reported(tmp_path):
+    files = {
+        "fold.cuh": "template <class P> __device__ void fold(P v, int t) { v[t] += v[t ^ 1]; }",
+        "main.cu": '#include "fold.cuh"\n' + KERNEL % "volatile int *v = s; fold(v, t);",
+    }
+    result = translator.translate_tree(make_tree(tmp_path / "src", files), "sycl", tmp_path / "out")
+    assert found(result) == [("UC212", 2)]
 
 
 def test_an_arm_for_a_handwritten_port_stays_off():

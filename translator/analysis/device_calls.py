@@ -23,6 +23,9 @@ from translator.syntax.keywords import ASM_KEYWORDS, DEVICE_SPACES
 READS_ROWS = "threadIdx.y"
 """A node that each function or macro mentions which reads more of `threadIdx` or `blockDim` than x."""
 
+IS_VOLATILE = "volatile name"
+"""A node that each variable, member or function mentions which is declared `volatile` outside any function."""
+
 _Node = tuple[str, str]
 """A file, and a name as that file sees it."""
 
@@ -170,6 +173,10 @@ class DeviceCallGraph(CallGraph):
     def row_readers(self) -> frozenset[str]:
         return frozenset[str]().union(*(facts.device.row_readers for facts in self.view.facts))
 
+    @cached_property
+    def sees_volatile(self) -> bool:
+        return self.view.mentions(frozenset({"volatile"}))
+
     def kernels_mentioning(self, is_wanted: Callable[[str], bool]) -> frozenset[str]:
         """Return the kernels that may reach such a token."""
         if any(map(is_wanted, self.mentioned_implicitly)):
@@ -191,6 +198,8 @@ class DeviceCallGraph(CallGraph):
         found = super().successors(name, edge)
         if edge is Edge.MENTION and name in self.row_readers:
             found |= {READS_ROWS}
+        if edge is Edge.MENTION and self.sees_volatile and self._is_volatile(name):
+            found |= {IS_VOLATILE}
         if "sync" in found and any(
             not f.words.isdisjoint(BLOCK_GROUPS | GRID_GROUPS) for f in self.definitions(name)
         ):
@@ -200,6 +209,9 @@ class DeviceCallGraph(CallGraph):
             if edge is Edge.CALL and not function.words.isdisjoint(ASM_KEYWORDS):
                 found = found.union(filter(is_block_barrier, function.words))
         return found
+
+    def _is_volatile(self, name: str) -> bool:
+        return any("volatile" in self.view.expand(one.words) for one in self.view.declarations(name))
 
     def _out_of_sight(self, name: str) -> Iterator[_Node]:
         return ((f.path, name) for f in self.definitions(name) if f.path not in self.view.visible)

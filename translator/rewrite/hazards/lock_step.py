@@ -39,11 +39,11 @@ def unordered_reads(context: Context, name: str, run: range) -> Iterator[range]:
         unordered = list(group)
         writes = [access for access in unordered if access in written]
         for access in unordered:
-            if access not in written and _is_value(context, access) and any(meet(w, access) for w in writes):
+            if access not in written and is_value(context, access) and any(meet(w, access) for w in writes):
                 yield access
 
 
-def _is_value(context: Context, access: range) -> bool:
+def is_value(context: Context, access: range) -> bool:
     """Return whether an element is read, rather than used for a member, its address or a reference."""
     expressions, initialized = context.expressions, context.syntax.declarations.initialized_by(access.start)
     if expressions.is_addressed(access.start) or (initialized and initialized[1].is_reference):

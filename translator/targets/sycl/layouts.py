@@ -4,7 +4,7 @@ from enum import StrEnum
 from functools import cached_property, partial
 
 from translator.analysis.calls import Edge
-from translator.analysis.device_calls import READS_ROWS, DeviceCallGraph
+from translator.analysis.device_calls import IS_VOLATILE, READS_ROWS, DeviceCallGraph
 from translator.analysis.project import Project
 from translator.analysis.view import View
 from translator.rewrite.context import Context
@@ -46,7 +46,9 @@ class Layouts:
     @cached_property
     def _kernels_with_warps(self) -> frozenset[str]:
         """The kernels that need 32-wide sub-groups: those that reach a warp call or volatile memory."""
-        return self._graph.kernels_mentioning(lambda word: word == "volatile" or is_warp_word(word))
+        return self._graph.kernels_mentioning(
+            lambda word: word in ("volatile", IS_VOLATILE) or is_warp_word(word)
+        )
 
     @cached_property
     def _kernels_reading_rows(self) -> frozenset[str]:

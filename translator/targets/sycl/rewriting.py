@@ -32,7 +32,7 @@ from translator.targets.sycl.doubles import warn_of_double_literals
 from translator.targets.sycl.file_analysis import with_analysis
 from translator.targets.sycl.launches import rewrite_launches
 from translator.targets.sycl.local_memory import rewrite_shared_variables
-from translator.targets.sycl.lock_step import order_lock_step_reads, warn_of_lock_step
+from translator.targets.sycl.lock_step import order_lock_step, warn_of_lock_step
 from translator.targets.sycl.macro_kernels import enter_passed_kernels
 from translator.targets.sycl.overloads import keep_users_overloads
 from translator.targets.sycl.owners import pass_owners_as_bytes
@@ -52,7 +52,7 @@ PASSES = (
     keep_users_overloads,
     with_analysis(
         predicate_divergent_barriers,
-        order_lock_step_reads,
+        order_lock_step,
         rewrite_launches,
         enter_passed_kernels,
         pass_owners_as_bytes,
