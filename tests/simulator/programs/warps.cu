@@ -64,6 +64,10 @@ __global__ void volatile_by_another_name() {
 
 __global__ void no_barrier_at_all() {
     __shared__ int tile[32];
+    __shared__ int2 pairs[32];
+    pairs[threadIdx.x] = {1, 2};
+    pairs[threadIdx.x] = {pairs[threadIdx.x].y, 3};
+    DEVICE_CHECK(pairs[threadIdx.x].x == 2);
     int *own = tile + threadIdx.x, *mirrored = &tile[31 - threadIdx.x];
     *own = threadIdx.x;
     int read = *mirrored;

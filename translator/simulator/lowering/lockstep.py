@@ -120,7 +120,7 @@ class _Positions:
         ):
             return [*mark, *statement]
         value = statement[writes[-1] + 1 : -1]
-        may_read = len(value) > 1 or touches(value, self.watched.lock_step)
+        may_read = len(value) > 1 or (text_at(value, 0) != "{" and touches(value, self.watched.lock_step))
         if may_read and "," not in words and "?" not in {node.text for node in statement[: writes[-1]]}:
             statement[writes[-1] + 1 : -1] = [Node("::uncuda_sim::in_lock_step"), group("(", *value)]
         return [*mark, *statement, Node(_LOCK_STEP)]

@@ -1,8 +1,9 @@
 """Which memory a function shares with other lanes without saying so through a barrier."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 
 from translator.simulator.lowering.declarations import Declaration, declarators, scope_members
 from translator.simulator.lowering.tokens import Node, sequences, split, text_at, walk
@@ -43,24 +44,48 @@ def _volatile_names(
     found, named = {}, defaultdict(list)
     for function, statements in bodies.items():
         named[function.name].append(function)
-        found[function], own_types = set(everywhere), set(types)
+        found[function], own_types = everywhere | _volatile_members(function, statements), set(types)
         for part in statements:
             if _declares_volatile(part, own_types):
                 own_types |= _type_names(part)
                 found[function] |= _names(part) if _is_shared(part, own_types) else set()
-    pending = list(bodies)
+    pending, callables = list(bodies), list(_callables(bodies)) if any(found.values()) else []
     while pending:
         caller = pending.pop()
         names = found[caller] = _with_aliases(found[caller], [p for p in bodies[caller] if _says(p, "auto")])
         for name, arguments in _calls(caller) if touches(caller.body.items, names) else ():
-            for callee in named.get(name, ()):
-                parameters = split(callee.parameters.items, ",") if callee.parameters else []
-                for parameter, argument in zip(parameters, arguments, strict=False):
+            if not any(touches(argument, names) for argument in arguments):
+                continue
+            callees = [(one, one.parameters) for one in named.get(name, ())]
+            if name in ("(", "[", "{") or any(name in _names(part) for part in bodies[caller]):
+                callees += callables
+            for callee, parameters in callees:
+                for parameter, argument in zip(
+                    split(parameters.items, ",") if parameters else [], arguments, strict=False
+                ):
                     is_given = not _says(parameter, *_NUMBERS) and touches(argument, names)
                     if is_given and not _names(parameter) <= found[callee]:
                         found[callee] |= _names(parameter)
                         pending.append(callee)
     return found
+
+
+def _volatile_members(function: Declaration, statements: list[list[Node]]) -> set[str]:
+    """What a `volatile` method assigns to."""
+    if not _says(takewhile(lambda node: node is not function.parameters, function.items[::-1]), "volatile"):
+        return set()
+    return {"this", *(part[0].text for part in statements if text_at(part, 1).endswith("="))}
+
+
+def _callables(functions: Iterable[Declaration]) -> Iterator[tuple[Declaration, Node | None]]:
+    """The parameters of each `operator()` and generic lambda, with the function that holds its code."""
+    for function in functions:
+        if any(a.text == "operator" and b.text == "(" for a, b in pairwise(function.items)):
+            yield function, function.parameters
+        for items in sequences(function.body.items, device_only=True):
+            for before, node in pairwise(items):
+                if (before.text, node.text) == ("[", "(") and _says(node.items, "auto"):
+                    yield function, node
 
 
 def _calls(function: Declaration) -> Iterator[tuple[str, list[list[Node]]]]:
@@ -97,7 +122,7 @@ def _is_in_cast(nodes: list[Node], at: int) -> bool:
     return text_at(nodes, at - 1) in ("(", "<", "const") or text_at(nodes, at + 1) in ("*", "&")
 
 
-def _says(items: Sequence[Node], *words: str) -> bool:
+def _says(items: Iterable[Node], *words: str) -> bool:
     return any(node.text in words for node in items)
 
 
