@@ -318,10 +318,33 @@ def test_private_and_global_volatiles_are_not_ordered():
     assert "uncuda::in_" not in text
 
 
-def test_a_volatile_pointer_for_the_template_of_another_file_is_reported(tmp_path):
+def test_a_constant_is_not_ordered_for_a_member_with_the_name_of_a_volatile_one():
+    types = "struct V { volatile int x; }; struct Size { int x; };\n"
+    assert "uncuda::in_" not in code_of(
+        types + KERNEL % "constexpr Size c{2}; int a[c.x] = {}; s[blockDim.x] = a[0];"
+    )
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "fold(v, t);",
+        "Fold{}(v, t);",
+        "Fold f; f(v, t);",
+        "Sum{v}.add();",
+        "Sum sum = {v + 1}; sum.add();",
+        "Sum<decltype(v)> sum{v}; sum.add();",
+    ],
+)
+def test_a_volatile_pointer_for_a_class_template_or_the_template_of_another_file_is_reported(tmp_path, use):
     files = {
-        "fold.cuh": "template <class P> __device__ void fold(P v, int t) { v[t] += v[t ^ 1]; }",
-        "main.cu": '#include "fold.cuh"\n' + KERNEL % "volatile int *v = s; fold(v, t);",
+        "fold.cuh": """
+            template <class P> __device__ void fold(P v, int t) { v[t] += v[t ^ 1]; }
+            struct Fold { template <class P> __device__ void operator()(P v, int t) { fold(v, t); } };
+            template <class P> struct Sum { P v; __device__ void add() { v[0] += v[1]; } };
+            template <class P> Sum(P) -> Sum<P>;
+        """,
+        "main.cu": '#include "fold.cuh"\n' + KERNEL % f"volatile int *v = s; {use}",
     }
     result = translator.translate_tree(make_tree(tmp_path / "src", files), "sycl", tmp_path / "out")
     assert found(result) == [("UC212", 2)]

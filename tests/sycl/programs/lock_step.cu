@@ -68,14 +68,47 @@ __global__ void helpers(int *out) {
     out[t] = all[t ^ 1];
 }
 
+struct Total {
+    int value;
+    Total() = default;
+    __device__ Total(const volatile Total &other) : value(other.value) {}
+    __device__ void operator+=(const volatile Total &other) volatile { value += other.value; }
+};
+struct Step {
+    template <class Pointer> __device__ void operator()(Pointer to, int t, int by) const { to[t] += to[t ^ by]; }
+};
+template <class Function> __device__ void call(Function function, volatile int *with, int t) { function(with, t, 8); }
+__device__ void by_lambda(int *plain, int t) {
+    call([](auto to, int t, int by) { to[t] += to[t ^ by]; }, plain, t);
+}
+
+__global__ void objects(int *out) {
+    __shared__ int plain[64];
+    __shared__ Total totals[64];
+    const int t = threadIdx.x;
+    plain[t] = t;
+    __syncthreads();
+    volatile int *all = plain;
+    Step step, steps[1];
+    step(all, t, 1);
+    steps[0](all, t, 2);
+    Step{}(all, t, 4);
+    by_lambda(plain, t);
+    volatile Total *sums = totals;
+    sums[t].value = all[t];
+    sums[t] += sums[t ^ 16];
+    out[t] = sums[t].value;
+}
+
 int main() {
     int *out;
-    cudaMallocManaged(&out, 4 * 64 * sizeof(int));
+    cudaMallocManaged(&out, 5 * 64 * sizeof(int));
     member<<<1, 64>>>(out);
     file_scope<<<1, 64>>>(out + 64);
     pointers<<<1, 64>>>(out + 128);
     helpers<<<1, 64>>>(out + 192);
+    objects<<<1, 64>>>(out + 256);
     cudaDeviceSynchronize();
-    for (int i = 0; i < 4 * 64; ++i) EXPECT(out[i] == (i % 64 < 32 ? 496 : 496 + 32 * 32));
+    for (int i = 0; i < 5 * 64; ++i) EXPECT(out[i] == (i % 64 < 32 ? 496 : 496 + 32 * 32));
     return verdict();
 }

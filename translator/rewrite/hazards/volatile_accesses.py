@@ -6,6 +6,7 @@ from translator.rewrite.context import Context
 from translator.rewrite.hazards.volatile_names import Body, VolatileNames
 from translator.source.tokens import is_word
 
+_INDICES = frozenset({"threadIdx", "blockIdx", "blockDim", "gridDim"})
 _UNEVALUATED = frozenset({"sizeof", "decltype", "alignof", "typeof", "__typeof__"})
 
 
@@ -42,8 +43,14 @@ def _uses(context: Context, body: Body, at: int) -> Iterator[tuple[range, bool]]
         whole = range(owner.start, at + 1)
         if _element(context, whole):
             yield whole, False
-        elif not expressions.is_addressed(owner.start):
+        elif not (expressions.is_addressed(owner.start) or _is_constant(context, owner)):
             yield owner, True  # The member may be a bit-field, which binds no reference.
+
+
+def _is_constant(context: Context, owner: range) -> bool:
+    """Return whether an object is `threadIdx` or the like, or `constexpr`, so that its member is only a namesake."""
+    is_constexpr = any("constexpr" in words for words in context.names.declared_types(owner.start))
+    return len(owner) == 1 and (is_constexpr or context.texts[owner.start] in _INDICES)
 
 
 def _casts(context: Context, names: VolatileNames, body: Body, at: int) -> Iterator[tuple[range, bool]]:

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from translator.analysis.facts import Name
 from translator.rewrite.context import Context
+from translator.rewrite.hazards.object_uses import constructions, object_calls
 from translator.syntax.declarations import parameters
 from translator.syntax.declarators import Declaration, Declarator
 from translator.syntax.keywords import BUILTIN_TYPES
@@ -48,7 +49,8 @@ class VolatileNames:
         """`volatile`, and the typedefs and macros that hold it."""
         self.returned = {name.name for name in self._outer if name.kind is Kind.FUNCTION}
         self.escapes: set[int] = set()
-        """The calls that hand volatile memory to a template or macro of another file."""
+        """The calls that hand volatile memory to a template or macro of another file, or to a class's member."""
+        self._calls_objects = False
         self.bodies: list[Body] = []
         if self._outer or "volatile" in context.tokens.words:
             self.bodies = [*map(self._of_function, functions), *self._of_macros()]
@@ -83,14 +85,27 @@ class VolatileNames:
         while pending:
             body = pending.pop()
             words = set(self._texts[body.run.start : body.run.stop])
-            if words.isdisjoint(body.volatile | body.members | self.types | self.returned):
+            may_be_called = self._calls_objects and "auto" in words  # It may hold a generic lambda.
+            if not may_be_called and words.isdisjoint(
+                body.volatile | body.members | self.types | self.returned
+            ):
                 continue
             macros = [one for word in sorted(words) for one in named.get(word, ()) if not one.function]
             for part in (*macros, body):
                 self._add_locals(body, part.run)
             for word in filter(self._context.view.declarations, words):
                 for at in self._context.tokens.find_within(word, body.run):
-                    pending += self._pass_on(body, at, named.get(word, []))
+                    call = self._context.expressions.call(at)
+                    pending += self._pass_on(body, at, word, call.arguments if call else [], named[word])
+            for at, arguments in object_calls(self._context, body.run):
+                if any(self._is_pointer(body, argument) for argument in arguments):
+                    pending += self._pass_on(body, at, "operator()", arguments, named["operator()"])
+                    pending += [] if self._calls_objects else self.bodies
+                    self._calls_objects = True
+            for at, arguments in constructions(self._context, body.run):
+                is_declared = any(self._texts[at] in name.scope for name in self._outer)
+                if not is_declared and any(self._is_pointer(body, argument) for argument in arguments):
+                    self.escapes.add(at)
             for macro in macros:
                 if free := body.volatile - macro.volatile - set(macro.parameters):
                     macro.volatile |= free
@@ -175,15 +190,18 @@ class VolatileNames:
                 return True
         return False
 
-    def _pass_on(self, body: Body, at: int, callees: list[Body]) -> Iterator[Body]:
+    def _is_pointer(self, body: Body, argument: range) -> bool:
+        is_element = argument and self._texts[argument[-1]] == "]" and self._texts[argument.start] != "&"
+        return not is_element and self._refers(body, argument, is_bound=False)
+
+    def _pass_on(
+        self, body: Body, at: int, called: str, arguments: list[range], callees: list[Body]
+    ) -> Iterator[Body]:
         """Mark the generic parameters that a call gives volatile memory, and yield each callee that has changed."""
-        call = self._context.expressions.call(at)
-        for position, argument in enumerate(call.arguments if call else ()):
+        for position, argument in enumerate(arguments):
             if not self._refers(body, argument, is_bound=True):
                 continue
-            is_element = self._texts[argument[-1]] == "]" and self._texts[argument.start] != "&"
-            is_pointer = not is_element and self._refers(body, argument, is_bound=False)
-            if is_pointer and not callees and self._is_generic_elsewhere(self._texts[at], position):
+            if self._is_pointer(body, argument) and self._is_generic_elsewhere(called, position):
                 self.escapes.add(at)
             for callee in callees:
                 name = "".join(callee.parameters[position : position + 1])
@@ -195,7 +213,8 @@ class VolatileNames:
     def _is_generic_elsewhere(self, name: str, position: int) -> bool:
         view = self._context.view
         if view.is_macro(name):
-            return any("[" in macro.words or "*" in macro.words for macro in view.declarations(name))
-        functions = self._context.device_graph.definitions(name)
+            macros = (macro for macro in view.declarations(name) if macro.path != view.path)
+            return any("[" in macro.words or "*" in macro.words for macro in macros)
+        functions = (f for f in self._context.device_graph.definitions(name) if f.path != view.path)
         types = (one.split() for f in functions for one in f.parameter_types[position : position + 1])
         return any((view.expand(one) - {"auto"}).isdisjoint(BUILTIN_TYPES | {"volatile"}) for one in types)
