@@ -1,4 +1,4 @@
-"""The user's functions that std has too, after `using namespace std`. `programs/spellings.cu` runs such calls."""
+"""The user's functions that std has too. `programs/spellings.cu` runs such calls."""
 
 import subprocess
 
@@ -6,7 +6,7 @@ import pytest
 
 import translator
 from tests.toolchains import require
-from tests.translating import found, make_tree, to_hip
+from tests.translating import found, hip_code, make_tree, to_hip
 from translator.rewrite.std_functions import STD_FUNCTIONS
 
 OWN = "using namespace std; long count(long, long, long);\n"
@@ -55,6 +55,53 @@ def test_a_use_in_doubt_stays_and_is_reported(before, use):
     result = to_hip(text)
     assert found(result) == [("UC201", text.count("\n"))]
     assert result.files["input.hip"].splitlines()[-1] == use
+
+
+@pytest.mark.parametrize(
+    ("use", "codes"),
+    [
+        ("long f(std::vector<int> &v) { return @accumulate(v.begin(), v.end(), 0); }", []),
+        ("std::vector<int> all; long f() { auto at = all.begin(); return @accumulate(at, at, 0); }", []),
+        (
+            "template <class C> long f(C &c) { return @accumulate(c.begin(), c.end(), 0); } std::vector<int> v;",
+            [],
+        ),
+        ("long f(int *p, std::size_t n) { return ::accumulate(p, p + n, 0) + accumulate(p, p, 0); }", []),
+        ("long f(std::vector<int> &v) { return accumulate(v.data(), &v[2], 0); }", []),
+        (
+            "struct A { int accumulate(std::vector<int>); int f(std::vector<int> v) { return accumulate(v); } };",
+            [],
+        ),
+        (
+            "#include <numeric>\nlong f(std::vector<int> &v) { return accumulate(v.begin(), v.end(), 0L); }",
+            [],
+        ),
+        (
+            "#include <random>\nlong f(std::vector<int> &v) { return accumulate(v.begin(), v.end(), 0L); }",
+            ["UC201"],
+        ),
+        (
+            "namespace own { template <class I> void sort(I, I); void f(std::vector<int> &v) { sort(v.begin(), v.end()); } }",
+            ["UC201"],
+        ),
+    ],
+)
+def test_a_call_that_finds_std_by_its_arguments_is_qualified_or_reported(use, codes):
+    result = to_hip(
+        f"#include <vector>\ntemplate <class I> long accumulate(I, I, long);\n{use.replace('@', '')}\n"
+    )
+    assert [one.code for one in result.diagnostics] == codes
+    assert result.files["input.hip"].endswith(use.replace("@", "::") + "\n")
+
+
+def test_the_users_function_still_wins_beside_the_header_that_a_target_adds(tmp_path):
+    text = hip_code("""
+        template <class I> long accumulate(I, I, long) { return 7; }
+        int main() { std::vector<int> v{1, 2}; return accumulate(v.begin(), v.end(), 0); }
+    """)
+    command = [require("g++"), "-includevector", "-includenumeric", "-xc++", "-", "-o", tmp_path / "sum"]
+    subprocess.run(command, input=text, text=True, check=True)
+    assert subprocess.run(tmp_path / "sum").returncode == 7
 
 
 @pytest.mark.parametrize(

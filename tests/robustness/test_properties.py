@@ -185,9 +185,8 @@ class TestPrograms:
             "operator",
         }
         own -= set(re.findall(r"(?:\.|::|->|##|<)\s*(\w+)", text))
-        own -= (
-            STD_NAMES.union(STD_FUNCTIONS) if "using namespace std" in text else set()
-        )  # These are qualified.
+        own -= STD_NAMES if "using namespace std" in text else set()  # These are qualified.
+        own -= set(STD_FUNCTIONS) if "std" in text else set()
         renamed = re.sub(r"\w+", lambda word: f"zq{word[0]}" if word[0] in own else word[0], text)
         plain, said = outcome(text, target)
         output, said_of_renamed = outcome(renamed, target)

@@ -1,4 +1,7 @@
-"""After `using namespace std`, a template that only the target's headers declare may outmatch the user's function."""
+"""A template of std's that only the target's headers declare may outmatch the user's function.
+
+A call finds it after `using namespace std`, and by argument-dependent lookup.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +9,7 @@ from collections.abc import Iterator
 from translator.rewrite.changes import Change
 from translator.rewrite.context import Context
 from translator.rewrite.passes.std_names import may_be_declared_by_macro, qualify
+from translator.rewrite.std_arguments import may_pass_std_type, passes_std_type
 from translator.rewrite.std_functions import STD_FUNCTIONS, is_declared_in_std
 from translator.source.codes import Code
 from translator.source.tokens import is_word
@@ -18,34 +22,38 @@ _UNNAMED_NAMESPACE = re.compile(r"\bnamespace\s*\{")
 def keep_own_overloads(context: Context, keeps_standard: bool = False) -> Iterator[Change]:
     """`clamp(t, 3, 9)` becomes `::clamp(t, 3, 9)`, unless the user's own includes declare std's too."""
     view, words = context.view, context.tokens.words.intersection(STD_FUNCTIONS)
-    if not words or "std" not in view.used_namespaces:
-        return
-    opened = {"", *(name.rpartition("::")[2] for name in view.used_namespaces)}
     for word in sorted(words):
-        is_rival = any(
-            name.kind is Kind.FUNCTION and not name.is_member and "".join(name.scope[-1:]) in opened
-            for name in view.declarations(word)
-        )
-        if is_rival and not view.is_macro(word) and word not in context.rules:
-            yield from _qualify_or_report(context, word, keeps_standard)
-
-
-def _qualify_or_report(context: Context, word: str, keeps_standard: bool) -> Iterator[Change]:
-    if is_in_std := is_declared_in_std(context, word, keeps_standard):
-        return  # nvcc chose among both.
-    for index in _global_uses(context, word):
-        if is_in_std is None:
-            doubt = f"whether your includes and C++ standard declare std::{word}"
-        elif _may_mean_another(context, index):
-            doubt = f"which {word} this is"
-        else:
-            yield from qualify(context, index)
+        rivals = [
+            name for name in view.declarations(word) if name.kind is Kind.FUNCTION and not name.is_member
+        ]
+        if not rivals or view.is_macro(word) or word in context.rules:
             continue
-        message = (
-            f"uncuda cannot tell {doubt}. After translation std::{word} may be declared, and is called where it "
-            "matches better than your function. Qualify the name, or rename your function."
-        )
-        yield context.finding(index, Code.BEHAVES_DIFFERENTLY, message, once=True)
+        if is_in_std := is_declared_in_std(context, word, keeps_standard):
+            continue  # nvcc chose among both.
+        opened = {"", *(name.rpartition("::")[2] for name in view.used_namespaces)}
+        is_open = "std" in view.used_namespaces and any("".join(one.scope[-1:]) in opened for one in rivals)
+        global_uses = set(_global_uses(context, word))
+        for index in context.tokens.find(word):
+            if (is_open and index in global_uses) or passes_std_type(context, index):
+                yield from _qualify_or_report(context, index, is_in_std)
+            elif index in global_uses and is_in_std is False and may_pass_std_type(context, index):
+                yield from () if _may_mean_another(context, index) else qualify(context, index)
+
+
+def _qualify_or_report(context: Context, index: int, is_in_std: bool | None) -> Iterator[Change]:
+    word = context.texts[index]
+    if is_in_std is None:
+        doubt = f"whether your includes and C++ standard declare std::{word}"
+    elif _may_mean_another(context, index):
+        doubt = f"which {word} this is"
+    else:
+        yield from qualify(context, index)
+        return
+    message = (
+        f"uncuda cannot tell {doubt}. After translation std::{word} may be declared, and is called where it "
+        "matches better than your function. Qualify the name, or rename your function."
+    )
+    yield context.finding(index, Code.BEHAVES_DIFFERENTLY, message, once=True)
 
 
 def _global_uses(context: Context, word: str) -> Iterator[int]:
