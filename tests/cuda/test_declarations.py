@@ -206,6 +206,17 @@ def parses(monkeypatch):
     return runs
 
 
+def test_the_c_interface_has_no_file_of_the_users_to_keep_the_standard_headers_out(parses, tmp_path):
+    host = "#include <cublas_v2.h>\n#include <cuComplex.h>\n#include <cufft.h>\n#include <curand.h>\n"
+    host += "void f(cublasHandle_t *h, cufftHandle p, curandGenerator_t g) {\n"
+    host += "  cublasCreate(h); cufftDestroy(p); curandDestroyGenerator(g); cudaFree(0);\n}\n"
+    result = translator.translate_tree(
+        make_tree(tmp_path / "src", {"host.c": host}), "opencl", tmp_path / "out"
+    )
+    assert result.ok, result.diagnostics
+    assert parses == [True]
+
+
 STORE = "__global__ void k(long *n) {{ *n = {}; }}"
 
 

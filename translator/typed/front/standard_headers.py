@@ -43,7 +43,8 @@ class AddedNames:
         It has its files by path, and first those that the compiler starts with.
         """
         own = [context for path, context in unit.items() if not is_bundled(path)]
-        settings, facts = own[0].job.settings, [c.job.project.files[c.source.path] for c in own]
+        settings = next(iter(unit.values())).job.settings
+        facts = [context.job.project.files[context.source.path] for context in own]
         words = frozenset[str]().union(*(file.words for file in facts))
         macros = (name.name for file in facts for name in file.names if name.kind is Kind.MACRO)
         if any(map(_packs, own)) or not self.everywhere.keys().isdisjoint([*macros, *settings.macros]):
