@@ -43,6 +43,11 @@ SHAPES = {
         + numbered("a@ += threadIdx.x;", count // 20)
         + "}" * (count // 20)
     ),
+    "overloads_that_lend_to_each_other": lambda count: (
+        numbered("struct V@ { int a; };\n__device__ int g(const V@ &v) { return v.a; }\n", count)
+        + numbered("__device__ int f(const V@ &v) { return g(v); }\n", count)
+        + kernel("V0 v{1}; if (f(v)) __syncthreads();")
+    ),
     "doubling_calls": lambda count: (
         "__device__ int f0(int x) { return x; }\n"
         + numbered("__device__ int f^(int x) { return f@(x) + f@(x); }\n", count // 16)

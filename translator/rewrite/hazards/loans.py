@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from translator.analysis.closure import Reaching
 from translator.analysis.project import Project
 from translator.rewrite.context import Context
 from translator.rewrite.hazards.bodies import Bodies
@@ -22,6 +21,8 @@ from translator.syntax.declarations import parameters
 from translator.syntax.outline import Function
 
 _MOST_FILES = 32
+_MOST_LOANS = 32
+"""A variable that is lent further is taken to escape. In a library of vectors, each overload leads to all others."""
 _MUTABLE = frozenset({"mutable"})
 _LENDS_MEMBERS = frozenset({"this", "const_cast", "&"})
 
@@ -29,8 +30,7 @@ _LENDS_MEMBERS = frozenset({"this", "const_cast", "&"})
 class Loans:
     def __init__(self, bodies: Bodies) -> None:
         self._bodies, self._context = bodies, bodies.context
-        self._onward: dict[Loan, list[Way]] = {}
-        self._known: dict[Way, bool] = {}
+        self._onward: dict[Loan, set[Way]] = {}
 
     def escapes(self, index: int) -> bool:
         """Return whether this use of a thread's own variable lets other code, or another name, change it."""
@@ -78,16 +78,22 @@ class Loans:
         return self._bodies.object_type(index) is not None and self._context.view.mentions(_MUTABLE)
 
     def _leads_out(self, ways: Iterable[Way]) -> bool:
-        return any(map(Reaching(self._after, lambda way: way is None, self._known).__contains__, ways))
+        """Return whether some way cannot be followed, or there are too many to follow."""
+        seen = _until_lost(ways)
+        waiting = list(seen)
+        while waiting and not _are_lost(seen):
+            waiting += (fresh := self._after(waiting.pop()) - seen)
+            seen |= fresh
+        return _are_lost(seen)
 
-    def _after(self, loan: Way) -> list[Way]:
+    def _after(self, loan: Way) -> set[Way]:
         if loan is None:
-            return []
+            return set()
         job, owner = self._context.job, self
         if loan.path != self._context.source.path:
             owner = job.project.shared("loans", _MOST_FILES, loan.path, partial(_loans_of, job, loan.path))
         if loan not in owner._onward:
-            owner._onward[loan] = list(owner._within(loan))
+            owner._onward[loan] = _until_lost(owner._within(loan))
         return owner._onward[loan]
 
     def _within(self, loan: Loan) -> Iterator[Way]:
@@ -124,6 +130,20 @@ class Loans:
             else:
                 yield from ways_out(bodies, whole)
         yield from [None] * (context.texts[name] in self.changed_by_macros(run))
+
+
+def _are_lost(ways: set[Way]) -> bool:
+    return None in ways or len(ways) > _MOST_LOANS
+
+
+def _until_lost(ways: Iterable[Way]) -> set[Way]:
+    """Collect ways, but only until it is clear that the variable escapes."""
+    found = set[Way]()
+    for way in ways:
+        found.add(way)
+        if _are_lost(found):
+            break
+    return found
 
 
 def _is_in_target(context: Context, index: int) -> bool:

@@ -38,12 +38,13 @@ class VolatileNames:
     def __init__(self, context: Context, functions: list[Function]) -> None:
         self._context, self._texts = context, context.texts
         view = context.view
-        declared = {word: found for word in context.tokens.words if (found := view.declarations(word))}
+        declared = [name for word in context.tokens.words for name in view.declarations(word)]
+        used = frozenset[str]().union(*(name.words for name in declared))
+        volatile = {word for word in used if "volatile" in view.expand([word])}
         self._outer = [
             name
-            for found in declared.values()
-            for name in found
-            if name.kind is not Kind.NAMESPACE and "volatile" in view.expand(name.words)
+            for name in declared
+            if name.kind is not Kind.NAMESPACE and not volatile.isdisjoint(name.words)
         ]
         self.types = {"volatile"}.union(n.name for n in self._outer if n.kind in (Kind.TYPE, Kind.MACRO))
         """`volatile`, and the typedefs and macros that hold it."""
