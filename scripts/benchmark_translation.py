@@ -20,6 +20,7 @@ from functools import partial
 from pathlib import Path
 
 from translator.analysis.files import is_cuda_file, is_source_file, is_unit_file
+from translator.targets import target_named
 
 _UNCUDA = (sys.executable, "-c", "from translator.cli.app import main; main()")
 _MILLION = 1_000_000
@@ -209,9 +210,9 @@ def million(bench: Bench, tree: Path, peer: str | None) -> Iterator[str]:
         if lines - (own := _lines(_sources(folder))) >= _MILLION:
             lines -= own
             shutil.rmtree(folder)
-    for target in ("hip", "sycl"):
+    for target in ("hip", "sycl", "opencl"):
         peak = bench.translate(large, target, weigh=True).megabytes
-        yield f"| Peak memory of all processes on {lines:,} lines, {target.upper()} | {peak:.0f} MB |"
+        yield f"| Peak memory of all processes on {lines:,} lines, {target_named(target).title} | {peak:.0f} MB |"
 
 
 def main() -> None:
